@@ -1,0 +1,86 @@
+"""One node of a UI tree, and the rectangle it covers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from tapdeck_agents.actions import SCALE, Point, on_screen
+
+Layer = Literal["app", "system", "keyboard"]
+
+
+class Box(NamedTuple):
+    """A rectangle in the 0 to 1000 space. It keeps fractions, so that pixels can be recovered."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return max(0.0, self.right - self.left)
+
+    @property
+    def height(self) -> float:
+        return max(0.0, self.bottom - self.top)
+
+    @property
+    def share(self) -> float:
+        """The part of the screen it covers, from 0 to 1."""
+        return self.width * self.height / SCALE**2
+
+    @property
+    def centre(self) -> Point:
+        return on_screen((self.left + self.right) / 2), on_screen((self.top + self.bottom) / 2)
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+
+@dataclass(frozen=True)
+class Element:
+    #: Its place in ``Tree.elements``, which lists parents before their children.
+    index: int
+    #: None for the root of a window.
+    parent: int | None
+    box: Box
+    cls: str = ""
+    package: str = ""
+    id: str = ""
+    text: str = ""
+    description: str = ""
+    hint: str = ""
+    layer: Layer = "app"
+    clickable: bool = False
+    long_clickable: bool = False
+    scrollable: bool = False
+    checkable: bool = False
+    checked: bool = False
+    enabled: bool = True
+    focused: bool = False
+    selected: bool = False
+    password: bool = False
+
+    @property
+    def editable(self) -> bool:
+        return self.password or self.cls.endswith(("EditText", "AutoCompleteTextView", "SearchAutoComplete"))
+
+    @property
+    def actionable(self) -> bool:
+        return self.clickable or self.long_clickable or self.checkable or self.editable
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What a person might call it, best first. A field's hint outlasts its content."""
+        if self.editable:
+            names = (self.hint, self.description, self.text)
+        else:
+            names = (self.text, self.description, self.hint)
+        return tuple(" ".join(name.split()) for name in names if name.strip())
+
+    @property
+    def value(self) -> str:
+        """A field's content. Android reports the hint as the text of an empty field."""
+        return "" if self.text == self.hint else self.text

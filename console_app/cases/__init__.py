@@ -1,0 +1,1 @@
+"""Running a logged session again, with no model."""

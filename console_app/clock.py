@@ -1,0 +1,13 @@
+"""The clock that all waiting goes through, so that tests can replace it."""
+
+import asyncio
+import time
+
+
+class Clock:
+    def now(self) -> float:
+        """Seconds since an arbitrary moment."""
+        return time.monotonic()
+
+    async def sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)

@@ -1,0 +1,29 @@
+"""Where Tapdeck's own files and the user's data live."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from console_app.errors import CouldNotRun
+
+
+def resource(name: str) -> Path:
+    """A shipped file. The wheel holds them inside the package; a checkout holds them beside it."""
+    package = Path(__file__).resolve().parents[1]
+    packed = package / "_resources"
+    return (packed if packed.is_dir() else package.parent / "resources") / name
+
+
+def home() -> Path:
+    """The user's data folder, made private to its owner when it is first needed."""
+    chosen = os.environ.get("TAPDECK_HOME")
+    folder = Path(chosen).expanduser() if chosen else user_data_path("Tapdeck", appauthor=False)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise CouldNotRun(
+            f"Cannot use {folder} as the data folder ({error.strerror}). "
+            "Set TAPDECK_HOME to a folder you can write to."
+        ) from error
+    return folder

@@ -1,0 +1,1 @@
+"""Phones: things that show a screen and take input."""

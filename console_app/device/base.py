@@ -1,0 +1,99 @@
+"""What every kind of phone offers. Points are 0 to 1000; each device converts them to its own pixels."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from console_app.device.frames import Feed, Frame
+from tapdeck_agents.tree import Tree
+
+PRACTICE = "practice"
+
+#: "cancel" lifts the finger without completing the gesture, so that it does not count as a tap.
+Phase = Literal["down", "move", "up", "cancel"]
+
+
+class App(NamedTuple):
+    package: str
+    #: As the launcher shows it, or "" when the phone would not say.
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """The screen's structure at one moment: a tree, or the reason there is none."""
+
+    app: str = ""
+    tree: Tree | None = None
+    no_tree: str = ""
+
+
+class Device(ABC):
+    """Methods raise CouldNotRun when the phone is gone, and ActionFailed when it refuses one thing."""
+
+    #: Seconds for a message to reach the phone and its answer to come back.
+    lag = 0.0
+    #: Something the operator should know about this connection, or "".
+    notice = ""
+    #: Held while a session drives the phone. None for a phone that lives inside this process.
+    lock_name: str | None = None
+
+    def __init__(self, serial: str, name: str) -> None:
+        self.serial = serial
+        self.name = name
+        self.feed = Feed()
+
+    @property
+    @abstractmethod
+    def mode(self) -> str:
+        """How the screen reaches us, in a word or two, such as "scrcpy 4.1"."""
+
+    @abstractmethod
+    async def frame(self, *, fresh: bool = False) -> Frame:
+        """The screen now: the same object for as long as it is known not to have changed.
+
+        With `fresh`, do not take the silence of a video stream as proof of that.
+        """
+
+    @abstractmethod
+    async def inspect(self) -> Inspection: ...
+
+    @abstractmethod
+    async def touch(self, phase: Phase, x: int, y: int, *, landscape: bool) -> None:
+        """`landscape` is how the screen was turned when the point was chosen."""
+
+    @abstractmethod
+    async def scroll(self, x: int, y: int, right: float, up: float) -> None:
+        """Turn the mouse wheel by so many notches."""
+
+    @abstractmethod
+    async def press(self, key: str) -> None:
+        """One of ``tapdeck_agents.actions.KEYS``."""
+
+    @abstractmethod
+    async def paste(self, text: str) -> bool:
+        """Type through the clipboard. False means that nothing was pasted; True is no proof that it was."""
+
+    @abstractmethod
+    async def type_keys(self, text: str) -> None:
+        """Type ASCII text as key presses."""
+
+    @abstractmethod
+    async def apps(self, *, refresh: bool = False) -> list[App]: ...
+
+    @abstractmethod
+    async def launch(self, package: str) -> None: ...
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    async def clear_clipboard(self) -> None:
+        """Overwrite what `paste` left behind."""
+        return
+
+    def snapshot(self) -> dict[str, Any] | None:
+        """The whole state as JSON data, from a phone that can be put back into it."""
+        return None
+
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        return

@@ -1,0 +1,81 @@
+"""Pictures of the screen, and the slot that holds the newest one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+from PIL import Image
+
+Size = tuple[int, int]
+
+#: Cells along the short and the long side of a sketch. On a 1080x2400 screen each is 12 pixels square.
+_SKETCH = (90, 200)
+
+
+class Pixels(NamedTuple):
+    """Rows of blue, green, red and padding bytes, ready to be painted."""
+
+    data: bytes | memoryview
+    size: Size
+    stride: int
+
+
+class Frame(ABC):
+    """One picture. Converting it costs milliseconds, so do that off the event loop."""
+
+    size: Size
+
+    @property
+    def landscape(self) -> bool:
+        return self.size[0] > self.size[1]
+
+    @abstractmethod
+    def picture(self) -> Image.Image:
+        """The whole picture in RGB."""
+
+    @abstractmethod
+    def scaled(self, size: Size) -> Pixels: ...
+
+    @cached_property
+    def sketch(self) -> Image.Image:
+        """A tiny copy whose size does not depend on the frame's, for telling whether the screen moved."""
+        small = self.scaled(_SKETCH[::-1] if self.landscape else _SKETCH)
+        return Image.frombytes("RGB", small.size, bytes(small.data), "raw", "BGRX", small.stride)
+
+
+class StillFrame(Frame):
+    def __init__(self, picture: Image.Image) -> None:
+        self._picture = picture if picture.mode == "RGB" else picture.convert("RGB")
+        self.size = picture.size
+
+    def picture(self) -> Image.Image:
+        return self._picture
+
+    def scaled(self, size: Size) -> Pixels:
+        method = Image.Resampling.BOX if size[0] * 3 < self.size[0] else Image.Resampling.BILINEAR
+        return Pixels(self._picture.resize(size, method).tobytes("raw", "BGRX"), size, size[0] * 4)
+
+
+class Feed:
+    """Keeps only the newest frame. Any thread may publish, and watchers are called on that thread."""
+
+    def __init__(self) -> None:
+        self.latest: Frame | None = None
+        self._watchers: tuple[Callable[[], None], ...] = ()
+
+    @property
+    def watched(self) -> bool:
+        """Whether a mirror is open. A device with no video takes pictures unasked only then."""
+        return bool(self._watchers)
+
+    def publish(self, frame: Frame) -> None:
+        self.latest = frame
+        for watcher in self._watchers:
+            watcher()
+
+    def watch(self, watcher: Callable[[], None]) -> None:
+        self._watchers += (watcher,)
+
+    def unwatch(self, watcher: Callable[[], None]) -> None:
+        self._watchers = tuple(w for w in self._watchers if w != watcher)

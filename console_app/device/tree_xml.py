@@ -1,0 +1,125 @@
+"""Reads uiautomator's XML into a tree, and refuses one that says nothing about the foreground app."""
+
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+
+from console_app.device.frames import Size
+from tapdeck_agents.actions import SCALE
+from tapdeck_agents.elements import Box, Element, Layer
+from tapdeck_agents.tree import Tree
+
+SYSTEM_UI = "com.android.systemui"
+
+_BOUNDS = re.compile(r"\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]")
+# Apps put control characters and halves of emoji in their labels. Android writes them out; XML forbids them.
+_FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:[0-8]|1[124-9]|2\d|3[01]);")
+_SURROGATES = re.compile(r"(?:&#(?:5529[6-9]|55[3-9]\d\d|56\d{3}|57[0-2]\d\d|573[0-3]\d|5734[0-3]);)+")
+_FLAGS = (
+    "clickable",
+    "long-clickable",
+    "scrollable",
+    "checkable",
+    "checked",
+    "focused",
+    "selected",
+    "password",
+)
+
+
+class NoTree(Exception):
+    """The phone gave no usable tree. The message says why."""
+
+
+def read_tree(xml: str, size: Size, *, app: str = "", keyboard_app: str = "") -> Tree:
+    """`size` is the display in pixels in its natural orientation; the XML says how it is turned."""
+    root = _parse(xml)
+    if root.get("rotation") in ("1", "3"):
+        size = (size[1], size[0])
+    elements: list[Element] = []
+    pending: list[tuple[ElementTree.Element, Element | None]] = [(node, None) for node in reversed(root)]
+    while pending:
+        node, parent = pending.pop()
+        if node.get("visible-to-user") == "false" and len(node) == 0:
+            continue
+        package = node.get("package", "")
+        layer = parent.layer if parent else _layer(package, app, keyboard_app)
+        element = _element(node, len(elements), parent, layer, size)
+        elements.append(element)
+        pending.extend((child, element) for child in reversed(node))
+    tree = Tree(tuple(elements), size)
+    if not any(e.names or (e.actionable and e.box.share < 0.9) for e in _own(tree, app)):
+        raise NoTree(f"{app or 'the app'} shows nothing of itself in the UI tree")
+    return replace(tree, keyboard=_keyboard(tree))
+
+
+def read_box(bounds: str, size: Size) -> Box:
+    """Android's "[left,top][right,bottom]" in pixels, cut to the screen."""
+    found = _BOUNDS.search(bounds)
+    if not found:
+        return Box(0, 0, 0, 0)
+    edges = zip(map(int, found.groups()), size * 2, strict=True)
+    return Box(*(round(max(0, min(side, edge)) * SCALE / side, 2) for edge, side in edges))
+
+
+def _parse(xml: str) -> ElementTree.Element:
+    # Some phones print warnings around the document. Cutting them off also drops any DTD, and its entities.
+    start, end = xml.find("<hierarchy"), xml.rfind("</hierarchy>")
+    if start < 0 or end < 0:
+        raise NoTree("the phone returned an empty UI tree")
+    body = _SURROGATES.sub(_joined, _FORBIDDEN.sub("", xml[start : end + len("</hierarchy>")]))
+    try:
+        return ElementTree.fromstring(body)
+    except ElementTree.ParseError as error:
+        raise NoTree(f"the phone returned a damaged UI tree ({error})") from error
+
+
+def _joined(halves: re.Match[str]) -> str:
+    units = "".join(chr(int(number)) for number in re.findall(r"\d+", halves.group()))
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _layer(package: str, app: str, keyboard_app: str) -> Layer:
+    if package == app:
+        return "app"
+    if package == SYSTEM_UI:
+        return "system"
+    return "keyboard" if package and (package == keyboard_app or "inputmethod" in package) else "app"
+
+
+def _element(
+    node: ElementTree.Element, index: int, parent: Element | None, layer: Layer, size: Size
+) -> Element:
+    flags = {name.replace("-", "_"): node.get(name) == "true" for name in _FLAGS}
+    text = node.get("text", "")
+    if flags["password"] and "•" in text:
+        text = "•" * len(text)  # Android shows the last character typed for a moment.
+    hidden = node.get("visible-to-user") == "false"
+    return Element(
+        index=index,
+        parent=parent.index if parent else None,
+        box=read_box("" if hidden else node.get("bounds", ""), size),
+        cls=node.get("class", node.tag),
+        package=node.get("package", ""),
+        id=node.get("resource-id", ""),
+        text=text,
+        description=node.get("content-desc", ""),
+        hint=node.get("hint", ""),
+        layer=layer,
+        enabled=node.get("enabled") != "false",
+        **flags,
+    )
+
+
+def _own(tree: Tree, app: str) -> list[Element]:
+    # System dialogs are drawn for an app under the package "android".
+    return [e for e in tree.content if not app or e.package in (app, "android")]
+
+
+def _keyboard(tree: Tree) -> Box | None:
+    # The keyboard's window may be as large as the screen, so measure its keys.
+    keys = [e.box for e in tree.elements if e.layer == "keyboard" and 0 < e.box.share < 0.6]
+    if not keys:
+        return None
+    lefts, tops, rights, bottoms = zip(*keys, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))

@@ -1,0 +1,21 @@
+"""Errors meant for the user. Each message names the cause and the fix, and is shown with no traceback."""
+
+
+class TapdeckError(Exception):
+    exit_code = 3
+
+
+class BadInput(TapdeckError):
+    """An argument, a file or a setting is wrong."""
+
+    exit_code = 2
+
+
+class CouldNotRun(TapdeckError):
+    """The phone, the endpoint or the disk let us down. It says nothing about the app under test."""
+
+
+class ActionFailed(TapdeckError):
+    """The phone works, but cannot do this one thing, such as opening an app that it does not have."""
+
+    exit_code = 1

@@ -1,0 +1,1 @@
+"""The session, and the drivers, reviewers and checks around it."""
