@@ -75,7 +75,7 @@ def _coordinate(name: str, value: Any) -> int:
         raise InvalidAction(f"{name} must be a number from 0 to {SCALE}, not {_shown(value)}")
     if 0 < value < 1:
         raise InvalidAction(f"{name} is {value}, which looks like a fraction of the screen; use 0 to {SCALE}")
-    return int(round(value))
+    return round(float(value))
 
 
 def _is_number(value: Any) -> bool:

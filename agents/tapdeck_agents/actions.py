@@ -9,7 +9,7 @@ SCALE = 1000
 
 KEYS = (
     "back", "home", "recents", "enter", "menu", "backspace", "delete", "tab",
-    "up", "down", "left", "right", "volume_up", "volume_down",
+    "up", "down", "left", "right",
 )  # fmt: skip
 
 #: The way the finger moves, as a unit vector.
