@@ -1,0 +1,219 @@
+"""The data language of the practice phone's apps, and the loading of the YAML files written in it.
+
+An app has `vars` and `lists`, which it changes and keeps, `tables`, which are constant lists, `sums`, and
+`screens`. Every value is text, and a list holds rows: mappings with an `id`. The table `apps` is built in.
+The phone is dark while any app's `dark_theme` var is set.
+
+A screen holds widgets, and a control holds steps. The leading key says which it is, as in
+``{button: Save, id: save, tap: [{save: notes}, {back: 1}]}``; the classes below list the other keys.
+
+``{name}`` in a text stands for, in this order: a column of the row being shown, a field of the screen, a
+column of the row that opened the screen, a sum, a var, or the length of a list. What it brings in is never
+expanded again. A colour is "#rrggbb" or a name from look/palettes.yaml, which an app's `colors` override.
+
+Screens, widgets and steps take `when` and `unless`: a name, which holds if it is neither blank nor 0, or a
+mapping of names to the exact values that they must all have. An app starts on the first screen that applies.
+The steps of one tap all see the values from before the first of them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from console_app.config.paths import resource
+from console_app.errors import BadInput
+
+Values = dict[str, str]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Conditional(Strict):
+    when: str | Values | None = None
+    unless: str | Values | None = None
+
+
+class Step(Conditional):
+    """Does what its keys say, in the order given here. The current row is the one tapped or opened."""
+
+    set: Values = {}  # Vars, or fields of this screen.
+    save: str = ""  # Write the current row and the screen's fields to this list.
+    add: str = ""  # Put the current row in this list, or raise its `count` there.
+    remove: str = ""  # Take the current row out of this list.
+    clear: str = ""  # Empty this list.
+    back: int = 0  # Close so many screens.
+    restart: bool = False  # Close them all, and start again.
+    go: str = ""  # Open this screen on the current row.
+    launch: str = ""  # Open the app with this package.
+
+
+class Control(Conditional):
+    id: str
+    #: For a field, what Enter does.
+    tap: list[Step] = []
+
+
+class Button(Control):
+    button: str
+    color: str = "accent"
+    outline: bool = False
+
+
+class Field(Control):
+    field: str  # The hint. The content goes by the field's id.
+    icon: str = ""
+    lines: int = 1
+    password: bool = False
+    focus: bool = False
+
+
+class Switch(Control):
+    switch: str  # The label. It flips the var that is named by its id.
+    icon: str = ""
+
+
+class Row(Control):
+    row: str
+    detail: str = ""
+    value: str = ""  # At the right end, where `trailing` may put an icon instead.
+    trailing: str = ""
+    icon: str = ""
+    tile: str = ""  # The colour behind the icon.
+    lines: int = 1
+    hold: list[Step] = []
+
+
+class Shortcut(Control):
+    shortcut: str
+    icon: str
+    tile: str
+
+
+class IconButton(Control):
+    icon: str
+    label: str
+    badge: str = ""
+
+
+class Text(Conditional):
+    text: str
+    id: str = ""
+    value: str = ""  # In bold at the right end.
+    size: int = 44
+    lines: int = 1
+    bold: bool = False
+    color: str = "ink"
+    align: Literal["left", "center", "right"] = "left"
+
+
+class Picture(Conditional):
+    picture: str  # An icon.
+    tile: str = "tint"
+    width: int = 260
+    height: int = 260
+
+
+class Gap(Conditional):
+    gap: int
+
+
+class Each(Conditional):
+    """Shows the rows of a list whose `among` text has all the words of `find`, or else `empty`."""
+
+    each: str
+    show: Widget
+    columns: int = 1
+    find: str = ""
+    among: str = ""
+    empty: list[Widget] = []
+
+
+Widget = Button | Field | Switch | Row | Shortcut | Text | Picture | Gap | Each
+
+
+class Screen(Conditional):
+    """Only the body scrolls. A dialog shows its title and body, then its footer's widgets side by side."""
+
+    title: str = ""
+    dialog: bool = False
+    actions: list[IconButton] = []
+    header: list[Widget] = []
+    body: list[Widget] = []
+    footer: list[Widget] = []
+
+    @property
+    def fields(self) -> list[Field]:
+        return [widget for widget in (*self.header, *self.body, *self.footer) if isinstance(widget, Field)]
+
+
+class Sum(Strict):
+    """Over the rows of a list, the product of some columns."""
+
+    of: str
+    multiply: list[str]
+    plus: Decimal = Decimal(0)
+    decimals: int = 0
+
+
+class AppSpec(Strict):
+    package: str
+    name: str
+    icon: str = ""
+    tile: str = "accent"
+    colors: dict[Literal["light", "dark"], Values] = {}
+    vars: Values = {}
+    lists: list[str] = []
+    tables: dict[str, list[Values]] = {}
+    sums: dict[str, Sum] = {}
+    screens: dict[str, Screen]
+
+    @model_validator(mode="after")
+    def _leads_somewhere(self) -> Self:
+        if all(screen.dialog or screen.when or screen.unless for screen in self.screens.values()):
+            raise ValueError("it needs a screen with no condition to start on")
+        for step in _steps(list(self.screens.values())):
+            if step.go and step.go not in self.screens:
+                raise ValueError(f"there is no screen called {step.go}")
+            if unknown := {step.save, step.add, step.remove, step.clear} - {"", *self.lists}:
+                raise ValueError(f"there is no list called {unknown.pop()}")
+        return self
+
+
+def load_app(path: Path) -> AppSpec:
+    try:
+        return AppSpec.model_validate(_read(path))
+    except (OSError, UnicodeError, YAMLError, ValidationError) as error:
+        raise BadInput(f"{path} does not describe a practice app: {error}") from error
+
+
+@cache
+def shipped_apps() -> tuple[AppSpec, ...]:
+    return tuple(load_app(path) for path in sorted(resource("practice").glob("*.yaml")))
+
+
+@cache
+def look(name: Literal["icons", "palettes"]) -> dict[str, Any]:
+    return dict(_read(resource("practice") / "look" / f"{name}.yaml"))
+
+
+def _read(path: Path) -> Any:
+    # The base loader leaves every scalar as text, so that 7.40 keeps its zero.
+    return YAML(typ="base").load(path.read_text(encoding="utf-8"))
+
+
+def _steps(part: object) -> Iterator[Step]:
+    if isinstance(part, Step):
+        yield part
+    elif isinstance(part, BaseModel | list):
+        for inner in part if isinstance(part, list) else dict(part).values():
+            yield from _steps(inner)

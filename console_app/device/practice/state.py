@@ -1,0 +1,156 @@
+"""What the practice phone remembers, and how steps and typing change it."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import takewhile
+from typing import Any
+
+from pydantic import BaseModel, OnErrorOmit, ValidationError
+
+from console_app.device.practice.language import AppSpec, Field, Screen, Step, Values
+from console_app.device.practice.scope import Scope, add_up, is_set, number
+
+LAUNCHER = "dev.tapdeck.launcher"
+
+
+class Page(BaseModel):
+    """An open screen. What was typed on it goes when it closes."""
+
+    screen: str
+    row: Values = {}
+    typed: Values = {}
+    focus: str = ""
+    scroll: int = 0
+
+
+class Data(BaseModel):
+    vars: dict[str, OnErrorOmit[str]] = {}
+    lists: dict[str, OnErrorOmit[list[OnErrorOmit[Values]]]] = {}
+
+
+class Saved(BaseModel):
+    foreground: str = LAUNCHER
+    pages: list[OnErrorOmit[Page]] = []
+    apps: dict[str, OnErrorOmit[Data]] = {}
+
+
+class State:
+    def __init__(self, specs: Iterable[AppSpec]) -> None:
+        self.specs = {spec.package: spec for spec in specs}
+        self.installed = [
+            {"id": spec.package, "name": spec.name, "icon": spec.icon, "tile": spec.tile}
+            for spec in self.specs.values()
+            if spec.package != LAUNCHER
+        ]
+        self.restore({})
+
+    @property
+    def page(self) -> Page:
+        return self.pages[-1]
+
+    @property
+    def screen(self) -> Screen:
+        return self.app.screens[self.page.screen]
+
+    @property
+    def dark(self) -> bool:
+        return any(is_set(data.vars.get("dark_theme", "")) for data in self._data.values())
+
+    @property
+    def fields(self) -> list[Field]:
+        return list(filter(self.scope(self.page).allows, self.screen.fields))
+
+    @property
+    def focused(self) -> Field | None:
+        return next((field for field in self.fields if field.id == self.page.focus), None)
+
+    def scope(self, page: Page) -> Scope:
+        data = self._data[self.app.package]
+        lists = {"apps": self.installed} | self.app.tables | data.lists
+        lengths = {name: str(len(rows)) for name, rows in lists.items()}
+        sums = {name: add_up(rule, lists.get(rule.of, [])) for name, rule in self.app.sums.items()}
+        return Scope(lengths | data.vars | sums | page.row | page.typed, lists, page.row)
+
+    def launch(self, package: str) -> None:
+        self.app = self.specs[package]
+        self.pages: list[Page] = []
+        scope = self.scope(Page(screen=""))
+        self.open(next(name for name, s in self.app.screens.items() if not s.dialog and scope.allows(s)), {})
+
+    def open(self, name: str, row: Values) -> None:
+        focus = next((field.id for field in self.app.screens[name].fields if field.focus), "")
+        self.pages.append(Page(screen=name, row=row, focus=focus))
+
+    def back(self) -> None:
+        if len(self.pages) > 1:
+            self.pages.pop()
+        elif self.app.package != LAUNCHER:
+            self.launch(LAUNCHER)
+
+    def edit(self, *, append: str = "", erase: bool = False) -> None:
+        if field := self.focused:
+            text = self.scope(self.page).values.get(field.id, "")
+            self.page.typed[field.id] = (text[:-1] if erase else text) + append
+            if field in self.screen.header:
+                self.page.scroll = 0  # It filters the body, whose results start at the top.
+
+    def focus_next(self) -> None:
+        if ids := [field.id for field in self.fields]:
+            after = ids.index(self.page.focus) + 1 if self.page.focus in ids else 0
+            self.page.focus = ids[after % len(ids)]
+
+    def run(self, steps: Sequence[Step], scope: Scope) -> None:
+        data, page = self._data[self.app.package], self.page
+        for step in filter(scope.allows, steps):
+            for name, template in step.set.items():
+                (data.vars if name in data.vars else page.typed)[name] = scope.fill(template)
+            if step.save:
+                _put(data.lists[step.save], scope.row | self._public(page))
+            if step.add:
+                held = next((r for r in data.lists[step.add] if r.get("id") == scope.row.get("id")), {})
+                _put(data.lists[step.add], scope.row | {"count": str(number(held.get("count", "")) + 1)})
+            if step.remove:
+                rows = data.lists[step.remove]
+                rows[:] = [row for row in rows if row.get("id") != scope.row.get("id")]
+            if step.clear:
+                data.lists[step.clear] = []
+            for _ in range(step.back):
+                self.back()
+            if step.restart:
+                self.launch(self.app.package)
+            if step.go in self.app.screens:
+                self.open(step.go, scope.row)
+            if (package := scope.fill(step.launch)) in self.specs:
+                self.launch(package)
+
+    def snapshot(self) -> dict[str, Any]:
+        pages = [page.model_copy(update={"typed": self._public(page)}) for page in self.pages]
+        return Saved(foreground=self.app.package, pages=pages, apps=self._data).model_dump()
+
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        """Take what today's apps still understand, and start the rest afresh."""
+        saved = Saved()
+        with suppress(ValidationError):
+            saved = Saved.model_validate(snapshot)
+        self._data: dict[str, Data] = {}
+        for package, spec in self.specs.items():
+            old = saved.apps.get(package, Data())
+            self._data[package] = Data(
+                vars={name: old.vars.get(name, default) for name, default in spec.vars.items()},
+                lists={name: old.lists.get(name, []) for name in spec.lists},
+            )
+        self.launch(saved.foreground if saved.foreground in self.specs else LAUNCHER)
+        pages = list(takewhile(lambda page: page.screen in self.app.screens, saved.pages))
+        if pages and self.app.package == saved.foreground and not self.app.screens[pages[0].screen].dialog:
+            self.pages = pages
+
+    def _public(self, page: Page) -> Values:
+        secret = {f.id for screen in self.app.screens.values() for f in screen.fields if f.password}
+        return {name: text for name, text in page.typed.items() if name not in secret}
+
+
+def _put(rows: list[Values], row: Values) -> None:
+    if "id" not in row:
+        row["id"] = str(max((number(other.get("id", "")) for other in rows), default=0) + 1)
+    place = next((i for i, other in enumerate(rows) if other.get("id") == row["id"]), len(rows))
+    rows[place : place + 1] = [row]

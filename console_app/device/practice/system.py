@@ -1,0 +1,180 @@
+"""The practice phone itself: takes input in pixels from any thread, and gives pictures and UI trees."""
+
+import threading
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from math import dist
+from typing import Any, NamedTuple
+
+from PIL import Image
+
+from console_app.device.base import App, Phase
+from console_app.device.practice.hierarchy import dump
+from console_app.device.practice.language import AppSpec, shipped_apps
+from console_app.device.practice.layout import lay_out
+from console_app.device.practice.painter import paint, slide
+from console_app.device.practice.state import LAUNCHER, Page, State
+from console_app.device.practice.views import SIZE, Scene
+
+_TRANSITION = 0.2
+_LONG_PRESS = 0.5
+#: Pixels a finger may wander and still be tapping.
+_SLOP = 24
+_NOTCH = 170
+
+
+class _Transition(NamedTuple):
+    old: Scene
+    direction: int
+    began: float
+
+
+@dataclass
+class _Finger:
+    page: Page
+    landed: tuple[float, float]
+    began: float
+    last_y: float
+    dragging: bool = False
+
+
+class PracticeSystem:
+    size = SIZE
+
+    def __init__(self, now: Callable[[], float], *, extra: Iterable[AppSpec] = ()) -> None:
+        """`extra` apps are installed too, each replacing any shipped app that has its package."""
+        self._now = now
+        self._lock = threading.Lock()
+        self._state = State((*shipped_apps(), *extra))
+        self._scene = lay_out(self._state)
+        self._changes = 0
+        self._transition: _Transition | None = None
+        self._finger: _Finger | None = None
+        self._still = lru_cache(maxsize=2)(paint)  # A transition needs two.
+
+    @property
+    def foreground(self) -> str:
+        return self._scene.package
+
+    def apps(self) -> list[App]:
+        return [App(row["id"], row["name"]) for row in self._state.installed]
+
+    def launch(self, package: str) -> bool:
+        with self._changing() as state:
+            if package in state.specs:
+                state.launch(package)
+            return package in state.specs
+
+    def touch(self, phase: Phase, x: float, y: float) -> None:
+        with self._changing() as state:
+            if phase == "down":
+                self._finger = _Finger(state.page, (x, y), self._now(), y)
+                return
+            finger = self._finger
+            if phase != "move":
+                self._finger = None
+            if phase == "cancel" or finger is None or finger.page is not state.page:
+                return
+            finger.dragging |= dist(finger.landed, (x, y)) > _SLOP
+            if finger.dragging:
+                self._scroll(*finger.landed, round(finger.last_y) - round(y))
+                finger.last_y = y
+            elif phase == "up":
+                self._tap(*finger.landed, long=self._now() - finger.began >= _LONG_PRESS)
+
+    def scroll(self, x: float, y: float, right: float, up: float) -> None:
+        """Nothing here scrolls sideways."""
+        with self._changing():
+            self._scroll(x, y, round(-up * _NOTCH))
+
+    def press(self, key: str) -> None:
+        with self._changing() as state:
+            match key, state.focused:
+                case "back", _:
+                    state.back()
+                case "home", _:
+                    state.launch(LAUNCHER)
+                case "recents", _:
+                    state.launch(LAUNCHER)
+                    state.open("recents", {})
+                case "backspace", _:
+                    state.edit(erase=True)
+                case "enter", field if field and field.tap:
+                    state.run(field.tap, state.scope(state.page))
+                case "enter", field if field and field.lines > 1:
+                    state.edit(append="\n")
+                case "tab", _:
+                    state.focus_next()
+                case "enter", field if field:
+                    state.focus_next()
+
+    def insert(self, text: str) -> None:
+        # Half of a surrogate pair could be neither drawn nor stored.
+        whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        with self._changing() as state:
+            state.edit(append=whole)
+
+    def picture(self) -> Image.Image:
+        with self._lock:
+            scene, transition, progress = self._scene, self._transition, self._progress()
+        if transition and progress < 1:
+            return slide(self._still(transition.old), self._still(scene), transition.direction, progress)
+        return self._still(scene).copy()
+
+    def revision(self) -> Hashable:
+        """Equal values mean an identical picture."""
+        with self._lock:
+            return self._changes, self._progress()
+
+    def xml(self) -> str:
+        return dump(self._scene)
+
+    def snapshot(self) -> dict[str, Any]:
+        with self._lock:
+            return self._state.snapshot()
+
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        with self._lock:
+            self._state.restore(snapshot)
+            self._scene, self._transition = lay_out(self._state), None
+            self._changes += 1
+
+    @contextmanager
+    def _changing(self) -> Iterator[State]:
+        """Hold the lock, then lay the screen out again and slide to it if it is another one."""
+        with self._lock:
+            state, old = self._state, self._scene
+            depth = len(state.pages)
+            yield state
+            self._scene = new = lay_out(state)
+            if new == old:
+                return
+            self._changes += 1
+            if _place(new) != _place(old):
+                same_app = new.package == old.package
+                leaving = len(state.pages) < depth if same_app else new.package == LAUNCHER
+                self._transition = _Transition(old, -1 if leaving else 1, self._now())
+
+    def _progress(self) -> float:
+        if self._transition is None:
+            return 1.0
+        return min(1.0, round((self._now() - self._transition.began) / _TRANSITION, 6))
+
+    def _scroll(self, x: float, y: float, pixels: int) -> None:
+        if any(view.reach for view in self._scene.window.under(x, y)):
+            self._state.page.scroll += pixels
+
+    def _tap(self, x: float, y: float, *, long: bool) -> None:
+        views = list(self._scene.window.under(x, y))
+        # As on Android, a long press on something that has no use for one is a tap.
+        if react := next(filter(None, ((long and view.hold) or view.tap for view in views)), None):
+            react()
+        elif self._scene.behind and not views:
+            self._state.back()
+
+
+def _place(scene: Scene) -> tuple[str, str]:
+    """The app and its screen, leaving out any dialog."""
+    return scene.package, (scene.behind[0] if scene.behind else scene.window).id

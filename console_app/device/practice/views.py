@@ -1,0 +1,128 @@
+"""A laid-out screen: the one immutable tree that is painted, dumped as XML and tapped."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+WIDTH, HEIGHT = SIZE = (1080, 2400)
+STATUS_BAR = 110
+
+
+class Rect(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def empty(self) -> bool:
+        return self.width <= 0 or self.height <= 0
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.left <= x < self.right and self.top <= y < self.bottom
+
+    def cut(self, to: Rect) -> Rect:
+        return Rect(*map(max, self[:2], to[:2]), *map(min, self[2:], to[2:]))
+
+    def inset(self, left: int, top: int, right: int, bottom: int) -> Rect:
+        return Rect(self.left + left, self.top + top, self.right - right, self.bottom - bottom)
+
+    def middle(self, width: int, height: int, *, left: int | None = None) -> Rect:
+        """A rectangle of this size at the centre, or at the same height starting from `left`."""
+        left = self.left + (self.width - width) // 2 if left is None else left
+        top = self.top + (self.height - height) // 2
+        return Rect(left, top, left + width, top + height)
+
+
+SCREEN = Rect(0, 0, WIDTH, HEIGHT)
+
+
+class Shape(NamedTuple):
+    box: Rect
+    color: str
+    radius: int = 0
+
+
+class Gradient(NamedTuple):
+    box: Rect
+    top: str
+    bottom: str
+
+
+class Shade(NamedTuple):
+    """Darkens everything painted before it."""
+
+    brightness: float
+
+
+class Icon(NamedTuple):
+    box: Rect
+    color: str
+    name: str
+
+
+class Label(NamedTuple):
+    """Text in a box of fixed size, so that bounds do not depend on the fonts of the computer."""
+
+    box: Rect
+    color: str
+    text: str
+    size: int
+    bold: bool = False
+    align: str = "left"
+    lines: int = 1
+    #: A field's text starts at the top, and loses its beginning rather than its end.
+    editing: bool = False
+    cursor: str = ""
+
+
+Mark = Shape | Gradient | Shade | Icon | Label
+
+
+@dataclass(frozen=True)
+class View:
+    box: Rect
+    #: An Android class, by its short name if it is in android.widget.
+    cls: str
+    id: str = ""
+    text: str = ""
+    description: str = ""
+    hint: str = ""
+    #: The attributes that are true, such as "checked".
+    flags: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    children: tuple[View, ...] = ()
+    #: How many pixels its content can scroll.
+    reach: int = 0
+    tap: Callable[[], None] | None = field(default=None, compare=False)
+    hold: Callable[[], None] | None = field(default=None, compare=False)
+
+    def under(self, x: float, y: float) -> Iterator[View]:
+        """The views at a point, innermost first."""
+        if self.box.contains(x, y):
+            for child in reversed(self.children):
+                yield from child.under(x, y)
+            yield self
+
+
+class Scene(NamedTuple):
+    package: str
+    status_bar: View
+    #: The window in front, which alone takes input and shows in the UI tree.
+    window: View
+    #: What is painted under a dialog.
+    behind: tuple[View, ...] = ()
+
+
+def line_height(size: int) -> int:
+    return round(size * 1.36)

@@ -1,0 +1,23 @@
+# The colours that apps name. An app may add `background_bottom`, to which its background then fades.
+light:
+  background: "#f3f5fa"
+  surface: "#ffffff"
+  ink: "#1a1d23"
+  muted: "#626a78"
+  line: "#dfe3eb"
+  edge: "#a9b0bd"
+  accent: "#3563d9"
+  on_accent: "#ffffff"
+  tint: "#e4ebfc"
+  danger: "#c2352b"
+dark:
+  background: "#111318"
+  surface: "#1f232b"
+  ink: "#eceef3"
+  muted: "#9ea6b4"
+  line: "#333945"
+  edge: "#5a6270"
+  accent: "#7fa3ff"
+  on_accent: "#10131a"
+  tint: "#273351"
+  danger: "#ff8f85"
