@@ -1,0 +1,7 @@
+"""A simulated phone that the real adb connects to, written from upstream source and not from our client."""
+
+from .habits import AWKWARD, Habits
+from .phone import WirePhone
+from .screens import PracticeScreens, WalkScreens
+
+__all__ = ["AWKWARD", "Habits", "PracticeScreens", "WalkScreens", "WirePhone"]

@@ -1,0 +1,112 @@
+"""The two readers of the tree, uiautomator2's server and `uiautomator dump`, which exclude each other."""
+
+import asyncio
+import json
+from contextlib import contextmanager
+from functools import partial
+
+from .shell import NotUnderstood
+from .sync import writable
+from .xiaomi import grumble
+
+ALREADY_REGISTERED = (
+    "java.lang.IllegalStateException: UiAutomationService "
+    "android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@5deffd5already registered!"
+)
+
+
+def _taken(phone):
+    return phone.habits.ui_automation_taken or phone.automation_client is not None
+
+
+@contextmanager
+def _registered(phone, client):
+    phone.automation_client = client
+    try:
+        yield
+    finally:
+        phone.automation_client = None
+
+
+async def _read_tree(phone, seconds, all_windows):
+    await asyncio.sleep(seconds / 2)
+    xml = phone.display.dump(all_windows)
+    await asyncio.sleep(seconds / 2)
+    return xml
+
+
+async def uiautomator(process, *args):
+    phone = process.phone
+    if args[:1] != ("dump",):
+        raise NotUnderstood
+    path = next((arg for arg in args[1:] if not arg.startswith("-")), "/sdcard/window_dump.xml")
+    grumble(process)
+    if _taken(phone):
+        return process.fail(f"{ALREADY_REGISTERED}\nKilled", 137)
+    with _registered(phone, "dump"):
+        if phone.habits.dump_not_idle:
+            await asyncio.sleep(phone.habits.dump_seconds)
+            # It exits with 0 and leaves an earlier dump in place.
+            return process.fail("ERROR: could not get idle state.", 0)
+        xml = await _read_tree(phone, phone.habits.dump_seconds, all_windows=False)
+    if path in ("/dev/tty", "/dev/stdout"):
+        process.stdout(xml.encode())
+    elif writable(path):
+        phone.files[path] = xml.encode()
+    # The misspelling is Android's.
+    process.print(f"UI hierchary dumped to: {path}")
+    return grumble(process)
+
+
+async def u2_main(process, *args):
+    phone = process.phone
+    grumble(process)
+    if phone.habits.no_u2:
+        return process.fail("Aborted", 134)
+    process.print("[server] INFO: [UiAutomator2Server] Starting Server")
+    if _taken(phone):
+        return process.fail(ALREADY_REGISTERED)
+    address = f"tcp:{args[1] if len(args) == 2 else 9008}"
+    clients = []
+    with _registered(phone, "u2"):
+        phone.listeners[address] = partial(_serve_http, phone, clients)
+        try:
+            while not phone.habits.no_u2:
+                await asyncio.sleep(0.05)
+        finally:
+            del phone.listeners[address]
+            for stream in clients:
+                stream.close()
+    return process.fail("Killed", 137)
+
+
+async def _serve_http(phone, clients, stream):
+    clients.append(stream)
+    try:
+        headers = {}
+        while headers.get("connection") != "close":
+            request, *lines = (await stream.reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
+            headers = {name: value.strip() for name, _, value in (x.lower().partition(":") for x in lines)}
+            body = await stream.reader.readexactly(int(headers.get("content-length", 0)))
+            match request.split()[:2]:
+                case "GET", "/ping":
+                    status, kind, reply = "200 OK", "text/plain", b"pong"
+                case "POST", "/jsonrpc/0":
+                    status, kind, reply = "200 OK", "application/json", await _call(phone, json.loads(body))
+                case _:
+                    status, kind, reply = "404 Not Found", "text/plain", b"Not Found"
+            head = f"HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {len(reply)}\r\n\r\n"
+            stream.write(head.encode() + reply)
+    finally:
+        clients.remove(stream)
+
+
+async def _call(phone, request):
+    match request.get("method"), request.get("params"):
+        case "dumpWindowHierarchy", [bool(), *rest]:
+            active_only = rest[1:] == [True]
+            outcome = {"result": await _read_tree(phone, phone.habits.tree_seconds, not active_only)}
+        case method, params:
+            phone.unknown.append(f"jsonrpc {method} {params}")
+            outcome = {"error": {"code": -32601, "message": "method not found"}}
+    return json.dumps({"jsonrpc": "2.0", "id": request.get("id"), **outcome}, ensure_ascii=False).encode()

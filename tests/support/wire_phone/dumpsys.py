@@ -1,0 +1,36 @@
+"""Describes the focused window and the keyboard as Android 14's `dumpsys window` does."""
+
+from .identity import launcher_activity
+from .nodes import format_box
+from .shell import NotUnderstood
+
+
+def dumpsys(process, *args):
+    if args not in (("window",), ("window", "displays"), ("window", "windows")):
+        raise NotUnderstood
+    section = "WINDOWS (dumpsys window windows)"
+    if args[1:] != ("windows",):
+        section = "DISPLAY CONTENTS (dumpsys window displays)"
+    display = process.phone.display
+    package = process.phone.screens.foreground
+    title = "PopupWindow:5c1e9d7" if display.popup() else f"{package}/{launcher_activity(package)}"
+    size, natural = "{}x{}".format(*display.size), "{}x{}".format(*process.phone.screens.size)
+    keyboard = "frame=[0,0][0,0] visible=false"
+    if display.keyboard_shown():
+        frame = format_box(display.keyboard.box)
+        keyboard = f"frame={frame} visibleFrame={frame} visible=true"
+    status, navigation = format_box(display.bars.status), format_box(display.bars.navigation)
+    process.print(f"""\
+WINDOW MANAGER {section}
+  Display: mDisplayId=0 (organized)
+    init={natural} 420dpi mMinSizeOfResizeableTaskDp=220 cur={size} app={size}
+  mCurrentFocus=Window{{8d3f2a1 u0 {title}}}
+  mFocusedApp=ActivityRecord{{41b7c09 u0 {package}/.MainActivity t27}}
+  DisplayRotation
+    mRotation={display.rotation} mDeferredRotationPauseCount=0
+  WindowInsetsStateController
+    InsetsState
+      mDisplayFrame=Rect(0, 0 - {display.size[0]}, {display.size[1]})
+        InsetsSource id=7a2e0000 type=statusBars frame={status} visible=true flags=
+        InsetsSource id=19c40001 type=navigationBars frame={navigation} visible=true flags=
+        InsetsSource id=3 type=ime {keyboard} flags= insetsRoundedCornerFrame=false""")

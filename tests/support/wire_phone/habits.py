@@ -1,0 +1,72 @@
+"""The ways in which real phones are slower and stranger than a simulated one."""
+
+from dataclasses import dataclass
+
+
+@dataclass(slots=True)
+class Habits:
+    """Read at each use, so a test may change one while the phone runs."""
+
+    scrcpy_version: str = "4.1"
+
+    #: Seconds there and back; each direction takes half.
+    round_trip: float = 0
+    #: How long uiautomator2, `uiautomator dump` and `screencap` take. Each looks at the screen halfway.
+    tree_seconds: float = 0
+    dump_seconds: float = 0
+    screencap_seconds: float = 0
+    first_frame_seconds: float = 0
+
+    #: The longest side of the video, whatever the client asked for.
+    video_max_size: int = 0
+    #: The stream stays open and carries no pictures.
+    frozen_video: bool = False
+    #: Black video, and nothing from `screencap`.
+    secure_screen: bool = False
+    #: The panel has more pixels than are in use, so `wm size` prints two sizes.
+    override_size: bool = False
+
+    #: Status bar, navigation bar and, over a focused field, a keyboard that Back puts away.
+    system_windows: bool = False
+    ticking_clock: bool = False
+    blinking_cursor: bool = False
+
+    #: Letters sent as key presses are swallowed, except in password fields.
+    pinyin_keyboard: bool = False
+    #: "never", "password" or "always".
+    paste_refused: str = "never"
+    #: Setting the clipboard fails without a word.
+    stale_clipboard: bool = False
+    #: The shell user lacks INJECT_EVENTS.
+    input_refused: bool = False
+
+    no_u2: bool = False
+    #: Another tool is the one UiAutomation client.
+    ui_automation_taken: bool = False
+    #: How many of the next dumps are valid and empty.
+    empty_trees: int = 0
+    #: The app shows nothing to accessibility, which leaves the status bar.
+    hollow_tree: bool = False
+    dump_not_idle: bool = False
+    #: Java programs print a harmless stack trace, and a good dump exits non-zero.
+    xiaomi_noise: bool = False
+
+    #: The "Allow USB debugging?" prompt is unanswered. Clearing this answers it.
+    unauthorized: bool = False
+
+
+def AWKWARD():
+    """A phone that works, with every habit that a client should take in its stride."""
+    return Habits(
+        round_trip=0.15,
+        tree_seconds=0.5,
+        system_windows=True,
+        video_max_size=1024,
+        ticking_clock=True,
+        blinking_cursor=True,
+        pinyin_keyboard=True,
+        paste_refused="password",
+        xiaomi_noise=True,
+        empty_trees=1,
+        first_frame_seconds=1.5,
+    )

@@ -1,0 +1,135 @@
+"""The programs on the phone's PATH, and the small ones in full."""
+
+import asyncio
+import hashlib
+import io
+import re
+
+from . import automation, packages, scrcpy_server
+from .dumpsys import dumpsys
+from .identity import PROPERTIES
+from .input_command import input_command
+from .shell import NotUnderstood
+
+
+def echo(process, *words):
+    if words[:1] == ("-n",):
+        process.stdout(" ".join(words[1:]).encode())
+    else:
+        process.print(" ".join(words))
+
+
+def getprop(process, name=None, default=""):
+    if name:
+        process.print(PROPERTIES.get(name, default))
+    else:
+        process.print("\n".join(f"[{key}]: [{value}]" for key, value in sorted(PROPERTIES.items())))
+
+
+def wm(process, *args):
+    if args != ("size",):
+        raise NotUnderstood
+    # These sizes do not turn with the screen.
+    width, height = process.phone.screens.size
+    if process.phone.habits.override_size:
+        process.print(f"Physical size: {width * 4 // 3}x{height * 4 // 3}\nOverride size: {width}x{height}")
+    else:
+        process.print(f"Physical size: {width}x{height}")
+
+
+async def screencap(process, *args):
+    phone = process.phone
+    if args[:1] != ("-p",) or len(args) > 2:
+        raise NotUnderstood
+    await asyncio.sleep(phone.habits.screencap_seconds / 2)
+    if phone.habits.secure_screen:
+        return 1
+    png = io.BytesIO()
+    phone.display.picture().convert("RGBA").save(png, "PNG", compress_level=1)
+    await asyncio.sleep(phone.habits.screencap_seconds / 2)
+    if args[1:]:
+        phone.files[args[1]] = png.getvalue()
+    else:
+        process.stdout(png.getvalue())
+    return 0
+
+
+def settings(process, *args):
+    values = process.phone.settings
+    match args:
+        case "get", "global" | "secure" | "system", name:
+            process.print(values.get(name, "null"))
+        case "put", "global" | "secure" | "system", name, value:
+            values[name] = value
+        case "delete", "global" | "secure" | "system", name:
+            process.print(f"Deleted {int(values.pop(name, None) is not None)} rows")
+        case _:
+            raise NotUnderstood
+
+
+def rm(process, *args):
+    status = 0
+    for path in (arg for arg in args if not arg.startswith("-")):
+        if process.phone.files.pop(path, None) is None and not {"-f", "-rf"} & set(args):
+            status = process.fail(f"rm: {path}: No such file or directory")
+    return status
+
+
+def _file_reader(name, describe):
+    def program(process, *paths):
+        status = 0
+        for path in paths:
+            if path in process.phone.files:
+                process.stdout(describe(path, process.phone.files[path]))
+            else:
+                status = process.fail(f"{name}: {path}: No such file or directory")
+        return status
+
+    return program
+
+
+def grep(process, *args):
+    match args:
+        case "-E" | "-e", pattern:
+            pass
+        case (pattern,):
+            pattern = "|".join(re.escape(choice) for choice in pattern.split(r"\|"))
+        case _:
+            raise NotUnderstood
+    lines = [line for line in process.stdin.splitlines(keepends=True) if re.search(pattern.encode(), line)]
+    process.stdout(b"".join(lines))
+    return int(not lines)
+
+
+async def app_process(process, *args):
+    servers = {"com.genymobile.scrcpy.Server": scrcpy_server.main, "com.wetest.uia2.Main": automation.u2_main}
+    if len(args) < 2 or args[1] not in servers:
+        raise NotUnderstood
+    if process.env.get("CLASSPATH") not in process.phone.files:
+        # The missing class is named only in logcat.
+        return process.fail("Aborted", 134)
+    return await servers[args[1]](process, *args[2:])
+
+
+PROGRAMS = {
+    "am": packages.am,
+    "app_process": app_process,
+    "cat": _file_reader("cat", lambda _, content: content),
+    "cmd": packages.cmd,
+    "dumpsys": dumpsys,
+    "echo": echo,
+    "getprop": getprop,
+    "grep": grep,
+    "input": input_command,
+    "md5sum": _file_reader(
+        "md5sum", lambda path, data: f"{hashlib.md5(data).hexdigest()}  {path}\n".encode()
+    ),
+    "monkey": packages.monkey,
+    "pm": packages.pm,
+    "rm": rm,
+    "screencap": screencap,
+    "settings": settings,
+    "true": lambda *_: 0,
+    "uiautomator": automation.uiautomator,
+    "wm": wm,
+}
