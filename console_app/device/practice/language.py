@@ -12,8 +12,8 @@ column of the row that opened the screen, a sum, a var, or the length of a list.
 expanded again. A colour is "#rrggbb" or a name from look/palettes.yaml, which an app's `colors` override.
 
 Screens, widgets and steps take `when` and `unless`: a name, which holds if it is neither blank nor 0, or a
-mapping of names to the exact values that they must all have. An app starts on the first screen that applies.
-The steps of one tap all see the values from before the first of them.
+mapping of names to the exact values that they must all have. An app starts on the first screen that applies,
+under any dialog that has a condition and meets it. The steps of one tap all see the values from before it.
 """
 
 from __future__ import annotations

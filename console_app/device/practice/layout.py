@@ -54,8 +54,10 @@ def _page(builder: Builder, screen: Screen, *, inner: bool) -> View:
     footer_top = HEIGHT - 72 - _height(builder.column(screen.footer, area))
     footer = builder.column(screen.footer, area._replace(top=footer_top))
     body = _body(builder, screen, area._replace(top=top, bottom=footer_top - GAP if footer else HEIGHT))
-    upper = builder.color("background")
-    ground = Gradient(SCREEN, upper, builder.palette.get("background_bottom", upper))
+    upper, lower = builder.color("background"), builder.color("background_bottom")
+    ground = (
+        Gradient(SCREEN, upper, lower) if "background_bottom" in builder.palette else Shape(SCREEN, upper)
+    )
     children = (_title_bar(builder, screen, bar, inner), *header, body, *footer)
     return View(SCREEN, "FrameLayout", builder.page.screen, marks=(ground,), children=children)
 

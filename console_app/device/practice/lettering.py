@@ -35,7 +35,7 @@ def fit(label: Label) -> list[str]:
     """The lines to show. An ellipsis marks a cut, except in a field, which shows the end of its text."""
     most = _PER_LINE * label.lines
     text = label.text[-most:] if label.editing else label.text[:most]
-    text = _CONTROL.sub("\ufffd", text.replace("\r\n", "\n").replace("\t", " "))
+    text = _CONTROL.sub("□", text.replace("\r\n", "\n").replace("\t", " "))
     if label.lines == 1:
         text = text.replace("\n", " ")
         if label.editing:
@@ -50,6 +50,8 @@ def fit(label: Label) -> list[str]:
 
 @lru_cache(maxsize=512)
 def line_mask(text: str, size: int, bold: bool) -> Image.Image:
+    if not _face(_BOLD if bold else _REGULAR):
+        text = text.replace("•", "*").replace("×", "x")  # Pillow's own font has neither.
     runs = [(run, _font(size, bold, bool(_CJK.match(run)))) for run in re.split(f"({_CJK.pattern}+)", text)]
     mask = Image.new("L", (ceil(sum(font.getlength(run) for run, font in runs)) + 2, line_height(size)))
     pen, left = ImageDraw.Draw(mask), 0.0

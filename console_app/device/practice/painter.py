@@ -8,7 +8,6 @@ from PIL import Image, ImageDraw
 from console_app.device.practice.language import look
 from console_app.device.practice.lettering import fit, line_mask
 from console_app.device.practice.views import (
-    HEIGHT,
     SCREEN,
     SIZE,
     STATUS_BAR,
@@ -37,7 +36,7 @@ def paint(scene: Scene) -> Image.Image:
 def slide(old: Image.Image, new: Image.Image, direction: int, progress: float) -> Image.Image:
     """`new` pushing `old` out under a steady status bar: from the right for 1, from the left for -1."""
     shift = round(WIDTH * (1 - (1 - progress) ** 2)) * direction
-    image = Image.new("RGB", (WIDTH, HEIGHT), None)
+    image = Image.new("RGB", SIZE, None)
     image.paste(old, (-shift, 0))
     image.paste(new, (WIDTH * direction - shift, 0))
     image.paste(new.crop((0, 0, WIDTH, STATUS_BAR)))
@@ -75,6 +74,8 @@ def _shape(image: Image.Image, shape: Shape, clip: Rect) -> None:
     box, color, radius = shape
     left, top, right, bottom = box
     _stamp(image, color, box.inset(0, radius, 0, radius), clip)
+    if not radius:
+        return
     for y, edge in ((top, top), (bottom - 2 * radius, bottom - radius)):
         _stamp(image, color, Rect(left + radius, edge, right - radius, edge + radius), clip)
         for x, side in ((left, left), (right - 2 * radius, right - radius)):

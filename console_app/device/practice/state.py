@@ -75,7 +75,11 @@ class State:
         self.app = self.specs[package]
         self.pages: list[Page] = []
         scope = self.scope(Page(screen=""))
-        self.open(next(name for name, s in self.app.screens.items() if not s.dialog and scope.allows(s)), {})
+        screens = [(name, screen) for name, screen in self.app.screens.items() if scope.allows(screen)]
+        first = next(name for name, screen in screens if not screen.dialog)
+        pop_ups = [name for name, screen in screens if screen.dialog and (screen.when or screen.unless)]
+        for name in (first, *pop_ups):
+            self.open(name, {})
 
     def open(self, name: str, row: Values) -> None:
         focus = next((field.id for field in self.app.screens[name].fields if field.focus), "")
