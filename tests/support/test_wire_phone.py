@@ -15,7 +15,7 @@ from uiautomator2.exceptions import AccessibilityServiceAlreadyRegisteredError
 
 from tests.support.adb_server import AdbServer
 from tests.support.shared import shared
-from tests.support.wire_phone import WalkScreens, WirePhone
+from tests.support.wire_phone import PracticeScreens, WalkScreens, WirePhone
 from tests.support.wire_phone.card import TEAL, Card
 from tests.support.wire_phone.waiting import eventually
 
@@ -208,6 +208,52 @@ def test_the_keyboard_swallows_key_presses_types_taps_and_leaves_on_back(phone, 
     assert "type=ime frame=[0,1600][1080,2400]" in device.shell("dumpsys window displays")
     assert "type=ime frame=[0,0][0,0] visible=false" in device.shell("input keyevent BACK; dumpsys window")
     assert phone.screens.keys == []
+
+
+@pytest.mark.parametrize(
+    ("habit", "value", "line", "output"),
+    [
+        ("override_size", True, "wm size", "Physical size: 1440x3200\nOverride size: 1080x2400"),
+        ("input_refused", True, "input tap 1 1", "INJECT_EVENTS permission"),
+        ("secure_screen", True, "echo -n [; screencap -p; echo ]", "[]"),
+        ("empty_trees", 1, "uiautomator dump /dev/tty", '<hierarchy rotation="0" />'),
+        ("hollow_tree", True, "uiautomator dump /dev/tty", "id/status_bar"),
+        ("dump_not_idle", True, "uiautomator dump && cat /sdcard/window_dump.xml", "No such file"),
+        ("xiaomi_noise", True, "uiautomator dump || cat /sdcard/window_dump.xml", "EditText"),
+    ],
+)
+def test_a_habit_shows_only_once_it_is_set(phone, device, habit, value, line, output):
+    assert output not in device.shell(line)
+    phone.files.clear()
+    setattr(phone.habits, habit, value)
+    assert output in device.shell(line)
+
+
+@pytest.mark.parametrize(
+    ("habit", "value", "text"),
+    [("stale_clipboard", True, "old"), ("paste_refused", "always", ""), ("input_refused", True, "")],
+)
+def test_a_failed_paste_is_acknowledged_all_the_same(phone, device, habit, value, text):
+    phone.clipboard = "old"
+    setattr(phone.habits, habit, value)
+    with mirror(phone, device) as (_, control):
+        control.sendall(bytes.fromhex(PASTE))
+        assert control.recv(9) == bytes.fromhex("01 0000000000000001")
+    assert phone.screens.text == text
+
+
+def test_the_practice_apps_are_listed_started_and_dumped_without_their_status_bar(adb):
+    with WirePhone(PracticeScreens()) as phone:
+        device = adbutils.AdbClient("127.0.0.1", adb.port).device(adb.plug(phone))
+        category = "-c android.intent.category.LAUNCHER"
+        listing = device.shell(
+            f"cmd package query-activities --brief -a android.intent.action.MAIN {category}"
+        )
+        first, *_, last = (line.strip() for line in listing.splitlines() if "/" in line)
+        device.shell(f"am start -n {first}; monkey -p {last.partition('/')[0]} {category} 1")
+        assert phone.inputs == [("launch", name.partition("/")[0]) for name in (first, last)]
+        assert "systemui" not in device.shell("uiautomator dump /dev/tty")
+        adb.unplug(phone)
 
 
 def test_every_walk_can_be_walked_and_a_stray_tap_goes_nowhere():

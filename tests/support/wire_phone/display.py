@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 from PIL import Image, ImageDraw
 
+from .identity import SYSTEM_UI
 from .nodes import box_of, contains, format_box
 from .system_windows import INK, Bars, Keyboard
 
@@ -18,6 +19,11 @@ class Field(NamedTuple):
     box: tuple
     text: str
     password: bool
+
+
+def _app_windows(windows):
+    """Some screens bring a status bar of their own."""
+    return [window for window in windows if window.get("package") != SYSTEM_UI]
 
 
 class Display:
@@ -76,7 +82,7 @@ class Display:
 
     def popup(self):
         """Whether the app's window is a menu. A dialog is nearly as wide as the screen."""
-        widths = [box_of(window)[2] - box_of(window)[0] for window in self._app_tree()]
+        widths = [box_of(window)[2] - box_of(window)[0] for window in _app_windows(self._app_tree())]
         return bool(widths) and widths[-1] < self._phone.screens.size[0] * self._scale * 0.7
 
     def revision(self):
@@ -110,7 +116,8 @@ class Display:
         if habits.empty_trees > 0:
             habits.empty_trees -= 1
             return EMPTY_TREE
-        windows = list(self._app_tree())
+        everything = list(self._app_tree())
+        windows = _app_windows(everything)
         status = self.bars.status_window(self._clock())
         if habits.hollow_tree:
             windows = [status]
@@ -120,6 +127,8 @@ class Display:
             windows = [self.bars.navigation_window(), *keyboard, *windows, status]
         elif all_windows and habits.ticking_clock:
             windows.append(status)
+        elif all_windows:
+            windows = everything
         tree = ElementTree.Element("hierarchy", rotation=str(self.rotation))
         tree.extend(windows)
         return DECLARATION + ElementTree.tostring(tree, encoding="unicode")

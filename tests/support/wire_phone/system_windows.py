@@ -20,15 +20,15 @@ class Bars:
     def __init__(self, size):
         width, height = size
         thickness = max(size) // 38
-        self.status = (0, 0, width, thickness)
+        self.status = (0, 0, width, min(size) // 11 if height > width else thickness)
         self.navigation = (0, height - thickness, width, height)
-        self._clock = (thickness // 2, 0, thickness * 7 // 2, thickness)
-        self._battery = (width - thickness * 2, 0, width - thickness, thickness)
+        self._clock = (thickness // 2, 0, thickness * 7 // 2, self.status[3])
+        self._battery = (width - thickness * 2, 0, width - thickness, self.status[3])
 
     def draw_status(self, picture, clock):
         pen = ImageDraw.Draw(picture)
         pen.rectangle(self.status, PAPER)
-        pen.text(centre(self._clock), clock, INK, _font(self.status[3] * 3 // 5), anchor="mm")
+        pen.text(centre(self._clock), clock, INK, _font(self.status[3] * 2 // 5), anchor="mm")
 
     def draw_navigation(self, picture):
         x, y = centre(self.navigation)
