@@ -35,7 +35,8 @@ def from_json(data: Mapping[str, Any]) -> Action:
     for field in fields(cls):
         value = data.get(field.name)
         required = field.default is MISSING
-        if required and value in (None, ""):
+        only_clears = kind == "type" and data.get("clear") is True
+        if required and (value is None or (value == "" and not only_clears)):
             raise InvalidAction(f"{kind} needs {field.name}")
         if value is not None:
             values[field.name] = _checked(field.name, value)
@@ -52,9 +53,9 @@ def _checked(name: str, value: Any) -> Any:
         if not _is_number(value) or not 0 <= value <= LONGEST_SECONDS:
             raise InvalidAction(f"seconds must be a number from 0 to {LONGEST_SECONDS}, not {_shown(value)}")
         return value
-    if name == "submit":
+    if name in ("submit", "clear"):
         if not isinstance(value, bool):
-            raise InvalidAction(f"submit must be true or false, not {_shown(value)}")
+            raise InvalidAction(f"{name} must be true or false, not {_shown(value)}")
         return value
     if not isinstance(value, str):
         raise InvalidAction(f"{name} must be text in quotes, not {_shown(value)}")

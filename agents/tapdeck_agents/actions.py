@@ -86,7 +86,10 @@ class Drag:
 class Type:
     kind: ClassVar[str] = "type"
     text: str
+    #: Press Enter afterwards.
     submit: bool = False
+    #: Empty the field first.
+    clear: bool = False
 
 
 @dataclass(frozen=True)

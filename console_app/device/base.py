@@ -33,8 +33,6 @@ class Device(ABC):
 
     #: Seconds for a message to reach the phone and its answer to come back.
     lag = 0.0
-    #: Something the operator should know about this connection, or "".
-    notice = ""
     #: Held while a session drives the phone. None for a phone that lives inside this process.
     lock_name: str | None = None
 
@@ -47,6 +45,11 @@ class Device(ABC):
     @abstractmethod
     def mode(self) -> str:
         """How the screen reaches us, in a word or two, such as "scrcpy 4.1"."""
+
+    @property
+    def notice(self) -> str:
+        """Something the operator should know about this connection, or nothing."""
+        return ""
 
     @abstractmethod
     async def frame(self, *, fresh: bool = False) -> Frame:
@@ -68,7 +71,7 @@ class Device(ABC):
 
     @abstractmethod
     async def press(self, key: str) -> None:
-        """One of ``tapdeck_agents.actions.KEYS``."""
+        """One of ``tapdeck_agents.actions.KEYS``, or "end", which moves the cursor."""
 
     @abstractmethod
     async def paste(self, text: str) -> bool:
@@ -86,6 +89,10 @@ class Device(ABC):
 
     @abstractmethod
     async def close(self) -> None: ...
+
+    def check_input(self) -> None:
+        """Raise CouldNotRun if the phone has since said that it refused the input sent."""
+        return
 
     async def clear_clipboard(self) -> None:
         """Overwrite what `paste` left behind."""

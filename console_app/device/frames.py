@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from tapdeck_agents.actions import SCALE
+
 Size = tuple[int, int]
 
 #: Cells along the short and the long side of a sketch. On a 1080x2400 screen each is 12 pixels square.
@@ -79,3 +81,8 @@ class Feed:
 
     def unwatch(self, watcher: Callable[[], None]) -> None:
         self._watchers = tuple(w for w in self._watchers if w != watcher)
+
+
+def to_pixels(x: int, y: int, size: Size) -> tuple[int, int]:
+    """1000 is the last pixel, not the one beyond it."""
+    return min(size[0] - 1, round(x * size[0] / SCALE)), min(size[1] - 1, round(y * size[1] / SCALE))

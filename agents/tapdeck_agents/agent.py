@@ -1,0 +1,67 @@
+"""What an agent is given and what it gives back. An agent never holds the device."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from tapdeck_agents.actions import Action
+from tapdeck_agents.screen import Screen
+
+Messages = list[dict[str, Any]]
+
+How = Literal[
+    "performed", "edited", "by_hand", "rejected", "failed", "stale", "answered", "hint", "unreadable"
+]
+
+
+@dataclass(frozen=True)
+class Event:
+    """One thing that happened earlier in the run."""
+
+    how: How
+    #: What was performed, or for a rejected or stale proposal what was not.
+    action: Action | None = None
+    #: The name of the element it went to.
+    target: str = ""
+    #: The operator's hint or answer, or what went wrong.
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Turn:
+    instruction: str
+    screen: Screen
+    history: Sequence[Event] = ()
+
+
+@dataclass(frozen=True)
+class Proposal:
+    #: None when the reply could not be read; `problem` then says why.
+    action: Action | None
+    reasoning: str = ""
+    problem: str = ""
+    prompt: Messages | None = None
+    reply: str | None = None
+    #: None means that the endpoint did not say, which is not zero.
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+    #: The screen may still be loading, and asking again is free: look again before showing this.
+    provisional: bool = False
+
+
+class Agent(Protocol):
+    async def propose(self, turn: Turn) -> Proposal: ...
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    reasoning: str = ""
+    cut_off: bool = False
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+
+
+Complete = Callable[[Messages], Awaitable[Completion]]

@@ -1,0 +1,107 @@
+"""Reads one JSON or Python literal out of a longer text, forgiving the slips that have one meaning.
+
+Nothing is evaluated, and the time taken is linear in the length read.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from tapdeck_agents.action_json import InvalidAction
+
+_DEEPEST = 20
+_SPACE = re.compile(r"\s*")
+_NUMBER = re.compile(r"-?\d{1,15}(\.\d{1,30})?(?![\d.])", re.ASCII)
+_WORD = re.compile(r"[A-Za-z_]\w*")
+_WORDS = {"true": True, "false": False, "null": None, "none": None}
+_CLOSING_QUOTE = {'"': '"', "'": "'", "“": "”"}
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))", re.DOTALL)
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "/": "/", "\\": "\\", '"': '"', "'": "'"}
+
+
+class Cursor:
+    """A place in a text. After a failure it stands where reading stopped."""
+
+    def __init__(self, text: str, position: int = 0) -> None:
+        self.text = text
+        self.position = position
+
+    def literal(self, depth: int = 0) -> Any:
+        if depth > _DEEPEST:
+            raise InvalidAction("the reply is nested too deeply")
+        if self._take("["):
+            return self._list(depth + 1)
+        if self._take("{"):
+            return self._object(depth + 1)
+        if self._peek() in _CLOSING_QUOTE:
+            return self._string()
+        if number := self._match(_NUMBER):
+            return float(number) if "." in number else int(number)
+        word = self._match(_WORD)
+        if word.lower() in _WORDS:
+            return _WORDS[word.lower()]
+        raise InvalidAction(f"{word[:40]} is not a value") if word else self._unexpected("a value")
+
+    def _list(self, depth: int) -> list[Any]:
+        items = []
+        while not self._take("]"):
+            items.append(self.literal(depth))
+            if not self._take(",，") and self._peek() != "]":
+                raise self._unexpected("a comma or ]")
+        return items
+
+    def _object(self, depth: int) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        key = ""
+        while not self._take("}"):
+            if key and self._peek().isdigit():
+                # {"x": 318, 702}: the second key was dropped, so the first holds a pair.
+                found[key], key = [found[key], self.literal(depth)], ""
+            else:
+                key = self._string() if self._peek() in _CLOSING_QUOTE else self._match(_WORD)
+                if not key or not self._take(":："):
+                    raise self._unexpected("a name and a colon")
+                value = self.literal(depth)
+                if found.setdefault(key, value) != value and found[key] is not value:
+                    raise InvalidAction(f"{key[:40]} is given twice")
+            if not self._take(",，") and self._peek() != "}":
+                raise self._unexpected("a comma or }")
+        return found
+
+    def _string(self) -> str:
+        closing = _CLOSING_QUOTE[self._peek()]
+        start = end = self.position + 1
+        while end < len(self.text) and self.text[end] != closing:
+            end += 2 if self.text[end] == "\\" else 1
+        self.position = min(end + 1, len(self.text))
+        if end >= len(self.text):
+            raise InvalidAction("the reply was cut off inside a text")
+        text = _ESCAPE.sub(_unescaped, self.text[start:end])
+        # JSON writes an emoji as two escapes, which are one character.
+        return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+
+    def _peek(self) -> str:
+        self._match(_SPACE)
+        return self.text[self.position : self.position + 1]
+
+    def _take(self, characters: str) -> bool:
+        char = self._peek()
+        taken = bool(char) and char in characters
+        self.position += taken
+        return taken
+
+    def _match(self, pattern: re.Pattern[str]) -> str:
+        found = pattern.match(self.text, self.position)
+        if not found:
+            return ""
+        self.position = found.end()
+        return found.group()
+
+    def _unexpected(self, wanted: str) -> InvalidAction:
+        char = self._peek()
+        return InvalidAction(f"expected {wanted}, found {char!r}" if char else "the reply was cut off")
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 16)) if escape[1] else _ESCAPES.get(escape[2], escape[0])

@@ -1,0 +1,1 @@
+"""The literal agent, which follows spelled-out steps with no model."""

@@ -1,0 +1,51 @@
+"""Finds the elements that a person means by a name."""
+
+from __future__ import annotations
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Callable
+
+from tapdeck_agents.elements import Element
+from tapdeck_agents.tree import Tree
+
+_FILLER = re.compile(r"^the | (?:button|field|box|icon|tab|switch)$|(?:按钮|输入框|图标|开关|框)$")
+
+
+def find(tree: Tree, name: str) -> list[Element]:
+    """Every equally good match, top to bottom: by whole name, else by id, else by a part of the name."""
+    wanted = _plain(name)
+    bare = _FILLER.sub("", wanted) or wanted
+    # "Pay" finds "Pay $19.40", but "Save" must not find "Unsaved". Chinese has no spaces to go by.
+    part = re.compile(rf"(?<![a-z0-9]){re.escape(bare)}(?![a-z0-9])")
+    tests: list[Callable[[Element], bool]] = [
+        lambda e: wanted in map(_plain, e.names),
+        lambda e: bare in map(_plain, e.names),
+        lambda e: bool(e.id) and wanted in (_plain(e.id), _plain(e.id.rpartition("/")[2])),
+        lambda e: any(part.search(_plain(n)) for n in e.names),
+    ]
+    for test in tests:
+        matches: dict[int, Element] = {}
+        for element in tree.content:
+            if test(element) and not _covered(tree, element):
+                matches.setdefault(tree.control(element).index, element)
+        if matches:
+            # A page's title often repeats the name of its button.
+            live = [e for e in matches.values() if tree.control(e).actionable]
+            return sorted(live or matches.values(), key=lambda e: (e.box.top, e.box.left))
+    return []
+
+
+def nearest(tree: Tree, name: str) -> list[str]:
+    names = {_plain(n): n for element in tree.content for n in element.names if len(n) < 60}
+    return [names[close] for close in difflib.get_close_matches(_plain(name), names, 3, 0.5)]
+
+
+def _covered(tree: Tree, element: Element) -> bool:
+    return all(hit.index != element.index for hit in tree.under(*element.box.centre))
+
+
+def _plain(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).casefold().translate({0x2019: "'", 0x2010: "-", 0x2011: "-"})
+    return " ".join(text.split())

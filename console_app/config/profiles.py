@@ -1,0 +1,93 @@
+"""A profile: which model to ask, where, and in which dialect."""
+
+import os
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from console_app.errors import BadInput
+from tapdeck_agents.dialects import DIALECTS
+
+LITERAL = "literal"
+ENV = "env"
+
+_ENV_NAMES = {"base_url": "API_BASE", "model": "MODEL_NAME", "dialect": "TAPDECK_DIALECT"}
+
+
+class Profile(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, frozen=True)
+
+    name: str = Field(min_length=1, max_length=60)
+    base_url: str
+    model: str = Field(min_length=1)
+    dialect: str = "json"
+    #: The environment variable that holds the key. Without one, the key is looked for in the keyring.
+    key_variable: str = ""
+    #: None leaves the field out of the request.
+    max_tokens: int | None = Field(default=2048, ge=1)
+    temperature: float | None = Field(default=0.0, ge=0, le=2)
+    deadline_seconds: float = Field(default=120, gt=0, le=3600)
+    #: The longest side of the picture sent, in pixels.
+    picture_size: int = Field(default=1280, ge=256, le=8192)
+
+    @field_validator("name")
+    @classmethod
+    def _not_built_in(cls, name: str) -> str:
+        if name.casefold() in (LITERAL, ENV):
+            raise ValueError("is taken by a built-in agent; choose another")
+        return name
+
+    @field_validator("base_url")
+    @classmethod
+    def _web_address(cls, url: str) -> str:
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("must be an address such as https://api.openai.com/v1")
+        if parts.username or parts.password or parts.query:
+            raise ValueError("must hold no password or ?query, because addresses are saved and logged")
+        return url.rstrip("/").removesuffix("/chat/completions")
+
+    @field_validator("dialect")
+    @classmethod
+    def _known(cls, dialect: str) -> str:
+        if dialect.lower() not in DIALECTS:
+            raise ValueError(f"must be one of {', '.join(DIALECTS)}")
+        return dialect.lower()
+
+    @field_validator("key_variable")
+    @classmethod
+    def _a_name(cls, name: str) -> str:
+        if name and not name.isidentifier():
+            raise ValueError("must be the name of an environment variable, not the key itself")
+        return name
+
+
+def env_is_set() -> bool:
+    return bool(os.environ.get("API_BASE") and os.environ.get("MODEL_NAME"))
+
+
+def env_profile() -> Profile:
+    given = {field: os.environ[name] for field, name in _ENV_NAMES.items() if os.environ.get(name)}
+    if missing := [_ENV_NAMES[field] for field in ("base_url", "model") if field not in given]:
+        raise BadInput(
+            f"The profile “env” needs {' and '.join(missing)} in the environment. Set and try again."
+        )
+    try:
+        profile = Profile.model_validate({"name": "unnamed", "key_variable": "API_KEY", **given})
+    except ValidationError as error:
+        raise BadInput(explain(error, _ENV_NAMES) + ".") from error
+    return profile.model_copy(update={"name": ENV})
+
+
+def explain(error: ValidationError, names: dict[str, str] | None = None) -> str:
+    """The first fault in plain words. The value is left out, since it may be a key in the wrong place."""
+    fault = error.errors()[0]
+    place = ".".join(map(str, fault["loc"])) or "the whole file"
+    said = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] == "extra_forbidden":
+        said = "is not a setting; check its spelling"
+    elif fault["type"] in ("missing", "string_too_short"):
+        said = "is needed"
+    elif fault["type"] == "model_type":
+        said = "should be an object in braces"
+    return f"{(names or {}).get(place, place)} {said.removeprefix('Input ').removeprefix('String ')}"

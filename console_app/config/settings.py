@@ -1,0 +1,102 @@
+"""The settings file: what it holds, and how it is read and saved. It never holds a key."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from console_app.config.files import read_text, write_whole
+from console_app.config.paths import home, resource
+from console_app.config.profiles import Profile, explain
+from console_app.errors import BadInput, CouldNotRun
+
+VERSION = 1
+
+
+class _Section(BaseModel):
+    # A misspelt name must not silently switch a rule off.
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+
+class Video(_Section):
+    #: The longest side in pixels; 0 keeps the screen's own size.
+    max_size: int = Field(default=0, ge=0, le=8192)
+    max_fps: int = Field(default=60, ge=1, le=120)
+    megabits: float = Field(default=8, ge=0.1, le=100)
+
+
+def _shipped(name: str) -> Callable[[], Any]:
+    return lambda: json.loads(resource("risk.json").read_bytes())[name]
+
+
+class RiskRules(_Section):
+    #: What kind of risk, such as "a payment", and the words that suggest it.
+    words: dict[str, list[str]] = Field(default_factory=_shipped("words"))
+    password_fields: bool = True
+    #: Packages in which every action waits for a person.
+    apps: list[str] = Field(default_factory=_shipped("apps"))
+    #: Packages in which auto-run may tap although there is no tree to check.
+    blind_apps: list[str] = []
+
+
+class Settings(_Section):
+    version: int = VERSION
+    profiles: list[Profile] = []
+    #: The profile or built-in agent last chosen in the window.
+    agent: str = ""
+    #: By serial.
+    phones: dict[str, Video] = {}
+    risk: RiskRules = Field(default_factory=RiskRules)
+    theme: Literal["system", "light", "dark"] = "system"
+    #: How long auto-run shows an action in the window before performing it.
+    preview_seconds: float = Field(default=0.8, ge=0, le=30)
+    max_steps: int = Field(default=30, ge=1, le=10_000)
+
+    @field_validator("profiles")
+    @classmethod
+    def _distinct(cls, profiles: list[Profile]) -> list[Profile]:
+        if len({profile.name.casefold() for profile in profiles}) < len(profiles):
+            raise ValueError("two profiles have the same name")
+        return profiles
+
+    def video(self, serial: str) -> Video:
+        return self.phones.get(serial) or Video()
+
+
+def settings_path() -> Path:
+    return home() / "settings.json"
+
+
+def load_settings() -> Settings:
+    path = settings_path()
+    text = read_text(path) if path.exists() else ""
+    fix = "Correct the file, or move it away to start afresh."
+    try:
+        data = json.loads(text) if text.strip() else {}
+    except json.JSONDecodeError as error:
+        raise BadInput(f"{path}, line {error.lineno}, is not valid JSON: {error.msg}. {fix}") from error
+    except (RecursionError, ValueError) as error:
+        raise BadInput(f"{path} is nested too deeply or holds a number that is too long. {fix}") from error
+    if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > VERSION:
+        raise BadInput(f"{path} was written by a newer Tapdeck. Update Tapdeck, or set another TAPDECK_HOME.")
+    try:
+        return Settings.model_validate(data)
+    except ValidationError as error:
+        raise BadInput(f"{path}: {explain(error)}. {fix}") from error
+
+
+def update_settings(**changes: Any) -> Settings:
+    """Save these fields and no others, so that a change made elsewhere meanwhile is kept."""
+    path = settings_path()
+    try:
+        with FileLock(path.with_suffix(".lock"), timeout=5):
+            settings = Settings.model_validate({**dict(load_settings()), **changes})
+            write_whole(path, settings.model_dump_json(indent=2).encode() + b"\n")
+    except ValidationError as error:
+        raise BadInput(f"The settings were not saved: {explain(error)}.") from error
+    except OSError as error:
+        raise CouldNotRun(f"Cannot save {path} ({error}). Check its folder and the free space.") from error
+    return settings

@@ -1,0 +1,153 @@
+"""Gets the UI tree's XML: from uiautomator2's server, else from the stock `uiautomator dump`."""
+
+import asyncio
+import atexit
+import contextlib
+import socket
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from console_app.clock import Clock
+from console_app.device.adb import Adb
+from console_app.device.tree_xml import NoTree
+from console_app.errors import CouldNotRun
+
+T = TypeVar("T")
+
+#: Its server probably answers anyone on the phone's network, and shuts out other tools while it runs.
+IDLE_SECONDS = 30.0
+_RETRY_SECONDS = 60.0
+_CALL_SECONDS = 10.0
+_DEEPEST = 120
+_DUMP_FILE = "/data/local/tmp/tapdeck-tree.xml"
+_TAKEN = "another tool, such as Appium or Maestro, holds the phone's UI tree; close it"
+
+
+class _Unavailable(Exception):
+    pass
+
+
+class Automator:
+    """Android allows one client of its UI tree at a time, so calls take turns."""
+
+    def __init__(self, adb: Adb, clock: Clock) -> None:
+        self._adb = adb
+        self._clock = clock
+        self._server: Any = None
+        self._retry_at = 0.0
+        self._turn = asyncio.Lock()
+        self._calls: set[asyncio.Task[Any]] = set()
+        self._idle: asyncio.Task[None] | None = None
+
+    async def dump(self) -> str:
+        """Raises NoTree."""
+        return await self._in_turn(self._dump)
+
+    async def set_clipboard(self, text: str) -> bool:
+        async def set_and_check() -> bool:
+            with contextlib.suppress(_Unavailable):
+                await self._rpc("setClipboard", None, text)
+                return bool(await self._rpc("getClipboard") == text)
+            return False
+
+        return await self._in_turn(set_and_check)
+
+    async def close(self) -> None:
+        tasks = [*self._calls, *filter(None, [self._idle])]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        if self._server:
+            server, self._server = self._server, None
+            await asyncio.to_thread(server.stop_uiautomator, wait=False)
+
+    async def _in_turn(self, call: Callable[[], Awaitable[T]]) -> T:
+        """A call cannot be withdrawn from the phone, so one that is abandoned keeps its turn to the end."""
+        await self._turn.acquire()
+        if self._idle:
+            self._idle.cancel()
+        task = asyncio.ensure_future(call())
+        self._calls.add(task)
+        task.add_done_callback(self._finished)
+        return await asyncio.shield(task)
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self._calls.discard(task)
+        self._turn.release()
+        if not task.cancelled():
+            task.exception()  # Its caller may have left.
+            if self._server:
+                self._idle = asyncio.create_task(self._stop_when_idle())
+
+    async def _stop_when_idle(self) -> None:
+        await self._clock.sleep(IDLE_SECONDS)
+        self._idle = None
+        await self._in_turn(self._stop)
+
+    async def _stop(self) -> None:
+        server, self._server = self._server, None
+        if server:
+            with contextlib.suppress(CouldNotRun):
+                await self._adb.call(lambda _: server.stop_uiautomator())
+
+    async def _dump(self) -> str:
+        with contextlib.suppress(_Unavailable):
+            return str(await self._rpc("dumpWindowHierarchy", False, _DEEPEST))
+        # Judge by the file: the command can exit badly with a good one, and well with none.
+        try:
+            command = (
+                f"rm -f {_DUMP_FILE}; uiautomator dump {_DUMP_FILE}; cat {_DUMP_FILE}; rm -f {_DUMP_FILE}"
+            )
+            output = (await self._adb.output(command, timeout=20)).decode("utf-8", "replace")
+        except CouldNotRun as error:
+            await self._adb.shell("echo")  # Raises in its turn if the phone is gone, not merely slow.
+            raise NoTree("the phone took too long to give its UI tree") from error
+        if "<hierarchy" in output:
+            return output
+        if "already registered" in output or "Killed" in output:
+            raise NoTree(_TAKEN)
+        raise NoTree(
+            "the screen never stops moving" if "idle state" in output else "the phone gave no UI tree"
+        )
+
+    async def _rpc(self, method: str, *params: object) -> Any:
+        if self._clock.now() < self._retry_at:
+            raise _Unavailable
+        try:
+            if self._server is None:
+                self._server = await self._adb.call(_start)
+            server = self._server
+            return await self._adb.call(lambda _: server.jsonrpc_call(method, list(params)))
+        except Exception as error:  # uiautomator2 lets its own, adb's, HTTP's and JSON's errors through.
+            self._retry_at = self._clock.now() + _RETRY_SECONDS
+            await self._stop()
+            raise _Unavailable from error
+
+
+class _Impatient:
+    """An adbutils device whose sockets time out. uiautomator2's own timeout never reaches them."""
+
+    def __init__(self, device: Any) -> None:
+        self._device = device
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._device, name)
+
+    def create_connection(self, network: object, address: object) -> socket.socket:
+        connection: socket.socket = self._device.create_connection(network, address)
+        connection.settimeout(_CALL_SECONDS)
+        return connection
+
+
+def _start(device: Any) -> Any:
+    from uiautomator2.core import BasicUiautomatorServer
+
+    # The constructor launches the server, and on failure would leave it running with nobody to stop it.
+    server = BasicUiautomatorServer.__new__(BasicUiautomatorServer)
+    try:
+        server.__init__(_Impatient(device))
+    except Exception:
+        server.stop_uiautomator(wait=False)
+        raise
+    atexit.unregister(server.stop_uiautomator)
+    return server

@@ -1,0 +1,32 @@
+"""Lists and starts apps with stock commands, for when there is no scrcpy server."""
+
+import re
+
+from console_app.device.adb import Adb
+from console_app.device.base import App
+from console_app.errors import ActionFailed
+
+_MAIN, _LAUNCHER = "android.intent.action.MAIN", "android.intent.category.LAUNCHER"
+
+
+async def list_packages(adb: Adb) -> list[App]:
+    packages = list(await _activities(adb)) or re.findall(
+        r"^package:([\w.]+)$", await adb.shell("pm", "list", "packages"), re.MULTILINE
+    )
+    return [App(package) for package in packages]
+
+
+async def start_package(adb: Adb, package: str) -> None:
+    if activity := (await _activities(adb)).get(package):
+        said = await adb.shell("am", "start", "-a", _MAIN, "-c", _LAUNCHER, "-n", f"{package}/{activity}")
+    else:
+        # The last resort, because monkey also switches auto-rotation on.
+        said = await adb.shell("monkey", "-p", package, "-c", _LAUNCHER, 1)
+    if "Error:" in said or "monkey aborted" in said:
+        raise ActionFailed(f"The phone would not open {package}. Check that it has an icon in the launcher.")
+
+
+async def _activities(adb: Adb) -> dict[str, str]:
+    """Empty before Android 7."""
+    listed = await adb.shell("cmd", "package", "query-activities", "--brief", "-a", _MAIN, "-c", _LAUNCHER)
+    return dict(reversed(re.findall(r"^ *([\w.]+)/([\w.$]+)$", listed, re.MULTILINE)))

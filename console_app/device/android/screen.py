@@ -1,0 +1,106 @@
+"""Keeps a picture of the phone coming: scrcpy's video when it can, `screencap` when it cannot."""
+
+import asyncio
+import contextlib
+
+from console_app.clock import Clock
+from console_app.config.settings import Video
+from console_app.device import motion
+from console_app.device.adb import Adb
+from console_app.device.android import stay_awake
+from console_app.device.android.screencap import NoPicture, screencap
+from console_app.device.blocking import in_thread
+from console_app.device.frames import Feed, Frame
+from console_app.device.scrcpy.link import Link, open_link
+from console_app.device.scrcpy.server_file import NoServer, ServerFile, find_server
+from console_app.errors import CouldNotRun
+
+_RESTARTS = 3
+_HEALTHY_SECONDS = 30
+_POLL_SECONDS = 0.3
+_FIRST_FRAME_SECONDS = 0.5
+
+
+class PhoneScreen:
+    def __init__(self, adb: Adb, video: Video, feed: Feed, clock: Clock) -> None:
+        self._adb = adb
+        self._video = video
+        self._feed = feed
+        self._clock = clock
+        self._tasks: list[asyncio.Task[None]] = []
+        self._decided = asyncio.Event()
+        self._holding_awake = False
+        self.file: ServerFile | None = None
+        self.link: Link | None = None
+        #: Why there is no link.
+        self.problem = ""
+
+    async def open(self) -> None:
+        await stay_awake.put_back(self._adb)
+        self._tasks.append(asyncio.create_task(self._keep_link()))
+        self._tasks[0].add_done_callback(lambda _: self._decided.set())
+        await self._decided.wait()
+        # A still screen can take many seconds to give its first frame; after this, a screenshot stands in.
+        deadline = self._clock.now() + _FIRST_FRAME_SECONDS
+        while self.link and not self._flowing and self._clock.now() < deadline:
+            await self._clock.sleep(0.01)
+        self._tasks.append(asyncio.create_task(self._poll()))
+
+    async def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        if self._holding_awake:
+            await stay_awake.put_back(self._adb)
+
+    async def frame(self, *, fresh: bool = False) -> Frame:
+        streamed = self._feed.latest if self._flowing else None
+        if streamed and not fresh:
+            return streamed
+        try:
+            shot = await screencap(self._adb)
+        except NoPicture:
+            if streamed:
+                return streamed
+            raise
+        latest = self._feed.latest
+        if latest and self.link and self._flowing:
+            if latest is not streamed or not await asyncio.to_thread(motion.moved, latest, shot):
+                return latest
+            # The screen has changed and the video has not. Distrust it until it sends a frame.
+            self.link.stream.flowing = False
+            self.link.controller.reset_video()
+        self._feed.publish(shot)
+        return shot
+
+    @property
+    def _flowing(self) -> bool:
+        return self.link is not None and self.link.stream.flowing
+
+    async def _keep_link(self) -> None:
+        try:
+            self.file = await in_thread(find_server)
+            failures = 0
+            while failures < _RESTARTS:
+                began = self._clock.now()
+                async with open_link(self._adb, self.file, self._video, self._feed, self._clock) as link:
+                    self.link = link
+                    self._decided.set()
+                    try:
+                        reason = await link.ended
+                    finally:
+                        self.link = None
+                self.problem = f"The scrcpy server stopped: {link.server.error or reason}."
+                failures = 0 if self._clock.now() - began > _HEALTHY_SECONDS else failures + 1
+        except (NoServer, CouldNotRun) as error:
+            self.problem = str(error)
+        self._holding_awake = True
+        with contextlib.suppress(CouldNotRun):
+            await stay_awake.hold(self._adb)
+
+    async def _poll(self) -> None:
+        while True:
+            if self._feed.watched and not self._flowing:
+                with contextlib.suppress(CouldNotRun):
+                    await self.frame()
+            await self._clock.sleep(_POLL_SECONDS)

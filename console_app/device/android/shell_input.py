@@ -1,0 +1,96 @@
+"""Input through the stock `input` command, for when there is no scrcpy server."""
+
+import math
+import re
+from collections.abc import Awaitable, Callable
+
+from console_app.clock import Clock
+from console_app.device.adb import Adb
+from console_app.device.base import Phase
+from console_app.device.frames import Size, to_pixels
+from console_app.errors import CouldNotRun
+from tapdeck_agents.actions import Point, on_screen
+
+KEYCODES = {
+    "home": 3, "back": 4, "up": 19, "down": 20, "left": 21, "right": 22, "tab": 61, "enter": 66,
+    "backspace": 67, "menu": 82, "delete": 112, "end": 123, "recents": 187,
+}  # fmt: skip
+REFUSED = (
+    "The phone refuses input from a computer. In its developer options, switch on "
+    "“USB debugging (Security settings)”, then restart the phone."
+)
+
+_PASTE = 279
+_SLOP = 12
+_HOLD_SECONDS = 0.5
+_NOTCH = 70
+
+
+class ShellInput:
+    """`input` takes only whole gestures, so a touch is gathered and sent when the finger lifts."""
+
+    def __init__(
+        self,
+        adb: Adb,
+        display: Callable[[], Size],
+        set_clipboard: Callable[[str], Awaitable[bool]],
+        clock: Clock,
+    ) -> None:
+        """`display` gives the screen's size as it is now turned."""
+        self._adb = adb
+        self._display = display
+        self._set_clipboard = set_clipboard
+        self._clock = clock
+        self._start: Point = (0, 0)
+        self._landed = 0.0
+        self._left: float | None = None
+
+    async def touch(self, phase: Phase, x: int, y: int, *, landscape: bool) -> None:
+        now = self._clock.now()
+        if phase == "down":
+            self._start, self._landed, self._left = (x, y), now, None
+        elif self._left is None and math.dist(self._start, (x, y)) > _SLOP:
+            self._left = now
+        if phase != "up":
+            return
+        short, long = sorted(self._display())
+        size = (long, short) if landscape else (short, long)
+        start, end = to_pixels(*self._start, size), to_pixels(x, y, size)
+        milliseconds = round((now - self._landed) * 1000)
+        if self._left is None:
+            held = now - self._landed >= _HOLD_SECONDS
+            await self._input(*(("swipe", *start, *start, milliseconds) if held else ("tap", *start)))
+        elif self._left - self._landed >= _HOLD_SECONDS:
+            await self._input("draganddrop", *start, *end, max(100, round((now - self._left) * 1000)))
+        else:
+            await self._input("swipe", *start, *end, max(50, milliseconds))
+
+    async def scroll(self, x: int, y: int, right: float, up: float) -> None:
+        size = self._display()
+        end = on_screen(x - right * _NOTCH), on_screen(y + up * _NOTCH)
+        if math.dist((x, y), end) > 3 * _SLOP:  # A shorter swipe would count as a tap.
+            await self._input("swipe", *to_pixels(x, y, size), *to_pixels(*end, size), 300)
+
+    async def press(self, keycode: int) -> None:
+        await self._input("keyevent", keycode)
+
+    async def type_keys(self, text: str) -> None:
+        # `input text` reads "%s" as a space and has no escape for it, so that pair is sent in two parts.
+        for part in re.split(r"(?<=%)(?=s)|([\n\t])", text):
+            if part in ("\n", "\t"):
+                await self.press(KEYCODES["enter" if part == "\n" else "tab"])
+            elif part:
+                for start in range(0, len(part), 200):
+                    await self._input("text", part[start : start + 200].replace(" ", "%s"))
+
+    async def paste(self, text: str) -> bool:
+        if ready := await self._set_clipboard(text):
+            await self.press(_PASTE)
+        return ready
+
+    async def clear_clipboard(self) -> None:
+        await self._set_clipboard(" ")
+
+    async def _input(self, *words: object) -> None:
+        if "INJECT_EVENTS" in await self._adb.shell("input", *words, timeout=30):
+            raise CouldNotRun(REFUSED)

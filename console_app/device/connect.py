@@ -1,0 +1,63 @@
+"""Chooses a phone by its serial and connects to it."""
+
+import asyncio
+import os
+from typing import TYPE_CHECKING
+
+from console_app.clock import Clock
+from console_app.config.settings import Settings
+from console_app.device.adb import Adb, AdbServer, Listing
+from console_app.device.base import PRACTICE, Device
+from console_app.errors import BadInput, CouldNotRun
+
+if TYPE_CHECKING:
+    from console_app.device.android.phone import AndroidPhone
+
+_PRACTISE = "or try the built-in one with --device practice"
+
+
+async def connect(serial: str | None, settings: Settings, clock: Clock) -> Device:
+    """With no serial: the phone in ANDROID_SERIAL, else the only one attached."""
+    serial = serial or os.environ.get("ANDROID_SERIAL")
+    # Making a phone imports its decoder or its drawing code, which would freeze a window.
+    if serial and serial.casefold() == PRACTICE:
+        return await asyncio.to_thread(_practice, clock)
+    server = AdbServer()
+    listing = _choose(await server.phones(), serial)
+
+    def android() -> "AndroidPhone":
+        from console_app.device.android.phone import AndroidPhone
+
+        return AndroidPhone(Adb(server, listing.serial), listing.name, settings.video(listing.serial), clock)
+
+    phone = await asyncio.to_thread(android)
+    try:
+        await phone.open()
+    except BaseException:
+        await phone.close()
+        raise
+    return phone
+
+
+def _practice(clock: Clock) -> Device:
+    from console_app.device.practice.phone import PracticePhone
+
+    return PracticePhone(clock)
+
+
+def _choose(phones: list[Listing], serial: str | None) -> Listing:
+    attached = ", ".join(phone.serial for phone in phones)
+    fitting = [phone for phone in phones if phone.serial == serial] if serial else phones
+    if not phones:
+        wanted = f"The phone {serial} is not attached" if serial else "No phone is attached"
+        raise CouldNotRun(f"{wanted}. Plug it in with USB debugging on, {_PRACTISE}.")
+    if not fitting:
+        raise CouldNotRun(f"The phone {serial} is not attached. Choose one of: {attached}.")
+    fitting = [phone for phone in fitting if not phone.problem] or fitting[:1]
+    if len(fitting) > 1:
+        raise BadInput(
+            f"Several phones are attached: {attached}. Choose one with --device or ANDROID_SERIAL."
+        )
+    if fitting[0].problem:
+        raise CouldNotRun(fitting[0].problem)
+    return fitting[0]

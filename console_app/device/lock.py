@@ -1,0 +1,38 @@
+"""One driver for each phone, across processes."""
+
+import hashlib
+import tempfile
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from console_app.device.base import Device
+from console_app.errors import CouldNotRun
+
+
+class DriverLock:
+    """The system frees it when its process dies, so a crash leaves no phone locked."""
+
+    def __init__(self, device: Device) -> None:
+        self._name = device.name
+        self._lock: FileLock | None = None
+        if device.lock_name is not None:
+            # Not under TAPDECK_HOME: two data folders, or two users, can share one phone.
+            digest = hashlib.sha256(device.lock_name.encode()).hexdigest()[:24]
+            path = Path(tempfile.gettempdir()) / f"tapdeck-phone-{digest}.lock"
+            self._lock = FileLock(path, blocking=False, thread_local=False, mode=0o666)
+
+    def acquire(self) -> None:
+        try:
+            if self._lock:
+                self._lock.acquire()
+        except Timeout:
+            raise CouldNotRun(
+                f"Another Tapdeck run is driving {self._name}. Wait for it to end, or stop it."
+            ) from None
+        except OSError as error:
+            raise CouldNotRun(f"Cannot lock {self._name} ({error}). Check the temporary folder.") from error
+
+    def release(self) -> None:
+        if self._lock:
+            self._lock.release()

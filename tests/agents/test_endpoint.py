@@ -1,0 +1,106 @@
+import asyncio
+import json
+
+import pytest
+
+from tapdeck_agents.endpoint import Endpoint, EndpointError, EndpointSpec
+from tests.support.endpoint import HANG, LoopbackEndpoint, Raw, chat
+
+HELLO = [{"role": "user", "content": "hello"}]
+
+
+def ask(url, times=1, **spec):
+    async def run():
+        endpoint = Endpoint(EndpointSpec(url, "m", **spec))
+        try:
+            return [await endpoint.complete(HELLO) for _ in range(times)][-1]
+        finally:
+            await endpoint.close()
+
+    return asyncio.run(run())
+
+
+def test_sends_the_key_and_only_the_basic_fields():
+    with LoopbackEndpoint("hi") as server:
+        completion = ask(server.url, key="sk-1")
+    assert (completion.text, completion.tokens_in, completion.tokens_out) == ("hi", 1200, 34)
+    assert server.requests == [{"model": "m", "messages": HELLO, "max_tokens": 2048, "temperature": 0}]
+    assert server.headers[0]["authorization"] == "Bearer sk-1"
+
+
+def test_credentials_meant_for_openai_go_nowhere_else(monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(name, "leak")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Token: leak\nauthorization: Bearer leak")
+    with LoopbackEndpoint("hi") as server:
+        ask(server.url)
+    assert "leak" not in str(server.headers)
+
+
+def test_a_redirect_is_not_followed():
+    with LoopbackEndpoint("hi") as other:
+        moved = Raw("", 307, {"Location": other.url + "/chat/completions"})
+        with LoopbackEndpoint(moved) as server, pytest.raises(EndpointError, match="redirects"):
+            ask(server.url, key="sk-1")
+    assert other.requests == []
+
+
+def test_a_local_model_is_reached_without_the_proxy(monkeypatch):
+    with LoopbackEndpoint("proxied") as proxy, LoopbackEndpoint("direct") as server:
+        monkeypatch.setenv("HTTP_PROXY", proxy.url)
+        monkeypatch.setenv("ALL_PROXY", proxy.url.replace("http", "socks5"))
+        assert ask(server.url).text == "direct"
+
+
+@pytest.mark.parametrize(
+    ("response", "message"),
+    [
+        (Raw('{"error": {"message": "Bad key sk-1"}}', 401), "401: Bad key <key>. Check the profile's key"),
+        (Raw('[{"error": {"message": "No such model"}}]', 404), "No such model. Check the model's name"),
+        (Raw("", 503), "503: nothing. The fault is on the server"),
+        (Raw("<html>Sign in</html>"), "other than a chat reply: a web page"),
+        (Raw("{}"), "other than a chat reply"),
+        (Raw('{"choices": [{"message": null}]}'), "other than a chat reply"),
+        (Raw('{"error": {"message": "Overloaded"}}'), "reported an error: Overloaded"),
+    ],
+)
+def test_faults_name_the_cause_and_are_not_retried(response, message):
+    with LoopbackEndpoint(response) as server, pytest.raises(EndpointError, match=message):
+        ask(server.url, key="sk-1")
+    assert len(server.requests) == 1
+
+
+def test_a_closed_port_is_named():
+    with LoopbackEndpoint() as server:
+        pass
+    with pytest.raises(EndpointError, match="cannot be reached"):
+        ask(server.url)
+
+
+def test_the_deadline_closes_the_connection():
+    with LoopbackEndpoint(HANG) as server:
+        with pytest.raises(EndpointError, match=r"did not answer within 0\.5 s"):
+            ask(server.url, deadline=0.5)
+        assert server.hung_up.wait(10)
+
+
+def test_refused_options_are_adapted_and_remembered():
+    refusals = ["Unsupported 'max_tokens'. Use 'max_completion_tokens'.", "'temperature' does not support 0"]
+    script = [Raw(json.dumps({"error": {"message": text}}), 400) for text in refusals]
+    with LoopbackEndpoint(*script, "one", "two") as server:
+        assert ask(server.url, times=2).text == "two"
+    assert server.requests[-1] == {"model": "m", "messages": HELLO, "max_completion_tokens": 2048}
+
+
+def test_reads_parts_reasoning_and_the_finish_reason():
+    reply = chat(
+        [{"type": "text", "text": "a\ud83d"}], finish_reason="length", message={"reasoning_content": "hm"}
+    )
+    with LoopbackEndpoint(reply) as server:
+        completion = ask(server.url)
+    assert (completion.text, completion.reasoning, completion.cut_off) == ("a?", "hm", True)
+
+
+def test_missing_usage_is_unknown_not_zero():
+    with LoopbackEndpoint(Raw('{"choices": [{"message": {"content": null}}]}')) as server:
+        assert ask(server.url).tokens_in is None

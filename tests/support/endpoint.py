@@ -1,0 +1,92 @@
+"""An OpenAI-compatible endpoint on loopback that plays a script."""
+
+import json
+import select
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+#: In a script: never answer, and note when the client hangs up.
+HANG = object()
+
+
+@dataclass
+class Raw:
+    """In a script: this exact HTTP response."""
+
+    body: str
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+class LoopbackEndpoint:
+    """Each request takes the next item of `script`: a reply's text, an action as a dict, Raw or HANG.
+
+    An item may also be a function of the request's body that returns one of those.
+    """
+
+    def __init__(self, *script):
+        self.script = list(script)
+        self.requests = []
+        self.headers = []
+        self.hung_up = threading.Event()
+        self._closing = threading.Event()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.endpoint = self
+        self._thread = threading.Thread(target=self._server.serve_forever, args=(0.01,))
+        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        self.env = {"API_BASE": self.url, "API_KEY": "sk-loopback-key", "MODEL_NAME": "scripted"}
+
+    def __enter__(self):
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._closing.set()
+        self._server.shutdown()
+        self._server.server_close()
+        self._thread.join()
+
+    def prompt(self, index=-1):
+        """The text of a request's last message."""
+        return self.requests[index]["messages"][-1]["content"][0]["text"]
+
+
+def chat(content, **choice):
+    message = {"role": "assistant", "content": content, **choice.pop("message", {})}
+    usage = {"prompt_tokens": 1200, "completion_tokens": 34}
+    return Raw(
+        json.dumps({"choices": [{"message": message, "finish_reason": "stop", **choice}], "usage": usage})
+    )
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        endpoint = self.server.endpoint
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        endpoint.headers.append({name.lower(): value for name, value in self.headers.items()})
+        endpoint.requests.append(body)
+        item = endpoint.script.pop(0) if endpoint.script else Raw('{"error": "the script has ended"}', 500)
+        item = item(body) if callable(item) else item
+        if item is HANG:
+            while not endpoint._closing.is_set():
+                if select.select([self.connection], [], [], 0.02)[0]:
+                    endpoint.hung_up.set()
+                    break
+            return
+        if isinstance(item, dict):
+            item = json.dumps(item, ensure_ascii=False)
+        raw = item if isinstance(item, Raw) else chat(item)
+        data = raw.body.encode()
+        self.send_response(raw.status)
+        for name, value in {
+            "Content-Type": "application/json",
+            "Content-Length": len(data),
+            **raw.headers,
+        }.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
