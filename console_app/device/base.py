@@ -62,6 +62,10 @@ class Device(ABC):
     async def inspect(self) -> Inspection: ...
 
     @abstractmethod
+    async def foreground(self) -> str:
+        """The package in front, or nothing when the phone will not say."""
+
+    @abstractmethod
     async def touch(self, phase: Phase, x: int, y: int, *, landscape: bool) -> None:
         """`landscape` is how the screen was turned when the point was chosen."""
 

@@ -14,6 +14,7 @@ from console_app.device.android.packages import list_packages, start_package
 from console_app.device.android.screen import PhoneScreen
 from console_app.device.android.screencap import NoPicture
 from console_app.device.android.shell_input import KEYCODES, REFUSED, ShellInput
+from console_app.device.android.windows import read_windows
 from console_app.device.base import App, Device, Inspection, Phase
 from console_app.device.frames import Frame, Size
 from console_app.device.scrcpy.controller import Controller
@@ -65,6 +66,9 @@ class AndroidPhone(Device):
         await self._inspector.measure((self.feed.latest or await self.frame()).size)
         found, _ = await asyncio.gather(self._inspector.inspect(), self._time_link())
         return found
+
+    async def foreground(self) -> str:
+        return (await read_windows(self._adb)).app
 
     async def touch(self, phase: Phase, x: int, y: int, *, landscape: bool) -> None:
         if phase == "down":

@@ -8,11 +8,10 @@ from typing import Any
 
 from console_app.clock import Clock
 from console_app.device.base import PRACTICE, App, Device, Inspection, Phase
-from console_app.device.frames import Frame, StillFrame
+from console_app.device.frames import Frame, StillFrame, to_pixels
 from console_app.device.practice.system import PracticeSystem
 from console_app.device.tree_xml import read_tree
 from console_app.errors import ActionFailed
-from tapdeck_agents.actions import SCALE
 
 _FRAME_TIME = 1 / 30
 
@@ -41,12 +40,15 @@ class PracticePhone(Device):
         app = self.system.foreground
         return Inspection(app, read_tree(self.system.xml(), self.system.size, app=app))
 
+    async def foreground(self) -> str:
+        return self.system.foreground
+
     async def touch(self, phase: Phase, x: int, y: int, *, landscape: bool) -> None:
-        self.system.touch(phase, *self._pixel(x, y))
+        self.system.touch(phase, *to_pixels(x, y, self.system.size))
         self._show()
 
     async def scroll(self, x: int, y: int, right: float, up: float) -> None:
-        self.system.scroll(*self._pixel(x, y), right, up)
+        self.system.scroll(*to_pixels(x, y, self.system.size), right, up)
         self._show()
 
     async def press(self, key: str) -> None:
@@ -81,10 +83,6 @@ class PracticePhone(Device):
         self.system.restore(snapshot)
         with suppress(RuntimeError):  # With no loop running, the next call of frame() shows it.
             self._show()
-
-    def _pixel(self, x: int, y: int) -> tuple[int, int]:
-        width, height = self.system.size
-        return min(width - 1, round(x * width / SCALE)), min(height - 1, round(y * height / SCALE))
 
     def _current(self) -> Frame | None:
         drawn = self._drawn

@@ -1,0 +1,82 @@
+"""Finds a recorded target on the screen as it is now. It never guesses between equals."""
+
+from dataclasses import replace
+
+from console_app.run.recheck import same_context, same_element
+from tapdeck_agents.actions import Drag, Point, Press, on_screen
+from tapdeck_agents.describe import quoted
+from tapdeck_agents.elements import Box, Element
+from tapdeck_agents.target import Target
+from tapdeck_agents.tree import Tree
+
+_SAME_PLACE = 6
+
+
+class NotFound(Exception):
+    """The message says what was looked for and what was there."""
+
+
+def aimed_anew(action: Press | Drag, target: Target, then: Tree, now: Tree) -> Press | Drag:
+    """The same action on the same element, wherever that now is."""
+    x, y = _follow((action.x, action.y), target, then, now)
+    if not isinstance(action, Drag):
+        return replace(action, x=x, y=y)
+    over = then.at(action.x2, action.y2)
+    if over is None or over.index == target.element.index:
+        return Drag(x, y, on_screen(action.x2 + x - action.x), on_screen(action.y2 + y - action.y))
+    return Drag(x, y, *_follow((action.x2, action.y2), Target.of(then, over), then, now))
+
+
+def locate(target: Target, then: Tree, now: Tree) -> Element:
+    name = quoted(target.name) if target.name else f"the {target.element.cls.rpartition('.')[2]}"
+    twins, found = _alike(target, then), _alike(target, now)
+    if not found:
+        raise NotFound(f"{name} is not on the screen")
+    if len(twins) > 1 or len(found) > 1:
+        # One of several "Add" buttons is known by its row.
+        twins = [t for t in twins if same_context(t, target)]
+        found = [t for t in found if same_context(t, target)]
+        if not found:
+            raise NotFound(f"no {name} is beside {quoted(', '.join(target.context))}")
+    if len(found) == len(twins):
+        place = next((n for n, twin in enumerate(twins) if twin.element.index == target.element.index), 0)
+        found = [found[place]]
+    elif len(found) > 1 or len(twins) > 1:
+        places = ", ".join("({}, {})".format(*t.element.box.centre) for t in found)
+        count, found = len(found), [t for t in found if _near(t.element.box, target.element.box)]
+        if len(found) != 1:
+            raise NotFound(f"{name} matches {count} elements where there were {len(twins)}: at {places}")
+    element = found[0].element
+    if element.enabled != target.element.enabled:
+        raise NotFound(f"{name} is {'enabled' if element.enabled else 'disabled'}")
+    if element.checked != target.element.checked:
+        raise NotFound(f"{name} is already {'on' if element.checked else 'off'}")
+    return element
+
+
+def _follow(point: Point, target: Target, then: Tree, now: Tree) -> Point:
+    element = locate(target, then, now)
+    old, new = target.element.box, element.box
+    # The same place within it matters for a slider or a map.
+    across, down = (point[0] - old.left) / old.width, (point[1] - old.top) / old.height
+    for x, y in (
+        (on_screen(new.left + across * new.width), on_screen(new.top + down * new.height)),
+        new.centre,
+    ):
+        if (hit := now.at(x, y)) and hit.index == element.index:
+            return x, y
+    raise NotFound(f"{quoted(target.name)} is covered by something else")
+
+
+def _alike(target: Target, tree: Tree) -> list[Target]:
+    element = target.element
+    kin = (e for e in tree.elements if e.box.share and (e.cls, e.id) == (element.cls, element.id))
+    # A row shares its label with the layouts inside it, which take no taps.
+    targets = (Target.of(tree, e) for e in kin if e.actionable == element.actionable)
+    return sorted(
+        (t for t in targets if same_element(t, target)), key=lambda t: (t.element.box.top, t.element.box.left)
+    )
+
+
+def _near(one: Box, other: Box) -> bool:
+    return all(abs(a - b) <= _SAME_PLACE for a, b in zip(one, other, strict=True))

@@ -1,0 +1,178 @@
+"""The driver that repeats a logged session with no model, and stops at the first difference."""
+
+import asyncio
+
+from console_app.cases.likeness import picture_difference, tree_difference
+from console_app.cases.locating import NotFound, aimed_anew, locate
+from console_app.cases.recording import Recording
+from console_app.clock import Clock
+from console_app.device.frames import StillFrame
+from console_app.run import recheck
+from console_app.run.ending import Ending
+from console_app.run.looking import View
+from console_app.run.review import Decision, Review, Reviewer
+from console_app.run.secrets import names_in
+from console_app.run.session import Session
+from console_app.run.settling import Settled
+from console_app.store.masking import masked_target, masked_tree
+from console_app.store.pictures import read_picture
+from console_app.store.reader import Sessions
+from console_app.store.records import StepRecord
+from tapdeck_agents.actions import Action, Drag, Open, Press, Type, points
+from tapdeck_agents.agent import Proposal
+from tapdeck_agents.describe import quoted
+from tapdeck_agents.target import Target
+
+#: How long a screen may take to become the recorded one.
+PATIENCE = 6.0
+_STALE_TRIES = 3
+
+
+class Approved:
+    """The reviewer of steps that were approved when they were recorded."""
+
+    def __init__(self, desk: Reviewer, clock: Clock, preview: float = 0.0) -> None:
+        """Each step stays on show for `preview` seconds first."""
+        self._desk = desk
+        self._clock = clock
+        self._preview = preview
+
+    async def review(self, review: Review) -> Decision:
+        await self._clock.sleep(self._preview)
+        return Decision("approved", "replay")
+
+    async def secret(self, name: str) -> str | None:
+        return await self._desk.secret(name)
+
+
+class Replay:
+    def __init__(self, recording: Recording, sessions: Sessions) -> None:
+        self._recording = recording
+        self._sessions = sessions
+        self._previous: View | None = None
+        self._last_action: Action | None = None
+        self._typed: list[str] = []
+
+    @property
+    def about(self) -> dict[str, str]:
+        """What the log says of the new session."""
+        source = self._recording.session
+        return {"kind": "replay", "agent": "", "instruction": source.instruction, "replay_of": source.id}
+
+    async def run(self, session: Session) -> Ending:
+        if state := self._recording.session.start_state:
+            session.record.start_state = state if session.device.snapshot() is not None else None
+        return await session.run(self._drive, self._recording.secrets)
+
+    async def _drive(self, session: Session) -> Ending:
+        if session.record.start_state:
+            session.device.restore(session.record.start_state)
+        view: View | None = None
+        for recorded, action in self._recording.steps:
+            expected = await self._recorded(session, recorded.before)
+            for _ in range(_STALE_TRIES):
+                aimed, view, difference = await self._await_screen(session, view, expected, recorded, action)
+                if difference:
+                    return self._differs(session, view, expected, recorded, difference)
+                outcome = await session.step(Proposal(aimed), view, "replay")
+                view = outcome.after
+                if outcome.step.outcome != "stale":  # A stale step was not performed, so this is no repeat.
+                    break
+            if outcome.step.outcome != "performed":
+                return Ending(
+                    "failed", "action", f"Step {recorded.number}, {recorded.title}: {outcome.step.note}"
+                )
+            self._previous, self._last_action = expected, action
+            if isinstance(action, Type) and not names_in(action.text):
+                self._typed.append(action.text.strip())
+        expected = await self._recorded(session, self._recording.last_screen)
+        _, view, difference = await self._await_screen(session, view, expected, None, None)
+        if difference:
+            return self._differs(session, view, expected, None, difference)
+        return Ending("passed", message=f"All {len(self._recording.steps)} steps matched the recording.")
+
+    async def _await_screen(
+        self,
+        session: Session,
+        view: View | None,
+        expected: View | None,
+        step: StepRecord | None,
+        action: Action | None,
+    ) -> tuple[Action | None, View, str]:
+        """Look until the screen is the recorded one. Returns the action aimed at it, or the difference."""
+        deadline = session.clock.now() + PATIENCE + 4 * session.device.lag
+        target = masked_target(step.target, session.secrets.mask) if step else None
+        while True:
+            late = session.clock.now() >= deadline
+            view = view or await session.look()
+            try:
+                return await asyncio.to_thread(self._match, view, expected, action, target), view, ""
+            except NotFound as difference:
+                if late:
+                    return None, view, str(difference)
+            await session.clock.sleep(0.2)
+            view = None
+
+    def _match(
+        self, view: View, expected: View | None, action: Action | None, target: Target | None
+    ) -> Action | None:
+        # An app can be opened from anywhere, so where the phone stood at first does not matter.
+        anywhere = action is not None and not recheck.depends_on_screen(action)
+        if anywhere and (self._previous is None or not isinstance(action, Open)):
+            return action
+        if expected is None:
+            if action is None or anywhere:
+                return action
+            raise NotFound("the log has no picture of the screen that this step was taken on")
+        if expected.frame.landscape != view.frame.landscape:
+            raise NotFound("the screen is turned the other way")
+        if expected.app and view.app and expected.app != view.app:
+            raise NotFound(f"expected the app {expected.app}, but {view.app} is in front")
+        then, now = expected.tree, view.tree
+        if then is None or now is None:
+            aimed_at = points(action) if isinstance(action, Press | Drag) else ()
+            if difference := picture_difference(expected.frame, view.frame, aimed_at):
+                raise NotFound(difference)
+            return action
+        previous = self._previous.tree if self._previous else None
+        scrolled = self._last_action is not None and self._last_action.kind == "swipe"
+        if difference := tree_difference(then, now, previous, self._typed, scrolled=scrolled):
+            raise NotFound(difference)
+        if target and isinstance(action, Press | Drag):
+            return aimed_anew(action, target, then, now)
+        if target and isinstance(action, Type) and not locate(target, then, now).focused:
+            raise NotFound(f"{quoted(target.name)} does not have the focus")
+        if target is None and isinstance(action, Press) and (other := now.at(action.x, action.y)):
+            raise NotFound(f"{quoted(now.label(other))} is where there was nothing")
+        return action
+
+    async def _recorded(self, session: Session, number: int | None) -> View | None:
+        screen = await self._sessions.screen(self._recording.session.id, number)
+        if screen is None or screen.picture is None:
+            return None
+        frame = StillFrame(await asyncio.to_thread(read_picture, screen.picture))
+        tree = masked_tree(screen.tree, session.secrets.mask) if screen.tree else None
+        return View(Settled(frame), screen.app, tree, screen.no_tree)
+
+    def _differs(
+        self,
+        session: Session,
+        view: View,
+        expected: View | None,
+        recorded: StepRecord | None,
+        difference: str,
+    ) -> Ending:
+        step = session.journal.begin("replay", view)
+        step.expected = session.journal.screen(expected) if expected else None
+        step.outcome, step.note = "differs", f"{difference[0].upper()}{difference[1:]}."
+        where = "After the last step"
+        if recorded:
+            step.proposal, step.proposed_target = recorded.action, recorded.target
+            where = f"Before step {recorded.number}, {recorded.title}"
+        session.journal.save(step)
+        if expected and expected.tree and view.tree is None and expected.app == view.app:
+            return Ending(
+                "could_not_run", "no_tree", f"{where}, the screen could not be read: {view.no_tree}."
+            )
+        start = " Put the phone on the screen where the session began." if self._previous is None else ""
+        return Ending("failed", "differs", f"{where}: {difference}.{start}")

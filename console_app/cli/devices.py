@@ -1,0 +1,28 @@
+"""`tapdeck devices`."""
+
+from console_app.cli.output import Output, Piece
+from console_app.device.adb import AdbServer, Listing
+from console_app.device.base import PRACTICE
+from console_app.errors import CouldNotRun
+
+
+async def list_devices(out: Output) -> int:
+    phones, code = [], 0
+    try:
+        phones = await AdbServer().phones()
+    except CouldNotRun as error:
+        out.error(str(error))
+        code = error.exit_code
+    phones.append(Listing(PRACTICE, "device", "Practice phone (simulated)"))
+    out.result(
+        [{"serial": p.serial, "name": p.name, "status": p.status, "problem": p.problem} for p in phones]
+    )
+    if not out.as_json:
+        rows: list[list[Piece]] = [
+            [p.serial, (p.status, "bad" if p.problem else "good"), p.name] for p in phones
+        ]
+        out.table(("Serial", "Status", "Name"), rows)
+        for phone in phones:
+            if phone.problem:
+                out.say(phone.problem)
+    return code

@@ -1,0 +1,82 @@
+"""Prints for people or for programs, and turns errors into exit codes."""
+
+import asyncio
+import json
+import re
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any
+
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from console_app.errors import BadInput, TapdeckError
+
+_STYLES = {
+    "good": "green",
+    "edited": "yellow",
+    "hand": "blue",
+    "waiting": "cyan",
+    "bad": "red",
+    "neutral": "dim",
+}
+# Text from a model or a phone must not be able to move the cursor or retitle the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+Piece = str | tuple[str, str]
+
+
+class Output:
+    def __init__(self, as_json: bool) -> None:
+        self.as_json = as_json
+        #: With --json, stdout holds the one value and nothing else.
+        self._words = Console(stderr=as_json, soft_wrap=True)
+        self._errors = Console(stderr=True, soft_wrap=True)
+
+    def say(self, *pieces: Piece, end: str = "\n") -> None:
+        """A piece is text, or text and a tone."""
+        self._words.print(_text(*pieces), end=end)
+
+    def error(self, message: str) -> None:
+        self._errors.print(_text(("Error: ", "bad"), message))
+
+    def table(self, headings: Sequence[str], rows: Sequence[Sequence[Piece]]) -> None:
+        table = Table(box=None, pad_edge=False, header_style="bold")
+        for heading in headings:
+            table.add_column(heading, no_wrap=heading != headings[-1], overflow="fold")
+        for row in rows:
+            table.add_row(*map(_text, row))
+        self._words.print(table, soft_wrap=False, width=None if self._words.is_terminal else 400)
+
+    def result(self, data: Any) -> None:
+        if self.as_json:
+            # ASCII survives every console's encoding.
+            typer.echo(json.dumps(data))
+
+
+def execute(command: Callable[[Output], Coroutine[Any, Any, int]], as_json: bool) -> None:
+    output = Output(as_json)
+    try:
+        code = asyncio.run(command(output))
+    except TapdeckError as error:
+        output.error(str(error))
+        status = "bad_input" if isinstance(error, BadInput) else "could_not_run"
+        output.result({"session": None, "status": status, "message": str(error)})
+        code = error.exit_code
+    except KeyboardInterrupt:
+        output.result({"session": None, "status": "stopped", "message": "Stopped before anything was done."})
+        code = 1
+    raise typer.Exit(code)
+
+
+def readable(argument: str) -> str:
+    """Refuse bytes that the terminal's encoding could not turn into text."""
+    if any("\ud800" <= char <= "\udfff" for char in argument):
+        raise BadInput("An argument is not valid text. Set the terminal's encoding to UTF-8.")
+    return argument
+
+
+def _text(*pieces: Piece) -> Text:
+    pairs = ((piece, "") if isinstance(piece, str) else piece for piece in pieces)
+    return Text.assemble(*((_CONTROL.sub("�", text), _STYLES.get(tone, tone)) for text, tone in pairs))

@@ -1,0 +1,69 @@
+"""`tapdeck sessions`."""
+
+from contextlib import closing
+from datetime import datetime
+
+from console_app.cli.output import Output, Piece, readable
+from console_app.cli.terminal import say_step
+from console_app.store.database import Store
+from console_app.store.reader import Sessions
+from console_app.store.records import SessionRecord
+from console_app.store.rows import session_data, step_data
+from console_app.store.wording import session_state
+from tapdeck_agents.describe import short
+
+
+async def list_sessions(out: Output, search: str) -> int:
+    with closing(Store()) as store:
+        found = await Sessions(store).search(readable(search))
+    out.result([{**_data(summary.session), "steps": summary.steps} for summary in found])
+    if out.as_json:
+        return 0
+    if not found:
+        out.say("No session matches." if search else "No sessions yet. Start one with `tapdeck run`.")
+        return 0
+    rows: list[list[Piece]] = [
+        [s.session.id, _started(s.session), _state(s.session), str(s.steps), _what(s.session)] for s in found
+    ]
+    out.table(("Session", "Started", "Status", "Steps", "Instruction"), rows)
+    return 0
+
+
+async def show_session(out: Output, session_id: str) -> int:
+    with closing(Store()) as store:
+        session = await Sessions(store).get(readable(session_id))
+        steps = await Sessions(store).steps(session.id)
+    out.result({**_data(session), "steps": list(map(step_data, steps))})
+    if not out.as_json:
+        by = f"replay of {session.replay_of}" if session.replay_of else session.model or session.agent
+        out.say((session.instruction, "bold"))
+        out.say((f"Session {session.id} · {_started(session)} · {session.device_name} · {by}", "neutral"))
+        for step in steps:
+            say_step(out, step, live=session.status == "running")
+        out.say(_state(session), f". {session.message or session.answer}".rstrip())
+    return 0
+
+
+async def delete_session(out: Output, session_id: str) -> int:
+    with closing(Store()) as store:
+        session = await Sessions(store).delete(readable(session_id))
+    out.result({"session": session.id, "status": "deleted"})
+    out.say(f"Deleted session {session.id}.")
+    return 0
+
+
+def _data(session: SessionRecord) -> dict[str, object]:
+    return {"session": session.id} | {k: v for k, v in session_data(session).items() if k != "start_state"}
+
+
+def _started(session: SessionRecord) -> str:
+    return f"{datetime.fromisoformat(session.started_at).astimezone():%Y-%m-%d %H:%M}"
+
+
+def _state(session: SessionRecord) -> Piece:
+    tone, words = session_state(session)
+    return words, tone
+
+
+def _what(session: SessionRecord) -> str:
+    return ("Replay: " if session.replay_of else "") + short(session.instruction)

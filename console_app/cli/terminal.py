@@ -1,0 +1,143 @@
+"""The operator at a terminal: shows each step, and asks about proposals."""
+
+import asyncio
+import getpass
+import locale
+import re
+import sys
+
+from console_app.cli.output import Output
+from console_app.device.blocking import in_thread
+from console_app.run.desk import Desk, Waiting
+from console_app.run.journal import Watcher
+from console_app.run.review import Decision, Review
+from console_app.run.secrets import placeholder
+from console_app.store.records import StepRecord
+from console_app.store.wording import step_state
+from tapdeck_agents.action_json import InvalidAction, from_json
+from tapdeck_agents.actions import Action, Ask
+from tapdeck_agents.describe import quoted
+from tapdeck_agents.dialects import DIALECTS
+from tapdeck_agents.literal.finding import find
+from tapdeck_agents.literal.steps import Aim, Seek, UnreadableStep, read_steps
+
+_CHOICES = "[Enter] approve  [e] edit  [r] reject  [a] auto-run from here  [s] stop: "
+_CHOICES_WITHOUT_ACTION = "[r] ask again  [e] give an action  [s] stop: "
+_EDIT = 'Do this instead (tap Save, tap 500 300, type "milk", or JSON): '
+
+
+def say_step(out: Output, step: StepRecord, *, live: bool = False) -> None:
+    tone, words = step_state(step, live=live)
+    out.say(f"{step.number:>3}  {step.title}  ", (words, tone))
+    for extra in (
+        step.problem,
+        step.note,
+        f"Hint: {step.hint}" if step.decision == "rejected" and step.hint else "",
+    ):
+        if extra:
+            out.say((f"     {extra}", "neutral"))
+
+
+class Progress(Watcher):
+    def __init__(self, out: Output) -> None:
+        self._out = out
+        self._said = 0
+
+    def step_changed(self, step: StepRecord) -> None:
+        # Only once the screen afterwards is known can typed text be shown to be no password.
+        finished = step.after is not None or step.outcome in ("not_performed", "cut_short", "differs")
+        if finished and step.number > self._said:
+            self._said = step.number
+            say_step(self._out, step)
+
+
+class Terminal:
+    desk: Desk
+
+    def __init__(self, out: Output) -> None:
+        self._out = out
+        self._asking: asyncio.Task[None] | None = None
+
+    def show(self, waiting: Waiting | None) -> None:
+        if self._asking:
+            self._asking.cancel()
+        self._asking = asyncio.create_task(self._ask(waiting)) if waiting and not waiting.automatic else None
+
+    async def secret(self, name: str) -> str | None:
+        if not sys.stdin.isatty():
+            return None
+        try:
+            # Nothing else is going on while a person is asked, and on this thread Ctrl+C restores the echo.
+            return getpass.getpass(f"Value of {placeholder(name)}: ")
+        except EOFError:
+            return None
+
+    async def _ask(self, waiting: Waiting) -> None:
+        step = waiting.review.step
+        self._out.say("\n", (f"Step {step.number}: {step.title}", "bold"))
+        for text in (step.reasoning, step.problem, step.reply if step.problem else ""):
+            if text:
+                self._out.say((text, "neutral"))
+        if waiting.risk:
+            self._out.say((f"Take care: {waiting.risk.reason}", "edited"))
+        try:
+            decision = await self._decision(waiting.review)
+        except EOFError:
+            self._out.say("")
+            decision = Decision("stopped", "auto")
+        self.desk.decide(waiting.review, decision)
+
+    async def _decision(self, review: Review) -> Decision:
+        action = review.step.proposal
+        if isinstance(action, Ask):
+            self._out.say(action.text)
+            return Decision("answered", text=await self._line("Your answer: "))
+        while True:
+            choice = (await self._line(_CHOICES if action else _CHOICES_WITHOUT_ACTION)).lower()
+            if action and choice in ("", "y", "yes", "a", "auto"):
+                if choice.startswith("a"):
+                    self.desk.set_auto(True)
+                return Decision("approved")
+            if choice in ("r", "reject", "n", "no"):
+                return Decision("rejected", text=await self._line("Hint (optional): "))
+            if choice in ("s", "stop", "q", "quit"):
+                return Decision("stopped")
+            if choice in ("e", "edit"):
+                try:
+                    return Decision("edited", action=_read_action(await self._line(_EDIT), review))
+                except InvalidAction as error:
+                    self._out.say((f"That is not an action: {error}.", "bad"))
+
+    async def _line(self, prompt: str) -> str:
+        self._out.say(prompt, end="")
+        if sys.stdin is None:
+            raise EOFError
+        # Unbuffered, because a thread left waiting on the buffer's lock would crash the exit.
+        data: bytes = await in_thread(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer).readline)
+        if not data:
+            raise EOFError
+        if not sys.stdin.isatty():
+            self._out.say("")
+        try:
+            return data.decode("utf-8-sig").strip()
+        except UnicodeDecodeError:
+            return data.decode(locale.getpreferredencoding(), "replace").strip()
+
+
+def _read_action(text: str, review: Review) -> Action:
+    if text.startswith("{"):
+        return DIALECTS["json"].read(text, review.view.frame.size).action
+    try:
+        step, *more = read_steps(text)
+    except UnreadableStep:
+        raise InvalidAction(f"{quoted(text)} cannot be read") from None
+    if more or isinstance(step, Seek):
+        raise InvalidAction("give a single tap, swipe, key or text")
+    if not isinstance(step, Aim):
+        return step
+    if point := re.fullmatch(r"(\d{1,4})[ ,]+(\d{1,4})", step.name):
+        return from_json({"kind": step.press.kind, "x": int(point[1]), "y": int(point[2])})
+    matches = find(review.view.tree, step.name) if review.view.tree else []
+    if len(matches) != 1:
+        raise InvalidAction(f"{len(matches)} elements match {quoted(step.name)}; give a point from 0 to 1000")
+    return step.press(*matches[0].box.centre)

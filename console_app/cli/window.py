@@ -1,0 +1,30 @@
+"""Opens the window, or says why it cannot be opened."""
+
+import os
+import sys
+
+import typer
+
+from console_app.cli.output import Output
+from console_app.errors import CouldNotRun, TapdeckError
+
+_DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+
+def open_window() -> None:
+    try:
+        # Qt would abort the process rather than report this.
+        if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
+            raise CouldNotRun(
+                "There is no display for the window. `tapdeck --help` lists what works without one."
+            )
+        try:
+            from console_app.ui.app import run_window
+        except ImportError as error:
+            raise CouldNotRun(
+                f"Qt could not be loaded ({error}). Install the system library it names."
+            ) from error
+        run_window()
+    except TapdeckError as error:
+        Output(as_json=False).error(str(error))
+        raise typer.Exit(error.exit_code) from None

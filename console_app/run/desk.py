@@ -1,0 +1,116 @@
+"""The reviewer that holds a proposal for a person, or lets auto-run pass it. Front ends only display it."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from console_app.clock import Clock
+from console_app.config.settings import RiskRules
+from console_app.run.review import Decision, Review
+from console_app.run.risk import Risk, assess
+from tapdeck_agents.actions import Action, Ask
+
+
+@dataclass(frozen=True)
+class Waiting:
+    review: Review
+    risk: Risk | None
+    #: Whether auto-run will perform it once the preview is over.
+    automatic: bool
+
+
+class Person(Protocol):
+    def show(self, waiting: Waiting | None) -> None:
+        """Called whenever what is waiting changes. The answer goes to `Desk.decide`."""
+
+    async def secret(self, name: str) -> str | None: ...
+
+
+class Desk:
+    def __init__(
+        self,
+        rules: Callable[[], RiskRules],
+        clock: Clock,
+        person: Person | None,
+        *,
+        auto: bool = False,
+        allow_risky: bool = False,
+        preview: float = 0.0,
+    ) -> None:
+        self._rules = rules
+        self._clock = clock
+        self._person = person
+        self._auto = auto
+        self._allow_risky = allow_risky
+        self._preview = preview
+        self._held = False
+        self._waiting: Review | None = None
+        self._decision: Decision | None = None
+        self._changed = asyncio.Event()
+
+    @property
+    def auto(self) -> bool:
+        return self._auto
+
+    def set_auto(self, auto: bool) -> None:
+        self._auto = auto
+        self.reconsider()
+
+    def hold(self) -> None:
+        """Keep this one proposal from auto-run: the operator has begun to edit it."""
+        if not self._held:
+            self._held = True
+            self.reconsider()
+
+    def reconsider(self) -> None:
+        """Apply the rules again, after they were changed."""
+        self._changed.set()
+
+    def decide(self, review: Review, decision: Decision) -> None:
+        """An answer meant for an earlier proposal is dropped."""
+        if review is self._waiting and self._decision is None:
+            self._decision = decision
+            self._changed.set()
+
+    def approve(self, review: Review, action: Action) -> None:
+        edited = action != review.step.proposal
+        self.decide(review, Decision("edited", action=action) if edited else Decision("approved"))
+
+    async def secret(self, name: str) -> str | None:
+        return await self._person.secret(name) if self._person else None
+
+    async def review(self, review: Review) -> Decision:
+        self._waiting, self._decision, self._held = review, None, False
+        action = review.step.proposal
+        try:
+            while True:
+                self._changed.clear()
+                risk = await asyncio.to_thread(assess, action, review.view, self._rules()) if action else None
+                decision = await self._await_decision(review, risk)
+                if decision:
+                    return replace(decision, risk=risk.reason if risk else "")
+        finally:
+            self._waiting = None
+            if self._person:
+                self._person.show(None)
+
+    async def _await_decision(self, review: Review, risk: Risk | None) -> Decision | None:
+        """None if something changed that calls for another look at the rules."""
+        if self._decision or self._changed.is_set():
+            return self._decision
+        action = review.step.proposal
+        routine = action is not None and not isinstance(action, Ask) and (risk is None or self._allow_risky)
+        automatic = self._auto and routine and not self._held
+        if self._person is None:
+            return Decision("approved" if automatic else "stopped", "auto")
+        self._person.show(Waiting(review, risk, automatic))
+        waits: list[asyncio.Task[object]] = [asyncio.create_task(self._changed.wait())]
+        if automatic:
+            waits.append(asyncio.create_task(self._clock.sleep(self._preview)))
+        try:
+            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for wait in waits:
+                wait.cancel()
+        return self._decision if self._changed.is_set() else Decision("approved", "auto")

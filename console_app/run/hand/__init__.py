@@ -1,0 +1,1 @@
+"""The operator's own input through the mirror, and how it becomes steps."""

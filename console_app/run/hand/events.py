@@ -1,0 +1,32 @@
+"""What the operator can do to the mirror."""
+
+from dataclasses import dataclass
+
+from console_app.device.base import Phase
+from tapdeck_agents.actions import Key
+
+
+@dataclass(frozen=True)
+class Touch:
+    phase: Phase
+    x: int
+    y: int
+    landscape: bool
+    #: When it happened, in seconds on any clock. It may be passed on a little later.
+    at: float
+
+
+@dataclass(frozen=True)
+class Wheel:
+    x: int
+    y: int
+    right: float
+    up: float
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+
+
+Input = Touch | Wheel | Text | Key

@@ -1,0 +1,223 @@
+"""Turns the operator's input into steps: logged when it begins, and named when it ends."""
+
+import asyncio
+import contextlib
+import math
+from collections.abc import AsyncIterator
+
+from console_app.clock import Clock
+from console_app.device.base import Device
+from console_app.run.gestures import SLOP, Movement, named
+from console_app.run.hand.events import Input, Text, Touch, Wheel
+from console_app.run.hand.lookout import Lookout
+from console_app.run.hand.typed_text import ENTER_KEYS, Typing, find_field
+from console_app.run.journal import Journal
+from console_app.run.looking import View
+from console_app.run.secrets import Secrets
+from console_app.store.records import StepRecord
+from tapdeck_agents.actions import DoubleTap, Key, Swipe, Tap, on_screen
+from tapdeck_agents.target import Target, target_of
+from tapdeck_agents.tree import Tree
+
+_DOUBLE_TAP = 0.3
+#: About how far one notch of the wheel moves a list, in the 0 to 1000 space.
+_NOTCH = 70
+_LONGEST_WHEEL = 500
+
+
+class Recorder:
+    def __init__(
+        self, device: Device, clock: Clock, journal: Journal, secrets: Secrets, seen: View | None
+    ) -> None:
+        self._journal = journal
+        self._secrets = secrets
+        self._lookout = Lookout(device, clock, secrets.mask, seen, self._learn)
+        self._step: StepRecord | None = None
+        self._view: View | None = None
+        self._path: list[Movement] = []
+        self._lifted = -math.inf
+        self._wheeling = False
+        self._typing: Typing | None = None
+        #: Typing that is over, and waits for a tree.
+        self._unread: list[Typing] = []
+        #: The latest taps, if no tree said what they hit. They may turn out to have been keys.
+        self._unplaced: list[StepRecord] = []
+
+    @property
+    def in_password_field(self) -> bool:
+        return bool(self._typing and self._typing.field and self._typing.field.element.password)
+
+    @contextlib.asynccontextmanager
+    async def recording(self) -> AsyncIterator[None]:
+        watching = asyncio.create_task(self._lookout.watch())
+        try:
+            yield
+            await self._lookout.caught_up(watching)
+        finally:
+            watching.cancel()
+            self._end_typing()
+            for typing in self._unread:
+                typing.step.note = "The run ended before the field could be read."
+                self._journal.save(typing.step)
+            if self._step and self._step.outcome == "intended":
+                self._step.outcome = "cut_short"
+                self._journal.save(self._step)
+            await asyncio.gather(watching, return_exceptions=True)
+
+    async def intend(self, event: Input) -> None:
+        """Returns once the log holds a row for this input."""
+        if isinstance(event, Touch) and event.phase != "down":
+            self._path.append(Movement(event.at, event.phase, event.x, event.y))
+            return
+        view = await self._lookout.begin_input()
+        if isinstance(event, Touch):
+            self._finger_down(event, view)
+        elif isinstance(event, Wheel):
+            self._wheel(event, view)
+        elif isinstance(event, Text):
+            self._keep_typing(view, on_screen=False).text += event.text
+        elif event == Key("backspace") and self._typing and not self._typing.on_screen and self._typing.text:
+            self._typing.text = self._typing.text[:-1]
+        else:
+            self._begin(view).action = event
+        if self._step:
+            self._journal.save(self._step)
+        await self._journal.flush()
+
+    def sent(self, event: Input, failure: str) -> None:
+        step = self._step
+        finger_stays = isinstance(event, Touch) and event.phase in ("down", "move") and not failure
+        if step is None or finger_stays or (isinstance(event, Touch) and len(self._path) < 2 and not failure):
+            return
+        step.outcome, step.note = ("failed", failure) if failure else ("performed", step.note)
+        inputs = self._lookout.end_input()
+        if self._typing:
+            self._typing.last_key = inputs
+            self._typing.name(self._secrets)
+        elif isinstance(event, Touch) and event.phase == "cancel":
+            step.outcome = "cut_short"
+        elif isinstance(event, Touch) and not failure and not isinstance(step.action, Key):
+            step = self._name_gesture(step)
+        if isinstance(event, Touch):
+            self._path = []
+        self._journal.save(step)
+
+    def _finger_down(self, touch: Touch, view: View) -> None:
+        self._path = [Movement(touch.at, "down", touch.x, touch.y)]
+        # Typing changes the picture, but not where the keyboard is.
+        tree = view.tree or (self._lookout.last_tree if self._typing else None)
+        if not (tree and tree.field and tree.keyboard and tree.keyboard.contains(touch.x, touch.y)):
+            self._begin(view).action = Tap(touch.x, touch.y)
+        elif (key := tree.at(touch.x, touch.y)) and tree.label(key).casefold() in ENTER_KEYS:
+            self._begin(view).action = Key("enter")
+        else:
+            self._keep_typing(view, on_screen=True, tree=tree)  # Its point is not logged: it spells the text.
+
+    def _name_gesture(self, step: StepRecord) -> StepRecord:
+        action = step.action = named(self._path)
+        tree = self._view.tree if self._view else None
+        step.target = target_of(action, tree)
+        step.timings["perform"] = round((self._path[-1].at - self._path[0].at) * 1000)
+        earlier = self._journal.steps[step.number - 2] if step.number > 1 else None
+        quick, self._lifted = self._path[0].at - self._lifted < _DOUBLE_TAP, self._path[-1].at
+        if not isinstance(action, Tap):
+            self._unplaced = []
+        elif (
+            quick
+            and earlier
+            and earlier.source == "hand"
+            and isinstance(first := earlier.action, Tap)
+            and math.dist((first.x, first.y), (action.x, action.y)) <= SLOP
+            and step is self._journal.steps[-1]
+        ):
+            earlier.action, earlier.after = DoubleTap(first.x, first.y), None
+            self._journal.drop_after(earlier)
+            self._step = step = earlier
+        else:
+            self._unplaced = [] if tree else [*self._unplaced, step]
+        return step
+
+    def _wheel(self, wheel: Wheel, view: View) -> None:
+        dx, dy = -wheel.right * _NOTCH, wheel.up * _NOTCH
+        so_far = self._step.action if self._step and self._wheeling else None
+        if isinstance(so_far, Swipe):
+            moved = (so_far.x2 - so_far.x, so_far.y2 - so_far.y)
+            if dx * moved[0] + dy * moved[1] >= 0 and math.hypot(*moved) < _LONGEST_WHEEL:
+                dx, dy = dx + moved[0], dy + moved[1]
+            else:
+                so_far = None
+        step = self._step if so_far and self._step else self._begin(view)
+        # Centred on the pointer, and slow, so that a replay moves the list as far and does not fling it.
+        x, y = (max(50 + abs(d) / 2, min(950 - abs(d) / 2, at)) for at, d in ((wheel.x, dx), (wheel.y, dy)))
+        x1, y1, x2, y2 = map(on_screen, (x - dx / 2, y - dy / 2, x + dx / 2, y + dy / 2))
+        step.action = Swipe(x1, y1, x2, y2, seconds=1.0)
+        step.note, step.after, self._wheeling = (
+            "With the mouse wheel; the distance is an estimate.",
+            None,
+            True,
+        )
+
+    def _keep_typing(self, view: View, *, on_screen: bool, tree: Tree | None = None) -> Typing:
+        if self._typing is None or self._typing.on_screen != on_screen:
+            tree = tree or view.tree
+            field = Target.of(tree, tree.field) if tree and tree.field else None
+            was = field.element.value if field and on_screen else ""
+            step = self._begin(view)
+            self._typing, self._unplaced = Typing(step, on_screen, field, was, text=was), []
+        self._typing.step.after = None
+        return self._typing
+
+    def _begin(self, view: View) -> StepRecord:
+        self._end_typing()
+        step = self._journal.begin("hand", view)
+        if self._step and self._step.after is None:
+            self._step.after = step.before
+            self._journal.save(self._step)
+        step.decided_by, step.outcome = "operator", "intended"
+        self._step, self._view, self._wheeling = step, view, False
+        return step
+
+    def _end_typing(self) -> None:
+        if typing := self._typing:
+            self._typing, typing.over = None, True
+            if not typing.known:
+                self._unread.append(typing)
+            self._save_typing(typing)
+
+    def _save_typing(self, typing: Typing) -> None:
+        typing.name(self._secrets)
+        self._journal.scrub()
+        self._journal.save(typing.step)
+
+    def _learn(self, view: View, asked_at: int, earlier: Tree | None, *, still: bool) -> None:
+        """The lookout has read a tree. `still` means that nothing has happened since it asked."""
+        self._fold_keys(view.tree, earlier)
+        for typing in [*self._unread, *filter(None, [self._typing])]:
+            typing.read(view.tree, asked_at)
+            self._save_typing(typing)
+        self._unread = [typing for typing in self._unread if not typing.known]
+        if still and self._step and self._step.after is None:
+            self._step.after = self._journal.screen(view)
+            self._journal.save(self._step)
+
+    def _fold_keys(self, tree: Tree | None, earlier: Tree | None) -> None:
+        """Make one typing step of the taps that hit a keyboard before any tree showed it."""
+        if not (tree and tree.field and tree.keyboard):
+            return
+        steps, first = self._journal.steps, None
+        pressing = [self._step] if self._path and self._step and not self._typing else []
+        candidates, self._unplaced = [*self._unplaced, *pressing], []
+        for step, logged in zip(reversed(candidates), reversed(steps), strict=False):
+            action = step.action
+            if step is not logged or not isinstance(action, Tap | DoubleTap):
+                break
+            if not tree.keyboard.contains(action.x, action.y):
+                break
+            first = step
+        if first is not None:
+            field = Target.of(tree, tree.field)
+            was = before.value if (before := find_field(earlier, field)) else ""
+            first.action, first.target, first.after = None, None, None
+            self._step, self._typing = first, Typing(first, True, field, was, was, self._lookout.inputs)
+            self._journal.save(first)
+            self._journal.drop_after(first)

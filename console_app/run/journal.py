@@ -1,0 +1,87 @@
+"""A session's steps as they happen: masked, written to the log, and shown to whoever watches."""
+
+from weakref import WeakKeyDictionary
+
+from console_app.run.looking import View
+from console_app.run.secrets import Secrets
+from console_app.store.database import Store
+from console_app.store.masking import masked_session, masked_step, masked_tree
+from console_app.store.records import SessionRecord, Source, StepRecord
+from console_app.store.writer import SessionWriter
+
+
+class Watcher:
+    """A front end. It is given masked copies, and may keep them."""
+
+    def step_changed(self, step: StepRecord) -> None: ...
+
+    def steps_dropped(self, last_kept: int) -> None: ...
+
+    def screen_logged(self, number: int, view: View) -> None: ...
+
+    def session_changed(self, session: SessionRecord) -> None: ...
+
+    def doing(self, activity: str) -> None:
+        """One of "looking", "thinking", "acting" and "settling"."""
+
+
+class Journal:
+    def __init__(self, store: Store, session: SessionRecord, secrets: Secrets, watcher: Watcher) -> None:
+        self.session = session
+        self.steps: list[StepRecord] = []
+        self._writer = SessionWriter(store, session.id)
+        self._secrets = secrets
+        self._watcher = watcher
+        self._numbers: WeakKeyDictionary[View, int] = WeakKeyDictionary()
+
+    async def open(self) -> None:
+        await self._writer.open(self._masked_session())
+        self._watcher.session_changed(self._masked_session())
+
+    async def close(self) -> None:
+        self._save_session()
+        await self._writer.close()
+
+    async def flush(self) -> None:
+        await self._writer.flush()
+
+    def begin(self, source: Source, view: View | None) -> StepRecord:
+        step = StepRecord(len(self.steps) + 1, source, before=self.screen(view) if view else None)
+        self.steps.append(step)
+        return step
+
+    def save(self, step: StepRecord) -> None:
+        masked = masked_step(step, self._secrets.mask)
+        self._writer.step(masked)
+        self._watcher.step_changed(masked)
+
+    def drop_after(self, step: StepRecord) -> None:
+        del self.steps[step.number :]
+        self._writer.drop_steps_after(step.number)
+        self._watcher.steps_dropped(step.number)
+
+    def screen(self, view: View) -> int:
+        """Log a view once, however many steps refer to it: one step's after is the next one's before."""
+        if view not in self._numbers:
+            tree = masked_tree(view.tree, self._secrets.mask) if view.tree else None
+            self._numbers[view] = self._writer.screen(view.frame.picture, view.app, tree, view.no_tree)
+            self._watcher.screen_logged(self._numbers[view], view)
+        return self._numbers[view]
+
+    def scrub(self) -> None:
+        """Take any secret learnt since the last call out of everything written so far."""
+        if self._secrets.names == self.session.secrets:
+            return
+        self._writer.scrub(self._secrets.mask)
+        self._save_session()
+        for step in self.steps:
+            self._watcher.step_changed(masked_step(step, self._secrets.mask))
+
+    def _save_session(self) -> None:
+        masked = self._masked_session()
+        self._writer.session(masked)
+        self._watcher.session_changed(masked)
+
+    def _masked_session(self) -> SessionRecord:
+        self.session.secrets = self._secrets.names
+        return masked_session(self.session, self._secrets.mask)

@@ -1,0 +1,135 @@
+"""Decides whether an approval still holds: is this the screen, and the target, that it was given on?"""
+
+import re
+
+from console_app.device.frames import Frame
+from console_app.device.motion import Cells, inside, is_cursor, is_motion
+from console_app.run.looking import View
+from console_app.run.settling import changes
+from tapdeck_agents.actions import Action, Drag, Key, Press, Stroke, Type, points
+from tapdeck_agents.describe import quoted
+from tapdeck_agents.elements import Box
+from tapdeck_agents.target import Target, target_of
+from tapdeck_agents.tree import Tree
+
+#: The share of a screen's labels that must remain. The rest allows for a banner or a ticker.
+_SAME_SCREEN = 0.75
+#: With no tree, the share of the picture that may change away from the target.
+_MOST_CELLS = 0.1
+#: In the 0 to 1000 space.
+_DRIFT = 6
+_NEAR = 150
+
+_TICKING = re.compile(
+    r"\d+(?:[:：]\d\d)+(?:\.\d+)?|\d+ ?(?:(?:s|secs?|seconds?|mins?|minutes?)\b|秒|分钟)", re.I
+)
+_MONEY = re.compile(r"[$€£¥￥₹] ?\d|\d ?[元€]")
+
+
+def depends_on_screen(action: Action) -> bool:
+    return isinstance(action, Press | Stroke | Type) or (isinstance(action, Key) and action.key != "home")
+
+
+async def looks_untouched(view: View, action: Action, frame: Frame) -> bool:
+    """The quick way: the picture alone shows that nothing has changed. If it does not, look again."""
+    if frame is view.frame:
+        return True
+    # What never stops moving can hide a new label on the target, which only the tree would show.
+    if view.settled.moving is not None and view.tree is not None:
+        return False
+    cells = await changes(view.settled, frame)
+    return not is_motion(cells) and not any(inside(cells, area).any() for area in _areas(view, action))
+
+
+async def what_changed(view: View, action: Action, now: View) -> str:
+    """Why the approval no longer holds, or nothing if it does."""
+    if view.frame.landscape != now.frame.landscape:
+        return "the screen rotated"
+    if view.app and now.app and view.app != now.app:
+        return f"another app came to the front ({now.app})"
+    target = target_of(action, view.tree)
+    if view.tree and now.tree:
+        if changed := _tree_change(view.tree, now.tree, action, target):
+            return changed
+        if (
+            isinstance(action, Type)
+            or not points(action)
+            or (target and (target.label or target.element.editable))
+        ):
+            return ""
+    cells = await changes(view.settled, now.frame)
+    if (
+        now.settled.moving is not None
+        and now.settled.moving.shape == cells.shape
+        and view.settled.moving is not None
+    ):
+        cells &= ~now.settled.moving
+    return _picture_change(cells, _areas(view, action), judge_all=not (view.tree and now.tree))
+
+
+def steady(text: str) -> str:
+    """The text without what ticks."""
+    return _TICKING.sub("#", text)
+
+
+def same_element(one: Target, other: Target) -> bool:
+    a, b = one.element, other.element
+    if (a.cls, a.id, a.package, a.password) != (b.cls, b.id, b.package, b.password):
+        return False
+    if a.editable:  # Its text is its content, not its name.
+        return (a.hint, a.description) == (b.hint, b.description)
+    return steady(one.label) == steady(other.label)
+
+
+def same_context(one: Target, other: Target) -> bool:
+    return list(map(steady, one.context)) == list(map(steady, other.context))
+
+
+def _tree_change(then: Tree, now: Tree, action: Action, target: Target | None) -> str:
+    found = target_of(action, now)
+    if target is None and found is not None:
+        return f"{quoted(found.name)} has appeared there"
+    if target is not None:
+        name = quoted(target.name) if target.name else "the target"
+        if found is None or not same_element(target, found):
+            gone = "no longer has the focus" if isinstance(action, Type) else "is no longer there"
+            return f"{name} {gone}" + (f"; now it is {quoted(found.name)}" if found and found.name else "")
+        a, b = target.element, found.element
+        if (
+            not isinstance(action, Type)
+            and max(abs(p - q) for p, q in zip(a.box, b.box, strict=True)) > _DRIFT
+        ):
+            return f"{name} has moved"
+        if (a.enabled, a.checked) != (b.enabled, b.checked) or not same_context(target, found):
+            return f"{name} has changed"
+        if _prices(then, a.box) != _prices(now, a.box):
+            return f"a price beside {name} has changed"
+    before, after = _labels(then), _labels(now)
+    if len(before & after) < _SAME_SCREEN * max(len(before), len(after)):
+        return "the screen shows something else"
+    return ""
+
+
+def _picture_change(cells: Cells, areas: list[Box], *, judge_all: bool) -> str:
+    for area in areas:
+        part = inside(cells, area)
+        if part.sum() > 2 and not is_cursor(part):
+            return "the picture changed at the target"
+    return "the screen shows something else" if judge_all and cells.mean() > _MOST_CELLS else ""
+
+
+def _areas(view: View, action: Action) -> list[Box]:
+    """The parts of the picture that the action is aimed at."""
+    target = target_of(action, view.tree)
+    aimed = points(action) if isinstance(action, Press | Drag) else ()
+    around = [Box(max(0, x - 120), max(0, y - 30), x + 120, y + 30) for x, y in aimed]
+    return [target.element.box, *around[1:]] if target else around
+
+
+def _labels(tree: Tree) -> set[str]:
+    return {steady(e.names[0]) for e in tree.content if e.names and not e.editable}
+
+
+def _prices(tree: Tree, box: Box) -> set[str]:
+    near = (e for e in tree.content if box.top - _NEAR < e.box.bottom and e.box.top < box.bottom + _NEAR)
+    return {e.text for e in near if _MONEY.search(e.text)}

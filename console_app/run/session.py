@@ -1,0 +1,176 @@
+"""A session joins a device, a reviewer and the log. Everything the product does is a driver of one."""
+
+import asyncio
+import contextlib
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable
+from secrets import token_hex
+from typing import Any
+
+from console_app import __version__
+from console_app.clock import Clock
+from console_app.device.base import Device
+from console_app.device.lock import DriverLock
+from console_app.errors import BadInput, TapdeckError
+from console_app.run.ending import STOPPED, Ending
+from console_app.run.gate import Gate, Stopped
+from console_app.run.hand.live import LiveInput
+from console_app.run.hand.recorder import Recorder
+from console_app.run.journal import Journal, Watcher
+from console_app.run.looking import View, look
+from console_app.run.review import Reviewer
+from console_app.run.secrets import Secrets, names_in, placeholder
+from console_app.run.stepping import Outcome, Stepper
+from console_app.store.database import Store
+from console_app.store.records import SessionRecord, Source, timestamp
+from tapdeck_agents.agent import Proposal
+
+Driver = Callable[["Session"], Awaitable[Ending]]
+
+
+class Session:
+    def __init__(
+        self,
+        device: Device,
+        reviewer: Reviewer,
+        store: Store,
+        clock: Clock,
+        watcher: Watcher | None = None,
+        **about: Any,
+    ) -> None:
+        """`about` holds fields of the SessionRecord: at least the instruction and the agent."""
+        self.device = device
+        self.clock = clock
+        self.watcher = watcher or Watcher()
+        self.secrets = Secrets()
+        self.record = SessionRecord(
+            token_hex(4), device=device.serial, device_name=device.name, version=__version__, **about
+        )
+        self.journal = Journal(store, self.record, self.secrets, self.watcher)
+        #: The operator's own input, for as long as they have taken over.
+        self.hand: LiveInput | None = None
+        self._reviewer = reviewer
+        self._gate = Gate(device, clock, self.secrets)
+        self._stepper = Stepper(self, reviewer, self._gate)
+        self._stopped = False
+        self._seen: View | None = None
+        self._driving: asyncio.Task[Ending] | None = None
+        self._in_turn = False
+        self._stepping = False
+        self._interrupted = False
+        self._hands: list[LiveInput] = []
+
+    async def run(self, driver: Driver, secrets: list[str] | None = None) -> Ending:
+        """Raises only if the session could not begin; after that, whatever happens is its ending."""
+        await self.learn_secrets(names_in(self.record.instruction) if secrets is None else secrets)
+        lock = DriverLock(self.device)
+        lock.acquire()
+        try:
+            self.record.start_state = self.record.start_state or self.device.snapshot()
+            ending = Ending("could_not_run", "crash", "Tapdeck met an unexpected error.")
+            try:
+                await self.journal.open()
+                ending = await self._drive(driver)
+            finally:
+                vars(self.record).update(vars(ending), ended_at=timestamp())
+                await self.journal.close()
+        finally:
+            lock.release()
+        return Ending(ending.status, ending.reason, *map(self.secrets.mask, (ending.message, ending.answer)))
+
+    def stop(self) -> None:
+        """At once: nothing more is sent, and a reply that is on its way is dropped."""
+        if not self._stopped:
+            self._stopped = True
+            self._gate.shut()
+            if self._driving:
+                self._driving.cancel()
+
+    async def look(self) -> View:
+        self.watcher.doing("looking")
+        self._seen = await look(self.device, self.clock, self.secrets.mask)
+        return self._seen
+
+    async def step(self, proposal: Proposal, view: View, source: Source, **timings: float) -> Outcome:
+        """Review, recheck, log the intent, perform, settle, log the outcome. Timings are in seconds."""
+        self._stepping = True
+        try:
+            outcome = await self._stepper.step(proposal, view, source, timings)
+        finally:
+            self._stepping = False
+        self._seen = outcome.after or self._seen
+        return outcome
+
+    async def hint(self, text: str) -> None:
+        """Words for the agent, which it reads before its next proposal."""
+        await self.learn_secrets(names_in(text))
+        step = self.journal.begin("hint", None)
+        step.hint, step.decided_by, step.outcome = text, "operator", "not_performed"
+        self.journal.save(step)
+        if not self._stepping:
+            self._interrupt()  # A reply that is on its way was made without the hint.
+
+    async def learn_secrets(self, names: list[str]) -> None:
+        """Only for names that a person wrote."""
+        for name in names:
+            if name not in self.secrets.names:
+                value = os.environ.get(name) or await self._reviewer.secret(name)
+                if not value:
+                    raise BadInput(f"{placeholder(name)} has no value. Set {name} in the environment.")
+                self.secrets.add(name, value)
+        if self._driving:
+            self.journal.scrub()
+
+    def take_over(self) -> None:
+        """Break off whatever the driver is doing, and hold it until `hand_back`."""
+        if self.hand or self._stopped or not self._driving or self._driving.done():
+            return
+        recorder = Recorder(self.device, self.clock, self.journal, self.secrets, self._seen)
+        self.hand = LiveInput(self._gate, self.clock, recorder)
+        self._hands.append(self.hand)
+        self._interrupt()
+
+    def hand_back(self) -> None:
+        if self.hand:
+            self.hand.finish()
+            self.hand = None
+
+    async def operator_done(self) -> bool:
+        """Pass on the operator's input until they hand back. False if they had not taken over."""
+        took_over = bool(self._hands)
+        while self._hands:
+            await self._hands[0].run()
+            del self._hands[0]
+        return took_over
+
+    @contextlib.asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """The driver's go. If the operator takes over or gives a hint, the block is left early."""
+        self._in_turn = True
+        try:
+            yield
+        except asyncio.CancelledError:
+            if not self._interrupted or not self._driving or self._driving.uncancel():
+                raise
+        finally:
+            self._in_turn = self._interrupted = False
+
+    def _interrupt(self) -> None:
+        if self._driving and self._in_turn and not self._interrupted:
+            self._interrupted = True
+            self._driving.cancel()
+
+    async def _drive(self, driver: Driver) -> Ending:
+        if self._stopped:
+            return STOPPED
+        self._driving = asyncio.ensure_future(driver(self))
+        try:
+            return await self._driving
+        except (asyncio.CancelledError, Stopped):
+            return STOPPED
+        except TapdeckError as error:
+            return Ending("could_not_run", "phone", str(error))
+        finally:
+            self.hand = None
+            self._gate.shut()
+            await self._gate.lift()

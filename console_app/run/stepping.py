@@ -1,0 +1,167 @@
+"""One step of a session: review, recheck, log the intent, perform, settle, log the outcome."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from console_app.device.frames import Frame
+from console_app.errors import ActionFailed, BadInput, TapdeckError
+from console_app.run import recheck
+from console_app.run.gate import Gate
+from console_app.run.looking import View, look
+from console_app.run.review import Decision, Review, Reviewer
+from console_app.run.secrets import names_in
+from console_app.run.settling import Settled, settle
+from console_app.store.masking import masked_step, masked_tree
+from console_app.store.pictures import without_pictures
+from console_app.store.records import Source, StepRecord
+from tapdeck_agents.actions import Action, Ask, Done, Fail, Type, Wait
+from tapdeck_agents.agent import Proposal
+from tapdeck_agents.target import target_of
+
+if TYPE_CHECKING:
+    from console_app.run.session import Session
+
+
+@dataclass(frozen=True)
+class Outcome:
+    step: StepRecord
+    #: The screen afterwards, if it was looked at.
+    after: View | None = None
+
+
+class Stepper:
+    def __init__(self, session: "Session", reviewer: Reviewer, gate: Gate) -> None:
+        self._session = session
+        self._journal = session.journal
+        self._secrets = session.secrets
+        self._reviewer = reviewer
+        self._gate = gate
+
+    async def step(
+        self, proposal: Proposal, view: View, source: Source, timings: dict[str, float]
+    ) -> Outcome:
+        action = self._keeping_passwords(proposal.action, view)
+        step = self._journal.begin(source, view)
+        step.proposal, step.proposed_target = action, target_of(action, view.tree)
+        step.reasoning, step.problem, step.reply = proposal.reasoning, proposal.problem, proposal.reply
+        step.prompt = without_pictures(proposal.prompt) if proposal.prompt else None
+        step.tokens_in, step.tokens_out = proposal.tokens_in, proposal.tokens_out
+        step.timings = {phase: round(seconds * 1000) for phase, seconds in timings.items()}
+        self._journal.save(step)
+        try:
+            return Outcome(step, await self._see_through(step, view))
+        except BaseException as error:
+            self._break_off(step, error)
+            raise
+        finally:
+            self._journal.save(step)
+
+    async def _see_through(self, step: StepRecord, view: View) -> View | None:
+        with self._timing(step, "review"):
+            decision = await self._reviewer.review(Review(masked_step(step, self._secrets.mask), view))
+        action = await self._decided(step, decision, view)
+        if action is None:
+            step.outcome = "not_performed"
+            return None
+        step.action, step.target = action, target_of(action, view.tree)
+        if isinstance(action, Done | Fail):
+            step.outcome, step.after = "performed", step.before
+            return view
+        with self._timing(step, "recheck"):
+            before = await self._session.device.frame()
+            if recheck.depends_on_screen(action) and not await recheck.looks_untouched(view, action, before):
+                then, view = self._remasked(view), await self._look(Settled(before, view.settled.moving))
+                if changed := await recheck.what_changed(then, action, view):
+                    step.outcome, step.after = "stale", self._journal.screen(view)
+                    step.note = f"While it waited, {changed}."
+                    return view
+                before = view.frame
+        self._journal.save(replace(step, outcome="intended"))
+        await self._journal.flush()
+        await self._perform(step, action, view)
+        return await self._settle(step, None if isinstance(action, Wait) else before)
+
+    async def _decided(self, step: StepRecord, decision: Decision, view: View) -> Action | None:
+        """Note the decision, and return the action that it allows."""
+        step.decision, step.decided_by, step.risk = decision.verdict, decision.by, decision.risk
+        step.hint = decision.text
+        typed = decision.action.text if isinstance(decision.action, Type) else ""
+        try:
+            # A name that the model wrote is not the operator's, even if they edit the text around it.
+            proposed = names_in(step.proposal.text) if isinstance(step.proposal, Type) else []
+            await self._session.learn_secrets(
+                [n for n in names_in(f"{decision.text} {typed}") if n not in proposed]
+            )
+        except BadInput as error:
+            step.decision, step.note = "rejected", str(error)
+            return None
+        if decision.verdict not in ("approved", "edited"):
+            return None
+        action = self._keeping_passwords(decision.action or step.proposal, view)
+        return None if isinstance(action, Ask) else action
+
+    async def _perform(self, step: StepRecord, action: Action, view: View) -> None:
+        self._session.watcher.doing("acting")
+        step.outcome = "intended"
+        try:
+            with self._timing(step, "perform"):
+                step.note, step.outcome = await self._gate.perform(action, view), "performed"
+        except ActionFailed as error:
+            step.note, step.outcome = str(error), "failed"
+        self._journal.save(step)
+
+    async def _settle(self, step: StepRecord, before: Frame | None) -> View:
+        session = self._session
+        session.watcher.doing("settling")
+        with self._timing(step, "settle"):
+            settled = await settle(session.device, session.clock, before)
+        try:
+            session.device.check_input()
+        except TapdeckError:
+            step.outcome = "failed"
+            raise
+        with self._timing(step, "look"):
+            after = await self._look(settled)
+        # The tree that would have shown a password field may have been missing when the text went in.
+        if step.target is None and step.outcome == "performed":
+            step.action = self._keeping_passwords(step.action, after)
+        step.after = self._journal.screen(after)
+        if after.settled.moving is not None:
+            step.note = f"{step.note} The screen kept moving.".strip()
+        return after
+
+    def _keeping_passwords(self, action: Action | None, view: View) -> Action | None:
+        """Text bound for a password field becomes a secret, here and in every row before."""
+        field = view.tree.field if view.tree else None
+        if isinstance(action, Type) and action.text and field and field.password:
+            action = replace(action, text=self._secrets.capture(action.text))
+            self._journal.scrub()
+        return action
+
+    def _break_off(self, step: StepRecord, error: BaseException) -> None:
+        cause = str(error) if isinstance(error, TapdeckError) else ""
+        if step.outcome == "waiting":
+            step.outcome = "not_performed"
+            step.note = cause or ("The operator took over." if self._session.hand else "The run was stopped.")
+        elif step.outcome == "intended":
+            step.outcome = "cut_short"
+            step.note = cause or "It was broken off, and may have been done in part."
+        else:
+            step.note = f"{step.note} {cause}".strip()
+
+    async def _look(self, settled: Settled) -> View:
+        return await look(self._session.device, self._session.clock, self._secrets.mask, settled)
+
+    def _remasked(self, view: View) -> View:
+        """A secret learnt since the view was taken must not count as a change on the screen."""
+        return replace(view, tree=masked_tree(view.tree, self._secrets.mask)) if view.tree else view
+
+    @contextlib.contextmanager
+    def _timing(self, step: StepRecord, phase: str) -> Iterator[None]:
+        began = self._session.clock.now()
+        try:
+            yield
+        finally:
+            step.timings[phase] = round((self._session.clock.now() - began) * 1000)

@@ -1,0 +1,48 @@
+"""Tries a profile on the practice phone's first screen, and says in plain words what came back."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Literal
+
+from console_app.clock import Clock
+from console_app.config.profiles import Profile
+from console_app.config.settings import Settings
+from console_app.device.base import PRACTICE
+from console_app.device.connect import connect
+from console_app.run.agents import open_model
+from console_app.run.looking import look
+from tapdeck_agents.actions import Open
+from tapdeck_agents.agent import Turn
+from tapdeck_agents.describe import describe, quoted
+from tapdeck_agents.endpoint import EndpointError
+from tapdeck_agents.target import target_of
+
+_WANTED = "Settings"
+
+
+@dataclass(frozen=True)
+class Trial:
+    level: Literal["good", "warning", "bad"]
+    message: str
+
+
+async def try_profile(profile: Profile, key: str, clock: Clock) -> Trial:
+    phone = await connect(PRACTICE, await asyncio.to_thread(Settings), clock)
+    view = await look(phone, clock, str)
+    await phone.close()
+    turn = Turn(f"Tap the {_WANTED} icon. Do not use the action that opens apps.", await view.screen())
+    began = clock.now()
+    try:
+        async with open_model(profile, key) as agent:
+            proposal = await agent.propose(turn)
+    except EndpointError as error:
+        return Trial("bad", str(error))
+    took = f"The model answered in {clock.now() - began:.1f} s"
+    if proposal.action is None:
+        said = f" It said: {quoted(proposal.reply)}" if proposal.reply else ""
+        return Trial("warning", f"{took}, but {proposal.problem}. Check the dialect.{said}")
+    target = target_of(proposal.action, view.tree)
+    did = describe(proposal.action, target.name if target else "")
+    if (target and target.label == _WANTED) or isinstance(proposal.action, Open):
+        return Trial("good", f"{took}: {did}.")
+    return Trial("warning", f"{took}, but missed the {_WANTED} icon: {did}. It may not be able to aim taps.")

@@ -1,0 +1,53 @@
+"""Encodes pictures for the log, and takes them out of the prompts it stores."""
+
+import base64
+import hashlib
+import io
+from typing import Any
+
+from PIL import Image
+
+from tapdeck_agents.agent import Messages
+
+_THUMBNAIL = (128, 128)
+
+
+def picture_row(picture: Image.Image) -> dict[str, Any]:
+    data = _webp(picture)
+    small = picture.reduce(max(1, max(picture.size) // 256))
+    small.thumbnail(_THUMBNAIL)
+    return {
+        "hash": hashlib.sha256(data).hexdigest(),
+        "width": picture.width,
+        "height": picture.height,
+        "thumbnail": _webp(small),
+        "data": data,
+    }
+
+
+def read_picture(data: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(data)).convert("RGB")
+
+
+def without_pictures(prompt: Messages) -> Messages:
+    """Each picture becomes its size and hash: it is a scaled copy of a screen that the log already holds."""
+
+    def stripped(part: dict[str, Any]) -> dict[str, Any]:
+        header, comma, encoded = part.get("image_url", {}).get("url", "").partition(";base64,")
+        if not comma:
+            return part
+        data = base64.b64decode(encoded)
+        width, height = Image.open(io.BytesIO(data)).size
+        url = f"{header.replace('data:', 'sent:')};{width}x{height};sha256={hashlib.sha256(data).hexdigest()}"
+        return {**part, "image_url": {**part["image_url"], "url": url}}
+
+    return [
+        {**m, "content": list(map(stripped, m["content"]))} if isinstance(m["content"], list) else m
+        for m in prompt
+    ]
+
+
+def _webp(picture: Image.Image) -> bytes:
+    encoded = io.BytesIO()
+    picture.save(encoded, "WEBP", quality=75, method=1)
+    return encoded.getvalue()

@@ -1,0 +1,122 @@
+"""Finds, reads and deletes logged sessions."""
+
+import contextlib
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from filelock import Timeout
+
+from console_app.errors import BadInput
+from console_app.store import rows
+from console_app.store.database import Store, purge, transaction
+from console_app.store.records import ScreenRecord, SessionRecord, StepRecord
+from tapdeck_agents.describe import quoted
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+_SEARCHED = "id || ' ' || instruction || ' ' || device_name || ' ' || agent || ' ' || status || ' ' || answer"
+_INTERRUPT = (
+    "UPDATE sessions SET status = 'interrupted', message = 'Tapdeck ended before the run did.' "
+    "WHERE id = ? AND status = 'running'"
+)
+
+
+@dataclass(frozen=True)
+class Summary:
+    session: SessionRecord
+    steps: int
+
+
+class Sessions:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def search(self, words: str = "", limit: int = -1) -> list[Summary]:
+        """Newest first. Every word must be in the session's own fields or in the title of a step."""
+        patterns = [
+            "%" + "".join(f"\\{c}" if c in "%_\\" else c for c in w) + "%" for w in words.split()[:20]
+        ]
+        conditions = [
+            f"({_SEARCHED} LIKE ?{n} ESCAPE '\\' OR EXISTS "
+            f"(SELECT 1 FROM steps WHERE session = id AND title LIKE ?{n} ESCAPE '\\'))"
+            for n in range(1, len(patterns) + 1)
+        ]
+        query = (
+            "SELECT *, (SELECT count(*) FROM steps WHERE session = id) AS steps FROM sessions "
+            f"WHERE {' AND '.join(conditions) or 1} ORDER BY started_at DESC LIMIT {limit:d}"
+        )
+
+        def read(db: "Database") -> list[Summary]:
+            self._mark_interrupted(db)
+            return [Summary(rows.read_session(row), row["steps"]) for row in db.query(query, patterns)]
+
+        return await self._store.run(read)
+
+    async def get(self, session: str) -> SessionRecord:
+        return await self._store.run(lambda db: self._get(db, session))
+
+    async def steps(self, session: str, *, prompts: bool = True) -> list[StepRecord]:
+        columns = ", ".join(f'"{f.name}"' for f in fields(StepRecord) if prompts or f.name != "prompt")
+        query = f"SELECT {columns} FROM steps WHERE session = ? ORDER BY number"
+        return await self._store.run(lambda db: list(map(rows.read_step, db.query(query, [session]))))
+
+    async def step(self, session: str, number: int) -> StepRecord | None:
+        query = "SELECT * FROM steps WHERE session = ? AND number = ?"
+        return await self._store.run(
+            lambda db: next(map(rows.read_step, db.query(query, [session, number])), None)
+        )
+
+    async def screen(self, session: str, number: int | None) -> ScreenRecord | None:
+        def read(db: "Database") -> ScreenRecord | None:
+            found = _screen(db, "app, tree, no_tree, data", session, number)
+            if found is None:
+                return None
+            app, tree, no_tree, picture = found
+            return ScreenRecord(app, rows.read_tree(tree) if tree else None, no_tree, picture)
+
+        return await self._store.run(read)
+
+    async def thumbnail(self, session: str, number: int | None) -> bytes | None:
+        found = await self._store.run(lambda db: _screen(db, "thumbnail", session, number))
+        return found[0] if found else None
+
+    async def delete(self, session: str) -> SessionRecord:
+        def remove(db: "Database") -> SessionRecord:
+            record = self._get(db, session)
+            if record.status == "running":
+                raise BadInput(f"Session {record.id} is still running. Stop it first.")
+            with transaction(db):
+                used = db.execute(
+                    "SELECT DISTINCT picture FROM screens WHERE session = ?", [record.id]
+                ).fetchall()
+                db.execute("DELETE FROM sessions WHERE id = ?", [record.id])
+                unused = "NOT EXISTS (SELECT 1 FROM screens WHERE picture = hash)"
+                db.conn.executemany(f"DELETE FROM pictures WHERE hash = ? AND {unused}", used)
+            purge(db)
+            return record
+
+        return await self._store.run(remove)
+
+    def _get(self, db: "Database", session: str) -> SessionRecord:
+        self._mark_interrupted(db)
+        for row in db.query("SELECT * FROM sessions WHERE id = ?", [session.strip().lower()]):
+            return rows.read_session(row)
+        raise BadInput(f"There is no session {quoted(session)}. `tapdeck sessions` lists them.")
+
+    def _mark_interrupted(self, db: "Database") -> None:
+        for (session,) in db.execute("SELECT id FROM sessions WHERE status = 'running'").fetchall():
+            lock = self._store.running_lock(session)
+            with contextlib.suppress(Timeout, OSError):
+                with lock, transaction(db):
+                    db.execute(_INTERRUPT, [session])
+                Path(lock.lock_file).unlink(missing_ok=True)
+
+
+def _screen(db: "Database", columns: str, session: str, number: int | None) -> tuple[Any, ...] | None:
+    query = (
+        f"SELECT {columns} FROM screens LEFT JOIN pictures ON hash = picture WHERE session = ? AND number = ?"
+    )
+    found: tuple[Any, ...] | None = db.execute(query, [session, number]).fetchone()
+    return found

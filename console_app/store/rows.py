@@ -1,0 +1,78 @@
+"""Converts records to the JSON data that rows and `--json` hold, and back."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+from console_app.store.records import SessionRecord, StepRecord
+from tapdeck_agents.action_json import from_json, to_json
+from tapdeck_agents.elements import Box, Element
+from tapdeck_agents.target import Target
+from tapdeck_agents.tree import Tree
+
+_ACTIONS = ("proposal", "action")
+_TARGETS = ("proposed_target", "target")
+_JSON_COLUMNS = {*_ACTIONS, *_TARGETS, "timings", "prompt", "secrets", "start_state", "tree"}
+_ELEMENT_DEFAULTS = {f.name: f.default for f in fields(Element)}
+
+
+def session_data(session: SessionRecord) -> dict[str, Any]:
+    return dict(vars(session))
+
+
+def step_data(step: StepRecord) -> dict[str, Any]:
+    data = {"title": step.title, **vars(step)}
+    data |= {name: to_json(data[name]) for name in _ACTIONS if data[name]}
+    return data | {name: target_data(data[name]) for name in _TARGETS if data[name]}
+
+
+def target_data(target: Target) -> dict[str, Any]:
+    return {"label": target.label, "context": target.context, **_element_data(target.element)}
+
+
+def tree_data(tree: Tree) -> dict[str, Any]:
+    return {"size": tree.size, "keyboard": tree.keyboard, "elements": list(map(_element_data, tree.elements))}
+
+
+def to_row(data: Mapping[str, Any]) -> dict[str, Any]:
+    def text(value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+    return {k: text(v) if k in _JSON_COLUMNS and v is not None else v for k, v in data.items()}
+
+
+def read_session(row: Mapping[str, Any]) -> SessionRecord:
+    return SessionRecord(**_from_row(row, SessionRecord))
+
+
+def read_step(row: Mapping[str, Any]) -> StepRecord:
+    data = _from_row(row, StepRecord)
+    data |= {name: from_json(data[name]) for name in _ACTIONS if data[name]}
+    data |= {name: read_target(data[name]) for name in _TARGETS if data[name]}
+    return StepRecord(**data)
+
+
+def read_target(data: Mapping[str, Any]) -> Target:
+    return Target(_read_element(data), data["label"], tuple(data["context"]))
+
+
+def read_tree(text: str) -> Tree:
+    data = json.loads(text)
+    keyboard = Box(*data["keyboard"]) if data["keyboard"] else None
+    return Tree(tuple(map(_read_element, data["elements"])), tuple(data["size"]), keyboard)
+
+
+def _from_row(row: Mapping[str, Any], record: type) -> dict[str, Any]:
+    known = {f.name for f in fields(record)}
+    return {k: json.loads(v) if k in _JSON_COLUMNS and v else v for k, v in row.items() if k in known}
+
+
+def _element_data(element: Element) -> dict[str, Any]:
+    return {name: value for name, value in vars(element).items() if value != _ELEMENT_DEFAULTS[name]}
+
+
+def _read_element(data: Mapping[str, Any]) -> Element:
+    values = {name: value for name, value in data.items() if name in _ELEMENT_DEFAULTS}
+    values["box"] = Box(*data["box"])
+    return Element(**values)

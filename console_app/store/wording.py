@@ -1,0 +1,63 @@
+"""How a step's and a session's state are put in words, the same in the window and the terminal."""
+
+from typing import Literal, NamedTuple
+
+from console_app.store.records import SessionRecord, StepRecord
+from tapdeck_agents.describe import describe, quoted
+
+Tone = Literal["good", "edited", "hand", "waiting", "neutral", "bad"]
+
+
+class State(NamedTuple):
+    tone: Tone
+    words: str
+
+
+_SESSIONS = {
+    "running": State("waiting", "Running"),
+    "done": State("good", "Done"),
+    "passed": State("good", "Passed"),
+    "failed": State("bad", "Failed"),
+    "stopped": State("neutral", "Stopped"),
+    "could_not_run": State("bad", "Could not run"),
+    "interrupted": State("neutral", "Interrupted"),
+}
+_OUTCOMES = {
+    "failed": State("bad", "Failed"),
+    "differs": State("bad", "Differs from the recording"),
+    "cut_short": State("neutral", "Broken off"),
+    "stale": State("neutral", "Not performed: the screen changed"),
+}
+
+
+def session_state(session: SessionRecord) -> State:
+    return _SESSIONS[session.status]
+
+
+def step_state(step: StepRecord, *, live: bool = False) -> State:
+    """`live` is whether its session is still running."""
+    if step.outcome in _OUTCOMES:
+        return _OUTCOMES[step.outcome]
+    if step.outcome == "waiting":
+        return State("waiting", "Waiting") if live else State("neutral", "Not performed")
+    if step.outcome == "intended":
+        return State("waiting", "Performing") if live else State("neutral", "May have been performed")
+    if step.source == "hint":
+        return State("hand", "Told to the agent")
+    if step.decision == "answered":
+        return State("hand", f"Answered {quoted(step.hint)}")
+    if step.outcome == "not_performed":
+        if step.decision == "rejected":
+            return State("bad", "Rejected" if step.proposal else "Asked again")
+        return State("neutral", "Not performed")
+    if step.source == "hand":
+        return State("hand", "Done by hand")
+    if step.decision == "edited":
+        was = step.proposed_target.name if step.proposed_target else ""
+        if step.proposal and step.action and step.proposal.kind == step.action.kind != "type" and was:
+            return State(
+                "edited",
+                "Edited" if step.target and step.target.name == was else f"Edited, was {quoted(was)}",
+            )
+        return State("edited", f"Edited, was: {describe(step.proposal, was)}")
+    return State("good", {"auto": "Auto-run", "replay": "Replayed"}.get(step.decided_by, "Approved"))
