@@ -1,7 +1,6 @@
 """`tapdeck sessions`."""
 
 from contextlib import closing
-from datetime import datetime
 
 from console_app.cli.output import Output, Piece, readable
 from console_app.cli.terminal import say_step
@@ -9,8 +8,7 @@ from console_app.store.database import Store
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord
 from console_app.store.rows import session_data, step_data
-from console_app.store.wording import session_state
-from tapdeck_agents.describe import short
+from console_app.store.wording import session_state, session_title, started
 
 
 async def list_sessions(out: Output, search: str) -> int:
@@ -23,7 +21,8 @@ async def list_sessions(out: Output, search: str) -> int:
         out.say("No session matches." if search else "No sessions yet. Start one with `tapdeck run`.")
         return 0
     rows: list[list[Piece]] = [
-        [s.session.id, _started(s.session), _state(s.session), str(s.steps), _what(s.session)] for s in found
+        [s.session.id, started(s.session), _state(s.session), str(s.steps), session_title(s.session)]
+        for s in found
     ]
     out.table(("Session", "Started", "Status", "Steps", "Instruction"), rows)
     return 0
@@ -37,7 +36,7 @@ async def show_session(out: Output, session_id: str) -> int:
     if not out.as_json:
         by = f"replay of {session.replay_of}" if session.replay_of else session.model or session.agent
         out.say((session.instruction, "bold"))
-        out.say((f"Session {session.id} · {_started(session)} · {session.device_name} · {by}", "neutral"))
+        out.say((f"Session {session.id} · {started(session)} · {session.device_name} · {by}", "neutral"))
         for step in steps:
             say_step(out, step, live=session.status == "running")
         out.say(_state(session), f". {session.message or session.answer}".rstrip())
@@ -56,14 +55,6 @@ def _data(session: SessionRecord) -> dict[str, object]:
     return {"session": session.id} | {k: v for k, v in session_data(session).items() if k != "start_state"}
 
 
-def _started(session: SessionRecord) -> str:
-    return f"{datetime.fromisoformat(session.started_at).astimezone():%Y-%m-%d %H:%M}"
-
-
 def _state(session: SessionRecord) -> Piece:
     tone, words = session_state(session)
     return words, tone
-
-
-def _what(session: SessionRecord) -> str:
-    return ("Replay: " if session.replay_of else "") + short(session.instruction)

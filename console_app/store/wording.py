@@ -1,9 +1,10 @@
 """How a step's and a session's state are put in words, the same in the window and the terminal."""
 
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 from console_app.store.records import SessionRecord, StepRecord
-from tapdeck_agents.describe import describe, quoted
+from tapdeck_agents.describe import describe, quoted, short
 
 Tone = Literal["good", "edited", "hand", "waiting", "neutral", "bad"]
 
@@ -32,6 +33,15 @@ _OUTCOMES = {
 
 def session_state(session: SessionRecord) -> State:
     return _SESSIONS[session.status]
+
+
+def session_title(session: SessionRecord) -> str:
+    return ("Replay: " if session.replay_of else "") + short(session.instruction, 160)
+
+
+def started(session: SessionRecord) -> str:
+    """In local time."""
+    return f"{datetime.fromisoformat(session.started_at).astimezone():%Y-%m-%d %H:%M}"
 
 
 def step_state(step: StepRecord, *, live: bool = False) -> State:

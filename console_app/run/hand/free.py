@@ -1,7 +1,8 @@
 """The operator's input outside a session. It is not logged, and gives way to any run on the same phone."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
+from typing import Any
 
 from console_app.clock import Clock
 from console_app.device.base import Device
@@ -12,9 +13,13 @@ from console_app.run.hand.events import Input, Touch
 from console_app.run.hand.live import LiveInput
 from console_app.run.secrets import Secrets
 
+#: Makes a task that its owner will end.
+Start = Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]]
+
 
 class FreeHand:
-    def __init__(self, device: Device, clock: Clock, on_failure: Callable[[str], None]) -> None:
+    def __init__(self, device: Device, clock: Clock, on_failure: Callable[[str], None], start: Start) -> None:
+        self._start = start
         self._device = device
         self._clock = clock
         self._on_failure = on_failure
@@ -33,7 +38,7 @@ class FreeHand:
         if self._live is None or self._task is None or self._task.done():
             self._live = LiveInput(Gate(self._device, self._clock, Secrets()), self._clock)
             self._live.on_failure = self._on_failure
-            self._task = asyncio.ensure_future(self._run(self._live))
+            self._task = self._start(self._run(self._live))
         self._live.send(event)
 
     async def withdraw(self) -> None:

@@ -1,0 +1,52 @@
+"""Runs the window, with asyncio on Qt's event loop."""
+
+import asyncio
+import logging
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from logging.handlers import RotatingFileHandler
+
+import qasync
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QApplication
+
+from console_app.clock import Clock
+from console_app.config.paths import home
+from console_app.ui.window import Window
+
+_SIZE = QSize(1440, 900)
+_TITLE_BAR = 48
+
+
+def make_loop(app: QApplication) -> asyncio.AbstractEventLoop:
+    loop: asyncio.AbstractEventLoop = qasync.QEventLoop(app)
+    loop.set_default_executor(ThreadPoolExecutor(8, "tapdeck-work"))
+    asyncio.set_event_loop(loop)
+    # Clean-up is asynchronous, and would be cut short if Qt quit with the window.
+    app.setQuitOnLastWindowClosed(False)
+    return loop
+
+
+def run_window() -> None:
+    handler = RotatingFileHandler(
+        home() / "tapdeck.log", maxBytes=1 << 20, backupCount=1, encoding="utf-8", delay=True
+    )
+    logging.basicConfig(handlers=[handler], format="%(asctime)s %(name)s %(message)s")
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("Tapdeck")
+    loop = make_loop(app)
+    window = Window(app, Clock())
+    room = app.primaryScreen().availableSize()
+    window.resize(_SIZE.boundedTo(room))
+    if room.width() > _SIZE.width() and room.height() > _SIZE.height() + _TITLE_BAR:
+        window.show()
+    else:
+        window.showMaximized()
+    sys.excepthook = lambda _, error, __: window.tasks.report(error)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(window.close))
+    try:
+        loop.run_until_complete(window.serve())
+    finally:
+        loop.close()

@@ -1,0 +1,77 @@
+"""Edits what pauses auto-run, and how it paces itself."""
+
+import re
+
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QPlainTextEdit, QSpinBox, QWidget
+
+from console_app.config.settings import RiskRules, Settings
+from console_app.ui.dialogs.base import Dialog, form
+from console_app.ui.look.button import Button
+from console_app.ui.look.layout import column, scrolling, surface
+from console_app.ui.look.text import Label, heading
+from console_app.ui.state.preferences import Preferences
+
+_OWN = "something risky"
+#: Stands in the list for an app whose package the phone would not give.
+_UNKNOWN_APP = "(unknown)"
+
+
+class AutoRunDialog(Dialog):
+    def __init__(self, parent: QWidget, preferences: Preferences) -> None:
+        super().__init__(parent, "Auto-run and risk rules")
+        self._preferences = preferences
+        settings = preferences.settings
+        self.words = {kind: _list_box(76) for kind in (*RiskRules().words, *settings.risk.words, _OWN)}
+        self.passwords = QCheckBox("Pause before typing into a password field")
+        self.apps, self.blind_apps = _list_box(58), _list_box(58)
+        self.preview = QDoubleSpinBox(maximum=30, decimals=1, singleStep=0.2, suffix=" s")
+        self.max_steps = QSpinBox(minimum=1, maximum=10_000, suffix=" steps")
+        about = "Auto-run waits for you when the target shows one of these words. Separate them with commas."
+        content = column(
+            heading("Words"),
+            Label(about, "neutral", wrap=True),
+            form(*((kind[:1].upper() + kind[1:], box) for kind, box in self.words.items())),
+            self.passwords,
+            8,
+            heading("Apps, by package"),
+            form(("Always pause in", self.apps), ("Tap with no UI tree in", self.blind_apps)),
+            8,
+            heading("Pace"),
+            form(("Show each action for", self.preview), ("End a run after", self.max_steps)),
+            margins=(0, 0, 8, 0),
+        )
+        defaults = Button("Restore defaults", lambda: self._show(Settings()))
+        self.fill((scrolling(surface("", content)), 1), beside=defaults)
+        self.resize(720, min(860, parent.height() - 40))
+        self._show(settings)
+
+    def save(self) -> None:
+        rules = RiskRules(
+            words={kind: words for kind, box in self.words.items() if (words := _items(box))},
+            password_fields=self.passwords.isChecked(),
+            apps=_items(self.apps),
+            blind_apps=["" if app == _UNKNOWN_APP else app for app in _items(self.blind_apps)],
+        )
+        self._preferences.save(
+            risk=rules, preview_seconds=self.preview.value(), max_steps=self.max_steps.value()
+        )
+
+    def _show(self, settings: Settings) -> None:
+        rules = settings.risk
+        for kind, box in self.words.items():
+            box.setPlainText(", ".join(rules.words.get(kind, [])))
+        self.passwords.setChecked(rules.password_fields)
+        self.apps.setPlainText(", ".join(rules.apps))
+        self.blind_apps.setPlainText(", ".join(app or _UNKNOWN_APP for app in rules.blind_apps))
+        self.preview.setValue(settings.preview_seconds)
+        self.max_steps.setValue(settings.max_steps)
+
+
+def _list_box(height: int) -> QPlainTextEdit:
+    box = QPlainTextEdit(tabChangesFocus=True)
+    box.setFixedHeight(height)
+    return box
+
+
+def _items(box: QPlainTextEdit) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, re.split(r"[,，、;；\n]", box.toPlainText())))))

@@ -1,0 +1,71 @@
+"""Rows, columns and surfaces, on the 8 px grid."""
+
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+
+#: In a row or a column: room that grows.
+STRETCH = None
+
+Margins = int | tuple[int, int, int, int]
+#: A number is a gap of that many pixels, and a pair is an item with its share of the spare room.
+Item = QWidget | QLayout | int | tuple[QWidget | QLayout, int] | None
+W = TypeVar("W", bound=QWidget)
+L = TypeVar("L", bound=QBoxLayout)
+
+
+def row(*items: Item, gap: int = 8, margins: Margins = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, gap, margins)
+
+
+def column(*items: Item, gap: int = 8, margins: Margins = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, gap, margins)
+
+
+def surface(kind: str, layout: QLayout) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("surface", kind)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """For what may not fit a short window."""
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    content.setAutoFillBackground(False)
+    return area
+
+
+def named(name: str, widget: W) -> W:
+    """Give a control the name that a screen reader says."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def restyle(widget: QWidget, name: str, value: str) -> None:
+    """Change a property that the style sheet selects by."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def _filled(layout: L, items: tuple[Item, ...], gap: int, margins: Margins) -> L:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
+    for entry in items:
+        item, share = entry if isinstance(entry, tuple) else (entry, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, int):
+            layout.addSpacing(item)
+        elif isinstance(item, QWidget):
+            layout.addWidget(item, share)
+        else:
+            layout.addLayout(item, share)
+    return layout

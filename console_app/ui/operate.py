@@ -1,0 +1,300 @@
+"""The Operate view: the three panes, showing the live phone and the run that is going on."""
+
+import asyncio
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+
+from console_app.clock import Clock
+from console_app.config.profiles import LITERAL
+from console_app.device.frames import Frame
+from console_app.run.agents import agent_names
+from console_app.store.reader import Sessions
+from console_app.store.records import StepRecord
+from console_app.ui.look.button import Button
+from console_app.ui.look.layout import STRETCH, row, surface
+from console_app.ui.panes.cards import BusyCard, ResultCard, TakeoverCard
+from console_app.ui.panes.composer import Composer
+from console_app.ui.panes.proposal import ProposalCard
+from console_app.ui.panes.stage import Stage
+from console_app.ui.panes.three_panes import ThreePanes, marks_of
+from console_app.ui.panes.welcome import Welcome
+from console_app.ui.phone.overlay import Marks
+from console_app.ui.state.draft import Draft
+from console_app.ui.state.keyboard import Keyboard
+from console_app.ui.state.phones import Phones
+from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.runs import Runs
+from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.actions import Ask
+
+_ACTIVITIES = {
+    "looking": "Looking at the screen",
+    "acting": "Performing",
+    "settling": "Waiting for the screen",
+}
+
+
+class Operate(ThreePanes):
+    def __init__(
+        self,
+        runs: Runs,
+        phones: Phones,
+        preferences: Preferences,
+        sessions: Sessions,
+        tasks: Tasks,
+        clock: Clock,
+        add_model: Callable[[], None],
+    ) -> None:
+        super().__init__(sessions, tasks)
+        self._runs = runs
+        self._preferences = preferences
+        #: The number of the earlier step being looked at, instead of the live phone.
+        self.looking_back: int | None = None
+        self._sent = False
+        self.draft = Draft()
+        self.take_over = Button("Take over", self.toggle_hand, kind="side", icon="hand-back-right-outline")
+        self.stage = Stage(phones, self.take_over)
+        self.mirror = self.stage.mirror
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        self.keyboard = Keyboard(app, self.mirror, clock)
+        self.composer = Composer()
+        self.welcome, self.proposal, self.busy = Welcome(add_model), ProposalCard(self.draft), BusyCard()
+        self.hand_back = Button("Hand back", self.toggle_hand, kind="primary")
+        self.takeover = TakeoverCard(self.hand_back)
+        self.replay = Button("Replay with no model", self._replay, icon="replay")
+        self.result = ResultCard(self.replay)
+        self.back_to_live = Button("Back to the live phone", self.go_live, kind="side", icon="cellphone-play")
+        self._back_row = surface("", row(STRETCH, self.back_to_live, STRETCH))
+        self.left.addWidget(self.composer)
+        self.middle.addWidget(self.stage)
+        self.centre.addWidget(self._back_row)
+        for card in (self.proposal, self.busy, self.takeover, self.result, self.welcome):
+            self.cards.addWidget(card)
+        # The pane itself holds the keyboard for the proposal, so a card can come and go without moving it.
+        self.right.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.right.setAccessibleName("Proposal")
+        self.about.set("Write one below, or run an example.")
+        self.instruction.set("")
+        self._connect()
+        self.refresh()
+
+    def _connect(self) -> None:
+        runs, progress = self._runs, self._runs.progress
+        for signal in (runs.changed, progress.changed, self._preferences.changed):
+            signal.connect(self.refresh)
+        progress.began.connect(self._began)
+        progress.step_changed.connect(self._step_changed)
+        progress.steps_dropped.connect(self.model.drop_after)
+        progress.screen_logged.connect(lambda number, frame: self.tasks.start(self._thumbnail(number, frame)))
+        self.steps.picked.connect(self._look_back)
+        self.composer.submitted.connect(self._submit)
+        self.welcome.tried.connect(lambda instruction: runs.start(instruction, fresh_practice=True))
+        self.mirror.used.connect(runs.use_phone)
+        self.mirror.dragged.connect(self._dragged)
+        self.mirror.refused.connect(self._refused)
+        self.draft.touched.connect(lambda: runs.desk.hold())
+        self.draft.changed.connect(self._show_draft)
+        self.keyboard.changed.connect(self._keyboard_moved)
+        self.proposal.approved.connect(self.approve)
+        self.proposal.told.connect(self._tell)
+        self.proposal.waived.connect(self._waive)
+        self.proposal.editor.chosen.connect(self.right.setFocus)
+
+    @property
+    def deciding(self) -> bool:
+        """Whether a proposal is in sight, with its Approve button."""
+        return self._runs.waiting is not None and self.proposal.approve.isVisible()
+
+    def approve(self) -> None:
+        review, action = self.draft.review, self.draft.action
+        if self.deciding and review and action and self.draft.complete and self.keyboard.proposal_seen:
+            self.right.setFocus()
+            self._runs.desk.approve(review, action)
+
+    def toggle_hand(self) -> None:
+        if self._runs.taken_over:
+            self.right.setFocus()
+            self._runs.hand_back()
+        else:
+            self.looking_back = None
+            self._runs.take_over()
+            self.mirror.setFocus()
+
+    def go_live(self) -> None:
+        self.looking_back = None
+        self.keyboard.proposal_shown()
+        self.right.setFocus()
+        self.refresh()
+
+    def release(self) -> None:
+        super().release()
+        self.mirror.watch(None)
+
+    def refresh(self) -> None:
+        runs = self._runs
+        session, waiting, literal = runs.progress.session, runs.waiting, runs.agent == LITERAL
+        just_ended = self.model.live and not runs.progress.running
+        if session:
+            self.show_session(session)
+        if just_ended and self.model.steps and self.model.steps[-1].outcome == "differs":
+            self.looking_back = len(self.model.steps)
+        arrived = waiting is not None and waiting.review is not self.draft.review
+        needs_operator = bool(waiting and not waiting.automatic)
+        if arrived or needs_operator != self.model.needs_operator:
+            self.keyboard.proposal_shown()
+        self.model.needs_operator = needs_operator
+        if waiting is None and self.proposal.isAncestorOf(self.focusWidget() or self):
+            self.right.setFocus()  # Or Qt would pass the focus to whatever comes next, perhaps the phone.
+        self.proposal.show_waiting(waiting, auto=runs.desk.auto)
+        self.composer.set_mode(running=runs.active, steerable=runs.steerable, literal=literal)
+        self.welcome.set_agent(literal=literal, has_models=len(agent_names(self._preferences.settings)) > 1)
+        self._show_phone_use()
+        self._back_row.setVisible(self.looking_back is not None)
+        if self.looking_back is None or self.looking_back > len(self.model.steps):
+            self._show_live()
+        elif just_ended:
+            self._look_back(self.looking_back)
+        if arrived and self.proposal.asks and self.keyboard.owner == "proposal":
+            self.proposal.words.setFocus()
+
+    def _show_phone_use(self) -> None:
+        runs = self._runs
+        usable = runs.taken_over or not runs.active
+        if not usable and self.mirror.hasFocus():
+            self.right.setFocus()
+        self.mirror.set_use("phone" if usable else "edit" if runs.waiting else "watch")
+        for key in self.stage.keys:
+            key.setEnabled(usable)
+        self.take_over.setEnabled(runs.steerable)
+        self.take_over.set_text("Hand back" if runs.taken_over else "Take over")
+
+    def _show_live(self) -> None:
+        runs, session = self._runs, self.session
+        last = self.model.steps[-1] if self.model.steps else None
+        self.middle.setCurrentWidget(self.stage)
+        self.steps.highlight(last.number if last and runs.active else None)
+        self.right_state.set("neutral", "")
+        if runs.waiting:
+            self.show_cards(f"Proposal · step {runs.waiting.review.step.number}", self.proposal, details=True)
+            self._show_draft()
+            return
+        under_way = last and runs.active and last.source != "hand" and last.outcome in ("waiting", "intended")
+        self.mirror.set_marks(marks_of(last) if last and under_way else None)
+        if runs.taken_over:
+            self.show_cards("By hand", self.takeover, details=False)
+        elif runs.active:
+            self._show_busy(last if runs.progress.running else None)
+        elif session:
+            self.result.show_session(session)
+            self.replay.setVisible(
+                bool(session.replay_of) or any(s.after and s.after != s.before for s in self.model.steps)
+            )
+            self.show_cards("Result", self.result, details=False)
+        else:
+            self.show_cards("Try it on the practice phone", self.welcome, details=False)
+
+    def _show_busy(self, last: StepRecord | None) -> None:
+        progress = self._runs.progress
+        activity = progress.activity if progress.running else ""
+        model = progress.session.model if progress.session else ""
+        thinking = f"Asking {model}" if model else "Finding the next step"
+        self.busy.title.setText(
+            (thinking if activity == "thinking" else _ACTIVITIES.get(activity, "Starting")) + "…"
+        )
+        stale = last is not None and last.outcome == "stale"
+        self.busy.body.set(
+            ""
+            if last is None
+            else f"Not performed. {last.note}"
+            if stale
+            else f"Step {last.number}: {last.title}"
+        )
+        self.show_cards("Running", self.busy, details=False)
+
+    def _show_draft(self) -> None:
+        draft, waiting = self.draft, self._runs.waiting
+        if waiting is None or draft.review is None or self.looking_back is not None:
+            return
+        target = draft.target
+        box, ghost = target.element.box if target else None, draft.original if draft.edited else None
+        drawn = draft.action is not None and not isinstance(draft.action, Ask)
+        self.mirror.set_marks(
+            Marks(draft.action, box, ghost, movable=True) if draft.action and drawn else None
+        )
+        self.details.show_step(draft.review.step, target, draft.review.view.no_tree)
+        if draft.edited:
+            self.right_state.set("edited", "Edited")
+        elif waiting.automatic:
+            self.right_state.set("good", "Auto-run", "play")
+        else:
+            self.right_state.set("waiting", "Waiting for you")
+
+    def _began(self) -> None:
+        self.looking_back = None
+        self.model.reset([])
+        session = self._runs.progress.session
+        if session and not session.replay_of and self._sent:
+            self.composer.box.clear()
+        self._sent = False
+        self.right.setFocus()
+
+    def _step_changed(self, step: StepRecord) -> None:
+        self.model.put(step)
+        if self.looking_back is None:
+            self._show_live()
+
+    def _look_back(self, number: int) -> None:
+        step = self.model.steps[number - 1]
+        if step.outcome == "waiting" and self._runs.active:
+            self.go_live()
+            return
+        self.looking_back = number
+        self._back_row.show()
+        self.steps.highlight(number)
+        cards: tuple[QWidget, ...] = ()
+        if step.outcome == "differs" and self.session:
+            self.result.show_session(self.session)
+            self.result.message.set("")
+            cards = (self.result,)
+        self.show_logged_step(step, *cards)
+
+    def _submit(self, text: str) -> None:
+        if self._runs.active:
+            self.composer.box.clear()
+            self._tell(text)
+        else:
+            self._sent = True  # It is cleared only once the run has begun, so a mistake is not lost.
+            self._runs.start(text)
+
+    def _tell(self, words: str) -> None:
+        if words or self.keyboard.proposal_seen:
+            self.right.setFocus()
+            self._runs.tell(words)
+
+    def _replay(self) -> None:
+        if self.session:
+            self._runs.replay(self.session.replay_of or self.session.id)
+
+    def _dragged(self, end: int, x: int, y: int) -> None:
+        self.right.setFocus()
+        self.draft.move(end, x, y)
+
+    def _refused(self) -> None:
+        advice = "Take over to use it yourself." if self._runs.steerable else "Stop it to use the phone."
+        QToolTip.showText(QCursor.pos(), f"A run has the phone. {advice}", self.mirror)
+
+    def _keyboard_moved(self) -> None:
+        if self.keyboard.owner == "text" and self.proposal.isAncestorOf(self.focusWidget() or self):
+            self._runs.desk.hold()
+
+    def _waive(self, app: str) -> None:
+        rules = self._preferences.settings.risk
+        self._preferences.choose(risk=rules.model_copy(update={"blind_apps": [*rules.blind_apps, app]}))
+
+    async def _thumbnail(self, number: int, frame: Frame) -> None:
+        self.model.set_thumbnail(number, None)
+        self.model.set_thumbnail(number, await asyncio.to_thread(lambda: frame.sketch))

@@ -1,0 +1,1 @@
+"""The three panes that show a live run, a past session and a replay alike."""

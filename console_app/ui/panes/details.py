@@ -1,0 +1,92 @@
+"""The tabs under the card: a step's target, the raw reply, the prompt as sent, and where the time went."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
+
+from console_app.store.records import StepRecord
+from console_app.ui.look.controls import Choice
+from console_app.ui.look.layout import STRETCH, column, row, scrolling, surface
+from console_app.ui.look.text import Label, Prose
+from tapdeck_agents.actions import points
+from tapdeck_agents.agent import Messages
+from tapdeck_agents.describe import short
+from tapdeck_agents.target import Target
+
+_PHASES = {
+    "think": "Agent", "review": "Review", "recheck": "Recheck",
+    "perform": "Perform", "settle": "Settle", "look": "Look",
+}  # fmt: skip
+_MOST_FACTS = 8
+
+
+class Details(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.tabs = Choice(("Target", "Reply", "Prompt", "Timing"))
+        self.target, self.timing = _Facts(), _Facts()
+        self.reply, self.prompt = Prose(size=12), Prose(size=12)
+        self._pages = QStackedWidget()
+        for page in (scrolling(self.target), self.reply, self.prompt, scrolling(self.timing)):
+            self._pages.addWidget(page)
+        self._pages.setMinimumHeight(48)
+        self.tabs.chosen.connect(self._pages.setCurrentIndex)
+        self.setLayout(column(row(self.tabs, STRETCH), (self._pages, 1), gap=12))
+
+    def show_step(self, step: StepRecord, target: Target | None, no_tree: str = "") -> None:
+        self.target.set(_target_facts(step, target, no_tree))
+        self.reply.set("No model was asked." if step.reply is None else step.reply or "The reply was empty.")
+        self.prompt.set(_prompt_text(step.prompt) if step.prompt else "No prompt was sent.")
+        timings = [(words, f"{step.timings[p]:,} ms") for p, words in _PHASES.items() if p in step.timings]
+        if step.reply is not None:
+            counts = (f"{n:,}" if n is not None else "unknown" for n in (step.tokens_in, step.tokens_out))
+            timings.append(("Tokens", "{} in, {} out".format(*counts)))
+        self.timing.set(timings)
+
+
+class _Facts(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        grid = QGridLayout()
+        grid.setContentsMargins(4, 0, 0, 0)
+        grid.setColumnMinimumWidth(0, 72)
+        grid.setColumnStretch(1, 1)
+        self._rows = [(Label(tone="neutral"), Label(wrap=True)) for _ in range(_MOST_FACTS)]
+        for number, (name, value) in enumerate(self._rows):
+            grid.addWidget(name, number, 0)
+            grid.addWidget(value, number, 1)
+        self.facts: list[tuple[str, str]] = []
+        self.setLayout(column(surface("", grid), STRETCH))
+
+    def set(self, facts: list[tuple[str, str]]) -> None:
+        self.facts = facts
+        for number, labels in enumerate(self._rows):
+            for label, text in zip(labels, facts[number] if number < len(facts) else ("", ""), strict=True):
+                label.set(short(text, 160))
+
+
+def _target_facts(step: StepRecord, target: Target | None, no_tree: str) -> list[tuple[str, str]]:
+    if target is None:
+        if no_tree:
+            return [("No tree", f"{no_tree[0].upper()}{no_tree[1:]}.")]
+        aimed = points(step.shown[0]) and step.shown[0] and step.shown[0].kind != "swipe"
+        return [("Element", "None at this point" if aimed else "This action has no target")]
+    element = target.element
+    facts = {
+        "Text": target.label,
+        "Beside": ", ".join(target.context[:3]),
+        "Id": element.id.rpartition("/")[2],
+        "Class": element.cls.rpartition(".")[2],
+        "App": element.package,
+    }
+    return [(name, value) for name, value in facts.items() if value]
+
+
+def _prompt_text(prompt: Messages) -> str:
+    blocks = []
+    for message in prompt:
+        content = message["content"]
+        parts: list[dict[str, Any]] = [{"text": content}] if isinstance(content, str) else content
+        texts = (part["text"] if "text" in part else f"[{part['image_url']['url']}]" for part in parts)
+        blocks.append("\n".join([message["role"].upper(), *texts]))
+    return "\n\n".join(blocks)

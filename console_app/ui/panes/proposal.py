@@ -1,0 +1,109 @@
+"""The card on which the operator approves, edits or rejects a proposal, or answers a question."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit
+
+from console_app.run.desk import Waiting
+from console_app.ui.look.button import Button
+from console_app.ui.look.layout import column, named, row, surface
+from console_app.ui.look.text import Notice, Prose
+from console_app.ui.panes.cards import Card
+from console_app.ui.panes.editor import Editor
+from console_app.ui.state.draft import Draft
+from tapdeck_agents.actions import Ask
+from tapdeck_agents.describe import describe, short
+
+
+class ProposalCard(Card):
+    approved = Signal()
+    #: A hint or an answer, which may be empty.
+    told = Signal(str)
+    waived = Signal(str)
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self._draft = draft
+        self._waiting: Waiting | None = None
+        self._auto = False
+        self._hinting = False
+        self.title = Prose(size=17, bold=True, tallest=66)
+        self.reasoning = Prose("neutral", tallest=112)
+        self.notice = Notice()
+        self.waive = Button("Let auto-run tap blind in this app", self._waive)
+        self.editor = Editor(draft)
+        self.approve = Button("Approve", self.approved.emit, kind="primary", key="Enter")
+        self.reject = Button("Reject with hint", self.begin_hint, key="R")
+        self.undo = Button("Undo edit", draft.undo, key="U")
+        self.words = named("Hint or answer", QLineEdit())
+        self.words.returnPressed.connect(self._tell)
+        self.send = Button("", self._tell, kind="primary")
+        self.cancel = Button("Cancel", self.end_hint)
+        self._deciding = surface("", column(self.editor, self.approve, row(self.reject, self.undo), gap=10))
+        self._telling = surface("", column(self.words, row((self.send, 1), self.cancel), gap=10))
+        self.fill(self.title, self.reasoning, self.notice, self.waive, self._deciding, self._telling)
+        draft.changed.connect(self._show)
+
+    @property
+    def asks(self) -> bool:
+        return isinstance(self._draft.original, Ask)
+
+    def show_waiting(self, waiting: Waiting | None, *, auto: bool) -> None:
+        if waiting is None or waiting.review is not self._draft.review:
+            self._hinting = False
+            self.words.clear()
+        self._waiting, self._auto = waiting, auto
+        self._draft.begin(waiting.review if waiting else None)
+        self._show()
+
+    def begin_hint(self) -> None:
+        self._hinting = True
+        self._draft.touched.emit()
+        self._show()
+        self.words.setFocus()
+
+    def end_hint(self) -> None:
+        self._hinting = False
+        self._show()
+
+    def _tell(self) -> None:
+        self.told.emit(self.words.text().strip())
+
+    def _waive(self) -> None:
+        if self._waiting and self._waiting.risk and self._waiting.risk.blind_in is not None:
+            self.waived.emit(self._waiting.risk.blind_in)
+
+    def _show(self) -> None:
+        if self._waiting is None:
+            return
+        draft, step = self._draft, self._waiting.review.step
+        target = draft.target
+        if isinstance(step.proposal, Ask):
+            self.title.set("The agent asks")
+            self.reasoning.set(step.proposal.text)
+        else:
+            self.title.set(
+                describe(draft.action, target.name if target else "") if draft.action else step.title
+            )
+            self.reasoning.set(step.reasoning if step.proposal else step.reply or step.reasoning)
+        self._show_notice(self._waiting)
+        telling = self.asks or self._hinting
+        self._deciding.setVisible(not telling)
+        self._telling.setVisible(telling)
+        self.cancel.setVisible(not self.asks)
+        self.words.setPlaceholderText("Your answer" if self.asks else "What should it do instead? (optional)")
+        self.send.set_text("Answer" if self.asks else "Reject" if step.proposal else "Ask again")
+        self.reject.set_text("Reject with hint" if step.proposal else "Ask again")
+        self.approve.setEnabled(draft.complete)
+        self.undo.setEnabled(draft.edited)
+
+    def _show_notice(self, waiting: Waiting) -> None:
+        step, risk = waiting.review.step, None if self._draft.edited else waiting.risk
+        if step.problem:
+            self.notice.set(
+                step.problem if step.reply is None else f"Unreadable: {short(step.problem, 300)}.", "bad"
+            )
+        elif risk:
+            self.notice.set(f"{'Auto-run paused' if self._auto else 'Take care'}: {risk.reason}")
+        else:
+            self.notice.set("")
+        self.waive.setVisible(bool(self._auto and risk and risk.blind_in is not None))

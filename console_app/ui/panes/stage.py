@@ -1,0 +1,106 @@
+"""The middle of the Operate view: the live phone and its keys, or why there is no phone."""
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from console_app.device.base import PRACTICE, Device
+from console_app.ui.look.button import Button
+from console_app.ui.look.controls import EmptyState
+from console_app.ui.look.layout import STRETCH, column, surface
+from console_app.ui.look.text import Notice
+from console_app.ui.phone.mirror import Mirror
+from console_app.ui.state.phones import Phones
+from tapdeck_agents.actions import Key
+
+_KEYS = (("Back", "arrow-left"), ("Home", "circle-outline"), ("Recents", "square-outline"))
+_SIDE = 116
+_GAP = 12
+
+
+class Stage(QWidget):
+    def __init__(self, phones: Phones, take_over: Button) -> None:
+        super().__init__()
+        self._phones = phones
+        self._watched: Device | None = None
+        self.mirror = Mirror()
+        self.mirror.placeholder = "Waiting for the first picture. An app that forbids capture gives none."
+        self.keys = [self._key(name, icon) for name, icon in _KEYS]
+        self.notice = Notice()
+        self.use_practice = Button("Use the practice phone", lambda: phones.pick(PRACTICE))
+        self.retry = Button("Try again", lambda: phones.pick(phones.serial))
+        self.empty = EmptyState(self.retry, self.use_practice)
+        self._live = _Live(self.mirror, surface("", column(*self.keys, 8, take_over, STRETCH)))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._live)
+        self._pages.addWidget(self.empty)
+        self.setLayout(column(self.notice, (self._pages, 1), gap=12))
+        phones.changed.connect(self._show)
+        # A link can drop to screencap and come back with nobody plugging anything.
+        self._timer = QTimer(self, interval=1000)
+        self._timer.timeout.connect(self._show_notice)
+        self._timer.start()
+
+    def _key(self, name: str, icon: str) -> Button:
+        return Button(name, lambda: self.mirror.used.emit(Key(name.lower())), kind="side", icon=icon)
+
+    def _show(self) -> None:
+        phones = self._phones
+        if phones.device is not self._watched:
+            self._watched = phones.device
+            self.mirror.watch(phones.device.feed if phones.device else None)
+        self._pages.setCurrentWidget(self._live if phones.device else self.empty)
+        listing = phones.listing
+        if not phones.problem:
+            self.empty.set("cellphone-link", f"Connecting to {phones.name}…", "")
+        elif listing is None:
+            body = "Plug it in with USB debugging on, or run adb connect. It will show here by itself."
+            self.empty.set("cellphone-off", f"{phones.name} is not attached", phones.adb_problem or body)
+        elif listing.state == "unauthorized":
+            self.empty.set("cellphone-lock", "The phone has not allowed this computer", listing.problem)
+        else:
+            self.empty.set("cellphone-remove", f"Cannot use {phones.name}", phones.problem)
+        self.retry.setVisible(bool(phones.problem))
+        self.use_practice.setVisible(phones.serial != PRACTICE)
+        self._show_notice()
+
+    def _show_notice(self) -> None:
+        phones = self._phones
+        if phones.serial != PRACTICE:
+            self.notice.set(phones.device.notice if phones.device else "")
+        elif trouble := phones.adb_problem or next((p.problem for p in phones.attached if p.problem), ""):
+            self.notice.set(trouble)
+        elif phones.attached or phones.in_use():
+            self.notice.set("")
+        else:
+            self.notice.set(
+                "No phone is attached, so this is the practice phone, which is simulated.", "hand"
+            )
+
+
+class _Live(QWidget):
+    """Keeps the keys against the phone's side, however the phone is turned."""
+
+    def __init__(self, mirror: Mirror, side: QWidget) -> None:
+        super().__init__()
+        self._mirror = mirror
+        self._side = side
+        mirror.setParent(self)
+        side.setParent(self)
+        mirror.reshaped.connect(self._arrange)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(280, 240)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        room = self.width() - _SIDE - _GAP
+        width = min(room, self._mirror.width_for(self.height()))
+        left = min((self.width() - width) // 2, room - width)
+        self._mirror.setGeometry(left, 0, width, self.height())
+        top = max(
+            0, min(round(self._mirror.screen_rect().top()), self.height() - self._side.sizeHint().height())
+        )
+        self._side.setGeometry(left + width + _GAP, top, _SIDE, self.height() - top)

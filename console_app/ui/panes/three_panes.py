@@ -1,0 +1,122 @@
+"""Steps on the left, the phone in the middle, a card on the right. It can show any logged step."""
+
+import asyncio
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from console_app.device.frames import Frame, StillFrame
+from console_app.store.pictures import read_picture
+from console_app.store.reader import Sessions
+from console_app.store.records import ScreenRecord, SessionRecord, StepRecord
+from console_app.ui.look.layout import STRETCH, column, row, scrolling, surface
+from console_app.ui.look.text import Badge, Label, Prose, heading
+from console_app.ui.panes.cards import StepCard
+from console_app.ui.panes.details import Details
+from console_app.ui.panes.steps import StepsList, StepsModel
+from console_app.ui.panes.stills import Stills
+from console_app.ui.phone.overlay import Marks
+from console_app.ui.state.tasks import Tasks
+
+
+class ThreePanes(QSplitter):
+    def __init__(self, sessions: Sessions, tasks: Tasks) -> None:
+        super().__init__(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
+        self.sessions = sessions
+        self.tasks = tasks
+        self.session: SessionRecord | None = None
+        self._loading: asyncio.Task[None] | None = None
+        self.model = StepsModel(lambda screen: tasks.start(self._fetch_thumbnail(screen)))
+        self.steps = StepsList(self.model)
+        self.left_heading = heading("Instruction")
+        self.instruction = Prose(size=14, tallest=96)
+        self.about = Label(tone="neutral", size=12, wrap=True)
+        self.head = column(self.left_heading, self.instruction, self.about, gap=6, margins=16)
+        self.left = column(surface("top", self.head), (self.steps, 1), gap=0)
+        self.stills = Stills()
+        self.middle = QStackedWidget()
+        self.middle.addWidget(self.stills)
+        self.centre = column((self.middle, 1), gap=12, margins=16)
+        self.right_heading, self.right_state = heading(""), Badge()
+        self.step_card, self.details = StepCard(), Details()
+        self.cards = column(self.step_card, gap=12)
+        self._filler = QWidget()
+        titles = row(self.right_heading, STRETCH, self.right_state)
+        titles.addStrut(20)
+        right = column(titles, self.cards, (self.details, 1), (self._filler, 1), gap=12, margins=16)
+        self.right = scrolling(surface("", right))
+        self._add(surface("", self.left), 260, 0)
+        self._add(surface("stage", self.centre), 340, 1)
+        self._add(self.right, 344, 0)
+        self.setSizes([320, 600, 376])
+
+    def show_session(self, session: SessionRecord) -> None:
+        self.session = session
+        self.model.live = session.status == "running"
+        self.model.refresh()
+        self.left_heading.setText("Replay" if session.replay_of else "Instruction")
+        self.instruction.set(session.instruction)
+        agent = session.model or ("literal agent" if session.agent else "no model")
+        self.about.set(f"{session.device_name} · {agent} · {session.id}")
+
+    def show_cards(self, title: str, *cards: QWidget, details: bool) -> None:
+        self.right_heading.setText(title)
+        for number in range(self.cards.count()):
+            if (item := self.cards.itemAt(number)) and (card := item.widget()) and card not in cards:
+                card.hide()
+        for card in cards:
+            card.show()
+        self.details.setVisible(details)
+        self._filler.setVisible(not details)
+
+    def show_logged_step(self, step: StepRecord, *also: QWidget) -> None:
+        self.show_cards(f"Step {step.number}", self.step_card, *also, details=True)
+        tone, words = self.model.state(step)
+        self.right_state.set(tone, words.partition(",")[0].partition(":")[0].partition(" “")[0])
+        self.step_card.show_step(step)
+        self.details.show_step(step, step.shown[1])
+        self.middle.setCurrentWidget(self.stills)
+        if self._loading:
+            self._loading.cancel()
+        if self.session:
+            self._loading = self.tasks.start(self._load(self.session.id, step))
+
+    def release(self) -> None:
+        """End the pictures' threads."""
+        self.stills.show_frames([], None)
+
+    def _add(self, pane: QWidget, narrowest: int, stretch: int) -> None:
+        pane.setMinimumWidth(narrowest)
+        self.addWidget(pane)
+        self.setStretchFactor(self.count() - 1, stretch)
+
+    async def _load(self, session: str, step: StepRecord) -> None:
+        if step.outcome == "differs":
+            wanted = [("Expected", step.expected), ("Actual", step.before)]
+        elif step.after in (None, step.before):
+            wanted = [("Screen", step.before)] if step.before else []
+        else:
+            wanted = [("Before", step.before), ("After", step.after)]
+        screens = [await self.sessions.screen(session, number) for _, number in wanted]
+        frames = await asyncio.gather(*(asyncio.to_thread(_frame, screen) for screen in screens))
+        self.stills.show_frames(
+            [(title, frame) for (title, _), frame in zip(wanted, frames, strict=True)], marks_of(step)
+        )
+        whole = await self.sessions.step(session, step.number) or step
+        self.details.show_step(whole, step.shown[1], screens[0].no_tree if screens and screens[0] else "")
+
+    async def _fetch_thumbnail(self, screen: int) -> None:
+        session = self.session
+        data = await self.sessions.thumbnail(session.id, screen) if session else None
+        if data and session and self.session and self.session.id == session.id:
+            self.model.set_thumbnail(screen, read_picture(data))
+
+
+def marks_of(step: StepRecord) -> Marks | None:
+    action, target = step.shown
+    ghost = step.proposal if step.decision == "edited" else None
+    return Marks(action, target.element.box if target else None, ghost) if action else None
+
+
+def _frame(screen: ScreenRecord | None) -> Frame | None:
+    return StillFrame(read_picture(screen.picture)) if screen and screen.picture else None

@@ -1,0 +1,148 @@
+"""Draws an action on a phone's picture. Every mark has a light and a dark edge, so it shows on any app."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
+
+from console_app.ui.look.theme import colour, font
+from tapdeck_agents.actions import SCALE, Action, DoubleTap, LongPress, Point, points
+from tapdeck_agents.describe import describe
+from tapdeck_agents.elements import Box
+
+RADIUS = 17.0
+
+_LIGHT = QColor(255, 255, 255)
+_DARK = QColor(10, 12, 18, 170)
+
+
+@dataclass(frozen=True)
+class Marks:
+    action: Action
+    #: The element it goes to.
+    box: Box | None = None
+    #: What was proposed, when the operator changed it.
+    ghost: Action | None = None
+    movable: bool = False
+
+
+def to_widget(point: Point | tuple[float, float], screen: QRectF) -> QPointF:
+    return QPointF(
+        screen.left() + point[0] * screen.width() / SCALE, screen.top() + point[1] * screen.height() / SCALE
+    )
+
+
+def paint_marks(painter: QPainter, screen: QRectF, marks: Marks) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    ends = [to_widget(point, screen) for point in points(marks.action)]
+    ghost_ends = [to_widget(point, screen) for point in points(marks.ghost)]
+    outline = None
+    if marks.box:
+        outline = QRectF(to_widget(marks.box[:2], screen), to_widget(marks.box[2:], screen)).adjusted(
+            -2, -2, 2, 2
+        )
+        path = QPainterPath()
+        path.addRoundedRect(outline, 6, 6)
+        _stroke(painter, path, colour("accent"), 2)
+    if ghost_ends and ghost_ends != ends:
+        _paint_ghost(painter, ghost_ends, ends)
+    if len(ends) == 2:
+        _stroke(painter, _arrow(ends[0], ends[1], RADIUS * 0.65), colour("accent"), 3.5)
+    for number, end in enumerate(ends):
+        radius = RADIUS if len(ends) == 1 else RADIUS * 0.65
+        _paint_handle(painter, end, radius, filled=number == 0)
+        if isinstance(marks.action, DoubleTap | LongPress):
+            _stroke(
+                painter,
+                _circle(end, radius + 7),
+                colour("accent"),
+                2,
+                dashed=isinstance(marks.action, LongPress),
+            )
+    _paint_caption(painter, screen, marks, ends, outline)
+
+
+def _paint_handle(painter: QPainter, centre: QPointF, radius: float, *, filled: bool) -> None:
+    tint = colour("accent")
+    tint.setAlpha(120 if filled else 40)
+    painter.fillPath(_circle(centre, radius), tint)
+    _stroke(painter, _circle(centre, radius), colour("accent"), 2.5)
+    painter.fillPath(_circle(centre, 4), _DARK)
+    painter.fillPath(_circle(centre, 3), _LIGHT)
+
+
+def _paint_ghost(painter: QPainter, ghost: list[QPointF], ends: list[QPointF]) -> None:
+    path = _circle(ghost[0], RADIUS * 0.75)
+    if len(ghost) == 2:
+        path.addPath(_arrow(ghost[0], ghost[1], RADIUS * 0.75))
+    elif len(ends) == 1 and (line := QLineF(ghost[0], ends[0])).length() > 2 * RADIUS:
+        path.moveTo(line.pointAt(RADIUS * 0.75 / line.length()))
+        path.lineTo(line.pointAt(1 - RADIUS / line.length()))
+    _stroke(painter, path, QColor(90, 96, 108), 1.8, dashed=True)
+
+
+def _paint_caption(
+    painter: QPainter, screen: QRectF, marks: Marks, ends: list[QPointF], outline: QRectF | None
+) -> None:
+    if ends:
+        verb = marks.action.kind.replace("_", " ").capitalize()
+        lines = [f"{verb} · drag {'the ends' if len(ends) == 2 else 'to move'}" if marks.movable else verb]
+    else:
+        lines = [describe(marks.action)]
+    if marks.ghost and not points(marks.ghost):
+        lines.append(f"was: {describe(marks.ghost)}")
+    painter.setFont(font(12))
+    metrics = QFontMetricsF(painter.font())
+    lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, screen.width() - 40) for line in lines]
+    pill = QRectF(0, 0, max(map(metrics.horizontalAdvance, lines)) + 20, metrics.height() * len(lines) + 10)
+    # Beneath what it names, and clear of it; above when there is no room.
+    about = QRectF(screen.center().x(), screen.bottom() - 90, 0, 0)
+    if ends:
+        about = QRectF(ends[0].x() - RADIUS, ends[0].y() - RADIUS, 2 * RADIUS, 2 * RADIUS)
+    anchor = about.center().x() if ends or not outline else outline.center().x()
+    if outline and outline.height() < screen.height() / 4:
+        about = about.united(outline) if ends else outline
+    above = about.bottom() + pill.height() + 10 > screen.bottom() or (
+        len(ends) == 2 and ends[1].y() > ends[0].y() + 20
+    )
+    top = max(screen.top() + 4, about.top() - pill.height() - 6) if above else about.bottom() + 6
+    pill.moveTo(
+        max(screen.left() + 6, min(screen.right() - pill.width() - 6, anchor - pill.width() / 2)), top
+    )
+    painter.setPen(QPen(QColor(255, 255, 255, 150), 1))
+    painter.setBrush(QColor(18, 20, 26, 235))
+    painter.drawRoundedRect(pill, 6, 6)
+    painter.setPen(_LIGHT)
+    painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, "\n".join(lines))
+
+
+def _arrow(start: QPointF, end: QPointF, clearance: float) -> QPainterPath:
+    path, line = QPainterPath(), QLineF(start, end)
+    if line.length() > 2.5 * clearance:
+        tip = line.pointAt(1 - (clearance + 3) / line.length())
+        path.moveTo(line.pointAt(clearance / line.length()))
+        path.lineTo(tip)
+        angle = math.atan2(line.dy(), line.dx())
+        for turn in (-0.55, 0.55):
+            path.moveTo(tip)
+            path.lineTo(tip - QPointF(math.cos(angle + turn), math.sin(angle + turn)) * 14)
+    return path
+
+
+def _circle(centre: QPointF, radius: float) -> QPainterPath:
+    path = QPainterPath()
+    path.addEllipse(centre, radius, radius)
+    return path
+
+
+def _stroke(
+    painter: QPainter, path: QPainterPath, ink: QColor, width: float, *, dashed: bool = False
+) -> None:
+    for layer, extra in ((_DARK, 4.0), (_LIGHT, 2.5), (ink, 0.0)):
+        pen = QPen(
+            layer, width + extra, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+        )
+        if dashed:
+            pen.setDashPattern([3 / pen.widthF(), 6.5 / pen.widthF()])
+        painter.strokePath(path, pen)

@@ -1,0 +1,160 @@
+"""The Sessions view: search the log, step through a session, replay it or delete it."""
+
+import asyncio
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QStackedWidget
+
+from console_app.store.reader import Sessions
+from console_app.store.records import SessionRecord
+from console_app.ui.dialogs.questions import confirm
+from console_app.ui.look.button import Button
+from console_app.ui.look.controls import EmptyState
+from console_app.ui.look.layout import STRETCH, column, named, row, surface
+from console_app.ui.look.text import Label
+from console_app.ui.panes.cards import ResultCard
+from console_app.ui.panes.session_table import SessionTable
+from console_app.ui.panes.three_panes import ThreePanes
+from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.describe import quoted
+
+_MOST = 500
+
+
+class SessionsView(QStackedWidget):
+    def __init__(
+        self, sessions: Sessions, tasks: Tasks, replay: Callable[[str], None], operate: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self._sessions = sessions
+        self._tasks = tasks
+        self._replay = replay
+        self._searching: asyncio.Task[None] | None = None
+        self.search = named(
+            "Search", QLineEdit(placeholderText="Search instructions, steps, phones and results")
+        )
+        self.search.setMaximumWidth(420)
+        self.tally = Label(tone="neutral")
+        self.table = SessionTable()
+        self.go_operate = Button("Start a run", operate, kind="primary")
+        self.empty = EmptyState(self.go_operate)
+        self.open = Button("Open", self._open_chosen)
+        self.replay = Button("Replay", self._replay_chosen, icon="replay")
+        self.delete = Button("Delete", self._delete_chosen, icon="trash-can-outline")
+        bar = row((self.search, 1), 8, self.tally, STRETCH, self.open, self.replay, self.delete)
+        self._list = surface("", column(bar, (self.table, 1), (self.empty, 1), gap=16, margins=24))
+        self.panes = ThreePanes(sessions, tasks)
+        self.back = Button("All sessions", self.show_list, kind="quiet", icon="chevron-left")
+        self.result = ResultCard()
+        replay_open = Button("Replay", self._replay_chosen, icon="replay")
+        delete_open = Button("Delete", self._delete_chosen, icon="trash-can-outline")
+        self.panes.left.insertWidget(0, surface("top", row(self.back, STRETCH, margins=8)))
+        self.panes.left.addWidget(surface("bottom", row(replay_open, delete_open, margins=16)))
+        self.panes.cards.addWidget(self.result)
+        self.addWidget(self._list)
+        self.addWidget(self.panes)
+        self.search.textChanged.connect(self.reload)
+        self.search.returnPressed.connect(self.table.setFocus)
+        self.table.activated.connect(self._open_chosen)
+        self.table.selectionModel().selectionChanged.connect(self._enable)
+        self.panes.steps.picked.connect(self._show_step)
+
+    def reload(self) -> None:
+        if self._searching:
+            self._searching.cancel()
+        self._searching = self._tasks.start(self._search())
+
+    def show_list(self) -> None:
+        self.setCurrentWidget(self._list)
+        self.table.setFocus()
+        self.reload()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.reload()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.currentWidget() is self.panes:
+            self.show_list()
+        elif event.key() == Qt.Key.Key_Delete and self.table.hasFocus():
+            self._delete_chosen()
+
+    async def _search(self) -> None:
+        words = self.search.text().strip()
+        found = await self._sessions.search(words, _MOST)
+        self.table.show_sessions(found)
+        self.table.setVisible(bool(found))
+        self.empty.setVisible(not found)
+        self.go_operate.setVisible(not words)
+        if words:
+            self.empty.set("magnify", "No session matches", f"Nothing in the log mentions {quoted(words)}.")
+        else:
+            self.empty.set(
+                "history",
+                "No sessions yet",
+                "Every run is logged here, to step through or to replay with no model.",
+            )
+        counted = f"{len(found)} session{'s' * (len(found) != 1)}"
+        self.tally.set(
+            f"The newest {counted}; search to find older ones"
+            if len(found) == _MOST
+            else counted
+            if found
+            else ""
+        )
+        self._enable()
+
+    def _chosen(self) -> list[SessionRecord]:
+        if self.currentWidget() is self.panes and self.panes.session:
+            return [self.panes.session]
+        return self.table.chosen()
+
+    def _enable(self) -> None:
+        chosen = len(self.table.chosen())
+        self.open.setEnabled(chosen == 1)
+        self.replay.setEnabled(chosen == 1)
+        self.delete.setEnabled(chosen > 0)
+
+    def _open_chosen(self) -> None:
+        if chosen := self._chosen():
+            self._tasks.start(self._open(chosen[0].id))
+
+    def _replay_chosen(self) -> None:
+        if chosen := self._chosen():
+            self._replay(chosen[0].id)
+
+    def _delete_chosen(self) -> None:
+        if chosen := self._chosen():
+            self._tasks.start(self._delete(chosen))
+
+    async def _open(self, session_id: str) -> None:
+        session = await self._sessions.get(session_id)
+        steps = await self._sessions.steps(session_id, prompts=False)
+        self.panes.show_session(session)
+        self.panes.model.reset(steps)
+        self.panes.release()
+        self.result.show_session(session)
+        self.setCurrentWidget(self.panes)
+        if steps:
+            first = len(steps) if steps[-1].outcome == "differs" else 1
+            self.panes.steps.highlight(first)
+            self._show_step(first)
+        else:
+            self.panes.right_state.set("neutral", "")
+            self.panes.show_cards("Result", self.result, details=False)
+        self.panes.steps.setFocus()
+
+    def _show_step(self, number: int) -> None:
+        steps = self.panes.model.steps
+        last = number == len(steps) and steps[-1].outcome != "differs"
+        self.panes.show_logged_step(steps[number - 1], *([self.result] if last else []))
+
+    async def _delete(self, chosen: list[SessionRecord]) -> None:
+        what = quoted(chosen[0].instruction) if len(chosen) == 1 else f"{len(chosen)} sessions"
+        if await confirm(self, f"Delete {what}?", "The steps and pictures are removed for good.", "Delete"):
+            try:
+                for session in chosen:
+                    await self._sessions.delete(session.id)
+            finally:
+                self.show_list()

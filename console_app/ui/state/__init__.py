@@ -1,0 +1,1 @@
+"""What the window is connected to and what it is running, as Qt signals. No widgets."""

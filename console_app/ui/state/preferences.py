@@ -1,0 +1,37 @@
+"""The settings as the window holds them."""
+
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from console_app.config.settings import Settings, load_settings, update_settings
+from console_app.errors import TapdeckError
+from console_app.ui.state.tasks import Tasks
+
+
+class Preferences(QObject):
+    changed = Signal()
+
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__()
+        self._tasks = tasks
+        #: Why the file could not be read. The defaults then serve, and the file is left as it is.
+        self.problem = ""
+        try:
+            self.settings = load_settings()
+        except TapdeckError as error:
+            self.settings, self.problem = Settings(), str(error)
+
+    def save(self, **changes: Any) -> None:
+        """Raises TapdeckError, and then changes nothing."""
+        self.settings = update_settings(**changes)
+        self.changed.emit()
+
+    def choose(self, **changes: Any) -> None:
+        """For a choice that should hold until the window closes even if it cannot be saved."""
+        try:
+            self.save(**changes)
+        except TapdeckError as error:
+            self.settings = self.settings.model_copy(update=changes)
+            self.changed.emit()
+            self._tasks.report(error)

@@ -1,0 +1,55 @@
+"""Passes what a session reports on to the window."""
+
+from PySide6.QtCore import QObject, Signal
+
+from console_app.run.journal import Watcher
+from console_app.run.looking import View
+from console_app.store.records import SessionRecord, StepRecord
+
+
+class Progress(QObject):
+    #: A new session has begun.
+    began = Signal()
+    #: The session's own fields, or what it is doing.
+    changed = Signal()
+    step_changed = Signal(object)
+    steps_dropped = Signal(int)
+    #: A screen's number and its frame.
+    screen_logged = Signal(int, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        #: The running session, or the last one.
+        self.session: SessionRecord | None = None
+        self.activity = ""
+        self.watcher: Watcher = _Relay(self)
+
+    @property
+    def running(self) -> bool:
+        return self.session is not None and self.session.status == "running"
+
+
+class _Relay(Watcher):
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+
+    def session_changed(self, session: SessionRecord) -> None:
+        progress = self._progress
+        earlier, progress.session = progress.session, session
+        if earlier is None or earlier.id != session.id:
+            progress.activity = ""
+            progress.began.emit()
+        progress.changed.emit()
+
+    def doing(self, activity: str) -> None:
+        self._progress.activity = activity
+        self._progress.changed.emit()
+
+    def step_changed(self, step: StepRecord) -> None:
+        self._progress.step_changed.emit(step)
+
+    def steps_dropped(self, last_kept: int) -> None:
+        self._progress.steps_dropped.emit(last_kept)
+
+    def screen_logged(self, number: int, view: View) -> None:
+        self._progress.screen_logged.emit(number, view.frame)

@@ -1,0 +1,197 @@
+"""Starts runs and replays for the window, and stands in for the operator at the desk."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from console_app.cases.recording import load_recording
+from console_app.cases.replay import Approved, Replay
+from console_app.clock import Clock
+from console_app.device.base import PRACTICE, Device
+from console_app.errors import CouldNotRun
+from console_app.run.agent_loop import AgentLoop
+from console_app.run.agents import agent_names, default_agent, open_agent
+from console_app.run.desk import Desk, Waiting
+from console_app.run.hand.events import Input
+from console_app.run.hand.free import FreeHand
+from console_app.run.review import Decision
+from console_app.run.session import Session
+from console_app.store.database import Store
+from console_app.store.reader import Sessions
+from console_app.ui.state.phones import Phones
+from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.progress import Progress
+from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.actions import Ask
+
+
+class Runs(QObject):
+    #: A run began or ended, a proposal came or went, or the operator took over or handed back.
+    changed = Signal()
+
+    def __init__(
+        self, phones: Phones, preferences: Preferences, store: Store, tasks: Tasks, clock: Clock
+    ) -> None:
+        super().__init__()
+        self._phones = phones
+        self._preferences = preferences
+        self._store = store
+        self._tasks = tasks
+        self._clock = clock
+        self._task: asyncio.Task[None] | None = None
+        self._free: tuple[Device, FreeHand] | None = None
+        self._agent = default_agent(preferences.settings)
+        self.progress = Progress()
+        self.session: Session | None = None
+        self.waiting: Waiting | None = None
+        self.desk = self._new_desk(auto=False)
+        self.ask_secret: Callable[[str], Awaitable[str | None]] | None = None
+        phones.in_use = lambda: self.active
+        preferences.changed.connect(lambda: self.desk.reconsider())
+
+    @property
+    def active(self) -> bool:
+        return self._task is not None
+
+    @property
+    def taken_over(self) -> bool:
+        return bool(self.session and self.session.hand)
+
+    @property
+    def steerable(self) -> bool:
+        """Whether there is an agent to take over from, or to give a hint to."""
+        return bool(self.session and self.session.record.kind == "run" and self.progress.running)
+
+    @property
+    def agent(self) -> str:
+        settings = self._preferences.settings
+        return self._agent if self._agent in agent_names(settings) else default_agent(settings)
+
+    def choose_agent(self, name: str) -> None:
+        self._agent = name
+        self._preferences.choose(agent=name)
+
+    def set_auto(self, auto: bool) -> None:
+        self.desk.set_auto(auto)
+        self.changed.emit()
+
+    def start(self, instruction: str, *, fresh_practice: bool = False) -> None:
+        self._begin(self._run(instruction, fresh_practice))
+
+    def replay(self, session_id: str) -> None:
+        self._begin(self._replay(session_id))
+
+    def stop(self) -> None:
+        if self.session and self.progress.running:
+            self.session.stop()
+        elif self._task and not (self.session and self.session.record.ended_at):
+            self._task.cancel()
+
+    async def close(self) -> None:
+        self.stop()
+        if self._task:
+            await asyncio.wait([self._task])
+
+    def take_over(self) -> None:
+        if self.session and self.steerable:
+            self.session.take_over()
+            if self.session.hand:
+                self.session.hand.on_failure = self._tasks.failed.emit
+            self.changed.emit()
+
+    def hand_back(self) -> None:
+        if self.session:
+            self.session.hand_back()
+            self.changed.emit()
+
+    def tell(self, words: str) -> None:
+        """An answer if the agent asked, a reason to reject if it has proposed, and otherwise a hint."""
+        if waiting := self.waiting:
+            asked = isinstance(waiting.review.step.proposal, Ask)
+            self.desk.decide(waiting.review, Decision("answered" if asked else "rejected", text=words))
+        elif self.session and self.steerable:
+            self._tasks.start(self.session.hint(words))
+
+    def use_phone(self, event: Input) -> None:
+        device = self._phones.device
+        if self.session and self.session.hand:
+            self.session.hand.send(event)
+        elif device and not self.active:
+            if self._free is None or self._free[0] is not device:
+                self._tasks.start(self._withdraw_hand(self._free))
+                self._free = device, FreeHand(device, self._clock, self._tasks.failed.emit, self._tasks.start)
+            self._free[1].send(event)
+
+    def show(self, waiting: Waiting | None) -> None:
+        self.waiting = waiting
+        self.changed.emit()
+
+    async def secret(self, name: str) -> str | None:
+        return await self.ask_secret(name) if self.ask_secret else None
+
+    def _new_desk(self, *, auto: bool) -> Desk:
+        preferences = self._preferences
+        preview = preferences.settings.preview_seconds
+        return Desk(lambda: preferences.settings.risk, self._clock, self, auto=auto, preview=preview)
+
+    def _begin(self, work: Coroutine[Any, Any, None]) -> None:
+        if self.active:
+            work.close()
+            self._tasks.failed.emit("A run is going on. Stop it first.")
+            return
+        self.desk = self._new_desk(auto=self.desk.auto)
+        self._task = self._tasks.start(work)
+        self._task.add_done_callback(self._ended)
+        self.changed.emit()
+
+    def _ended(self, _: object) -> None:
+        self._task = self.session = None
+        self.changed.emit()
+
+    async def _run(self, instruction: str, fresh_practice: bool) -> None:
+        settings = self._preferences.settings
+        async with open_agent(self.agent, instruction, settings) as chosen:
+            if fresh_practice:
+                self._phones.pick(PRACTICE)
+            device = await self._device()
+            if fresh_practice:
+                device.restore({})
+            self.session = Session(
+                device,
+                self.desk,
+                self._store,
+                self._clock,
+                self.progress.watcher,
+                instruction=instruction,
+                **chosen.about,
+            )
+            await self.session.run(AgentLoop(chosen.agent, settings.max_steps))
+
+    async def _replay(self, session_id: str) -> None:
+        sessions = Sessions(self._store)
+        recording = await load_recording(sessions, session_id)
+        # What was recorded on the practice phone means nothing on a real one, and the other way round.
+        if recording.session.device == PRACTICE:
+            self._phones.pick(PRACTICE)
+        elif self._phones.serial == PRACTICE:
+            self._phones.pick(recording.session.device)
+        replay = Replay(recording, sessions)
+        reviewer = Approved(self.desk, self._clock, self._preferences.settings.preview_seconds / 2)
+        device = await self._device()
+        self.session = Session(
+            device, reviewer, self._store, self._clock, self.progress.watcher, **replay.about
+        )
+        await replay.run(self.session)
+
+    async def _device(self) -> Device:
+        await self._withdraw_hand(self._free)
+        device = await self._phones.ready()
+        if device is None:
+            raise CouldNotRun(self._phones.problem)
+        return device
+
+    async def _withdraw_hand(self, free: tuple[Device, FreeHand] | None) -> None:
+        if free:
+            await free[1].withdraw()

@@ -1,0 +1,98 @@
+"""The bar across the top: the views, the phone, the agent, the mode, and Stop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QMenu
+
+from console_app.config.profiles import ENV, LITERAL
+from console_app.device.base import PRACTICE
+from console_app.run.agents import agent_names
+from console_app.ui.look.button import Button
+from console_app.ui.look.controls import Choice, MenuButton, add_item
+from console_app.ui.look.layout import STRETCH, row
+from console_app.ui.look.text import Label
+from console_app.ui.state.phones import Phones
+from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.runs import Runs
+
+_AGENTS = {LITERAL: "Literal agent (not a model)", ENV: "env (from API_BASE)"}
+_THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+
+
+@dataclass(frozen=True)
+class Editors:
+    """What opens each dialog."""
+
+    models: Callable[[], None]
+    video: Callable[[], None]
+    auto_run: Callable[[], None]
+
+
+class TopBar(QFrame):
+    def __init__(self, runs: Runs, phones: Phones, preferences: Preferences, editors: Editors) -> None:
+        super().__init__()
+        self._runs = runs
+        self._phones = phones
+        self._preferences = preferences
+        self._editors = editors
+        self.views = Choice(("Operate", "Sessions"))
+        self.phone = MenuButton("Phone", self._fill_phones)
+        self.agent = MenuButton("Agent", self._fill_agents)
+        self.mode = Choice(("Review each step", "Auto-run"), boxed=True)
+        self.stop = Button("Stop", runs.stop, kind="danger", icon="stop", key="Esc")
+        self.stop.setFixedWidth(self.stop.sizeHint().width())
+        self.more = MenuButton("Settings", self._fill_settings, icon="cog-outline", kind="quiet")
+        self.setProperty("surface", "top")
+        name = Label("Tapdeck", size=16, bold=True)
+        controls = (self.phone, self.agent, self.mode, self.stop, self.more)
+        self.setLayout(row(name, 12, self.views, STRETCH, *controls, margins=(16, 10, 12, 10)))
+        self.mode.chosen.connect(lambda number: runs.set_auto(bool(number)))
+        for signal in (runs.changed, phones.changed, preferences.changed):
+            signal.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        runs, phones = self._runs, self._phones
+        self.phone.set_text(phones.name)
+        if phones.device:
+            self.phone.set_icon("cellphone-check" if phones.serial != PRACTICE else "cellphone-play", "good")
+        else:
+            self.phone.set_icon(
+                "cellphone-off" if phones.problem else "cellphone", "bad" if phones.problem else "neutral"
+            )
+        self.agent.set_text(_AGENTS.get(runs.agent, runs.agent))
+        self.mode.set_current(runs.desk.auto)
+        self.stop.setEnabled(runs.active)
+
+    def _fill_phones(self, menu: QMenu) -> None:
+        phones, free = self._phones, not self._runs.active
+        entries = {p.serial: f"{p.name} · {p.status if p.problem else p.serial}" for p in phones.attached}
+        if not entries:
+            add_item(menu, "No phone is attached. Plug one in with USB debugging on.", None)
+        for serial, text in (entries | {PRACTICE: "Practice phone (simulated)"}).items():
+            add_item(
+                menu, text, partial(phones.pick, serial) if free else None, checked=serial == phones.serial
+            )
+        menu.addSeparator()
+        if phones.serial != PRACTICE:
+            add_item(menu, "Video settings…", self._editors.video if free else None)
+        elif phones.device:
+            add_item(menu, "Reset the practice phone", partial(phones.device.restore, {}) if free else None)
+
+    def _fill_agents(self, menu: QMenu) -> None:
+        runs = self._runs
+        for name in agent_names(self._preferences.settings):
+            choose = None if runs.active else partial(runs.choose_agent, name)
+            add_item(menu, _AGENTS.get(name, name), choose, checked=name == runs.agent)
+        menu.addSeparator()
+        add_item(menu, "Models…", self._editors.models)
+
+    def _fill_settings(self, menu: QMenu) -> None:
+        add_item(menu, "Models…", self._editors.models)
+        add_item(menu, "Auto-run and risk rules…", self._editors.auto_run)
+        menu.addSeparator()
+        for theme, text in _THEMES.items():
+            checked = theme == self._preferences.settings.theme
+            add_item(menu, text, partial(self._preferences.choose, theme=theme), checked=checked)
