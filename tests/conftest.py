@@ -1,17 +1,94 @@
 """Keeps every test away from the developer's own data, keys and phones."""
 
+import asyncio
+import inspect
 import os
+from contextlib import ExitStack
 
+import keyring
 import pytest
 from hypothesis import settings
+from keyring.backend import KeyringBackend
+
+from tests.support.adb_server import AdbServer
+from tests.support.wire_phone import PracticeScreens, WirePhone
 
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+OUTSIDE = ("API_BASE", "API_KEY", "MODEL_NAME", "TAPDECK_DIALECT", "ANDROID_SERIAL", "PASSWORD", "PASSWORD_2")
+
+
+class MemoryKeyring(KeyringBackend):
+    priority = 0
+
+    def __init__(self):
+        super().__init__()
+        self.keys = {}
+
+    def get_password(self, service, username):
+        return self.keys.get(username)
+
+    def set_password(self, service, username, password):
+        self.keys[username] = password
+
+    def delete_password(self, service, username):
+        self.keys.pop(username, None)
+
+
+@pytest.fixture(scope="session")
+def adb():
+    with AdbServer() as server:
+        yield server
+
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def home(tmp_path, monkeypatch, adb):
     folder = tmp_path / "数据 home"
-    monkeypatch.setenv("TAPDECK_HOME", str(folder))
+    server = tmp_path / "scrcpy 服务器"
+    server.write_bytes(b"The wire phone runs any file.")
+    for name in OUTSIDE:
+        monkeypatch.delenv(name, raising=False)
+    for name, value in {
+        **adb.env,
+        "TAPDECK_HOME": str(folder),
+        "SCRCPY_SERVER_PATH": str(server),
+        "SCRCPY_SERVER_VERSION": "4.1",
+        "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
+    }.items():
+        monkeypatch.setenv(name, value)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def keys():
+    backend = MemoryKeyring()
+    keyring.set_keyring(backend)
+    return backend.keys
+
+
+@pytest.fixture
+def plug(adb, monkeypatch):
+    """Makes a wire phone and attaches it to the private adb server."""
+    with ExitStack() as stack:
+
+        def plug(habits=None, screens=None):
+            phone = stack.enter_context(WirePhone(screens or PracticeScreens(), habits))
+            monkeypatch.setenv("SCRCPY_SERVER_VERSION", phone.habits.scrcpy_version)
+            adb.plug(phone)
+            stack.callback(adb.unplug, phone)
+            return phone
+
+        yield plug
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """Runs `async def` tests: on the window's own loop if they use the window, else on a new one."""
+    if not inspect.iscoroutinefunction(pyfuncitem.obj):
+        return None
+    fixtures = pyfuncitem.funcargs
+    test = pyfuncitem.obj(**{name: fixtures[name] for name in inspect.signature(pyfuncitem.obj).parameters})
+    (fixtures["qt_loop"].run_until_complete if "qt_loop" in fixtures else asyncio.run)(test)
+    return True

@@ -1,5 +1,6 @@
 """Finds a recorded target on the screen as it is now. It never guesses between equals."""
 
+import re
 from dataclasses import replace
 
 from console_app.run.recheck import same_context, same_element
@@ -32,7 +33,7 @@ def locate(target: Target, then: Tree, now: Tree) -> Element:
     twins, found = _alike(target, then), _alike(target, now)
     if not found:
         raise NotFound(f"{name} is not on the screen")
-    if len(twins) > 1 or len(found) > 1:
+    if len(twins) > 1 or len(found) > 1 or _in_another_row(target, found[0]):
         # One of several "Add" buttons is known by its row.
         twins = [t for t in twins if same_context(t, target)]
         found = [t for t in found if same_context(t, target)]
@@ -76,6 +77,12 @@ def _alike(target: Target, tree: Tree) -> list[Target]:
     return sorted(
         (t for t in targets if same_element(t, target)), key=lambda t: (t.element.box.top, t.element.box.left)
     )
+
+
+def _in_another_row(target: Target, found: Target) -> bool:
+    """A lone "Add" beside other words is another item's. Counts and prices come and go."""
+    then, now = ({name for name in t.context if not re.search(r"\d", name)} for t in (target, found))
+    return bool(then and now and not then & now)
 
 
 def _near(one: Box, other: Box) -> bool:

@@ -39,8 +39,12 @@ class Journal:
         self._watcher.session_changed(self._masked_session())
 
     async def close(self) -> None:
-        self._save_session()
-        await self._writer.close()
+        self._writer.session(self._masked_session())
+        try:
+            await self._writer.close()
+        finally:
+            # Only now can a front end read the last pictures back.
+            self._watcher.session_changed(self._masked_session())
 
     async def flush(self) -> None:
         await self._writer.flush()
@@ -73,14 +77,10 @@ class Journal:
         if self._secrets.names == self.session.secrets:
             return
         self._writer.scrub(self._secrets.mask)
-        self._save_session()
+        self._writer.session(self._masked_session())
+        self._watcher.session_changed(self._masked_session())
         for step in self.steps:
             self._watcher.step_changed(masked_step(step, self._secrets.mask))
-
-    def _save_session(self) -> None:
-        masked = self._masked_session()
-        self._writer.session(masked)
-        self._watcher.session_changed(masked)
 
     def _masked_session(self) -> SessionRecord:
         self.session.secrets = self._secrets.names

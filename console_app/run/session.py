@@ -93,6 +93,7 @@ class Session:
 
     async def step(self, proposal: Proposal, view: View, source: Source, **timings: float) -> Outcome:
         """Review, recheck, log the intent, perform, settle, log the outcome. Timings are in seconds."""
+        self._gate.passage()  # A reply that arrives after Stop is dropped.
         self._stepping = True
         try:
             outcome = await self._stepper.step(proposal, view, source, timings)

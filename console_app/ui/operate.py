@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from console_app.clock import Clock
 from console_app.config.profiles import LITERAL
+from console_app.device.base import PRACTICE
 from console_app.device.frames import Frame
 from console_app.run.agents import agent_names
 from console_app.store.reader import Sessions
@@ -62,7 +63,11 @@ class Operate(ThreePanes):
         assert isinstance(app, QApplication)
         self.keyboard = Keyboard(app, self.mirror, clock)
         self.composer = Composer()
-        self.welcome, self.proposal, self.busy = Welcome(add_model), ProposalCard(self.draft), BusyCard()
+        self.welcome, self.proposal, self.busy = (
+            Welcome(add_model),
+            ProposalCard(self.draft, lambda: preferences.settings.risk),
+            BusyCard(),
+        )
         self.hand_back = Button("Hand back", self.toggle_hand, kind="primary")
         self.takeover = TakeoverCard(self.hand_back)
         self.replay = Button("Replay with no model", self._replay, icon="replay")
@@ -193,7 +198,8 @@ class Operate(ThreePanes):
             self.replay.setVisible(
                 bool(session.replay_of) or any(s.after and s.after != s.before for s in self.model.steps)
             )
-            self.show_cards("Result", self.result, details=False)
+            examples = [self.welcome] if session.device == PRACTICE else []
+            self.show_cards("Result", self.result, *examples, details=False)
         else:
             self.show_cards("Try it on the practice phone", self.welcome, details=False)
 

@@ -45,9 +45,7 @@ class Window(QWidget):
         self.runs = Runs(self.phones, self.preferences, self._store, self.tasks, clock)
         self.runs.ask_secret = lambda name: ask_secret(self, name)
         sessions = Sessions(self._store)
-        editors = Editors(
-            self._edit_models, self._edit_video, lambda: AutoRunDialog(self, self.preferences).open()
-        )
+        editors = Editors(self._edit_models, self._edit_video, self._edit_auto_run)
         self.top = TopBar(self.runs, self.phones, self.preferences, editors)
         self.operate = Operate(
             self.runs, self.phones, self.preferences, sessions, self.tasks, clock, editors.models
@@ -175,14 +173,27 @@ class Window(QWidget):
         self.runs.replay(session)
 
     def _edit_models(self) -> None:
-        dialog = ModelsDialog(self, self.preferences, self.tasks, self._clock)
-        dialog.added.connect(lambda name: None if self.runs.active else self.runs.choose_agent(name))
-        dialog.open()
+        if not self._raise(ModelsDialog):
+            dialog = ModelsDialog(self, self.preferences, self.tasks, self._clock)
+            dialog.added.connect(lambda name: None if self.runs.active else self.runs.choose_agent(name))
+            dialog.show()
+
+    def _edit_auto_run(self) -> None:
+        if not self._raise(AutoRunDialog):
+            AutoRunDialog(self, self.preferences).show()
 
     def _edit_video(self) -> None:
         dialog = VideoDialog(self, self.preferences, self.phones.serial, self.phones.name)
         dialog.accepted.connect(lambda: self.phones.pick(self.phones.serial))
         dialog.open()
+
+    def _raise(self, kind: type[QWidget]) -> bool:
+        """Bring forward a dialog that is already open. These are not modal, so that Stop stays in reach."""
+        dialog = next((child for child in self.findChildren(kind) if child.isVisible()), None)
+        if dialog:
+            dialog.raise_()
+            dialog.activateWindow()
+        return dialog is not None
 
     def _apply_theme(self) -> None:
         if self.preferences.settings.theme != self._theme:

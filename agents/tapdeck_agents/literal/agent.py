@@ -124,7 +124,10 @@ def _same(step: Step, action: Action, target: str) -> bool:
 
 
 def _placed(tree: Tree, element: Element) -> str:
-    beside = tree.context(tree.control(element))
+    control = tree.control(element)
+    beside = [
+        name for name in (tree.label(control), *tree.context(control)) if name not in ("", *element.names)
+    ]
     x, y = element.box.centre
     row = ("top", "middle", "bottom")[min(2, y * 3 // SCALE)]
     column = ("left", "centre", "right")[min(2, x * 3 // SCALE)]

@@ -1,1 +1,1 @@
-"""Dialogs. Each is shown with `open`: `exec` inside a coroutine would stall every other task."""
+"""Dialogs. None is shown with `exec`, which inside a coroutine would stall every other task."""

@@ -21,7 +21,10 @@ class AutoRunDialog(Dialog):
         super().__init__(parent, "Auto-run and risk rules")
         self._preferences = preferences
         settings = preferences.settings
-        self.words = {kind: _list_box(76) for kind in (*RiskRules().words, *settings.risk.words, _OWN)}
+        self.words = {
+            kind: _list_box(44 if kind == _OWN else 72)
+            for kind in (*RiskRules().words, *settings.risk.words, _OWN)
+        }
         self.passwords = QCheckBox("Pause before typing into a password field")
         self.apps, self.blind_apps = _list_box(58), _list_box(58)
         self.preview = QDoubleSpinBox(maximum=30, decimals=1, singleStep=0.2, suffix=" s")
@@ -30,19 +33,23 @@ class AutoRunDialog(Dialog):
         content = column(
             heading("Words"),
             Label(about, "neutral", wrap=True),
-            form(*((kind[:1].upper() + kind[1:], box) for kind, box in self.words.items())),
+            form(*((kind[:1].upper() + kind[1:], box) for kind, box in self.words.items()), label_width=150),
             self.passwords,
             8,
             heading("Apps, by package"),
-            form(("Always pause in", self.apps), ("Tap with no UI tree in", self.blind_apps)),
+            form(
+                ("Always pause in", self.apps), ("Tap with no UI tree in", self.blind_apps), label_width=150
+            ),
             8,
             heading("Pace"),
-            form(("Show each action for", self.preview), ("End a run after", self.max_steps)),
+            form(
+                ("Show each action for", self.preview), ("End a run after", self.max_steps), label_width=150
+            ),
             margins=(0, 0, 8, 0),
         )
         defaults = Button("Restore defaults", lambda: self._show(Settings()))
         self.fill((scrolling(surface("", content)), 1), beside=defaults)
-        self.resize(720, min(860, parent.height() - 40))
+        self.resize(860, min(860, parent.height() - 40))
         self._show(settings)
 
     def save(self) -> None:

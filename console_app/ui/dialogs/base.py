@@ -36,14 +36,14 @@ class Dialog(QDialog):
             self.accept()
 
 
-def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
+def form(*rows: tuple[str, QWidget | QLayout], label_width: int = 0) -> QFormLayout:
     layout = QFormLayout()
     layout.setHorizontalSpacing(16)
     layout.setVerticalSpacing(10)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for name, field in rows:
         label = Label(name, "neutral")
-        label.setMinimumHeight(32)
+        label.setMinimumSize(label_width, 32)
         if isinstance(field, QWidget):
             field.setAccessibleName(name)
         layout.addRow(label, field)

@@ -35,7 +35,7 @@ async def ask_secret(parent: QWidget, name: str) -> str | None:
 async def _accepted(dialog: Dialog) -> bool:
     answer: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
     dialog.finished.connect(lambda code: None if answer.done() else answer.set_result(bool(code)))
-    dialog.setMinimumWidth(420)
+    dialog.resize(440, dialog.heightForWidth(440))
     dialog.open()
     try:
         return await answer

@@ -36,8 +36,8 @@ class Editor(QWidget):
         self.clear, self.submit = QCheckBox("Clear the field first"), QCheckBox("Then press Enter")
         self._start = surface("", row(*self.numbers[:2]))
         self._end = surface("", row(*self.numbers[2:]))
-        self._options = surface("", row(self.clear, self.submit, STRETCH))
-        first = row((self.kind, 5), (self.key, 6), (self._start, 6))
+        self._options = surface("", row(self.clear, self.submit, STRETCH, gap=16))
+        first = row((self.kind, 4), (self.key, 5), (self._start, 5))
         self.setLayout(column(first, self._end, self.text, self._options))
         for field, name in ((self.kind, "Kind of action"), (self.key, "Key"), (self.text, "Text")):
             field.setAccessibleName(name)

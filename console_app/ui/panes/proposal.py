@@ -1,9 +1,13 @@
 """The card on which the operator approves, edits or rejects a proposal, or answers a question."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
+from console_app.config.settings import RiskRules
 from console_app.run.desk import Waiting
+from console_app.run.risk import assess
 from console_app.ui.look.button import Button
 from console_app.ui.look.layout import column, named, row, surface
 from console_app.ui.look.text import Notice, Prose
@@ -20,8 +24,9 @@ class ProposalCard(Card):
     told = Signal(str)
     waived = Signal(str)
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, rules: Callable[[], RiskRules]) -> None:
         super().__init__()
+        self._rules = rules
         self._draft = draft
         self._waiting: Waiting | None = None
         self._auto = False
@@ -97,13 +102,16 @@ class ProposalCard(Card):
         self.undo.setEnabled(draft.edited)
 
     def _show_notice(self, waiting: Waiting) -> None:
-        step, risk = waiting.review.step, None if self._draft.edited else waiting.risk
+        step, risk, draft = waiting.review.step, waiting.risk, self._draft
+        if draft.edited and draft.action:
+            risk = assess(draft.action, waiting.review.view, self._rules())
+        paused = self._auto and not draft.edited
         if step.problem:
             self.notice.set(
                 step.problem if step.reply is None else f"Unreadable: {short(step.problem, 300)}.", "bad"
             )
         elif risk:
-            self.notice.set(f"{'Auto-run paused' if self._auto else 'Take care'}: {risk.reason}")
+            self.notice.set(f"{'Auto-run paused' if paused else 'Take care'}: {risk.reason}")
         else:
             self.notice.set("")
-        self.waive.setVisible(bool(self._auto and risk and risk.blind_in is not None))
+        self.waive.setVisible(bool(paused and risk and risk.blind_in is not None))

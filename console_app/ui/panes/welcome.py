@@ -14,7 +14,7 @@ from tapdeck_agents.literal.steps import EXAMPLE
 _EXAMPLES = (
     ("Write a note", EXAMPLE, 'Write a note that says "milk"'),
     (
-        "Buy tea, and pause at Pay",
+        "Sign in and buy tea",
         'open Shop; type "demo" into Username; type "tapdeck123" into Password; tap Sign in; tap Sencha; '
         "tap Add to cart; tap Pay",
         "Sign in to the shop with the demo account and buy the cheapest green tea",

@@ -79,7 +79,8 @@ def _paint_ghost(painter: QPainter, ghost: list[QPointF], ends: list[QPointF]) -
     elif len(ends) == 1 and (line := QLineF(ghost[0], ends[0])).length() > 2 * RADIUS:
         path.moveTo(line.pointAt(RADIUS * 0.75 / line.length()))
         path.lineTo(line.pointAt(1 - RADIUS / line.length()))
-    _stroke(painter, path, QColor(90, 96, 108), 1.8, dashed=True)
+    painter.strokePath(path, QPen(QColor(255, 255, 255, 200), 3.5))
+    painter.strokePath(path, QPen(QColor(60, 66, 78), 1.6, Qt.PenStyle.DashLine))
 
 
 def _paint_caption(
@@ -103,10 +104,12 @@ def _paint_caption(
     anchor = about.center().x() if ends or not outline else outline.center().x()
     if outline and outline.height() < screen.height() / 4:
         about = about.united(outline) if ends else outline
-    above = about.bottom() + pill.height() + 10 > screen.bottom() or (
-        len(ends) == 2 and ends[1].y() > ends[0].y() + 20
-    )
+    others = [*ends[1:], *(to_widget(point, screen) for point in points(marks.ghost))]
+    in_the_way = any(other.y() > about.center().y() + 20 for other in others)
+    above = in_the_way or about.bottom() + pill.height() + 10 > screen.bottom()
     top = max(screen.top() + 4, about.top() - pill.height() - 6) if above else about.bottom() + 6
+    if outline and not ends:
+        top = min(outline.center().y(), outline.top() + 60) - pill.height() / 2  # Where the text will go.
     pill.moveTo(
         max(screen.left() + 6, min(screen.right() - pill.width() - 6, anchor - pill.width() / 2)), top
     )
@@ -144,5 +147,5 @@ def _stroke(
             layer, width + extra, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
         )
         if dashed:
-            pen.setDashPattern([3 / pen.widthF(), 6.5 / pen.widthF()])
+            pen.setDashPattern([3 / pen.widthF(), 8 / pen.widthF()])
         painter.strokePath(path, pen)

@@ -106,6 +106,12 @@ async def _call(phone, request):
         case "dumpWindowHierarchy", [bool(), *rest]:
             active_only = rest[1:] == [True]
             outcome = {"result": await _read_tree(phone, phone.habits.tree_seconds, not active_only)}
+        case "setClipboard", [_, str() as text]:
+            if not phone.habits.stale_clipboard:
+                phone.clipboard = text
+            outcome = {"result": None}
+        case "getClipboard", []:
+            outcome = {"result": phone.clipboard or None}
         case method, params:
             phone.unknown.append(f"jsonrpc {method} {params}")
             outcome = {"error": {"code": -32601, "message": "method not found"}}

@@ -1,0 +1,155 @@
+"""A session on the practice phone or a wire phone, with a scripted agent and a scripted operator."""
+
+import asyncio
+import contextlib
+import inspect
+import time
+
+from console_app.cases.recording import load_recording
+from console_app.cases.replay import Approved, Replay
+from console_app.clock import Clock
+from console_app.config.settings import RiskRules, Settings
+from console_app.device.connect import connect
+from console_app.device.practice.phone import PracticePhone
+from console_app.run.agent_loop import AgentLoop
+from console_app.run.desk import Desk
+from console_app.run.hand.events import Touch
+from console_app.run.review import Decision
+from console_app.run.session import Session
+from console_app.store.database import Store
+from console_app.store.reader import Sessions
+from tapdeck_agents.actions import Done
+from tapdeck_agents.agent import Proposal
+from tapdeck_agents.literal.agent import LiteralAgent
+from tapdeck_agents.literal.finding import find
+from tests.support.clock import FastClock
+
+NOTE = 'open Notes; tap New note; type "milk"; tap Save'
+SIGN_IN = 'open Shop; type "demo" into Username; type "tapdeck123" into Password; tap Sign in'
+APPROVE = Decision("approved")
+
+
+async def until(condition, seconds=30):
+    """The deadline only keeps a failure from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"never true: {inspect.getsource(condition).strip()}"
+        await asyncio.sleep(0.005)
+    return value
+
+
+def centre(tree, name):
+    (element,) = find(tree, name)
+    return element.box.centre
+
+
+class ScriptedAgent:
+    """Each item is an action, a Proposal, or a function of the turn (perhaps async). Then it is done."""
+
+    def __init__(self, *script):
+        self.script = list(script)
+        self.turns = []
+
+    async def propose(self, turn):
+        self.turns.append(turn)
+        item = await _resolved(self.script.pop(0) if self.script else Done(), turn)
+        return item if isinstance(item, Proposal) else Proposal(item)
+
+
+class ScriptedOperator:
+    """Each item is a Decision or a function of the review (perhaps async). Then everything is approved."""
+
+    def __init__(self, *script, secrets=None):
+        self.script = list(script)
+        self.secrets = secrets or {}
+
+    async def review(self, review):
+        return await _resolved(self.script.pop(0) if self.script else APPROVE, review)
+
+    async def secret(self, name):
+        return self.secrets.get(name)
+
+
+async def _resolved(item, argument):
+    item = item(argument) if callable(item) else item
+    return await item if inspect.isawaitable(item) else item
+
+
+async def never(_):
+    await asyncio.Event().wait()
+
+
+class Rig:
+    def __init__(self, device, clock):
+        self.device, self.clock = device, clock
+        self.store = Store()
+        self.sessions = Sessions(self.store)
+        self.session = None
+
+    def auto(self, rules=None, **options):
+        rules = rules or RiskRules()
+        return Desk(lambda: rules, self.clock, None, auto=True, **options)
+
+    def start(self, instruction, agent=None, reviewer=None, max_steps=30):
+        self.session = Session(
+            self.device,
+            reviewer or ScriptedOperator(),
+            self.store,
+            self.clock,
+            instruction=instruction,
+            agent="test",
+        )
+        return asyncio.create_task(self.session.run(AgentLoop(agent or LiteralAgent(instruction), max_steps)))
+
+    async def run(self, *arguments, **options):
+        return await self.start(*arguments, **options)
+
+    async def replay(self, session_id=None, secrets=None):
+        replay = Replay(
+            await load_recording(self.sessions, session_id or self.session.record.id), self.sessions
+        )
+        reviewer = Approved(ScriptedOperator(secrets=secrets), self.clock)
+        self.session = Session(self.device, reviewer, self.store, self.clock, **replay.about)
+        return await replay.run(self.session)
+
+    async def steps(self):
+        """As the database holds them."""
+        return await self.sessions.steps(self.session.record.id)
+
+    async def titles(self):
+        return [step.title for step in await self.steps()]
+
+    async def tree(self):
+        return (await self.device.inspect()).tree
+
+    async def shows(self, name):
+        return bool(find(await self.tree(), name))
+
+    def bytes_on_disk(self):
+        return b"".join(path.read_bytes() for path in self.store.folder.iterdir() if path.suffix != ".lock")
+
+    async def waiting_at(self, number):
+        await until(lambda: len(self.session.journal.steps) >= number)
+
+    def tap(self, x, y):
+        """By hand. Taps are stamped a second apart, so that two never read as a double tap."""
+        self._stamp = getattr(self, "_stamp", 0) + 1
+        for phase in ("down", "up"):
+            self.session.hand.send(Touch(phase, x, y, False, self._stamp))
+
+    async def hand_rests(self, count):
+        """Until step `count` exists, and the screen after it has been read."""
+        steps = self.session.journal.steps
+        await until(lambda: len(steps) == count and steps[-1].after)
+
+
+@contextlib.asynccontextmanager
+async def rigged(phone=None, settings=None):
+    clock = Clock() if phone else FastClock()
+    device = await connect(phone.serial, settings or Settings(), clock) if phone else PracticePhone(clock)
+    rig = Rig(device, clock)
+    try:
+        yield rig
+    finally:
+        await device.close()
+        rig.store.close()
