@@ -42,8 +42,10 @@ class Frame(ABC):
     @cached_property
     def sketch(self) -> Image.Image:
         """A tiny copy whose size does not depend on the frame's, for telling whether the screen moved."""
-        small = self.scaled(_SKETCH[::-1] if self.landscape else _SKETCH)
-        return Image.frombytes("RGB", small.size, bytes(small.data), "raw", "BGRX", small.stride)
+        across, down = _SKETCH[::-1] if self.landscape else _SKETCH
+        # Video is scaled with half the colour detail. One last halving makes it agree with a screenshot.
+        small = self.scaled((2 * across, 2 * down))
+        return Image.frombytes("RGB", small.size, bytes(small.data), "raw", "BGRX", small.stride).reduce(2)
 
 
 class StillFrame(Frame):
@@ -55,7 +57,7 @@ class StillFrame(Frame):
         return self._picture
 
     def scaled(self, size: Size) -> Pixels:
-        method = Image.Resampling.BOX if size[0] * 3 < self.size[0] else Image.Resampling.BILINEAR
+        method = Image.Resampling.BOX if size[0] * 2 < self.size[0] else Image.Resampling.BILINEAR
         return Pixels(self._picture.resize(size, method).tobytes("raw", "BGRX"), size, size[0] * 4)
 
 

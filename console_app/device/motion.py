@@ -12,6 +12,8 @@ Cells = NDArray[np.bool_]
 
 #: Levels of 255. Compression and scaling stay below this; the scrim behind a dialog does not.
 _NOISE = 20
+#: The same between video and a screenshot, or pictures of two sizes, whose edges fall differently.
+_NOISE_ACROSS = 40
 #: The status bar's clock and icons say nothing about the app.
 _STATUS_BAR = 0.04
 #: A switch or a short word changes more cells than this.
@@ -22,7 +24,8 @@ def changed_cells(one: Frame, other: Frame) -> Cells:
     a, b = np.asarray(one.sketch, np.int16), np.asarray(other.sketch, np.int16)
     if a.shape != b.shape:
         return np.ones(b.shape[:2], bool)
-    cells: Cells = np.abs(a - b).max(axis=2) > _NOISE
+    alike = type(one) is type(other) and one.size == other.size
+    cells: Cells = np.abs(a - b).max(axis=2) > (_NOISE if alike else _NOISE_ACROSS)
     cells[: round(len(cells) * _STATUS_BAR * (1.8 if other.landscape else 1))] = False
     return cells
 

@@ -297,3 +297,9 @@ async def test_choosing_a_phone(plug, monkeypatch):
     await refused("other", CouldNotRun, first.serial)
     monkeypatch.setenv("ANDROID_SERIAL", locked.serial)
     await refused(None, CouldNotRun, "unauthorised")
+
+
+async def test_a_screenshot_agrees_with_the_video_of_a_still_screen(plug):
+    async with rigged(plug(small())) as rig:
+        await until(lambda: rig.device.feed.latest and rig.device.feed.latest.size[1] == 800)
+        assert (await rig.device.frame(fresh=True)).size[1] == 800
