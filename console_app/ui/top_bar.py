@@ -36,7 +36,7 @@ class TopBar(QFrame):
         self._runs = runs
         self._phones = phones
         self._preferences = preferences
-        self._editors = editors
+        self.editors = editors
         self.views = Choice(("Operate", "Sessions"))
         self.phone = MenuButton("Phone", self._fill_phones)
         self.agent = MenuButton("Agent", self._fill_agents)
@@ -77,7 +77,7 @@ class TopBar(QFrame):
             )
         menu.addSeparator()
         if phones.serial != PRACTICE:
-            add_item(menu, "Video settings…", self._editors.video if free else None)
+            add_item(menu, "Video settings…", self.editors.video if free else None)
         elif phones.device:
             add_item(menu, "Reset the practice phone", partial(phones.device.restore, {}) if free else None)
 
@@ -87,11 +87,11 @@ class TopBar(QFrame):
             choose = None if runs.active else partial(runs.choose_agent, name)
             add_item(menu, _AGENTS.get(name, name), choose, checked=name == runs.agent)
         menu.addSeparator()
-        add_item(menu, "Models…", self._editors.models)
+        add_item(menu, "Models…", self.editors.models)
 
     def _fill_settings(self, menu: QMenu) -> None:
-        add_item(menu, "Models…", self._editors.models)
-        add_item(menu, "Auto-run and risk rules…", self._editors.auto_run)
+        add_item(menu, "Models…", self.editors.models)
+        add_item(menu, "Auto-run and risk rules…", self.editors.auto_run)
         menu.addSeparator()
         for theme, text in _THEMES.items():
             checked = theme == self._preferences.settings.theme

@@ -208,8 +208,8 @@ async def test_with_no_tree_a_waived_run_works_and_replays_by_picture(plug):
         assert (await rig.run("go", ScriptedAgent(Tap(500, 490)), rig.auto(rules))).status == "done"
         recorded = rig.session.record.id
         phone.screens.restore({})
-        ending = await rig.replay()
-        assert ending.status == "passed", ending
+        assert (await rig.replay()).status == "passed"
+        phone.screens.press("recents")
         assert "picture differs" in (await rig.replay(recorded)).message
     assert len(phone.taps) == 2
 

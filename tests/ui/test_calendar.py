@@ -1,0 +1,98 @@
+"""The main job on real Android screens: the real window, real adb, the scrcpy stream and real HTTP."""
+
+import json
+
+from console_app.config.settings import Video
+from tests.support.endpoint import LoopbackEndpoint
+from tests.support.rig import until
+from tests.support.shared import shared
+from tests.support.window import Key, opened
+from tests.support.wire_phone import WalkScreens
+
+
+async def test_review_edit_take_over_auto_run_and_replay(plug, monkeypatch):
+    folder = shared("calendar")
+    walks = json.loads((folder / "walks.json").read_text(encoding="utf-8"))
+    width, height = walks["screen_size"]
+    boxes = [[step.get("tap") for step in walk["steps"]] for walk in walks["walks"]]
+
+    def point(walk, step):
+        left, top, right, bottom = boxes[walk][step]
+        return round((left + right) * 500 / width), round((top + bottom) * 500 / height)
+
+    def tap(at, thought):
+        return f'{thought}\n{{"kind": "tap", "x": {at[0]}, "y": {at[1]}}}'
+
+    back, search, menu, settings = {"kind": "key", "key": "back"}, point(1, 0), point(0, 0), point(0, 1)
+    script = [
+        tap(point(2, 0), "The event is open. Its menu should offer a way to delete it."),
+        tap(point(2, 1), "The menu offers Delete."),
+        tap(point(2, 2), "The dialog asks me to confirm."),
+        tap(search, "The event is gone. The settings are probably behind this icon."),
+        back,
+        tap(point(0, 2), "General holds the appearance settings."),
+        tap(point(0, 3), "Theme is near the bottom."),
+        {"kind": "done"},
+    ]
+    phone = plug(screens=WalkScreens(folder, walks, "event_detail"))
+    monkeypatch.setenv("ANDROID_SERIAL", phone.serial)
+    with LoopbackEndpoint(*script) as endpoint:
+        for name, value in endpoint.env.items():
+            monkeypatch.setenv(name, value)
+        async with opened((1440, 900), theme="dark", phones={phone.serial: Video(max_size=1200)}) as me:
+            review, auto = me.window.top.mode.buttons
+            me.instruct("Delete this event, then open the theme choice in the settings")
+            await me.proposal("Tap")
+            me.press(Key.Key_Return)
+            me.click(auto)
+            for screen in ("event_overflow_menu", "delete_event_dialog"):
+                await until(lambda: phone.screens.current == screen)  # noqa: B023
+                await me.proposal("Tap “Delete”")
+                assert "Auto-run paused: “Delete” looks like" in me.words()
+                assert phone.screens.current == screen
+                await me.shot("paused")
+                if screen == "delete_event_dialog":
+                    me.click(review)
+                await me.approve("Tap “Delete”")
+
+            await me.proposal("Tap “Search”")
+            me.drag(search, menu)
+            assert me.mirror.marks.ghost.x == search[0]
+            await me.shot("console")
+            await me.approve("Tap “Search”")
+
+            await me.proposal("Press Back")
+            me.press(Key.Key_T)
+            me.tap(settings)
+            await until(lambda: me.steps[-1].source == "hand" and me.steps[-1].after)
+            me.click(auto)
+            me.click(me.view.hand_back)
+            assert (await me.ended()).status == "done"
+            assert [(s.decision, s.decided_by) for s in me.steps if s.outcome == "performed"] == [
+                *[("approved", "operator")] * 3,
+                ("edited", "operator"),
+                ("", "operator"),
+                *[("approved", "auto")] * 3,
+            ]
+            assert "The operator changed your action" in endpoint.prompt()
+            assert "The operator did this by hand" in endpoint.prompt()
+            route = list(phone.screens.visited)
+            assert route[-1] == "theme_picker"
+
+            phone.screens.visited.clear()
+            phone.screens.show("event_detail")
+            me.click(me.view.replay)
+            assert (await me.ended()).status == "passed"
+            assert phone.screens.visited == route
+
+            phone.screens.swap = {"event_overflow_menu": "search"}
+            phone.screens.show("event_detail")
+            taps = len(phone.taps)
+            me.click(me.view.replay)
+            failed = await me.ended()
+            assert (failed.status, len(phone.taps)) == ("failed", taps + 1)
+            assert failed.message.startswith("Before step 2, Tap “Delete”: expected “Delete”")
+            await until(lambda: all(canvas.frame for canvas in me.view.stills.canvases))
+            assert [heading.text() for heading in me.view.stills.headings] == ["Expected", "Actual"]
+            await me.shot("differs")
+    assert len(endpoint.requests) == len(script)
