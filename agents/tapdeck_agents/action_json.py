@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import MISSING, fields
 from typing import Any, get_args
 
-from tapdeck_agents.actions import DIRECTIONS, KEYS, SCALE, Action, Flick
+from tapdeck_agents.actions import DIRECTIONS, FLOW_KEYS, KEYS, SCALE, Action, Flick
 
 LONGEST_SECONDS = 600
 
@@ -24,8 +24,11 @@ def to_json(action: Action) -> dict[str, Any]:
     return {"kind": action.kind, **given}
 
 
-def from_json(data: Mapping[str, Any]) -> Action:
-    """Check every field, and ignore those the kind does not have. Nothing is clamped or guessed."""
+def from_json(data: Mapping[str, Any], *, any_key: bool = False) -> Action:
+    """Check every field, and ignore those the kind does not have. Nothing is clamped or guessed.
+
+    `any_key` admits the keys that only a flow may press.
+    """
     kind = data.get("kind")
     if not isinstance(kind, str) or kind not in _BY_KIND:
         raise InvalidAction(f"{_shown(kind)} is not an action; the kinds are {', '.join(KINDS)}")
@@ -39,14 +42,14 @@ def from_json(data: Mapping[str, Any]) -> Action:
         if required and (value is None or (value == "" and not only_clears)):
             raise InvalidAction(f"{kind} needs {field.name}")
         if value is not None:
-            values[field.name] = _checked(field.name, value)
+            values[field.name] = _checked(field.name, value, KEYS + FLOW_KEYS if any_key else KEYS)
     if ("x" in values) != ("y" in values):
         raise InvalidAction(f"{kind} needs both x and y")
     action: Action = cls(**values)
     return action
 
 
-def _checked(name: str, value: Any) -> Any:
+def _checked(name: str, value: Any, keys: tuple[str, ...]) -> Any:
     if name in ("x", "y", "x2", "y2"):
         return _coordinate(name, value)
     if name == "seconds":
@@ -63,7 +66,7 @@ def _checked(name: str, value: Any) -> Any:
         raise InvalidAction(f"{name} holds half of a character")
     if name == "app" and not value.strip():
         raise InvalidAction("open needs app")
-    choices = {"key": KEYS, "direction": tuple(DIRECTIONS)}.get(name)
+    choices = {"key": keys, "direction": tuple(DIRECTIONS)}.get(name)
     if choices is None:
         return value
     if value.lower() not in choices:

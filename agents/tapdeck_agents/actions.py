@@ -12,6 +12,17 @@ KEYS = (
     "up", "down", "left", "right",
 )  # fmt: skip
 
+#: The further keys that a flow may press, as Maestro spells them. No model may propose one.
+FLOW_KEYS = (
+    "lock", "power", "escape", "volume up", "volume down",
+    "remote dpad up", "remote dpad down", "remote dpad left", "remote dpad right", "remote dpad center",
+    "remote media play pause", "remote media stop", "remote media next", "remote media previous",
+    "remote media rewind", "remote media fast forward",
+    "remote system navigation up", "remote system navigation down",
+    "remote button a", "remote button b", "remote menu",
+    "tv input", "tv input hdmi 1", "tv input hdmi 2", "tv input hdmi 3",
+)  # fmt: skip
+
 #: The way the finger moves, as a unit vector.
 DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 

@@ -5,12 +5,22 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from console_app.device.frames import Feed, Frame
+from console_app.device.manager import AppManager
 from tapdeck_agents.tree import Tree
 
 PRACTICE = "practice"
+#: The practice phone with the next release of its shop.
+PRACTICE_V2 = "practice-v2"
+
+#: How long a toast counts after it appears: as long as Android shows a long one.
+TOAST_SECONDS = 3.5
 
 #: "cancel" lifts the finger without completing the gesture, so that it does not count as a tap.
 Phase = Literal["down", "move", "up", "cancel"]
+
+
+def is_practice(serial: str | None) -> bool:
+    return (serial or "").casefold() in (PRACTICE, PRACTICE_V2)
 
 
 class App(NamedTuple):
@@ -26,6 +36,8 @@ class Inspection:
     app: str = ""
     tree: Tree | None = None
     no_tree: str = ""
+    #: Those that appeared in the last `TOAST_SECONDS`, oldest first. They are never in the tree.
+    toasts: tuple[str, ...] = ()
 
 
 class Device(ABC):
@@ -35,6 +47,7 @@ class Device(ABC):
     lag = 0.0
     #: Held while a session drives the phone. None for a phone that lives inside this process.
     lock_name: str | None = None
+    manager: AppManager
 
     def __init__(self, serial: str, name: str) -> None:
         self.serial = serial
@@ -75,7 +88,7 @@ class Device(ABC):
 
     @abstractmethod
     async def press(self, key: str) -> None:
-        """One of ``tapdeck_agents.actions.KEYS``, or "end", which moves the cursor."""
+        """One of ``tapdeck_agents.actions.KEYS`` or ``FLOW_KEYS``, or "end", which moves the cursor."""
 
     @abstractmethod
     async def paste(self, text: str) -> bool:
@@ -93,6 +106,10 @@ class Device(ABC):
 
     @abstractmethod
     async def close(self) -> None: ...
+
+    async def keyboard_shown(self) -> bool:
+        """Whether the on-screen keyboard is up. It needs no tree."""
+        return False
 
     def check_input(self) -> None:
         """Raise CouldNotRun if the phone has since said that it refused the input sent."""

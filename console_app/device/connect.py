@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from console_app.clock import Clock
 from console_app.config.settings import Settings
 from console_app.device.adb import Adb, AdbServer, Listing
-from console_app.device.base import PRACTICE, Device
+from console_app.device.base import PRACTICE_V2, Device, is_practice
 from console_app.errors import BadInput, CouldNotRun
 
 if TYPE_CHECKING:
@@ -20,8 +20,8 @@ async def connect(serial: str | None, settings: Settings, clock: Clock) -> Devic
     """With no serial: the phone in ANDROID_SERIAL, else the only one attached."""
     serial = serial or os.environ.get("ANDROID_SERIAL")
     # Making a phone imports its decoder or its drawing code, which would freeze a window.
-    if serial and serial.casefold() == PRACTICE:
-        return await asyncio.to_thread(_practice, clock)
+    if serial and is_practice(serial):
+        return await asyncio.to_thread(_practice, clock, 2 if serial.casefold() == PRACTICE_V2 else 1)
     server = AdbServer()
     listing = _choose(await server.phones(), serial)
 
@@ -39,10 +39,10 @@ async def connect(serial: str | None, settings: Settings, clock: Clock) -> Devic
     return phone
 
 
-def _practice(clock: Clock) -> Device:
+def _practice(clock: Clock, version: int) -> Device:
     from console_app.device.practice.phone import PracticePhone
 
-    return PracticePhone(clock)
+    return PracticePhone(clock, version=version)
 
 
 def _choose(phones: list[Listing], serial: str | None) -> Listing:

@@ -11,6 +11,7 @@ from tapdeck_agents.tree import Tree
 
 SYSTEM_UI = "com.android.systemui"
 
+_TOAST = "android.widget.Toast"
 _BOUNDS = re.compile(r"\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]")
 # Apps put control characters and halves of emoji in their labels. Android writes them out; XML forbids them.
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:[0-8]|1[124-9]|2\d|3[01]);")
@@ -42,6 +43,8 @@ def read_tree(xml: str, size: Size, *, app: str = "", keyboard_app: str = "") ->
         node, parent = pending.pop()
         if node.get("visible-to-user") == "false" and len(node) == 0:
             continue
+        if node.get("class") == _TOAST:
+            continue  # Touches pass through a toast, so it is neither a target nor in the way of one.
         package = node.get("package", "")
         layer = parent.layer if parent else _layer(package, app, keyboard_app)
         element = _element(node, len(elements), parent, layer, size)

@@ -10,6 +10,10 @@ lists: [cart]
 sums:
   total: {of: cart, multiply: [price, count], decimals: 2}
   items: {of: cart, multiply: [count]}
+links:
+  - {link: "shop://home"}
+  - {link: "shop://cart", steps: [{when: signed_in, go: basket}]}
+  - {link: "shop://product/{id}", each: products, steps: [{when: signed_in, go: details}]}
 
 screens:
   login:
@@ -61,7 +65,7 @@ screens:
       - {gap: 8}
       - {text: "In stock. Packed on the day you order, and delivered free within three days.", id: delivery, lines: 2, color: muted}
     footer:
-      - {button: Add to cart, id: add_to_cart, tap: [{add: cart, back: 1, go: basket}]}
+      - {button: Add to cart, id: add_to_cart, tap: [{add: cart, back: 1, go: basket, toast: Added to cart}]}
 
   basket:
     title: Cart

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from console_app.clock import Clock
 from console_app.device.adb import Adb
+from console_app.device.android.toasts import Overheard, Toasts
 from console_app.device.tree_xml import NoTree
 from console_app.errors import CouldNotRun
 
@@ -33,6 +34,8 @@ class Automator:
     def __init__(self, adb: Adb, clock: Clock) -> None:
         self._adb = adb
         self._clock = clock
+        #: Heard only while the server runs.
+        self.toasts = Toasts(clock)
         self._server: Any = None
         self._retry_at = 0.0
         self._turn = asyncio.Lock()
@@ -115,7 +118,7 @@ class Automator:
             raise _Unavailable
         try:
             if self._server is None:
-                self._server = await self._adb.call(_start)
+                self._server = await self._adb.call(lambda device: _start(device, self.toasts))
             server = self._server
             return await self._adb.call(lambda _: server.jsonrpc_call(method, list(params)))
         except Exception as error:  # uiautomator2 lets its own, adb's, HTTP's and JSON's errors through.
@@ -124,28 +127,33 @@ class Automator:
             raise _Unavailable from error
 
 
-class _Impatient:
-    """An adbutils device whose sockets time out. uiautomator2's own timeout never reaches them."""
+class _Watched:
+    """The adbutils device as uiautomator2 gets it: its sockets time out, and its server is overheard."""
 
-    def __init__(self, device: Any) -> None:
+    def __init__(self, device: Any, toasts: Toasts) -> None:
         self._device = device
+        self._toasts = toasts
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._device, name)
 
+    def shell(self, command: object, **options: Any) -> Any:
+        result = self._device.shell(command, **options)
+        return Overheard(result, self._toasts) if options.get("stream") else result
+
     def create_connection(self, network: object, address: object) -> socket.socket:
         connection: socket.socket = self._device.create_connection(network, address)
-        connection.settimeout(_CALL_SECONDS)
+        connection.settimeout(_CALL_SECONDS)  # uiautomator2's own timeout never reaches the socket.
         return connection
 
 
-def _start(device: Any) -> Any:
+def _start(device: Any, toasts: Toasts) -> Any:
     from uiautomator2.core import BasicUiautomatorServer
 
     # The constructor launches the server, and on failure would leave it running with nobody to stop it.
     server = BasicUiautomatorServer.__new__(BasicUiautomatorServer)
     try:
-        server.__init__(_Impatient(device))
+        server.__init__(_Watched(device, toasts))
     except Exception:
         server.stop_uiautomator(wait=False)
         raise

@@ -36,7 +36,9 @@ class Inspector:
     async def inspect(self) -> Inspection:
         # An empty tree is often a passing fault, and the focus can change between the two questions.
         found, worth_retrying = await self._once()
-        return (await self._once())[0] if worth_retrying else found
+        if worth_retrying:
+            found, _ = await self._once()
+        return replace(found, toasts=self._automator.toasts.recent())
 
     async def _once(self) -> tuple[Inspection, bool]:
         windows, xml = await asyncio.gather(

@@ -10,11 +10,13 @@ from console_app.config.settings import Video
 from console_app.device.adb import Adb
 from console_app.device.android.automator import Automator
 from console_app.device.android.inspector import Inspector
+from console_app.device.android.keys import KEYCODES
+from console_app.device.android.manager import AndroidManager
 from console_app.device.android.packages import list_packages, start_package
 from console_app.device.android.screen import PhoneScreen
 from console_app.device.android.screencap import NoPicture
-from console_app.device.android.shell_input import KEYCODES, REFUSED, ShellInput
-from console_app.device.android.windows import read_windows
+from console_app.device.android.shell_input import REFUSED, ShellInput
+from console_app.device.android.windows import keyboard_shown, read_windows
 from console_app.device.base import App, Device, Inspection, Phase
 from console_app.device.frames import Frame, Size
 from console_app.device.scrcpy.controller import Controller
@@ -27,6 +29,7 @@ class AndroidPhone(Device):
         super().__init__(adb.serial, name)
         server = adb.server
         self.lock_name = f"{'' if server.local else server.host}:{server.port}/{adb.serial}"
+        self.manager = AndroidManager(adb, name)
         self._adb = adb
         self._clock = clock
         self._screen = PhoneScreen(adb, video, self.feed, clock)
@@ -69,6 +72,9 @@ class AndroidPhone(Device):
 
     async def foreground(self) -> str:
         return (await read_windows(self._adb)).app
+
+    async def keyboard_shown(self) -> bool:
+        return await keyboard_shown(self._adb)
 
     async def touch(self, phase: Phase, x: int, y: int, *, landscape: bool) -> None:
         if phase == "down":

@@ -6,15 +6,12 @@ from collections.abc import Awaitable, Callable
 
 from console_app.clock import Clock
 from console_app.device.adb import Adb
+from console_app.device.android.keys import KEYCODES
 from console_app.device.base import Phase
 from console_app.device.frames import Size, to_pixels
 from console_app.errors import CouldNotRun
 from tapdeck_agents.actions import Point, on_screen
 
-KEYCODES = {
-    "home": 3, "back": 4, "up": 19, "down": 20, "left": 21, "right": 22, "tab": 61, "enter": 66,
-    "backspace": 67, "menu": 82, "delete": 112, "end": 123, "recents": 187,
-}  # fmt: skip
 REFUSED = (
     "The phone refuses input from a computer. In its developer options, switch on "
     "“USB debugging (Security settings)”, then restart the phone."

@@ -11,6 +11,7 @@ _FOCUS = re.compile(r"mCurrentFocus=Window\{\S+ (?:u\d+ )?([^}\n]*)")
 _FOCUSED_APP = re.compile(r"mFocusedApp=.*?([\w.]+)/[\w.$]+")
 _ACTIVITY = re.compile(r"([\w.]+)/[\w.$]+")
 _KEYBOARD = re.compile(r"type=(?:ITYPE_IME|ime) frame=(\S+).*? visible=true")
+_KEYBOARD_LISTED = re.compile(r"type=(?:ITYPE_IME|ime) frame=")
 _SYSTEM_WINDOWS = ("NotificationShade", "StatusBar", "Keyguard")
 
 
@@ -26,9 +27,21 @@ async def read_windows(adb: Adb) -> Windows:
     return found if found.app else parse_windows(await adb.shell("dumpsys", "window", "windows"))
 
 
-def parse_windows(dump: str) -> Windows:
+async def keyboard_shown(adb: Adb) -> bool:
+    dump = _main_display(await adb.shell("dumpsys", "window", "displays"))
+    if _KEYBOARD_LISTED.search(dump):
+        return bool(_KEYBOARD.search(dump))
+    # Before Android 11 only the input method service knows. Its whole dump is long.
+    return b"mInputShown=true" in await adb.output("dumpsys input_method | grep mInputShown")
+
+
+def _main_display(dump: str) -> str:
     # The video, the tree and the input all use display 0, which need not be listed first.
-    dump = next((part for part in dump.split("Display: mDisplayId=")[1:] if re.match(r"0\b", part)), dump)
+    return next((part for part in dump.split("Display: mDisplayId=")[1:] if re.match(r"0\b", part)), dump)
+
+
+def parse_windows(dump: str) -> Windows:
+    dump = _main_display(dump)
     focus = found[1] if (found := _FOCUS.search(dump)) else ""
     # A pop-up's window has no package in its name.
     activity = _ACTIVITY.match(focus) or _FOCUSED_APP.search(dump)

@@ -1,8 +1,8 @@
-"""The data language of the practice phone's apps, and the loading of the YAML files written in it.
+"""The data language of the practice phone's apps.
 
 An app has `vars` and `lists`, which it changes and keeps, `tables`, which are constant lists, `sums`, and
 `screens`. Every value is text, and a list holds rows: mappings with an `id`. The table `apps` is built in.
-The phone is dark while any app's `dark_theme` var is set.
+The phone is dark while any app's `dark_theme` var is set. An app's `links` are the addresses that open it.
 
 A screen holds widgets, and a control holds steps. The leading key says which it is, as in
 ``{button: Save, id: save, tap: [{save: notes}, {back: 1}]}``; the classes below list the other keys.
@@ -20,16 +20,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache
-from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
-
-from console_app.config.paths import resource
-from console_app.errors import BadInput
+from pydantic import BaseModel, ConfigDict, model_validator
 
 Values = dict[str, str]
 
@@ -55,6 +48,7 @@ class Step(Conditional):
     restart: bool = False  # Close them all, and start again.
     go: str = ""  # Open this screen on the current row.
     launch: str = ""  # Open the app with this package.
+    toast: str = ""  # Show this for a moment.
 
 
 class Control(Conditional):
@@ -165,9 +159,19 @@ class Sum(Strict):
     decimals: int = 0
 
 
+class Link(Strict):
+    """Starts the app and takes the steps. With `each`, there is one such link for every row of that list."""
+
+    link: str
+    each: str = ""
+    steps: list[Step] = []
+
+
 class AppSpec(Strict):
     package: str
     name: str
+    version: str = "1.0"
+    build: int = 10
     icon: str = ""
     tile: str = "accent"
     colors: dict[Literal["light", "dark"], Values] = {}
@@ -175,40 +179,19 @@ class AppSpec(Strict):
     lists: list[str] = []
     tables: dict[str, list[Values]] = {}
     sums: dict[str, Sum] = {}
+    links: list[Link] = []
     screens: dict[str, Screen]
 
     @model_validator(mode="after")
     def _leads_somewhere(self) -> Self:
         if all(screen.dialog or screen.when or screen.unless for screen in self.screens.values()):
             raise ValueError("it needs a screen with no condition to start on")
-        for step in _steps(list(self.screens.values())):
+        for step in _steps([*self.screens.values(), *self.links]):
             if step.go and step.go not in self.screens:
                 raise ValueError(f"there is no screen called {step.go}")
             if unknown := {step.save, step.add, step.remove, step.clear} - {"", *self.lists}:
                 raise ValueError(f"there is no list called {unknown.pop()}")
         return self
-
-
-def load_app(path: Path) -> AppSpec:
-    try:
-        return AppSpec.model_validate(_read(path))
-    except (OSError, UnicodeError, YAMLError, ValidationError) as error:
-        raise BadInput(f"{path} does not describe a practice app: {error}") from error
-
-
-@cache
-def shipped_apps() -> tuple[AppSpec, ...]:
-    return tuple(load_app(path) for path in sorted(resource("practice").glob("*.yaml")))
-
-
-@cache
-def look(name: Literal["icons", "palettes"]) -> dict[str, Any]:
-    return dict(_read(resource("practice") / "look" / f"{name}.yaml"))
-
-
-def _read(path: Path) -> Any:
-    # The base loader leaves every scalar as text, so that 7.40 keeps its zero.
-    return YAML(typ="base").load(path.read_text(encoding="utf-8"))
 
 
 def _steps(part: object) -> Iterator[Step]:

@@ -1,6 +1,7 @@
 """Arranges the open screens into a scene: status bar, title bar, scrolling body, footer and dialog."""
 
-from console_app.device.practice.language import IconButton, Screen, Step, Text, look
+from console_app.device.practice.language import IconButton, Screen, Step, Text
+from console_app.device.practice.loading import look
 from console_app.device.practice.state import State
 from console_app.device.practice.views import (
     HEIGHT,

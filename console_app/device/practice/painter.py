@@ -5,8 +5,8 @@ from math import cos, radians, sin
 
 from PIL import Image, ImageDraw
 
-from console_app.device.practice.language import look
 from console_app.device.practice.lettering import fit, line_mask
+from console_app.device.practice.loading import look
 from console_app.device.practice.views import (
     SCREEN,
     SIZE,
@@ -31,6 +31,10 @@ def paint(scene: Scene) -> Image.Image:
     for view in (*scene.behind, scene.window, scene.status_bar):
         _view(image, view, SCREEN)
     return image
+
+
+def paint_over(image: Image.Image, view: View) -> None:
+    _view(image, view, SCREEN)
 
 
 def slide(old: Image.Image, new: Image.Image, direction: int, progress: float) -> Image.Image:

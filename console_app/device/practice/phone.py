@@ -7,19 +7,23 @@ from contextlib import suppress
 from typing import Any
 
 from console_app.clock import Clock
-from console_app.device.base import PRACTICE, App, Device, Inspection, Phase
+from console_app.device.base import PRACTICE, PRACTICE_V2, App, Device, Inspection, Phase
 from console_app.device.frames import Frame, StillFrame, to_pixels
+from console_app.device.practice.manager import PracticeManager
 from console_app.device.practice.system import PracticeSystem
 from console_app.device.tree_xml import read_tree
 from console_app.errors import ActionFailed
 
 _FRAME_TIME = 1 / 30
+_IDENTITIES = {1: (PRACTICE, "Practice phone"), 2: (PRACTICE_V2, "Practice phone (shop 2)")}
 
 
 class PracticePhone(Device):
-    def __init__(self, clock: Clock) -> None:
-        super().__init__(PRACTICE, "Practice phone")
-        self.system = PracticeSystem(clock.now)
+    def __init__(self, clock: Clock, *, version: int = 1) -> None:
+        """`version` is the release of its shop."""
+        super().__init__(*_IDENTITIES[version])
+        self.system = PracticeSystem(clock.now, version=version)
+        self.manager = PracticeManager(self.system, self.name, self._show)
         self._clock = clock
         self._drawing = threading.Lock()
         self._drawn: tuple[Hashable, Frame] | None = None
@@ -38,7 +42,8 @@ class PracticePhone(Device):
 
     async def inspect(self) -> Inspection:
         app = self.system.foreground
-        return Inspection(app, read_tree(self.system.xml(), self.system.size, app=app))
+        toasts = tuple(dict.fromkeys(toast.text for toast in self.system.toasts.recent()))
+        return Inspection(app, read_tree(self.system.xml(), self.system.size, app=app), toasts=toasts)
 
     async def foreground(self) -> str:
         return self.system.foreground
@@ -105,5 +110,6 @@ class PracticePhone(Device):
             began = self._clock.now()
             frame = await self.frame()
             await self._clock.sleep(max(0.0, began + _FRAME_TIME - self._clock.now()))
-            if frame is self._current():
+            # A toast goes by itself, with no input to start the filming again.
+            if not self.system.toasts.showing and frame is self._current():
                 return

@@ -1,6 +1,6 @@
 """What the practice phone remembers, and how steps and typing change it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import takewhile
 from typing import Any
@@ -35,7 +35,8 @@ class Saved(BaseModel):
 
 
 class State:
-    def __init__(self, specs: Iterable[AppSpec]) -> None:
+    def __init__(self, specs: Iterable[AppSpec], toast: Callable[[str], None]) -> None:
+        self._toast = toast
         self.specs = {spec.package: spec for spec in specs}
         self.installed = [
             {"id": spec.package, "name": spec.name, "icon": spec.icon, "tile": spec.tile}
@@ -65,8 +66,7 @@ class State:
         return next((field for field in self.fields if field.id == self.page.focus), None)
 
     def scope(self, page: Page) -> Scope:
-        data = self._data[self.app.package]
-        lists = {"apps": self.installed} | self.app.tables | data.lists
+        data, lists = self._data[self.app.package], self._lists(self.app)
         lengths = {name: str(len(rows)) for name, rows in lists.items()}
         sums = {name: add_up(rule, lists.get(rule.of, [])) for name, rule in self.app.sums.items()}
         return Scope(lengths | data.vars | sums | page.row | page.typed, lists, page.row)
@@ -80,6 +80,25 @@ class State:
         pop_ups = [name for name, screen in screens if screen.dialog and (screen.when or screen.unless)]
         for name in (first, *pop_ups):
             self.open(name, {})
+
+    def stop(self, package: str) -> None:
+        if self.app.package == package:
+            self.launch(LAUNCHER)
+
+    def clear(self, package: str) -> None:
+        self._data[package] = _kept(self.specs[package], Data())
+        self.stop(package)
+
+    def follow(self, url: str) -> bool:
+        address = url.partition("#")[0].partition("?")[0].rstrip("/")
+        for spec in self.specs.values():
+            for link in spec.links:
+                for row in self._lists(spec).get(link.each, []) if link.each else [{}]:
+                    if Scope(row, {}, row).fill(link.link) == address:
+                        self.launch(spec.package)
+                        self.run(link.steps, self.scope(Page(screen="", row=row)))
+                        return True
+        return False
 
     def open(self, name: str, row: Values) -> None:
         focus = next((field.id for field in self.app.screens[name].fields if field.focus), "")
@@ -126,6 +145,8 @@ class State:
                 self.open(step.go, scope.row)
             if (package := scope.fill(step.launch)) in self.specs:
                 self.launch(package)
+            if step.toast:
+                self._toast(scope.fill(step.toast))
 
     def snapshot(self) -> dict[str, Any]:
         pages = [page.model_copy(update={"typed": self._public(page)}) for page in self.pages]
@@ -136,21 +157,27 @@ class State:
         saved = Saved()
         with suppress(ValidationError):
             saved = Saved.model_validate(snapshot)
-        self._data: dict[str, Data] = {}
-        for package, spec in self.specs.items():
-            old = saved.apps.get(package, Data())
-            self._data[package] = Data(
-                vars={name: old.vars.get(name, default) for name, default in spec.vars.items()},
-                lists={name: old.lists.get(name, []) for name in spec.lists},
-            )
+        self._data: dict[str, Data] = {
+            package: _kept(spec, saved.apps.get(package, Data())) for package, spec in self.specs.items()
+        }
         self.launch(saved.foreground if saved.foreground in self.specs else LAUNCHER)
         pages = list(takewhile(lambda page: page.screen in self.app.screens, saved.pages))
         if pages and self.app.package == saved.foreground and not self.app.screens[pages[0].screen].dialog:
             self.pages = pages
 
+    def _lists(self, app: AppSpec) -> dict[str, list[Values]]:
+        return {"apps": self.installed} | app.tables | self._data[app.package].lists
+
     def _public(self, page: Page) -> Values:
         secret = {f.id for screen in self.app.screens.values() for f in screen.fields if f.password}
         return {name: text for name, text in page.typed.items() if name not in secret}
+
+
+def _kept(spec: AppSpec, old: Data) -> Data:
+    return Data(
+        vars={name: old.vars.get(name, default) for name, default in spec.vars.items()},
+        lists={name: old.lists.get(name, []) for name in spec.lists},
+    )
 
 
 def _put(rows: list[Values], row: Values) -> None:

@@ -12,10 +12,13 @@ from PIL import Image
 
 from console_app.device.base import App, Phase
 from console_app.device.practice.hierarchy import dump
-from console_app.device.practice.language import AppSpec, shipped_apps
+from console_app.device.practice.language import AppSpec
 from console_app.device.practice.layout import lay_out
-from console_app.device.practice.painter import paint, slide
+from console_app.device.practice.loading import shipped_apps
+from console_app.device.practice.log import Log
+from console_app.device.practice.painter import paint, paint_over, slide
 from console_app.device.practice.state import LAUNCHER, Page, State
+from console_app.device.practice.toasts import Toasts, toast_view
 from console_app.device.practice.views import SIZE, Scene
 
 _TRANSITION = 0.2
@@ -43,11 +46,13 @@ class _Finger:
 class PracticeSystem:
     size = SIZE
 
-    def __init__(self, now: Callable[[], float], *, extra: Iterable[AppSpec] = ()) -> None:
+    def __init__(self, now: Callable[[], float], *, version: int = 1, extra: Iterable[AppSpec] = ()) -> None:
         """`extra` apps are installed too, each replacing any shipped app that has its package."""
         self._now = now
         self._lock = threading.Lock()
-        self._state = State((*shipped_apps(), *extra))
+        self.log = Log(now)
+        self.toasts = Toasts(now)
+        self._state = State((*shipped_apps(version), *extra), self._toast)
         self._scene = lay_out(self._state)
         self._changes = 0
         self._transition: _Transition | None = None
@@ -66,6 +71,26 @@ class PracticeSystem:
             if package in state.specs:
                 state.launch(package)
             return package in state.specs
+
+    def spec(self, package: str) -> AppSpec | None:
+        return self._state.specs.get(package)
+
+    def stop(self, package: str) -> None:
+        with self._changing() as state:
+            if package in state.specs:
+                self.log.write("ActivityManager", f"Stopped {package}")
+                state.stop(package)
+
+    def clear(self, package: str) -> bool:
+        with self._changing() as state:
+            if package in state.specs:
+                self.log.write("ActivityManager", f"Cleared the data of {package}")
+                state.clear(package)
+            return package in state.specs
+
+    def open_link(self, url: str) -> bool:
+        with self._changing() as state:
+            return state.follow(url)
 
     def touch(self, phase: Phase, x: float, y: float) -> None:
         with self._changing() as state:
@@ -120,13 +145,17 @@ class PracticeSystem:
         with self._lock:
             scene, transition, progress = self._scene, self._transition, self._progress()
         if transition and progress < 1:
-            return slide(self._still(transition.old), self._still(scene), transition.direction, progress)
-        return self._still(scene).copy()
+            image = slide(self._still(transition.old), self._still(scene), transition.direction, progress)
+        else:
+            image = self._still(scene).copy()
+        if toast := self.toasts.showing:
+            paint_over(image, toast_view(toast))
+        return image
 
     def revision(self) -> Hashable:
         """Equal values mean an identical picture."""
         with self._lock:
-            return self._changes, self._progress()
+            return self._changes, self._progress(), self.toasts.showing
 
     def xml(self) -> str:
         return dump(self._scene)
@@ -138,6 +167,7 @@ class PracticeSystem:
     def restore(self, snapshot: dict[str, Any]) -> None:
         with self._lock:
             self._state.restore(snapshot)
+            self.toasts.forget()
             self._scene, self._transition = lay_out(self._state), None
             self._changes += 1
 
@@ -152,10 +182,16 @@ class PracticeSystem:
             if new == old:
                 return
             self._changes += 1
+            if (new.package, new.window.id) != (old.package, old.window.id):
+                self.log.write("ActivityManager", f"Displayed {new.package}/{new.window.id}")
             if _place(new) != _place(old):
                 same_app = new.package == old.package
                 leaving = len(state.pages) < depth if same_app else new.package == LAUNCHER
                 self._transition = _Transition(old, -1 if leaving else 1, self._now())
+
+    def _toast(self, text: str) -> None:
+        self.toasts.show(text)
+        self.log.write("Toast", text)
 
     def _progress(self) -> float:
         if self._transition is None:

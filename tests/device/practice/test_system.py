@@ -109,6 +109,7 @@ def test_a_snapshot_brings_back_the_same_phone(hand, new_hand):
     hand.sign_in()
     hand.system.scroll(540, 1200, 0, -1)
     hand.tap("Matcha", "Add to cart", "Matcha")
+    hand.time += 2  # The toast is no part of the state.
     snapshot = hand.system.snapshot()
     stored = json.dumps(snapshot)
     other = new_hand()

@@ -1,0 +1,55 @@
+"""Hears of toasts from what uiautomator2's server prints.
+
+The server keeps toasts out of its dump. Its `getLastToast` holds one text for ever, with no time, so a toast
+from a minute ago would look like one on the screen. It also prints each toast as it appears, which dates it
+and costs no round trip.
+"""
+
+import re
+from collections import deque
+from typing import Any
+
+from console_app.clock import Clock
+from console_app.device.base import TOAST_SECONDS
+
+# A toast's text may span lines.
+_TOAST = re.compile(rb"detect toast:\[(.*?)\]\r?\n", re.DOTALL)
+_LONGEST = 8192
+
+
+class Toasts:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._unread = b""
+        self._heard: deque[tuple[float, str]] = deque(maxlen=16)
+
+    def hear(self, output: bytes) -> None:
+        """Called on the thread that reads the server's output, with pieces cut anywhere."""
+        *parts, rest = _TOAST.split(self._unread + output)
+        self._unread = rest[-_LONGEST:]
+        for text in filter(None, parts[1::2]):
+            self._heard.append((self._clock.now(), text.decode("utf-8", "replace").replace("\r\n", "\n")))
+
+    def recent(self) -> tuple[str, ...]:
+        since = self._clock.now() - TOAST_SECONDS
+        return tuple(dict.fromkeys(text for when, text in self._heard.copy() if when >= since))
+
+
+class Overheard:
+    """The adbutils connection to the running server, with a copy of all it says going to `toasts`."""
+
+    def __init__(self, connection: Any, toasts: Toasts) -> None:
+        self._socket = connection.conn
+        # Otherwise ten minutes without a toast would end the reading.
+        self._socket.settimeout(None)
+        self._toasts = toasts
+        self.close = connection.close
+
+    @property
+    def conn(self) -> "Overheard":
+        return self
+
+    def recv(self, size: int) -> bytes:
+        output: bytes = self._socket.recv(size)
+        self._toasts.hear(output)
+        return output

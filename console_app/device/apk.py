@@ -1,0 +1,74 @@
+"""Checks that a file is an APK, and reads its package from its compiled manifest."""
+
+import struct
+import zipfile
+import zlib
+from pathlib import Path
+
+from console_app.errors import BadInput
+
+_MANIFEST = "AndroidManifest.xml"
+_LARGEST_MANIFEST = 8 << 20
+_STRING_POOL, _START_TAG = 0x0001, 0x0102
+_UTF8 = 0x100
+_NONE = 0xFFFFFFFF
+
+
+def apk_package(path: Path) -> str:
+    """Nothing if the manifest cannot be understood: the phone is the judge of that. Raises BadInput."""
+    if not path.is_file():
+        raise BadInput(f"There is no file at {path}. Give the path of an APK.")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+            if _MANIFEST not in names:
+                bundle = any(name.endswith((".apk", f"/manifest/{_MANIFEST}")) for name in names)
+                raise BadInput(
+                    f"{path} is a bundle, not one APK. Make a universal APK from it with bundletool."
+                    if bundle
+                    else f"{path} is not an APK: it has no {_MANIFEST}. Give the .apk file of a build."
+                )
+            return _package(archive)
+    except (zipfile.BadZipFile, UnicodeError, NotImplementedError) as error:
+        raise BadInput(f"{path} is not an APK, or is cut short. Build or download it again.") from error
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read ({error.strerror}). Check its permissions.") from error
+
+
+def _package(archive: zipfile.ZipFile) -> str:
+    try:
+        with archive.open(_MANIFEST) as manifest:
+            return _root_attribute(manifest.read(_LARGEST_MANIFEST), "package")
+    # Packers garble the manifest, or flag it as encrypted, in ways that Android overlooks.
+    except (struct.error, IndexError, RuntimeError, EOFError, zlib.error):
+        return ""
+
+
+def _root_attribute(data: bytes, wanted: str) -> str:
+    at, pool = 8, 0
+    while at < len(data):
+        kind, header, size = struct.unpack_from("<HHI", data, at)
+        if kind == _STRING_POOL:
+            pool = at
+        elif kind == _START_TAG and pool:
+            start, pitch, count = struct.unpack_from("<3H", data, at + header + 8)
+            for index in range(count):
+                _, name, raw, _, typed = struct.unpack_from("<5I", data, at + header + start + index * pitch)
+                if _string(data, pool, name) == wanted:
+                    return _string(data, pool, typed if raw == _NONE else raw)
+            break
+        at += max(size, 8)
+    return ""
+
+
+def _string(data: bytes, pool: int, index: int) -> str:
+    """Only short strings come out right, which names and packages are."""
+    header, _, _, _, flags, start = struct.unpack_from("<H5I", data, pool + 2)
+    at = pool + start + struct.unpack_from("<I", data, pool + header + 4 * index)[0]
+    if flags & _UTF8:
+        # Two lengths come first, in characters and in bytes, and each takes a second byte from 128 up.
+        for _ in range(2):
+            at += 2 if data[at] & 0x80 else 1
+        return data[at : at + 256].partition(b"\0")[0].decode("utf-8", "replace")
+    (length,) = struct.unpack_from("<H", data, at)
+    return data[at + 2 : at + 2 + 2 * length].decode("utf-16-le", "replace")
