@@ -1,7 +1,8 @@
 """A simulated phone that the real adb connects to, written from upstream source and not from our client."""
 
+from .apk import make_apk
 from .habits import AWKWARD, Habits
 from .phone import WirePhone
 from .screens import PracticeScreens, WalkScreens
 
-__all__ = ["AWKWARD", "Habits", "PracticeScreens", "WalkScreens", "WirePhone"]
+__all__ = ["AWKWARD", "Habits", "PracticeScreens", "WalkScreens", "WirePhone", "make_apk"]

@@ -69,15 +69,27 @@ async def u2_main(process, *args):
     address = f"tcp:{args[1] if len(args) == 2 else 9008}"
     clients = []
     with _registered(phone, "u2"):
+        # The server prints the event's list of texts, and leaves toasts out of its dump.
+        phone.toast_listener = lambda text: process.print(f"[server] INFO: detect toast:[{text}]")
+        heard = set(_toasts(phone))
         phone.listeners[address] = partial(_serve_http, phone, clients)
         try:
             while not phone.habits.no_u2:
-                await asyncio.sleep(0.05)
+                await asyncio.sleep(0.02)
+                for toast in _toasts(phone):
+                    if toast not in heard:
+                        heard.add(toast)
+                        phone.toast_listener(toast.text)
         finally:
+            phone.toast_listener = None
             del phone.listeners[address]
             for stream in clients:
                 stream.close()
     return process.fail("Killed", 137)
+
+
+def _toasts(phone):
+    return phone.screens.toasts.recent() if hasattr(phone.screens, "toasts") else []
 
 
 async def _serve_http(phone, clients, stream):

@@ -1,13 +1,28 @@
-"""Describes the focused window and the keyboard as Android 14's `dumpsys window` does."""
+"""Describes the focused window, the keyboard and an app as Android 14's `dumpsys` does."""
 
+from .app_commands import dump_package
 from .identity import launcher_activity
 from .nodes import format_box
 from .shell import NotUnderstood
 
 
 def dumpsys(process, *args):
-    if args not in (("window",), ("window", "displays"), ("window", "windows")):
-        raise NotUnderstood
+    match args:
+        case ("window",) | ("window", "displays" | "windows"):
+            _window(process, args)
+        case "package", package:
+            dump_package(process, package)
+        case ("input_method",):
+            shown = str(process.phone.display.keyboard_shown()).lower()
+            process.print(f"""\
+Current Input Method Manager state:
+  mShowRequested={shown} mShowExplicitlyRequested=false mShowForced=false mInputShown={shown}
+  mSystemReady=true mInteractive=true""")
+        case _:
+            raise NotUnderstood
+
+
+def _window(process, args):
     section = "WINDOWS (dumpsys window windows)"
     if args[1:] != ("windows",):
         section = "DISPLAY CONTENTS (dumpsys window displays)"
@@ -27,7 +42,10 @@ WINDOW MANAGER {section}
   mCurrentFocus=Window{{8d3f2a1 u0 {title}}}
   mFocusedApp=ActivityRecord{{41b7c09 u0 {package}/.MainActivity t27}}
   DisplayRotation
-    mRotation={display.rotation} mDeferredRotationPauseCount=0
+    mRotation={display.rotation} mDeferredRotationPauseCount=0""")
+    if process.phone.habits.old_android:
+        return
+    process.print(f"""\
   WindowInsetsStateController
     InsetsState
       mDisplayFrame=Rect(0, 0 - {display.size[0]}, {display.size[1]})

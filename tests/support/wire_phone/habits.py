@@ -40,6 +40,14 @@ class Habits:
     #: The shell user lacks INJECT_EVENTS.
     input_refused: bool = False
 
+    #: The shell user may not clear an app's data, or change its permissions, as on OPPO and Xiaomi phones.
+    clear_refused: bool = False
+    grant_refused: bool = False
+    #: What `pm install` fails with, such as "INSTALL_FAILED_USER_RESTRICTED: Install canceled by user".
+    install_refused: str = ""
+    #: Android 7: no keyboard in `dumpsys window`, no %N in `date`, and a short list of permissions.
+    old_android: bool = False
+
     no_u2: bool = False
     #: Another tool is the one UiAutomation client.
     ui_automation_taken: bool = False

@@ -12,6 +12,7 @@ PROPERTIES = {
     "ro.build.version.release": RELEASE,
     "sys.boot_completed": "1",
 }
+OLD_PROPERTIES = PROPERTIES | {"ro.build.version.sdk": "24", "ro.build.version.release": "7.0"}
 SYSTEM_UI = "com.android.systemui"
 KEYBOARD = "com.google.android.inputmethod.latin"
 INPUT_METHOD = f"{KEYBOARD}/com.android.inputmethod.latin.LatinIME"

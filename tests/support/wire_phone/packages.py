@@ -1,26 +1,39 @@
 """The shell commands that list and start apps."""
 
-from .identity import KEYBOARD, SYSTEM_UI, launcher_activity
+from . import app_commands
+from .identity import launcher_activity
 from .shell import NotUnderstood
 from .xiaomi import grumble
 
 MAIN = "android.intent.action.MAIN"
 LAUNCHER = "android.intent.category.LAUNCHER"
-WITHOUT_ICON = ("android", SYSTEM_UI, KEYBOARD)
 
 
 def pm(process, *args):
     match args:
         case "list", "packages":
-            names = [*_launchable(process), *WITHOUT_ICON]
+            names = app_commands.installed(process.phone)
         case "list", "packages", "-3":
             names = _launchable(process)
         case "list", "packages", part if not part.startswith("-"):
-            names = [name for name in (*_launchable(process), *WITHOUT_ICON) if part in name]
+            names = [name for name in app_commands.installed(process.phone) if part in name]
+        case "path", package:
+            if package not in app_commands.installed(process.phone):
+                return 1
+            names = [f"/data/app/~~Zm9v==/{package}-YmFy==/base.apk"]
+        case "clear", package:
+            grumble(process)
+            return app_commands.clear(process, package)
+        case "grant" | "revoke" as verb, package, name:
+            return app_commands.permit(process, verb, package, name)
+        case "install", *flags, path:
+            grumble(process)
+            return app_commands.install(process, flags, path)
         case _:
             raise NotUnderstood
     for name in names:
         process.print(f"package:{name}")
+    return 0
 
 
 def cmd(process, *args):
@@ -53,6 +66,12 @@ def monkey(process, *args):
 
 
 def am(process, *args):
+    match args:
+        case "force-stop" | "kill" as verb, package:
+            grumble(process)
+            return app_commands.end(process, verb, package)
+        case "start", *_ if _option(args, "-a") == app_commands.VIEW:
+            return app_commands.view(process, _option(args, "-d"), _option(args, "-p"))
     component = _option(args, "-n")
     if args[:1] != ("start",) or "/" not in component:
         raise NotUnderstood

@@ -4,10 +4,12 @@ import asyncio
 import threading
 from functools import partial
 
+from .app_commands import tell_screens
 from .dispatcher import Dispatcher
 from .display import Display
 from .habits import Habits
 from .identity import INPUT_METHOD
+from .logcat import Log
 from .nodes import centre
 from .programs import PROGRAMS
 from .shell import serve_shell
@@ -27,6 +29,16 @@ class WirePhone:
         #: Touches that neither moved nor were held.
         self.taps = []
         self.commands = []
+        #: What was done to apps: ("stop" | "kill" | "clear", package), ("grant" | "revoke", package, name),
+        #: ("appops", package, operation, mode), ("link", url, browser or "") and ("install", the bytes).
+        self.managed = []
+        #: The runtime permissions that each package holds.
+        self.granted = {}
+        #: Installed, with no screens here. Each takes web links.
+        self.other_packages = ["com.android.chrome"]
+        self.log = Log()
+        #: Told of each toast, while it is the UiAutomation client.
+        self.toast_listener = None
         self.unknown = []
         self.files = {}
         self.settings = {"stay_on_while_plugged_in": "0", "default_input_method": INPUT_METHOD}
@@ -82,6 +94,21 @@ class WirePhone:
 
     def rotate(self):
         self._run(self._call(self.display.rotate))
+
+    def toast(self, text):
+        """Announced to accessibility, and not drawn."""
+        self._run(self._call(lambda: self.toast_listener and self.toast_listener(text)))
+
+    def crash(self, package, exception="java.lang.IllegalStateException: The cart is gone", *, native=False):
+        """The app dies, and leaves the screen."""
+        if native:
+            self.log.native_crash(package)
+        else:
+            self.log.java_crash(package, exception)
+        self._run(self._call(partial(tell_screens, self, "stop", package)))
+
+    def anr(self, package):
+        self.log.anr(package)
 
     def kill_scrcpy(self):
         self._run(self._kill_scrcpy())

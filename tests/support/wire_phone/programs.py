@@ -5,9 +5,9 @@ import hashlib
 import io
 import re
 
-from . import automation, packages, scrcpy_server
+from . import app_commands, automation, logcat, packages, scrcpy_server
 from .dumpsys import dumpsys
-from .identity import PROPERTIES
+from .identity import OLD_PROPERTIES, PROPERTIES
 from .input_command import input_command
 from .shell import NotUnderstood
 
@@ -20,10 +20,11 @@ def echo(process, *words):
 
 
 def getprop(process, name=None, default=""):
+    properties = OLD_PROPERTIES if process.phone.habits.old_android else PROPERTIES
     if name:
-        process.print(PROPERTIES.get(name, default))
+        process.print(properties.get(name, default))
     else:
-        process.print("\n".join(f"[{key}]: [{value}]" for key, value in sorted(PROPERTIES.items())))
+        process.print("\n".join(f"[{key}]: [{value}]" for key, value in sorted(properties.items())))
 
 
 def wm(process, *args):
@@ -114,13 +115,16 @@ async def app_process(process, *args):
 PROGRAMS = {
     "am": packages.am,
     "app_process": app_process,
+    "appops": app_commands.appops,
     "cat": _file_reader("cat", lambda _, content: content),
     "cmd": packages.cmd,
+    "date": logcat.date,
     "dumpsys": dumpsys,
     "echo": echo,
     "getprop": getprop,
     "grep": grep,
     "input": input_command,
+    "logcat": logcat.logcat,
     "md5sum": _file_reader(
         "md5sum", lambda path, data: f"{hashlib.md5(data).hexdigest()}  {path}\n".encode()
     ),

@@ -14,10 +14,10 @@ from .nodes import box_of, contains
 FADE_FRAMES, FRAME_SECONDS = 3, 0.05
 
 
-def PracticeScreens():
+def PracticeScreens(version=1):
     from console_app.device.practice.system import PracticeSystem
 
-    return PracticeSystem(time.monotonic)
+    return PracticeSystem(time.monotonic, version=version)
 
 
 @lru_cache(maxsize=6)
