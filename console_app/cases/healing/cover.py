@@ -1,0 +1,61 @@
+"""Says which elements lie beneath a dialog, a drawer, a sheet or the keyboard."""
+
+from tapdeck_agents.elements import Element
+from tapdeck_agents.tree import Tree
+
+#: Anything smaller is a bar, a toast or a floating button, which leaves the page usable.
+_SMALLEST_PANEL = 0.1
+_LARGEST_CARD = 0.6
+#: A branch with fewer things in it is a see-through holder of floating buttons, not a page.
+_SMALLEST_PAGE = 4
+
+
+class Cover:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._things = [int(bool(e.names or e.actionable)) for e in tree.elements]
+        self._panels: dict[int | None, list[Element]] = {}
+        for element in reversed(tree.elements):
+            if element.parent is not None:
+                self._things[element.parent] += self._things[element.index]
+            large = element.parent is None or element.box.share >= _SMALLEST_PANEL
+            if large and element.layer == "app" and self._things[element.index]:
+                self._panels.setdefault(element.parent, []).append(element)
+
+    def hides(self, element: Element) -> bool:
+        """Another window takes the taps meant for it."""
+        if element.layer != "app":
+            return False
+        keyboard = self._tree.keyboard
+        if keyboard and keyboard.contains(*element.box.centre):
+            return True
+        own = [element, *self._tree.ancestors(element)][-1]
+        # A dialog takes the taps outside its box too. Windows side by side are a split screen.
+        return any(
+            (window.box.share, -window.index) < (own.box.share, -own.index)
+            and own.box.contains(*window.box.centre)
+            and (window.box.share >= _SMALLEST_PANEL or window.box.contains(*element.box.centre))
+            for window in self._panels.get(None, ())
+        )
+
+    def overlaps(self, element: Element) -> bool:
+        """A panel of its own window seems to lie on it. Only seems: XML order is not always drawing order."""
+        x, y = element.box.centre
+        for branch in (element, *self._tree.ancestors(element)):
+            if branch.parent is None:
+                break
+            for panel in self._panels.get(branch.parent, ()):
+                if panel.index > branch.index and panel.box.contains(x, y) and self._on(panel, branch, x, y):
+                    return True
+        return False
+
+    def _on(self, panel: Element, branch: Element, x: float, y: float) -> bool:
+        if panel.box.share < branch.box.share:
+            return self._things[branch.index] >= _SMALLEST_PAGE and self._things[panel.index] > 1
+        # A layer as large as the page is see-through, except where it takes taps or holds a dialog.
+        return any(
+            e.box.contains(x, y) and (e.actionable or self._is_card(e)) for e in self._tree.family(panel)
+        )
+
+    def _is_card(self, element: Element) -> bool:
+        return self._things[element.index] > 1 and _SMALLEST_PANEL <= element.box.share <= _LARGEST_CARD

@@ -1,0 +1,119 @@
+"""The rules on which a control may count as the recorded one. A high score alone never does."""
+
+from console_app.cases.healing import wording
+from console_app.cases.healing.evidence import Evidence, between_the_same, same_label, same_role
+from console_app.cases.healing.traits import Landmarks, Traits
+from console_app.cases.healing.wording import id_words, plain
+from tapdeck_agents.describe import quoted
+
+_ALIKE = 0.5
+_SAME_LOOK = 0.8
+_SAME_PLACE = 0.9
+
+
+def objection(then: Traits, now: Traits, screen: Landmarks) -> str:
+    """Why this is another control however well it scores, or ""."""
+    if (then.role == "field") != (now.role == "field") and "text" not in (then.role, now.role):
+        return f"{quoted(now.name)} is another kind of control"
+    if then.label and now.label and not same_label(then, now):
+        if wording.opposed(then.label, now.label):
+            return f"{quoted(now.label)} does something other than {quoted(then.label)}"
+        if plain(now.label) in map(plain, screen.labels):
+            return f"{quoted(now.label)} was already there as another control"
+        if wording.renumbered(then.label, now.label) and (
+            wording.numbered(then.label) or (_repeats(then, now) and not _own_id(then, now))
+        ):
+            return f"{quoted(now.label)} is another item than {quoted(then.label)}"
+    if not (same_label(then, now) and then.same_label == 1) and then.id != now.id:
+        if now.id in screen.ids or (not then.label and plain(now.label) in map(plain, screen.labels)):
+            return f"{quoted(now.name)} was already there as another control"
+        a, b = id_words(then.id), id_words(now.id)
+        if wording.opposed(a, b) or wording.renumbered(a, b):
+            return f"{quoted(now.id)} does something other than {quoted(then.id)}"
+    if _known_by_row(then, now) and not _same_row(then, now, screen):
+        return f"no {quoted(then.name)} is beside {quoted(then.row[0])}"
+    return ""
+
+
+def ground(then: Traits, now: Traits, evidence: Evidence, screen: Landmarks) -> str:
+    """What makes this the recorded control, or "" if nothing does."""
+    looks_same = (evidence.look or 0) >= _SAME_LOOK
+    if same_label(then, now):
+        if then.same_label == 1 or (then.id and then.id == now.id and then.twins == 1):
+            return "same label and id" if then.id and then.id == now.id else "same label"
+        return _among_equals(then, now, evidence, screen)
+    if not same_role(then, now):
+        return "same id and similar label" if _own_id(then, now) and (evidence.label or 0) >= _ALIKE else ""
+    if then.label and now.label:
+        return _renamed(then, now, evidence)
+    if _own_id(then, now) and (id_words(then.id) or looks_same or evidence.neighbours >= _ALIKE):
+        return "same id"
+    if (evidence.id or 0) > _ALIKE and then.same_id == now.same_id == 1 and evidence.neighbours >= _ALIKE:
+        return "similar id and neighbours"
+    if then.twins > 1:
+        return _among_equals(then, now, evidence, screen)
+    if looks_same and evidence.look_is_own:
+        return "same picture"
+    unnamed = not then.label and (not then.id or not now.id or then.id == now.id)
+    if unnamed and evidence.role == 1 and evidence.place >= _SAME_PLACE and evidence.neighbours >= _ALIKE:
+        return "same kind, place and neighbours"
+    return ""
+
+
+def _renamed(then: Traits, now: Traits, evidence: Evidence) -> str:
+    alike = (evidence.label or 0) >= _ALIKE
+    if _own_id(then, now):
+        # The only row of a list has an id to itself too, and "button1" names a slot, not a job.
+        names_the_job = any(map(str.isalpha, id_words(then.id)))
+        if names_the_job and (alike or not then.in_list or between_the_same(then, now)):
+            return "same id, new label"
+        if alike:
+            return "same id, similar label"
+    extended = wording.extends(then.label, now.label)
+    own_ids = then.same_id == now.same_id == 1
+    similar_id = own_ids and then.id != now.id and (evidence.id or 0) >= _ALIKE
+    if similar_id and (alike or wording.extends(id_words(then.id), id_words(now.id))):
+        return "similar id, new label"
+    if alike and extended and (not _repeats(then, now) or evidence.neighbours >= _ALIKE or own_ids):
+        return "similar label"
+    if alike and between_the_same(then, now) and evidence.role == 1:
+        return "same neighbours, similar label"
+    return ""
+
+
+def _among_equals(then: Traits, now: Traits, evidence: Evidence, screen: Landmarks) -> str:
+    """The recorded screen had others with this name, or with none."""
+    same_kind = then.id == now.id and then.cls == now.cls
+    looks_same = (evidence.look or 0) >= _SAME_LOOK
+    if then.row_is_own and then.row and _same_row(then, now, screen) and (then.label or same_kind):
+        return "same kind of control in the same row"
+    in_step = same_kind and (then.twins, then.ordinal) == (now.twins, now.ordinal)
+    if in_step and evidence.neighbours >= _ALIKE and (looks_same or not then.in_list):
+        return "same place among its equals"
+    return "same picture" if not then.label and looks_same and evidence.look_is_own else ""
+
+
+def _own_id(then: Traits, now: Traits) -> bool:
+    return bool(then.id) and then.id == now.id and then.same_id == now.same_id == 1
+
+
+def _repeats(then: Traits, now: Traits) -> bool:
+    return then.in_list or now.in_list or (bool(then.id) and then.same_id > 1)
+
+
+def _known_by_row(then: Traits, now: Traits) -> bool:
+    """One "Add" among several, or in a list that now happens to show only one."""
+    if not then.row:
+        return False
+    if then.twins > 1:
+        return then.row_is_own
+    return bool(now.row) and then.in_list and now.in_list and not then.heads_row
+
+
+def _same_row(then: Traits, now: Traits, screen: Landmarks) -> bool:
+    wanted, known = then.row[0], set(map(plain, screen.labels))
+    return any(
+        plain(name) == plain(wanted)
+        or (plain(name) not in known and wording.extends(wanted, name) and not wording.opposed(wanted, name))
+        for name in now.row
+    )

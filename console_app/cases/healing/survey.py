@@ -1,0 +1,175 @@
+"""Describes every control of a screen the same way, at recording and at replay."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from console_app.cases.healing import naming
+from console_app.cases.healing.cover import Cover
+from console_app.cases.healing.traits import Landmarks, Traits
+from console_app.cases.healing.wording import plain
+from tapdeck_agents.actions import Point
+from tapdeck_agents.elements import Element
+from tapdeck_agents.tree import Tree
+
+_LARGEST_ROW = 0.25
+_ROW_NAMES = 4
+_MOST_LANDMARKS = 50
+#: A title lies within this distance of the top of its window.
+_TITLE_BAND = 130
+
+
+@dataclass(frozen=True)
+class Control:
+    element: Element
+    #: The part that shows its name. Nested controls with one face are one target.
+    face: Element
+    traits: Traits
+    hidden: bool
+    overlapped: bool
+
+
+class _Row(NamedTuple):
+    names: tuple[str, ...]
+    first: str
+
+
+class Survey:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._names = [naming.own_name(tree, e) if e.box.share else "" for e in tree.elements]
+        self._often = Counter(self._names)
+        self._inside: dict[int, list[str]] = {}
+        self._children: dict[int | None, list[Element]] = defaultdict(list)
+        for element in tree.elements:
+            self._children[element.parent].append(element)
+        cover = Cover(tree)
+        self._hidden = {e.index for e in tree.content if cover.hides(e)}
+        self._overlapped = {e.index for e in tree.content if cover.overlaps(e)}
+        self._elements = naming.controls(tree)
+        self._faces = {e.index: naming.face(tree, e) for e in self._elements}
+        self._by_id = self._grouped(self._id)
+        self._by_label = self._grouped(lambda e: plain(self._label(e)))
+        self._twins = self._grouped(self._kind)
+        self._rows = {e.index: self._row(e) for e in self._elements}
+        self._by_row = self._grouped(self._kind_in_row)
+        self.controls = [self._control(n) for n in range(len(self._elements))]
+
+    def at(self, x: float, y: float) -> Control | None:
+        """The control that a tap here is meant for."""
+        under = self.tree.under(x, y)
+        places = {e.index: n for n, e in enumerate(under)}
+        hits = [c for c in self.controls if c.element.index in places]
+        best = min(
+            hits,
+            key=lambda c: (c.overlapped, c.traits.role == "text", places[c.element.index]),
+            default=None,
+        )
+        if best and not best.overlapped:
+            return best
+        # Beside the words of a row that is not marked clickable.
+        for row in under:
+            if row.box.share <= _LARGEST_ROW and row.index not in self._overlapped:
+                face = naming.face(self.tree, row)
+                beside = (c for c in self.controls if c.element is face and c.traits.role == "text")
+                if found := next(beside, None):
+                    return found
+        return best
+
+    def landmarks(self, target: Control | None = None, point: Point | None = None) -> Landmarks:
+        """All but the target's own. Given a point, only so many, the nearest to it."""
+        own = {e.index for e in self.tree.family(target.element)} if target else set()
+        covered = self._hidden | self._overlapped
+        shown = [e for e in self.tree.content if e.index not in covered]
+        others = [e for e in shown if e.index not in own]
+        if point:
+            others.sort(key=lambda e: math.dist(e.box.centre, point))
+        most = _MOST_LANDMARKS if point else None
+        return Landmarks(
+            title=self._title(shown),
+            labels=tuple(sorted(_distinct(self._names[e.index] for e in others)[:most])),
+            # The framework's own ids are on every screen.
+            ids=tuple(
+                sorted(_distinct(naming.bare_id(e) for e in others if not e.id.startswith("android:"))[:most])
+            ),
+        )
+
+    def _title(self, shown: list[Element]) -> str:
+        top = min((e.box.top for e in shown), default=0)
+        texts = (e for e in shown if e.text and not e.actionable and e.box.top <= top + _TITLE_BAND)
+        return next((self._names[e.index] for e in texts if any(map(str.isalpha, e.text))), "")
+
+    def _control(self, n: int) -> Control:
+        element = self._elements[n]
+        face, around = self._faces[element.index], list(self.tree.ancestors(element))
+        twins = self._twins[self._kind(element)]
+        label, description = self._label(element), naming.description(self.tree, element)
+        traits = Traits(
+            cls=naming.short(element.cls.rpartition(".")[2]),
+            role=naming.role(element),
+            id=self._id(element),
+            label=label,
+            description="" if description == label else description,
+            holder=next((naming.bare_id(e) for e in around if e.id), ""),
+            row=self._rows[element.index].names,
+            heads_row=self._rows[element.index].first == label,
+            row_is_own=len(self._by_row[self._kind_in_row(element)]) == 1,
+            before=self._neighbour(face, range(n - 1, -1, -1)),
+            after=self._neighbour(face, range(n + 1, len(self._elements))),
+            in_list=any(map(naming.is_list, around)),
+            same_id=len(self._by_id[self._id(element)]),
+            same_label=len(self._by_label[plain(label)]),
+            twins=len(twins),
+            ordinal=twins.index(face.index),
+        )
+        return Control(
+            element, face, traits, element.index in self._hidden, element.index in self._overlapped
+        )
+
+    def _row(self, element: Element) -> _Row:
+        label = self._label(element)
+        for holder in (element, *self.tree.ancestors(element)):
+            if holder.box.share > _LARGEST_ROW or naming.is_list(holder):
+                break
+            if holder.index not in self._inside:
+                self._inside[holder.index] = _distinct(self._names[e.index] for e in self.tree.family(holder))
+            if set(self._inside[holder.index]) - {label}:
+                return self._ranked(self._inside[holder.index], label)
+        # A flat layout has no view for a row, so take the words on the same line.
+        top, bottom = 2 * element.box.top, 2 * element.box.bottom
+        line = (e for e in self._children[element.parent] if top <= e.box.top + e.box.bottom <= bottom)
+        return self._ranked(_distinct(self._names[e.index] for e in line), label)
+
+    def _ranked(self, names: list[str], label: str) -> _Row:
+        # "In stock" is in every row, and a price or a count changes.
+        ranked = sorted(names, key=lambda name: (not any(map(str.isalpha, name)), self._often[name] > 1))
+        return _Row(tuple(name for name in ranked if name != label)[:_ROW_NAMES], next(iter(ranked), ""))
+
+    def _neighbour(self, face: Element, places: range) -> str:
+        others = (self._elements[n] for n in places)
+        others = (e for e in others if e.layer == face.layer and self._faces[e.index] is not face)
+        return next((self._label(e) or self._id(e) for e in others), "")
+
+    def _label(self, element: Element) -> str:
+        return self._names[self._faces[element.index].index]
+
+    def _id(self, element: Element) -> str:
+        return naming.bare_id(element) or naming.bare_id(self._faces[element.index])
+
+    def _kind(self, element: Element) -> Hashable:
+        return element.cls, self._id(element), plain(self._label(element))
+
+    def _kind_in_row(self, element: Element) -> Hashable:
+        return plain(self._label(element)) or self._kind(element), self._rows[element.index].names[:1]
+
+    def _grouped(self, key: Callable[[Element], Hashable]) -> dict[Hashable, list[int]]:
+        groups: dict[Hashable, dict[int, None]] = defaultdict(dict)
+        for element in self._elements:
+            groups[key(element)][self._faces[element.index].index] = None
+        return {name: list(faces) for name, faces in groups.items()}
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, names)))

@@ -1,0 +1,49 @@
+"""The plain facts kept about a control and about the screen around it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Traits:
+    #: The class without its package, as is the id.
+    cls: str
+    #: "field", "toggle", "slider", "button" or "text".
+    role: str
+    id: str
+    label: str
+    description: str
+    #: The id of the nearest view around it that has one.
+    holder: str
+    #: The other names in its row, the most telling first.
+    row: tuple[str, ...]
+    #: Its label is the first name in its row, as a title is and an "Add" button is not.
+    heads_row: bool
+    #: No control that could be taken for it has the same first name in its row.
+    row_is_own: bool
+    #: The label, or else the id, of the controls on either side of it in reading order.
+    before: str
+    after: str
+    in_list: bool
+    #: How many controls on the screen have this id, and this label, counting itself.
+    same_id: int
+    same_label: int
+    #: How many have its class, id and label, and which of those it is, from 0.
+    twins: int
+    ordinal: int
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(name for name in (self.label, self.description) if name)
+
+    @property
+    def name(self) -> str:
+        return self.label or self.id or self.cls
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """What else was on the screen. It tells another screen, and a sibling from a renamed control."""
+
+    title: str
+    labels: tuple[str, ...]
+    ids: tuple[str, ...]
