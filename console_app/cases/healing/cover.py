@@ -45,11 +45,15 @@ class Cover:
             if branch.parent is None:
                 break
             for panel in self._panels.get(branch.parent, ()):
-                if panel.index > branch.index and panel.box.contains(x, y) and self._on(panel, branch, x, y):
+                if panel is not branch and panel.box.contains(x, y) and self._on(panel, branch, x, y):
                     return True
         return False
 
     def _on(self, panel: Element, branch: Element, x: float, y: float) -> bool:
+        if _is_drawer(panel, branch):
+            return self._things[panel.index] > 1 and self._things[branch.index] > 1
+        if panel.index < branch.index or _is_drawer(branch, panel):
+            return False
         if panel.box.share < branch.box.share:
             return self._things[branch.index] >= _SMALLEST_PAGE and self._things[panel.index] > 1
         # A layer as large as the page is see-through, except where it takes taps or holds a dialog.
@@ -59,3 +63,8 @@ class Cover:
 
     def _is_card(self, element: Element) -> bool:
         return self._things[element.index] > 1 and _SMALLEST_PANEL <= element.box.share <= _LARGEST_CARD
+
+
+def _is_drawer(panel: Element, page: Element) -> bool:
+    """As tall as the page and narrower. It lies on top wherever the XML lists it."""
+    return panel.box.height >= 0.9 * page.box.height > 500 and panel.box.width < 0.95 * page.box.width

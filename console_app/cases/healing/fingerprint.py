@@ -10,7 +10,7 @@ from PIL import Image
 from console_app.cases.healing import reading
 from console_app.cases.healing.patches import LARGEST_PATCH, THUMBNAIL, Canvas, is_flat
 from console_app.cases.healing.survey import Survey
-from console_app.cases.healing.template import sightings
+from console_app.cases.healing.template import repeats
 from console_app.cases.healing.traits import Landmarks, Traits
 from tapdeck_agents.actions import SCALE, Point
 from tapdeck_agents.elements import Box
@@ -54,7 +54,6 @@ def capture(screen: Screen, point: Point) -> Fingerprint:
     survey = Survey(screen.tree) if screen.tree else None
     control = survey.at(*point) if survey else None
     patch = canvas.within(control.face.box) if control else canvas.around(point)
-    seen = [] if is_flat(patch.picture) else sightings(patch.picture, canvas.original, canvas.original.size)
     return Fingerprint(
         app=screen.app,
         size=screen.picture.size,
@@ -62,10 +61,10 @@ def capture(screen: Screen, point: Point) -> Fingerprint:
         box=control.element.box if control else patch.area,
         element=control.traits if control else None,
         screen=survey.landmarks(control, point) if survey else None,
-        patch=_png(patch.picture),
+        patch=_png(patch.picture, shades=32),
         patch_box=patch.area,
-        patch_repeats=sum(s.is_same for s in seen) > 1,
-        thumbnail=_png(canvas.thumbnail()),
+        patch_repeats=not is_flat(patch.picture) and repeats(patch.picture, canvas.picture),
+        thumbnail=_png(canvas.thumbnail(), shades=256),
     )
 
 
@@ -114,8 +113,9 @@ def _record(record: Traits | Landmarks | None) -> dict[str, Any] | None:
     return {name: list(v) if isinstance(v, tuple) else v for name, v in asdict(record).items()}
 
 
-def _png(picture: Image.Image) -> bytes:
-    # Thirty-two shades match as well as 256, in little more than half the bytes.
+def _png(picture: Image.Image, *, shades: int) -> bytes:
+    # Fewer shades take fewer bytes, and are enough for words and icons.
+    step = 255 / (shades - 1)
     file = io.BytesIO()
-    picture.point(lambda shade: round(round(shade * 31 / 255) * 255 / 31)).save(file, "PNG", optimize=True)
+    picture.point(lambda shade: round(round(shade / step) * step)).save(file, "PNG", optimize=True)
     return file.getvalue()

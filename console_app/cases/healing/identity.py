@@ -24,6 +24,12 @@ def objection(then: Traits, now: Traits, screen: Landmarks) -> str:
             wording.numbered(then.label) or (_repeats(then, now) and not _own_id(then, now))
         ):
             return f"{quoted(now.label)} is another item than {quoted(then.label)}"
+    if (
+        then.passive != now.passive
+        and plain(now.label) in map(plain, screen.labels)
+        and not _own_id(then, now)
+    ):
+        return f"{quoted(now.name)} was already there as another control"
     if not (same_label(then, now) and then.same_label == 1) and then.id != now.id:
         if now.id in screen.ids or (not then.label and plain(now.label) in map(plain, screen.labels)):
             return f"{quoted(now.name)} was already there as another control"

@@ -18,7 +18,7 @@ from tapdeck_agents.screen import Screen
 
 __all__ = ["Candidate", "Healing", "heal"]
 
-_LEAST_SCORE = 0.3
+_LEAST_SCORE = 0.25
 #: The best must lead every other possible control by this much.
 _LEAD = 0.1
 #: A picture this alike shows that the control is in view, whatever the tree suggests.
@@ -53,6 +53,9 @@ def _by_tree(
     fits = [_fit(recorded, then, marks, patch, control, canvas) for control in survey.controls]
     fits.sort(key=lambda fit: -fit.evidence.score)
     possible = [f for f in fits if f.ground and not f.objection and f.evidence.score >= _LEAST_SCORE]
+    if not then.passive and any(not f.control.traits.passive for f in possible):
+        # The rest are captions and titles that repeat a button's words.
+        possible = [f for f in possible if not f.control.traits.passive]
     refusal = _refusal(fits, possible, same_screen(marks, survey.landmarks(), then))
     if not refusal:
         fits.sort(key=lambda fit: fit is not possible[0])

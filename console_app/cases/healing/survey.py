@@ -51,7 +51,7 @@ class Survey:
         self._elements = naming.controls(tree)
         self._faces = {e.index: naming.face(tree, e) for e in self._elements}
         self._by_id = self._grouped(self._id)
-        self._by_label = self._grouped(lambda e: plain(self._label(e)))
+        self._by_label = self._grouped(self._called)
         self._twins = self._grouped(self._kind)
         self._rows = {e.index: self._row(e) for e in self._elements}
         self._by_row = self._grouped(self._kind_in_row)
@@ -120,7 +120,7 @@ class Survey:
             after=self._neighbour(face, range(n + 1, len(self._elements))),
             in_list=any(map(naming.is_list, around)),
             same_id=len(self._by_id[self._id(element)]),
-            same_label=len(self._by_label[plain(label)]),
+            same_label=len(self._by_label[self._called(element)]),
             twins=len(twins),
             ordinal=twins.index(face.index),
         )
@@ -157,6 +157,10 @@ class Survey:
 
     def _id(self, element: Element) -> str:
         return naming.bare_id(element) or naming.bare_id(self._faces[element.index])
+
+    def _called(self, element: Element) -> Hashable:
+        # A title or a caption often repeats a button's words, and is no rival to it.
+        return plain(self._label(element)), naming.takes_taps(element)
 
     def _kind(self, element: Element) -> Hashable:
         return element.cls, self._id(element), plain(self._label(element))

@@ -11,7 +11,7 @@ from tapdeck_agents.elements import Box
 #: How much larger things may be drawn, relative to the screen, than they were.
 _ZOOMS = (0.7, 0.76, 0.83, 0.91, 1.0, 1.1, 1.2, 1.3, 1.42)
 _FINE_ZOOMS = (1.0, 0.985, 1.015, 0.97, 1.03, 0.955, 1.045)
-_PLACES = 5
+_PLACES = 4
 _SLACK = 6
 #: The side of the square in which two pictures may not differ much: about one letter.
 _LETTER = 6
@@ -53,6 +53,20 @@ def sightings(patch: Image.Image, screen: Image.Image, recorded_size: tuple[int,
             places.append((x, y, step))
     found = (_closely(patch, screen, *place) for place in places)
     return sorted(filter(None, found), key=lambda s: -s.score)
+
+
+def repeats(patch: Image.Image, screen: Image.Image) -> bool:
+    """Whether the screen that the patch was cut from shows it twice. Both are at one scale."""
+    wanted, scene = _soft(patch), _soft(screen)
+    peaks = _peaks(_correlate(scene, wanted), patch.size)
+    corners = ((score, round(x - patch.width / 2), round(y - patch.height / 2)) for score, x, y in peaks)
+    # Copies fall on the pixels differently, so be more lenient than a search will be.
+    copies = (
+        score >= _SAME
+        and _flaw(wanted, scene[y : y + patch.height, x : x + patch.width]) <= 1.5 * _WORST_FLAW
+        for score, x, y in corners
+    )
+    return sum(copies) > 1
 
 
 def _closely(patch: Image.Image, screen: Image.Image, x: float, y: float, rough: float) -> Sighting | None:

@@ -24,7 +24,7 @@ class Traits:
     before: str
     after: str
     in_list: bool
-    #: How many controls on the screen have this id, and this label, counting itself.
+    #: How many controls on the screen have this id, and how many as passive as it have this label.
     same_id: int
     same_label: int
     #: How many have its class, id and label, and which of those it is, from 0.
@@ -34,6 +34,10 @@ class Traits:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(name for name in (self.label, self.description) if name)
+
+    @property
+    def passive(self) -> bool:
+        return self.role == "text"
 
     @property
     def name(self) -> str:

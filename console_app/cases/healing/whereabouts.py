@@ -18,13 +18,15 @@ _LABELS, _IDS = 2, 1
 #: With no tree, the share of the thumbnail that must have kept its shade.
 _ENOUGH_PICTURE = 0.7
 _SAME_SHADE = 24
+_DRAWN = 6
+_ENOUGH_DRAWN = 0.5
 
 
 def same_screen(then: Landmarks, now: Landmarks, target: Traits | None) -> bool:
     # The target's own name is no evidence: every dialog has an "OK".
     own = {lasting(name) for name in target.names} if target else set()
     labels = _shared(set(map(lasting, then.labels)) - own, set(map(lasting, now.labels)) - own)
-    ids = _shared(then.ids, set(now.ids) - {target.id if target else ""})
+    ids = _shared(then.ids, set(now.ids) - {target.id if target else ""}) if then.ids else None
     parts = [(weight, share) for weight, share in ((_LABELS, labels), (_IDS, ids)) if share is not None]
     if not parts:
         return True
@@ -37,8 +39,12 @@ def same_screen(then: Landmarks, now: Landmarks, target: Traits | None) -> bool:
 
 
 def same_picture(then: Image.Image, now: Image.Image) -> bool:
-    difference = np.abs(pixels(then.resize(THUMBNAIL)) - pixels(now))
-    return bool((difference <= _SAME_SHADE).mean() >= _ENOUGH_PICTURE)
+    a, b = pixels(then.resize(THUMBNAIL)), pixels(now)
+    if (np.abs(a - b) <= _SAME_SHADE).mean() < _ENOUGH_PICTURE:
+        return False
+    # Most pages are mostly white, so also ask whether something is drawn in the same places.
+    drawn_a, drawn_b = (np.abs(shades - np.median(shades)) > _DRAWN for shades in (a, b))
+    return bool((drawn_a & drawn_b).sum() >= _ENOUGH_DRAWN * (drawn_a | drawn_b).sum())
 
 
 def _same_title(then: str, now: str) -> bool:
