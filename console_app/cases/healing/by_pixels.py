@@ -1,6 +1,7 @@
 """Finds a target by its picture alone, for when there was or is no tree to ask."""
 
 from console_app.cases.healing.fingerprint import Fingerprint
+from console_app.cases.healing.landmarks import landmarks
 from console_app.cases.healing.patches import Canvas, is_dimmed, is_flat
 from console_app.cases.healing.survey import Survey
 from console_app.cases.healing.template import Sighting, sightings
@@ -28,13 +29,13 @@ def _refusal(recorded: Fingerprint, seen: list[Sighting], canvas: Canvas, survey
     if same and is_dimmed(recorded.picture(), same[0].picture):
         return COVERED
     if recorded.screen and survey:
-        if not same_screen(recorded.screen, survey.landmarks(), None):
+        if not same_screen(recorded.screen, landmarks(survey), None):
             return ANOTHER_SCREEN
     elif not same_picture(recorded.overview(), canvas.thumbnail()):
         return ANOTHER_SCREEN
     if not same:
         return "nothing on the screen looks like the target"
-    if len(same) > 1:
+    if sum(s.is_rival for s in seen) > 1:
         return "two places look about equally like the target"
     if recorded.patch_repeats:
         return "the target looked like others on its screen, and pixels cannot tell which one this is"

@@ -6,6 +6,7 @@ from tapdeck_agents.tree import Tree
 #: Anything smaller is a bar, a toast or a floating button, which leaves the page usable.
 _SMALLEST_PANEL = 0.1
 _LARGEST_CARD = 0.6
+_WHOLE_SCREEN = 0.85
 #: A branch with fewer things in it is a see-through holder of floating buttons, not a page.
 _SMALLEST_PAGE = 4
 
@@ -23,13 +24,17 @@ class Cover:
                 self._panels.setdefault(element.parent, []).append(element)
 
     def hides(self, element: Element) -> bool:
-        """Another window takes the taps meant for it."""
+        """Another window, or a dialog's backdrop, takes the taps meant for it."""
         if element.layer != "app":
             return False
         keyboard = self._tree.keyboard
         if keyboard and keyboard.contains(*element.box.centre):
             return True
-        own = [element, *self._tree.ancestors(element)][-1]
+        *branches, own = element, *self._tree.ancestors(element)
+        for branch in branches:
+            layers = (panel for panel in self._panels.get(branch.parent, ()) if panel.index > branch.index)
+            if any(layer.box.contains(*element.box.centre) and self._is_backdrop(layer) for layer in layers):
+                return True
         # A dialog takes the taps outside its box too. Windows side by side are a split screen.
         return any(
             (window.box.share, -window.index) < (own.box.share, -own.index)
@@ -44,7 +49,11 @@ class Cover:
         for branch in (element, *self._tree.ancestors(element)):
             if branch.parent is None:
                 break
+            holder = self._tree.elements[branch.parent]
             for panel in self._panels.get(branch.parent, ()):
+                # Beside an open drawer, a tap only closes it.
+                if holder.cls.endswith("DrawerLayout") and _is_drawer(panel, branch):
+                    return True
                 if panel is not branch and panel.box.contains(x, y) and self._on(panel, branch, x, y):
                     return True
         return False
@@ -60,6 +69,13 @@ class Cover:
         return any(
             e.box.contains(x, y) and (e.actionable or self._is_card(e)) for e in self._tree.family(panel)
         )
+
+    def _is_backdrop(self, panel: Element) -> bool:
+        """It takes taps all over the screen, and all that it shows is on one card."""
+        if not panel.clickable or panel.scrollable or panel.box.share < _WHOLE_SCREEN:
+            return False
+        inside = self._things[panel.index] - 1
+        return any(self._is_card(e) and self._things[e.index] == inside for e in self._tree.family(panel))
 
     def _is_card(self, element: Element) -> bool:
         return self._things[element.index] > 1 and _SMALLEST_PANEL <= element.box.share <= _LARGEST_CARD

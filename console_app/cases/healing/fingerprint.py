@@ -8,6 +8,7 @@ from typing import Any
 from PIL import Image
 
 from console_app.cases.healing import reading
+from console_app.cases.healing.landmarks import landmarks
 from console_app.cases.healing.patches import LARGEST_PATCH, THUMBNAIL, Canvas, is_flat
 from console_app.cases.healing.survey import Survey
 from console_app.cases.healing.template import repeats
@@ -60,7 +61,7 @@ def capture(screen: Screen, point: Point) -> Fingerprint:
         point=point,
         box=control.element.box if control else patch.area,
         element=control.traits if control else None,
-        screen=survey.landmarks(control, point) if survey else None,
+        screen=landmarks(survey, control, point) if survey else None,
         patch=_png(patch.picture, shades=32),
         patch_box=patch.area,
         patch_repeats=not is_flat(patch.picture) and repeats(patch.picture, canvas.picture),

@@ -68,23 +68,28 @@ def ground(then: Traits, now: Traits, evidence: Evidence, screen: Landmarks) -> 
 
 def _renamed(then: Traits, now: Traits, evidence: Evidence) -> str:
     alike = (evidence.label or 0) >= _ALIKE
+    extended = alike and wording.extends(then.label, now.label)
+    job = id_words(then.id)
     if _own_id(then, now):
-        # The only row of a list has an id to itself too, and "button1" names a slot, not a job.
-        names_the_job = any(map(str.isalpha, id_words(then.id)))
-        if names_the_job and (alike or not then.in_list or between_the_same(then, now)):
+        # The only row of a list has an id to itself too, and its label is data.
+        datum = then.in_list and not then.cls.endswith("Button") and not wording.similarity(job, then.label)
+        # "button1" names a slot, not a job.
+        if not datum and (alike or any(map(str.isalpha, job))):
             return "same id, new label"
-        if alike:
-            return "same id, similar label"
-    extended = wording.extends(then.label, now.label)
-    own_ids = then.same_id == now.same_id == 1
-    similar_id = own_ids and then.id != now.id and (evidence.id or 0) >= _ALIKE
-    if similar_id and (alike or wording.extends(id_words(then.id), id_words(now.id))):
-        return "similar id, new label"
-    if alike and extended and (not _repeats(then, now) or evidence.neighbours >= _ALIKE or own_ids):
+    own_ids = bool(then.id) and then.id != now.id and then.same_id == now.same_id == 1
+    if own_ids and (evidence.id or 0) >= _ALIKE:
+        # "Send to bank" and "Send to card" are alike in label and in id, but a word is swapped in both.
+        return "similar id, new label" if extended or wording.extends(job, id_words(now.id)) else ""
+    if wording.counted(then.label, now.label):
+        return "same label, with a count"
+    if _repeats(then, now):
+        # Among items, "Green tea" is not a new name for "Tea" or for "Black tea".
+        grown = alike and wording.continues(then.label, now.label) and evidence.neighbours >= _ALIKE
+        return "same neighbours, similar label" if grown else ""
+    if extended:
         return "similar label"
-    if alike and between_the_same(then, now) and evidence.role == 1:
-        return "same neighbours, similar label"
-    return ""
+    in_its_place = between_the_same(then, now) and evidence.role == 1
+    return "same neighbours, similar label" if alike and in_its_place else ""
 
 
 def _among_equals(then: Traits, now: Traits, evidence: Evidence, screen: Landmarks) -> str:
@@ -94,7 +99,8 @@ def _among_equals(then: Traits, now: Traits, evidence: Evidence, screen: Landmar
     if then.row_is_own and then.row and _same_row(then, now, screen) and (then.label or same_kind):
         return "same kind of control in the same row"
     in_step = same_kind and (then.twins, then.ordinal) == (now.twins, now.ordinal)
-    if in_step and evidence.neighbours >= _ALIKE and (looks_same or not then.in_list):
+    unscrolled = not then.scrolls or (bool(then.row) and then.row == now.row)
+    if in_step and evidence.neighbours >= _ALIKE and (looks_same or unscrolled):
         return "same place among its equals"
     return "same picture" if not then.label and looks_same and evidence.look_is_own else ""
 
@@ -113,13 +119,17 @@ def _known_by_row(then: Traits, now: Traits) -> bool:
         return False
     if then.twins > 1:
         return then.row_is_own
-    return bool(now.row) and then.in_list and now.in_list and not then.heads_row
+    # A long label under a new id and in a new holder has moved. It is not another row's.
+    generic = then.id == now.id or then.holder == now.holder or len(wording.words(then.label)) <= 2
+    return generic and bool(now.row) and then.scrolls and now.scrolls and not then.heads_row
 
 
 def _same_row(then: Traits, now: Traits, screen: Landmarks) -> bool:
     wanted, known = then.row[0], set(map(plain, screen.labels))
     return any(
         plain(name) == plain(wanted)
-        or (plain(name) not in known and wording.extends(wanted, name) and not wording.opposed(wanted, name))
+        or (
+            plain(name) not in known and wording.continues(wanted, name) and not wording.opposed(wanted, name)
+        )
         for name in now.row
     )

@@ -8,6 +8,7 @@ from console_app.cases.healing.by_pixels import heal_by_pixels
 from console_app.cases.healing.evidence import Evidence, weigh
 from console_app.cases.healing.fingerprint import Fingerprint
 from console_app.cases.healing.identity import ground, objection
+from console_app.cases.healing.landmarks import landmarks
 from console_app.cases.healing.patches import Canvas, is_dimmed, is_flat, resemblance
 from console_app.cases.healing.survey import Control, Survey
 from console_app.cases.healing.traits import Landmarks, Traits
@@ -21,6 +22,8 @@ __all__ = ["Candidate", "Healing", "heal"]
 _LEAST_SCORE = 0.25
 #: The best must lead every other possible control by this much.
 _LEAD = 0.1
+#: A dialog makes any screen another, so above this score a covered control is the better explanation.
+_LIKELY = 0.5
 #: A picture this alike shows that the control is in view, whatever the tree suggests.
 _IN_VIEW = 0.8
 
@@ -56,7 +59,7 @@ def _by_tree(
     if not then.passive and any(not f.control.traits.passive for f in possible):
         # The rest are captions and titles that repeat a button's words.
         possible = [f for f in possible if not f.control.traits.passive]
-    refusal = _refusal(fits, possible, same_screen(marks, survey.landmarks(), then))
+    refusal = _refusal(fits, possible, same_screen(marks, landmarks(survey), then))
     if not refusal:
         fits.sort(key=lambda fit: fit is not possible[0])
     candidates = [_candidate(recorded, fit, survey) for fit in fits[:MOST_CANDIDATES]]
@@ -86,7 +89,7 @@ def _fit(
 
 
 def _refusal(fits: list[_Fit], possible: list[_Fit], same_screen: bool) -> str:
-    if possible and possible[0].covered and (same_screen or possible[0].evidence.score > 0.5):
+    if possible and possible[0].covered and (same_screen or possible[0].evidence.score > _LIKELY):
         return COVERED
     if not same_screen:
         return ANOTHER_SCREEN

@@ -22,7 +22,7 @@ def bare_id(element: Element) -> str:
     return short(element.id.rpartition("/")[2])
 
 
-def is_list(element: Element) -> bool:
+def scrolls(element: Element) -> bool:
     return element.cls.endswith(_LISTS) or (element.scrollable and "Pager" not in element.cls)
 
 

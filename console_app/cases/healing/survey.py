@@ -1,6 +1,5 @@
 """Describes every control of a screen the same way, at recording and at replay."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -8,17 +7,13 @@ from typing import NamedTuple
 
 from console_app.cases.healing import naming
 from console_app.cases.healing.cover import Cover
-from console_app.cases.healing.traits import Landmarks, Traits
+from console_app.cases.healing.traits import Traits
 from console_app.cases.healing.wording import plain
-from tapdeck_agents.actions import Point
 from tapdeck_agents.elements import Element
 from tapdeck_agents.tree import Tree
 
 _LARGEST_ROW = 0.25
 _ROW_NAMES = 4
-_MOST_LANDMARKS = 50
-#: A title lies within this distance of the top of its window.
-_TITLE_BAND = 130
 
 
 @dataclass(frozen=True)
@@ -39,8 +34,9 @@ class _Row(NamedTuple):
 class Survey:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._names = [naming.own_name(tree, e) if e.box.share else "" for e in tree.elements]
-        self._often = Counter(self._names)
+        #: Each element's own name, by its index.
+        self.names = [naming.own_name(tree, e) if e.box.share else "" for e in tree.elements]
+        self._often = Counter(self.names)
         self._inside: dict[int, list[str]] = {}
         self._children: dict[int | None, list[Element]] = defaultdict(list)
         for element in tree.elements:
@@ -48,6 +44,8 @@ class Survey:
         cover = Cover(tree)
         self._hidden = {e.index for e in tree.content if cover.hides(e)}
         self._overlapped = {e.index for e in tree.content if cover.overlaps(e)}
+        covered = self._hidden | self._overlapped
+        self.shown = [e for e in tree.content if e.index not in covered]
         self._elements = naming.controls(tree)
         self._faces = {e.index: naming.face(tree, e) for e in self._elements}
         self._by_id = self._grouped(self._id)
@@ -78,29 +76,6 @@ class Survey:
                     return found
         return best
 
-    def landmarks(self, target: Control | None = None, point: Point | None = None) -> Landmarks:
-        """All but the target's own. Given a point, only so many, the nearest to it."""
-        own = {e.index for e in self.tree.family(target.element)} if target else set()
-        covered = self._hidden | self._overlapped
-        shown = [e for e in self.tree.content if e.index not in covered]
-        others = [e for e in shown if e.index not in own]
-        if point:
-            others.sort(key=lambda e: math.dist(e.box.centre, point))
-        most = _MOST_LANDMARKS if point else None
-        return Landmarks(
-            title=self._title(shown),
-            labels=tuple(sorted(_distinct(self._names[e.index] for e in others)[:most])),
-            # The framework's own ids are on every screen.
-            ids=tuple(
-                sorted(_distinct(naming.bare_id(e) for e in others if not e.id.startswith("android:"))[:most])
-            ),
-        )
-
-    def _title(self, shown: list[Element]) -> str:
-        top = min((e.box.top for e in shown), default=0)
-        texts = (e for e in shown if e.text and not e.actionable and e.box.top <= top + _TITLE_BAND)
-        return next((self._names[e.index] for e in texts if any(map(str.isalpha, e.text))), "")
-
     def _control(self, n: int) -> Control:
         element = self._elements[n]
         face, around = self._faces[element.index], list(self.tree.ancestors(element))
@@ -118,7 +93,8 @@ class Survey:
             row_is_own=len(self._by_row[self._kind_in_row(element)]) == 1,
             before=self._neighbour(face, range(n - 1, -1, -1)),
             after=self._neighbour(face, range(n + 1, len(self._elements))),
-            in_list=any(map(naming.is_list, around)),
+            scrolls=any(map(naming.scrolls, around)),
+            in_list=any(naming.scrolls(e) and not e.cls.endswith("ScrollView") for e in around),
             same_id=len(self._by_id[self._id(element)]),
             same_label=len(self._by_label[self._called(element)]),
             twins=len(twins),
@@ -131,16 +107,16 @@ class Survey:
     def _row(self, element: Element) -> _Row:
         label = self._label(element)
         for holder in (element, *self.tree.ancestors(element)):
-            if holder.box.share > _LARGEST_ROW or naming.is_list(holder):
+            if holder.box.share > _LARGEST_ROW or naming.scrolls(holder):
                 break
             if holder.index not in self._inside:
-                self._inside[holder.index] = _distinct(self._names[e.index] for e in self.tree.family(holder))
+                self._inside[holder.index] = distinct(self.names[e.index] for e in self.tree.family(holder))
             if set(self._inside[holder.index]) - {label}:
                 return self._ranked(self._inside[holder.index], label)
         # A flat layout has no view for a row, so take the words on the same line.
         top, bottom = 2 * element.box.top, 2 * element.box.bottom
         line = (e for e in self._children[element.parent] if top <= e.box.top + e.box.bottom <= bottom)
-        return self._ranked(_distinct(self._names[e.index] for e in line), label)
+        return self._ranked(distinct(self.names[e.index] for e in line), label)
 
     def _ranked(self, names: list[str], label: str) -> _Row:
         # "In stock" is in every row, and a price or a count changes.
@@ -153,7 +129,7 @@ class Survey:
         return next((self._label(e) or self._id(e) for e in others), "")
 
     def _label(self, element: Element) -> str:
-        return self._names[self._faces[element.index].index]
+        return self.names[self._faces[element.index].index]
 
     def _id(self, element: Element) -> str:
         return naming.bare_id(element) or naming.bare_id(self._faces[element.index])
@@ -175,5 +151,5 @@ class Survey:
         return {name: list(faces) for name, faces in groups.items()}
 
 
-def _distinct(names: Iterable[str]) -> list[str]:
+def distinct(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, names)))

@@ -17,6 +17,8 @@ _SLACK = 6
 _LETTER = 6
 _SAME = 0.9
 _WORST_FLAW = 0.15
+#: Copies fall on the pixels differently, so it takes less to raise a doubt than to be accepted.
+_RIVAL_FLAW = 0.25
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class Sighting:
     @property
     def is_same(self) -> bool:
         return self.score >= _SAME and self.flaw <= _WORST_FLAW
+
+    @property
+    def is_rival(self) -> bool:
+        return self.score >= _SAME and self.flaw <= _RIVAL_FLAW
 
 
 def sightings(patch: Image.Image, screen: Image.Image, recorded_size: tuple[int, int]) -> list[Sighting]:
@@ -60,10 +66,8 @@ def repeats(patch: Image.Image, screen: Image.Image) -> bool:
     wanted, scene = _soft(patch), _soft(screen)
     peaks = _peaks(_correlate(scene, wanted), patch.size)
     corners = ((score, round(x - patch.width / 2), round(y - patch.height / 2)) for score, x, y in peaks)
-    # Copies fall on the pixels differently, so be more lenient than a search will be.
     copies = (
-        score >= _SAME
-        and _flaw(wanted, scene[y : y + patch.height, x : x + patch.width]) <= 1.5 * _WORST_FLAW
+        score >= _SAME and _flaw(wanted, scene[y : y + patch.height, x : x + patch.width]) <= _RIVAL_FLAW
         for score, x, y in corners
     )
     return sum(copies) > 1
@@ -111,7 +115,8 @@ def _correlate(scene: Pixels, patch: Pixels) -> Pixels:
 def _sums(values: Pixels, high: int, wide: int) -> Pixels:
     total = np.zeros((values.shape[0] + 1, values.shape[1] + 1))
     total[1:, 1:] = values.cumsum(axis=0).cumsum(axis=1)
-    return total[high:, wide:] - total[:-high, wide:] - total[high:, :-wide] + total[:-high, :-wide]
+    sums: Pixels = total[high:, wide:] - total[:-high, wide:] - total[high:, :-wide] + total[:-high, :-wide]
+    return sums
 
 
 def _peaks(scores: Pixels, size: tuple[int, int]) -> list[tuple[float, float, float]]:

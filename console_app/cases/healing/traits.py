@@ -23,6 +23,8 @@ class Traits:
     #: The label, or else the id, of the controls on either side of it in reading order.
     before: str
     after: str
+    #: It lies in something that scrolls, and that is a list of items, not a long page.
+    scrolls: bool
     in_list: bool
     #: How many controls on the screen have this id, and how many as passive as it have this label.
     same_id: int
@@ -49,5 +51,13 @@ class Landmarks:
     """What else was on the screen. It tells another screen, and a sibling from a renamed control."""
 
     title: str
-    labels: tuple[str, ...]
+    #: The name of the selected tab.
+    tab: str
+    #: Words that can be seen, and names that only a screen reader speaks.
+    texts: tuple[str, ...]
+    descriptions: tuple[str, ...]
     ids: tuple[str, ...]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.texts + self.descriptions

@@ -17,7 +17,7 @@ _VIEW_WORDS = frozenset(
     re.findall(
         r"\w+",
         "action bt btn button checkbox container fab fl frame ib ic icon id image img item iv label layout "
-        "left ll menu negative neutral positive primary right rl secondary text title tv txt view",
+        "left ll menu name negative neutral positive primary right rl row secondary text title tv txt view",
     )
 )
 #: A label that gains or loses one of these groups does another job, however alike it reads.
@@ -82,9 +82,21 @@ def extends(one: str, other: str) -> bool:
     return bool(few) and all(any(_same_word(a, b) for b in many) for a in few)
 
 
+def continues(one: str, other: str) -> bool:
+    """One is the other with words, but no number, added at the end."""
+    few, many = sorted((words(one), words(other)), key=len)
+    return bool(few) and many[: len(few)] == few and not any(map(str.isdigit, many[len(few) :]))
+
+
 def renumbered(one: str, other: str) -> bool:
     before, after = (set(_NUMBER.findall(fold(label))) for label in (one, other))
     return bool(before - after and after - before)
+
+
+def counted(one: str, other: str) -> bool:
+    """One is the other with a count in brackets, as in "Inbox (3)"."""
+    bare, full = sorted((fold(one), fold(other)), key=len)
+    return bool(re.fullmatch(rf"{re.escape(bare)} ?\(\d+\+?\)", full))
 
 
 def numbered(label: str) -> bool:
