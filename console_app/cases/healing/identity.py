@@ -8,6 +8,7 @@ from tapdeck_agents.describe import quoted
 
 _ALIKE = 0.5
 _SAME_LOOK = 0.8
+_IDENTICAL = 0.9
 _SAME_PLACE = 0.9
 
 
@@ -58,10 +59,11 @@ def ground(then: Traits, now: Traits, evidence: Evidence, screen: Landmarks) -> 
         return "similar id and neighbours"
     if then.twins > 1:
         return _among_equals(then, now, evidence, screen)
-    if looks_same and evidence.look_is_own:
+    if _same_picture(evidence):
         return "same picture"
     unnamed = not then.label and (not then.id or not now.id or then.id == now.id)
-    if unnamed and evidence.role == 1 and evidence.place >= _SAME_PLACE and evidence.neighbours >= _ALIKE:
+    in_place = evidence.neighbours >= (_ALIKE if evidence.place >= _SAME_PLACE else 1)
+    if unnamed and evidence.role == 1 and in_place:
         return "same kind, place and neighbours"
     return ""
 
@@ -102,7 +104,13 @@ def _among_equals(then: Traits, now: Traits, evidence: Evidence, screen: Landmar
     unscrolled = not then.scrolls or (bool(then.row) and then.row == now.row)
     if in_step and evidence.neighbours >= _ALIKE and (looks_same or unscrolled):
         return "same place among its equals"
-    return "same picture" if not then.label and looks_same and evidence.look_is_own else ""
+    return "same picture" if not then.label and _same_picture(evidence) else ""
+
+
+def _same_picture(evidence: Evidence) -> bool:
+    """The icons of one set resemble each other, so one that has moved must be all but identical."""
+    needed = _SAME_LOOK if evidence.place >= _SAME_PLACE else _IDENTICAL
+    return evidence.look_is_own and (evidence.look or 0) >= needed
 
 
 def _own_id(then: Traits, now: Traits) -> bool:

@@ -52,7 +52,10 @@ class Survey:
         self._by_label = self._grouped(self._called)
         self._twins = self._grouped(self._kind)
         self._rows = {e.index: self._row(e) for e in self._elements}
-        self._by_row = self._grouped(self._kind_in_row)
+        self._beside: dict[Hashable, set[int]] = defaultdict(set)
+        for e in self._elements:
+            for name in self._rows[e.index].names:
+                self._beside[self._called_or_kind(e), name].add(self._faces[e.index].index)
         self.controls = [self._control(n) for n in range(len(self._elements))]
 
     def at(self, x: float, y: float) -> Control | None:
@@ -90,7 +93,7 @@ class Survey:
             holder=next((naming.bare_id(e) for e in around if e.id), ""),
             row=self._rows[element.index].names,
             heads_row=self._rows[element.index].first == label,
-            row_is_own=len(self._by_row[self._kind_in_row(element)]) == 1,
+            row_is_own=self._row_is_own(element),
             before=self._neighbour(face, range(n - 1, -1, -1)),
             after=self._neighbour(face, range(n + 1, len(self._elements))),
             scrolls=any(map(naming.scrolls, around)),
@@ -141,8 +144,12 @@ class Survey:
     def _kind(self, element: Element) -> Hashable:
         return element.cls, self._id(element), plain(self._label(element))
 
-    def _kind_in_row(self, element: Element) -> Hashable:
-        return plain(self._label(element)) or self._kind(element), self._rows[element.index].names[:1]
+    def _called_or_kind(self, element: Element) -> Hashable:
+        return plain(self._label(element)) or self._kind(element)
+
+    def _row_is_own(self, element: Element) -> bool:
+        row = self._rows[element.index].names
+        return bool(row) and len(self._beside[self._called_or_kind(element), row[0]]) == 1
 
     def _grouped(self, key: Callable[[Element], Hashable]) -> dict[Hashable, list[int]]:
         groups: dict[Hashable, dict[int, None]] = defaultdict(dict)

@@ -18,7 +18,7 @@ class Traits:
     row: tuple[str, ...]
     #: Its label is the first name in its row, as a title is and an "Add" button is not.
     heads_row: bool
-    #: No control that could be taken for it has the same first name in its row.
+    #: No control that could be taken for it stands beside the first name in `row`.
     row_is_own: bool
     #: The label, or else the id, of the controls on either side of it in reading order.
     before: str

@@ -22,11 +22,11 @@ def page(*nodes, title="Shop", over=(), size=(360, 720)):
 
 def drawn(*windows, size=(360, 720)):
     tree = read_tree(xml(*windows), SIZE, app=APP)
-    picture = Image.new("RGB", (1080, 2160), "white")
+    picture = Image.new("RGB", (720, 1440), "white")
     pen = ImageDraw.Draw(picture)
     for e in tree.elements:
-        middle = (e.box.left + e.box.right) * 0.54, (e.box.top + e.box.bottom) * 1.08
-        pen.text(middle, e.text, "black", font_size=48, anchor="mm")
+        middle = (e.box.left + e.box.right) * 0.36, (e.box.top + e.box.bottom) * 0.72
+        pen.text(middle, e.text, "black", font_size=32, anchor="mm")
     return Screen(picture.resize(size, Image.Resampling.BILINEAR), APP, tree)
 
 
