@@ -3,6 +3,20 @@
 Only the names in ``__all__`` are public. Every submodule is private and may change in any release.
 """
 
-__all__ = ["__version__"]
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from console_app.errors import BadInput, CouldNotRun, TapdeckError
+from console_app.version import __version__
+
+__all__ = ["BadInput", "CouldNotRun", "Result", "TapdeckError", "__version__", "run_case", "run_instruction"]
+
+if TYPE_CHECKING:
+    from console_app.api import Result, run_case, run_instruction
+else:
+
+    def __getattr__(name: str) -> object:
+        # On first use, so that `tapdeck --help` and every pytest start stay quick.
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module("console_app.api"), name)

@@ -10,7 +10,9 @@ import pytest
 from hypothesis import settings
 from keyring.backend import KeyringBackend
 
+from console_app.clock import Clock
 from tests.support.adb_server import AdbServer
+from tests.support.clock import FastClock
 from tests.support.wire_phone import PracticeScreens, WirePhone
 
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
@@ -66,6 +68,14 @@ def keys():
     backend = MemoryKeyring()
     keyring.set_keyring(backend)
     return backend.keys
+
+
+@pytest.fixture
+def fast(monkeypatch):
+    """Waits cost no time, for code that makes its own clock. Only for the practice phone."""
+    clock = FastClock()
+    monkeypatch.setattr(Clock, "now", lambda _: clock.now())
+    monkeypatch.setattr(Clock, "sleep", lambda _, seconds: clock.sleep(seconds))
 
 
 @pytest.fixture

@@ -1,1 +1,1 @@
-"""Running a logged session again, with no model."""
+"""Test cases: flow files, saving and replaying them, healing, and reports."""

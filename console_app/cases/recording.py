@@ -1,27 +1,30 @@
 """A logged session, read back as the steps that a replay must repeat."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from console_app.errors import BadInput
 from console_app.run.secrets import names_in
+from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord, StepRecord
-from tapdeck_agents.actions import Action, Done, Fail, Type
+from tapdeck_agents.actions import Done, Fail, Type
+from tapdeck_agents.screen import Screen
 
 
 @dataclass(frozen=True)
 class Recording:
     session: SessionRecord
-    #: What reached the phone, whoever decided it.
-    steps: Sequence[tuple[StepRecord, Action]]
+    #: What reached the phone, whoever decided it, and the operator's checks.
+    steps: Sequence[StepRecord]
     #: The number of the screen on which it ended.
     last_screen: int | None
 
     @property
     def secrets(self) -> list[str]:
         """Only names that were secrets then. One that a model made up was typed as it stood."""
-        typed = " ".join(action.text for _, action in self.steps if isinstance(action, Type))
+        typed = " ".join(s.action.text if isinstance(s.action, Type) else str(s.selector) for s in self.steps)
         return [name for name in names_in(typed) if name in self.session.secrets]
 
 
@@ -29,8 +32,17 @@ async def load_recording(sessions: Sessions, session_id: str) -> Recording:
     session = await sessions.get(session_id)
     if session.status == "running":
         raise BadInput(f"Session {session.id} is still running. Replay it when it has ended.")
+    if session.case_path:
+        raise BadInput(f"Session {session.id} is a run of the case {session.case_path}. Use that file.")
     performed = [s for s in await sessions.steps(session.id, prompts=False) if s.outcome == "performed"]
-    steps = [(s, s.action) for s in performed if s.action and not isinstance(s.action, Done | Fail)]
+    steps = [s for s in performed if s.selector or (s.action and not isinstance(s.action, Done | Fail))]
     if not steps:
         raise BadInput(f"Session {session.id} did nothing on the phone, so there is nothing to replay.")
     return Recording(session, steps, performed[-1].after)
+
+
+async def logged_screen(sessions: Sessions, session: str, number: int | None) -> Screen | None:
+    screen = await sessions.screen(session, number)
+    if screen is None or screen.picture is None:
+        return None
+    return Screen(await asyncio.to_thread(read_picture, screen.picture), screen.app, screen.tree)

@@ -1,16 +1,19 @@
 """The driver that repeats a logged session with no model, and stops at the first difference."""
 
 import asyncio
+from collections.abc import Mapping
+from typing import Any
 
+from console_app.cases.evidence import with_evidence
+from console_app.cases.flow.model import Selector
 from console_app.cases.likeness import picture_difference, tree_difference
 from console_app.cases.locating import NotFound, aimed_anew, locate
+from console_app.cases.playing.seeker import Seeker
 from console_app.cases.recording import Recording
-from console_app.clock import Clock
 from console_app.device.frames import StillFrame
 from console_app.run import recheck
 from console_app.run.ending import Ending
 from console_app.run.looking import View
-from console_app.run.review import Decision, Review, Reviewer
 from console_app.run.secrets import names_in
 from console_app.run.session import Session
 from console_app.run.settling import Settled
@@ -28,48 +31,58 @@ PATIENCE = 6.0
 _STALE_TRIES = 3
 
 
-class Approved:
-    """The reviewer of steps that were approved when they were recorded."""
-
-    def __init__(self, desk: Reviewer, clock: Clock, preview: float = 0.0) -> None:
-        """Each step stays on show for `preview` seconds first."""
-        self._desk = desk
-        self._clock = clock
-        self._preview = preview
-
-    async def review(self, review: Review) -> Decision:
-        await self._clock.sleep(self._preview)
-        return Decision("approved", "replay")
-
-    async def secret(self, name: str) -> str | None:
-        return await self._desk.secret(name)
-
-
 class Replay:
-    def __init__(self, recording: Recording, sessions: Sessions) -> None:
+    def __init__(
+        self,
+        recording: Recording,
+        sessions: Sessions,
+        *,
+        given: Mapping[str, str] | None = None,
+        earlier: str = "",
+    ) -> None:
+        """`given` holds values for its secrets, and `earlier` what went wrong in an earlier attempt."""
+        self._given = given or {}
+        self.recorded_on = recording.session.device
         self._recording = recording
         self._sessions = sessions
+        self._earlier = earlier
+        self.name = f"Session {recording.session.id}"
         self._previous: View | None = None
         self._last_action: Action | None = None
         self._typed: list[str] = []
 
     @property
-    def about(self) -> dict[str, str]:
+    def about(self) -> dict[str, Any]:
         """What the log says of the new session."""
         source = self._recording.session
         return {"kind": "replay", "agent": "", "instruction": source.instruction, "replay_of": source.id}
 
+    def again(self, earlier: str) -> "Replay":
+        return Replay(self._recording, self._sessions, given=self._given, earlier=earlier)
+
     async def run(self, session: Session) -> Ending:
         if state := self._recording.session.start_state:
             session.record.start_state = state if session.device.snapshot() is not None else None
-        return await session.run(self._drive, self._recording.secrets)
+        self._previous, self._last_action, self._typed = None, None, []
+        for name in self._given.keys() & self._recording.secrets:
+            session.secrets.add(name, self._given[name])
+        last = await self._sessions.screen(self._recording.session.id, self._recording.last_screen)
+        return await session.run(
+            with_evidence(self._drive, last.app if last else ""), self._recording.secrets
+        )
 
     async def _drive(self, session: Session) -> Ending:
         if session.record.start_state:
             session.device.restore(session.record.start_state)
         view: View | None = None
-        for recorded, action in self._recording.steps:
-            expected = await self._recorded(session, recorded.before)
+        for recorded in self._recording.steps:
+            action, expected = recorded.action, await self._recorded(session, recorded.before)
+            if recorded.selector:
+                view, seen = await self._await_check(session, recorded.selector)
+                if not seen:
+                    return self._differs(session, view, expected, recorded, "it is not there")
+                session.note("check", view, "passed", label=recorded.label, selector=recorded.selector)
+                continue
             for _ in range(_STALE_TRIES):
                 aimed, view, difference = await self._await_screen(session, view, expected, recorded, action)
                 if difference:
@@ -89,7 +102,16 @@ class Replay:
         _, view, difference = await self._await_screen(session, view, expected, None, None)
         if difference:
             return self._differs(session, view, expected, None, difference)
+        if self._earlier:
+            return Ending("flaky", message=f"It passed only when tried again. At first: {self._earlier}")
         return Ending("passed", message=f"All {len(self._recording.steps)} steps matched the recording.")
+
+    async def _await_check(self, session: Session, selector: Selector) -> tuple[View, bool]:
+        seeker = Seeker(session)
+        async for view in seeker.watch(PATIENCE):
+            if await seeker.shows(selector, view, masked=True):
+                return view, True
+        return view, False
 
     async def _await_screen(
         self,
@@ -167,7 +189,7 @@ class Replay:
         step.outcome, step.note = "differs", f"{difference[0].upper()}{difference[1:]}."
         where = "After the last step"
         if recorded:
-            step.proposal, step.proposed_target = recorded.action, recorded.target
+            step.proposal, step.proposed_target, step.label = recorded.action, recorded.target, recorded.label
             where = f"Before step {recorded.number}, {recorded.title}"
         session.journal.save(step)
         if expected and expected.tree and view.tree is None and expected.app == view.app:

@@ -2,7 +2,7 @@
 
 from console_app.cli.output import Output, Piece
 from console_app.device.adb import AdbServer, Listing
-from console_app.device.base import PRACTICE
+from console_app.device.base import PRACTICE_NAMES
 from console_app.errors import CouldNotRun
 
 
@@ -13,7 +13,7 @@ async def list_devices(out: Output) -> int:
     except CouldNotRun as error:
         out.error(str(error))
         code = error.exit_code
-    phones.append(Listing(PRACTICE, "device", "Practice phone (simulated)"))
+    phones += [Listing(serial, "device", f"{name}, simulated") for serial, name in PRACTICE_NAMES.items()]
     out.result(
         [{"serial": p.serial, "name": p.name, "status": p.status, "problem": p.problem} for p in phones]
     )

@@ -24,6 +24,9 @@ _STYLES = {
 # Text from a model or a phone must not be able to move the cursor or retitle the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
+#: Any other status is 1.
+EXIT_CODES = {"done": 0, "passed": 0, "healed": 0, "flaky": 0, "could_not_run": 3}
+
 Piece = str | tuple[str, str]
 
 

@@ -34,12 +34,19 @@ async def show_session(out: Output, session_id: str) -> int:
         steps = await Sessions(store).steps(session.id)
     out.result({**_data(session), "steps": list(map(step_data, steps))})
     if not out.as_json:
-        by = f"replay of {session.replay_of}" if session.replay_of else session.model or session.agent
+        by = (
+            f"replay of {session.replay_of}"
+            if session.replay_of
+            else session.case_path or session.model or session.agent or "by hand"
+        )
         out.say((session.instruction, "bold"))
         out.say((f"Session {session.id} · {started(session)} · {session.device_name} · {by}", "neutral"))
         for step in steps:
             say_step(out, step, live=session.status == "running")
         out.say(_state(session), f". {session.message or session.answer}".rstrip())
+        for text in (*session.crashes, session.phone_log):
+            if text:
+                out.say("\n", (text, "neutral"))
     return 0
 
 

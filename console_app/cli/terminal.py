@@ -7,6 +7,7 @@ import re
 import sys
 
 from console_app.cli.output import Output
+from console_app.device.base import Device
 from console_app.device.blocking import in_thread
 from console_app.run.desk import Desk, Waiting
 from console_app.run.journal import Watcher
@@ -24,6 +25,16 @@ from tapdeck_agents.literal.steps import Aim, Seek, UnreadableStep, read_steps
 _CHOICES = "[Enter] approve  [e] edit  [r] reject  [a] auto-run from here  [s] stop: "
 _CHOICES_WITHOUT_ACTION = "[r] ask again  [e] give an action  [s] stop: "
 _EDIT = 'Do this instead (tap Save, tap 500 300, type "milk", or JSON): '
+
+
+def attended() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def say_phone(out: Output, device: Device) -> None:
+    out.say((f"{device.name} · {device.mode}", "neutral"))
+    if device.notice:
+        out.say((device.notice, "edited"))
 
 
 def say_step(out: Output, step: StepRecord, *, live: bool = False) -> None:
@@ -45,7 +56,12 @@ class Progress(Watcher):
 
     def step_changed(self, step: StepRecord) -> None:
         # Only once the screen afterwards is known can typed text be shown to be no password.
-        finished = step.after is not None or step.outcome in ("not_performed", "cut_short", "differs")
+        finished = step.after is not None or step.outcome not in (
+            "waiting",
+            "intended",
+            "performed",
+            "failed",
+        )
         if finished and step.number > self._said:
             self._said = step.number
             say_step(self._out, step)
@@ -91,37 +107,45 @@ class Terminal:
         action = review.step.proposal
         if isinstance(action, Ask):
             self._out.say(action.text)
-            return Decision("answered", text=await self._line("Your answer: "))
+            return Decision("answered", text=await read_line(self._out, "Your answer: "))
         while True:
-            choice = (await self._line(_CHOICES if action else _CHOICES_WITHOUT_ACTION)).lower()
+            choice = (await read_line(self._out, _CHOICES if action else _CHOICES_WITHOUT_ACTION)).lower()
             if action and choice in ("", "y", "yes", "a", "auto"):
                 if choice.startswith("a"):
                     self.desk.set_auto(True)
                 return Decision("approved")
             if choice in ("r", "reject", "n", "no"):
-                return Decision("rejected", text=await self._line("Hint (optional): "))
+                return Decision("rejected", text=await read_line(self._out, "Hint (optional): "))
             if choice in ("s", "stop", "q", "quit"):
                 return Decision("stopped")
             if choice in ("e", "edit"):
                 try:
-                    return Decision("edited", action=_read_action(await self._line(_EDIT), review))
+                    return Decision("edited", action=_read_action(await read_line(self._out, _EDIT), review))
                 except InvalidAction as error:
                     self._out.say((f"That is not an action: {error}.", "bad"))
 
-    async def _line(self, prompt: str) -> str:
-        self._out.say(prompt, end="")
-        if sys.stdin is None:
-            raise EOFError
-        # Unbuffered, because a thread left waiting on the buffer's lock would crash the exit.
-        data: bytes = await in_thread(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer).readline)
-        if not data:
-            raise EOFError
-        if not sys.stdin.isatty():
-            self._out.say("")
-        try:
-            return data.decode("utf-8-sig").strip()
-        except UnicodeDecodeError:
-            return data.decode(locale.getpreferredencoding(), "replace").strip()
+
+async def read_line(out: Output, prompt: str, strip: str | None = None) -> str:
+    out.say(prompt, end="")
+    if sys.stdin is None:
+        raise EOFError
+    # Unbuffered, because a thread left waiting on the buffer's lock would crash the exit.
+    data: bytes = await in_thread(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer).readline)
+    if not data:
+        raise EOFError
+    if not sys.stdin.isatty():
+        out.say("")
+    try:
+        return data.decode("utf-8-sig").strip(strip)
+    except UnicodeDecodeError:
+        return data.decode(locale.getpreferredencoding(), "replace").strip(strip)
+
+
+async def agrees(out: Output, question: str) -> bool:
+    try:
+        return (await read_line(out, f"{question} [y/N] ")).lower() in ("y", "yes")
+    except EOFError:
+        return False
 
 
 def _read_action(text: str, review: Review) -> Action:

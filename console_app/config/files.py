@@ -22,13 +22,17 @@ def read_text(path: Path) -> str:
     return str(best)
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """Only the owner can read the result."""
+def write_whole(path: Path, data: bytes, *, private: bool = True) -> None:
+    """Only the owner can read a private file. Any other keeps the permissions that it had."""
     try:
+        path = path.resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(dir=path.parent, prefix=path.name, suffix=".tmp")
         try:
             with os.fdopen(handle, "wb") as file:
                 file.write(data)
+            if not private:
+                Path(draft).chmod(path.stat().st_mode if path.exists() else 0o644)
             Path(draft).replace(path)
         finally:
             Path(draft).unlink(missing_ok=True)
@@ -36,3 +40,27 @@ def write_whole(path: Path, data: bytes) -> None:
         raise CouldNotRun(
             f"Cannot write {path} ({error.strerror}). Check its folder and the free space."
         ) from error
+
+
+def find_file(folder: Path, written: str) -> Path | None:
+    """A file named as on Windows too: with backslashes, and in any letter case."""
+    path = folder
+    try:
+        for part in Path(written.strip().replace("\\", "/")).parts:
+            if not (path / part).exists():
+                part = next((p.name for p in path.iterdir() if p.name.casefold() == part.casefold()), part)
+            path /= part
+        return Path(os.path.normpath(path)) if path.is_file() else None
+    except (OSError, ValueError):
+        return None
+
+
+def require_writable(path: Path) -> None:
+    """So that a long run does not end with nowhere to put its result."""
+    try:
+        if path.is_dir():
+            raise BadInput(f"{path} is a folder. Give a file's name.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise BadInput(f"Cannot write {path} ({error.strerror}). Choose another folder.") from error

@@ -47,6 +47,8 @@ class Settings(_Section):
     profiles: list[Profile] = []
     #: The profile or built-in agent last chosen in the window.
     agent: str = ""
+    #: The folder open in the Cases view.
+    case_folder: str = ""
     #: By serial.
     phones: dict[str, Video] = {}
     risk: RiskRules = Field(default_factory=RiskRules)

@@ -60,6 +60,9 @@ class AdbServer:
         self.port = int(port)
         self.local = self.host in ("127.0.0.1", "localhost")
 
+    def lock_name(self, serial: str) -> str:
+        return f"{'' if self.local else self.host}:{self.port}/{serial}"
+
     def client(self) -> Any:
         import adbutils
 

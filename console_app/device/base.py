@@ -11,6 +11,7 @@ from tapdeck_agents.tree import Tree
 PRACTICE = "practice"
 #: The practice phone with the next release of its shop.
 PRACTICE_V2 = "practice-v2"
+PRACTICE_NAMES = {PRACTICE: "Practice phone", PRACTICE_V2: "Practice phone (shop 2)"}
 
 #: How long a toast counts after it appears: as long as Android shows a long one.
 TOAST_SECONDS = 3.5
@@ -106,6 +107,10 @@ class Device(ABC):
 
     @abstractmethod
     async def close(self) -> None: ...
+
+    async def screenshot(self) -> Frame:
+        """At the screen's own size and with nothing lost, which video is not."""
+        return await self.frame()
 
     async def keyboard_shown(self) -> bool:
         """Whether the on-screen keyboard is up. It needs no tree."""

@@ -1,13 +1,16 @@
 """Chooses a phone by its serial and connects to it."""
 
 import asyncio
+import contextlib
 import os
+from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
 from console_app.clock import Clock
 from console_app.config.settings import Settings
 from console_app.device.adb import Adb, AdbServer, Listing
 from console_app.device.base import PRACTICE_V2, Device, is_practice
+from console_app.device.lock import DriverLock
 from console_app.errors import BadInput, CouldNotRun
 
 if TYPE_CHECKING:
@@ -37,6 +40,26 @@ async def connect(serial: str | None, settings: Settings, clock: Clock) -> Devic
         await phone.close()
         raise
     return phone
+
+
+@contextlib.asynccontextmanager
+async def driving(serial: str | None, settings: Settings, clock: Clock) -> AsyncIterator[Device]:
+    """Connected and locked. The lock comes first, so that a phone in another run's hands is not disturbed."""
+    serial = serial or os.environ.get("ANDROID_SERIAL")
+    lock = DriverLock("", None)
+    if not is_practice(serial):
+        server = AdbServer()
+        listing = _choose(await server.phones(), serial)
+        serial, lock = listing.serial, DriverLock(listing.name, server.lock_name(listing.serial))
+    lock.acquire()
+    try:
+        device = await connect(serial, settings, clock)
+        try:
+            yield device
+        finally:
+            await device.close()
+    finally:
+        lock.release()
 
 
 def _practice(clock: Clock, version: int) -> Device:

@@ -6,19 +6,19 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from console_app.device.base import Device
 from console_app.errors import CouldNotRun
 
 
 class DriverLock:
     """The system frees it when its process dies, so a crash leaves no phone locked."""
 
-    def __init__(self, device: Device) -> None:
-        self._name = device.name
+    def __init__(self, name: str, lock_name: str | None) -> None:
+        """`lock_name` is None for a phone that lives inside this process."""
+        self._name = name
         self._lock: FileLock | None = None
-        if device.lock_name is not None:
+        if lock_name is not None:
             # Not under TAPDECK_HOME: two data folders, or two users, can share one phone.
-            digest = hashlib.sha256(device.lock_name.encode()).hexdigest()[:24]
+            digest = hashlib.sha256(lock_name.encode()).hexdigest()[:24]
             path = Path(tempfile.gettempdir()) / f"tapdeck-phone-{digest}.lock"
             self._lock = FileLock(path, blocking=False, thread_local=False, mode=0o666)
 

@@ -32,6 +32,10 @@ class AppManager(ABC):
         """Such as "Pixel 7, Android 14"."""
 
     @abstractmethod
+    async def start(self, package: str, arguments: Mapping[str, str | float]) -> None:
+        """Launch the app, with the arguments as its intent's extras."""
+
+    @abstractmethod
     async def stop(self, package: str) -> None:
         """Force-stop the app. Its data stays. An app that is not installed counts as stopped."""
 

@@ -14,22 +14,37 @@ _LOADING = 2.5
 
 
 class AgentLoop:
-    def __init__(self, agent: Agent, max_steps: int) -> None:
+    def __init__(self, agent: Agent, max_steps: int, instruction: str = "") -> None:
+        """`instruction` is given when the agent does only one part of the session."""
         self._agent = agent
         self._max_steps = max_steps
+        self._instruction = instruction
+        self._first = 0
 
     async def __call__(self, session: Session) -> Ending:
+        self._first, session.steerable = len(session.journal.steps), True
+        try:
+            return await self._loop(session)
+        finally:
+            session.steerable = False
+
+    async def _loop(self, session: Session) -> Ending:
         view: View | None = None
         while True:
             if await session.operator_done():
                 view = None
-            if sum(step.source == "agent" for step in session.journal.steps) >= self._max_steps:
+            if (
+                sum(step.source == "agent" for step in session.journal.steps[self._first :])
+                >= self._max_steps
+            ):
                 limit = f"The run reached its limit of {self._max_steps} steps. Raise it, or ask for less."
                 return Ending("failed", "max_steps", limit)
             async with session.turn():
                 seen, view = view, None
                 proposal, seen, seconds = await self._propose(session, seen)
-                outcome = await session.step(proposal, seen, "agent", think=seconds)
+                outcome = await session.step(
+                    proposal, seen, "agent", timings={"think": round(seconds * 1000)}
+                )
                 view = outcome.after
                 if ending := _ending(outcome.step):
                     return ending
@@ -39,9 +54,8 @@ class AgentLoop:
         deadline = clock.now() + _LOADING
         while True:
             view = view or await session.look()
-            turn = Turn(
-                mask(session.record.instruction), await view.screen(), history(session.journal.steps, mask)
-            )
+            events = history(session.journal.steps[self._first :], mask)
+            turn = Turn(mask(self._instruction or session.record.instruction), await view.screen(), events)
             session.watcher.doing("thinking")
             began = clock.now()
             try:

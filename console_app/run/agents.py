@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from typing import Any
 
 from console_app.config.keys import read_key
 from console_app.config.profiles import ENV, LITERAL, Profile, env_is_set, env_profile
@@ -22,7 +23,7 @@ from tapdeck_agents.model_agent import ModelAgent
 class ChosenAgent:
     agent: Agent
     #: What the log says of it.
-    about: dict[str, str]
+    about: dict[str, Any]
 
 
 def agent_names(settings: Settings) -> list[str]:
@@ -67,6 +68,12 @@ async def open_agent(name: str, instruction: str, settings: Settings) -> AsyncIt
 
 @contextlib.asynccontextmanager
 async def open_model(profile: Profile, key: str) -> AsyncIterator[ModelAgent]:
+    async with open_endpoint(profile, key) as endpoint:
+        yield ModelAgent(DIALECTS[profile.dialect], endpoint.complete, profile.picture_size)
+
+
+@contextlib.asynccontextmanager
+async def open_endpoint(profile: Profile, key: str) -> AsyncIterator[Endpoint]:
     spec = EndpointSpec(
         profile.base_url,
         profile.model,
@@ -77,6 +84,6 @@ async def open_model(profile: Profile, key: str) -> AsyncIterator[ModelAgent]:
     )
     endpoint = Endpoint(spec)
     try:
-        yield ModelAgent(DIALECTS[profile.dialect], endpoint.complete, profile.picture_size)
+        yield endpoint
     finally:
         await endpoint.close()

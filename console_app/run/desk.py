@@ -8,7 +8,7 @@ from typing import Protocol
 from console_app.clock import Clock
 from console_app.config.settings import RiskRules
 from console_app.run.review import Decision, Review
-from console_app.run.risk import Risk, assess
+from console_app.run.risk import Risk, assess, assess_name
 from tapdeck_agents.actions import Action, Ask
 
 
@@ -36,8 +36,11 @@ class Desk:
         *,
         auto: bool = False,
         allow_risky: bool = False,
+        heal: bool = False,
         preview: float = 0.0,
     ) -> None:
+        """With `heal`, a healed target that is not risky needs no person."""
+        self._heal = heal
         self._rules = rules
         self._clock = clock
         self._person = person
@@ -52,6 +55,10 @@ class Desk:
     @property
     def auto(self) -> bool:
         return self._auto
+
+    @property
+    def attended(self) -> bool:
+        return self._person is not None
 
     def set_auto(self, auto: bool) -> None:
         self._auto = auto
@@ -87,6 +94,8 @@ class Desk:
             while True:
                 self._changed.clear()
                 risk = await asyncio.to_thread(assess, action, review.view, self._rules()) if action else None
+                if repair := review.step.repair:
+                    risk = assess_name(repair["was"], self._rules()) or risk  # Renaming it made it no safer.
                 decision = await self._await_decision(review, risk)
                 if decision:
                     return replace(decision, risk=risk.reason if risk else "")
@@ -101,7 +110,9 @@ class Desk:
             return self._decision
         action = review.step.proposal
         routine = action is not None and not isinstance(action, Ask) and (risk is None or self._allow_risky)
-        automatic = self._auto and routine and not self._held
+        if review.step.source == "healed":
+            routine = risk is None and self._heal
+        automatic = (self._auto or review.step.source == "healed") and routine and not self._held
         if self._person is None:
             return Decision("approved" if automatic else "stopped", "auto")
         self._person.show(Waiting(review, risk, automatic))

@@ -95,12 +95,15 @@ class Gate:
     async def _open(self, name: str) -> str:
         app = await find_app(self._device, name)
         await self.passage().launch(app.package)
-        # A cold start shows nothing for a while, and must not be mistaken for a screen at rest.
+        return await self.started(app.package)
+
+    async def started(self, package: str) -> str:
+        """A cold start shows nothing for a while, and must not be mistaken for a screen at rest."""
         deadline = self._clock.now() + _LAUNCH
         was = front = await self._device.foreground()
-        while front == was and front not in ("", app.package) and self._clock.now() < deadline:
+        while front == was and front not in ("", package) and self._clock.now() < deadline:
             await self._clock.sleep(0.1)
             front = await self._device.foreground()
-        if front in ("", app.package):
-            return f"Started {app.package}."
-        return f"Started {app.package}, but {front} is in front."
+        if front in ("", package):
+            return f"Started {package}."
+        return f"Started {package}, but {front} is in front."

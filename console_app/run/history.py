@@ -12,6 +12,8 @@ def history(steps: list[StepRecord], mask: Mask) -> list[Event]:
 def _events(step: StepRecord) -> list[Event]:
     action, target = step.shown
     name = target.name if target else ""
+    if step.source == "check":
+        return []
     if step.source == "hint":
         return [Event("hint", note=step.hint)]
     if step.outcome == "performed":

@@ -1,5 +1,6 @@
 """A session's steps as they happen: masked, written to the log, and shown to whoever watches."""
 
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from console_app.run.looking import View
@@ -35,22 +36,22 @@ class Journal:
         self._numbers: WeakKeyDictionary[View, int] = WeakKeyDictionary()
 
     async def open(self) -> None:
-        await self._writer.open(self._masked_session())
-        self._watcher.session_changed(self._masked_session())
+        await self._writer.open(self.masked_session())
+        self._watcher.session_changed(self.masked_session())
 
     async def close(self) -> None:
-        self._writer.session(self._masked_session())
+        self._writer.session(self.masked_session())
         try:
             await self._writer.close()
         finally:
             # Only now can a front end read the last pictures back.
-            self._watcher.session_changed(self._masked_session())
+            self._watcher.session_changed(self.masked_session())
 
     async def flush(self) -> None:
         await self._writer.flush()
 
-    def begin(self, source: Source, view: View | None) -> StepRecord:
-        step = StepRecord(len(self.steps) + 1, source, before=self.screen(view) if view else None)
+    def begin(self, source: Source, view: View | None, **fields: Any) -> StepRecord:
+        step = StepRecord(len(self.steps) + 1, source, before=self.screen(view) if view else None, **fields)
         self.steps.append(step)
         return step
 
@@ -77,11 +78,11 @@ class Journal:
         if self._secrets.names == self.session.secrets:
             return
         self._writer.scrub(self._secrets.mask)
-        self._writer.session(self._masked_session())
-        self._watcher.session_changed(self._masked_session())
+        self._writer.session(self.masked_session())
+        self._watcher.session_changed(self.masked_session())
         for step in self.steps:
             self._watcher.step_changed(masked_step(step, self._secrets.mask))
 
-    def _masked_session(self) -> SessionRecord:
+    def masked_session(self) -> SessionRecord:
         self.session.secrets = self._secrets.names
         return masked_session(self.session, self._secrets.mask)

@@ -21,6 +21,7 @@ class View:
     tree: Tree | None = None
     #: Why there is no tree.
     no_tree: str = ""
+    toasts: tuple[str, ...] = ()
 
     @property
     def frame(self) -> Frame:
@@ -42,8 +43,9 @@ async def look(device: Device, clock: Clock, mask: Mask, settled: Settled | None
 
 
 def view_of(settled: Settled, found: Inspection, mask: Mask) -> View:
+    toasts = tuple(map(mask, found.toasts))
     if found.tree is None:
-        return View(settled, found.app, None, found.no_tree)
+        return View(settled, found.app, None, found.no_tree, toasts)
     if (found.tree.size[0] > found.tree.size[1]) != settled.frame.landscape:
-        return View(settled, found.app, None, "the screen rotated while its UI tree was read")
-    return View(settled, found.app, masked_tree(found.tree, mask))
+        return View(settled, found.app, None, "the screen rotated while its UI tree was read", toasts)
+    return View(settled, found.app, masked_tree(found.tree, mask), "", toasts)

@@ -60,6 +60,11 @@ def assess(action: Action, view: View, rules: RiskRules) -> Risk | None:
     return None
 
 
+def assess_name(name: str, rules: RiskRules) -> Risk | None:
+    kind = _kind(name, rules) if len(name) <= _LONGEST_LABEL else ""
+    return Risk(f"{quoted(name)} looks like {kind}.") if kind else None
+
+
 def _blindness(action: Action, view: View, rules: RiskRules) -> Risk | None:
     if view.app.casefold() in map(str.casefold, rules.blind_apps):
         return None

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Callable
+from urllib.parse import quote
 
 _NAME = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
 #: A shorter value, such as a PIN of three digits, is masked only where it stands alone.
@@ -33,9 +35,14 @@ class Secrets:
         self._values[name] = value
         if not value or not value.strip():
             return
-        # A reply holds the value as JSON or Python wrote it, and a label with its spaces evened out.
+        # A reply holds it as JSON or Python wrote it, a link encoded, and a label with its spaces evened out.
         escaped = (json.dumps(value), json.dumps(value, ensure_ascii=False), repr(value))
-        for spelling in (value, " ".join(value.split()), *(text[1:-1] for text in escaped)):
+        for spelling in (
+            value,
+            " ".join(value.split()),
+            quote(value, "", errors="replace"),
+            *(text[1:-1] for text in escaped),
+        ):
             self._spellings.setdefault(spelling, name)
         choices = [
             re.escape(s) if len(s) >= _SHORT else rf"(?<![A-Za-z0-9]){re.escape(s)}(?![A-Za-z0-9])"
@@ -48,16 +55,20 @@ class Secrets:
         """Make a secret of what went into a password field, and return the text to log in its place."""
         if typed and not _NAME.sub(lambda m: "" if m[1] in self._values else m[0], typed):
             return typed
-        value = self.reveal(typed) if typed else None
+        return self.keep("PASSWORD", self.reveal(typed) if typed else None)
+
+    def keep(self, wanted: str, value: str | None) -> str:
+        """The value's placeholder: the one it has, else `wanted`, with a number if that is taken."""
         name = next((name for name, known in self._values.items() if value and known == value), None)
         if name is None:
-            fresh = ("PASSWORD", *(f"PASSWORD_{n}" for n in range(2, len(self._values) + 3)))
+            wanted = wanted if _NAME.fullmatch(placeholder(wanted)) else "SECRET"
+            fresh = (wanted, *(f"{wanted}_{n}" for n in range(2, len(self._values) + 3)))
             name = next(name for name in fresh if name not in self._values)
             self.add(name, value)
         return placeholder(name)
 
-    def reveal(self, text: str) -> str:
-        return _NAME.sub(lambda m: self._values.get(m[1]) or m[0], text)
+    def reveal(self, text: str, spell: Callable[[str], str] = str) -> str:
+        return _NAME.sub(lambda m: spell(self._values.get(m[1]) or m[0]), text)
 
     def unknown(self, text: str) -> list[str]:
         """The secrets in the text whose values were never seen."""

@@ -2,13 +2,12 @@
 
 import asyncio
 import contextlib
-import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from secrets import token_hex
 from typing import Any
 
-from console_app import __version__
 from console_app.clock import Clock
+from console_app.config.secret_store import how_to_supply, read_secret
 from console_app.device.base import Device
 from console_app.device.lock import DriverLock
 from console_app.errors import BadInput, TapdeckError
@@ -20,9 +19,10 @@ from console_app.run.journal import Journal, Watcher
 from console_app.run.looking import View, look
 from console_app.run.review import Reviewer
 from console_app.run.secrets import Secrets, names_in, placeholder
-from console_app.run.stepping import Outcome, Stepper
+from console_app.run.stepping import Outcome, Stepper, Work
 from console_app.store.database import Store
-from console_app.store.records import SessionRecord, Source, timestamp
+from console_app.store.records import Result, SessionRecord, Source, StepRecord, timestamp
+from console_app.version import __version__
 from tapdeck_agents.agent import Proposal
 
 Driver = Callable[["Session"], Awaitable[Ending]]
@@ -36,9 +36,14 @@ class Session:
         store: Store,
         clock: Clock,
         watcher: Watcher | None = None,
+        *,
+        locked: bool = False,
         **about: Any,
     ) -> None:
-        """`about` holds fields of the SessionRecord: at least the instruction and the agent."""
+        """`about` holds fields of the SessionRecord: at least the instruction and the agent.
+
+        `locked` means that the caller holds the phone's lock, as it does between the cases of a suite.
+        """
         self.device = device
         self.clock = clock
         self.watcher = watcher or Watcher()
@@ -49,6 +54,9 @@ class Session:
         self.journal = Journal(store, self.record, self.secrets, self.watcher)
         #: The operator's own input, for as long as they have taken over.
         self.hand: LiveInput | None = None
+        #: Whether the operator may take over or give a hint just now. The driver sets it.
+        self.steerable = False
+        self._lock = DriverLock(device.name, None if locked else device.lock_name)
         self._reviewer = reviewer
         self._gate = Gate(device, clock, self.secrets)
         self._stepper = Stepper(self, reviewer, self._gate)
@@ -63,8 +71,7 @@ class Session:
     async def run(self, driver: Driver, secrets: list[str] | None = None) -> Ending:
         """Raises only if the session could not begin; after that, whatever happens is its ending."""
         await self.learn_secrets(names_in(self.record.instruction) if secrets is None else secrets)
-        lock = DriverLock(self.device)
-        lock.acquire()
+        self._lock.acquire()
         try:
             self.record.start_state = self.record.start_state or self.device.snapshot()
             ending = Ending("could_not_run", "crash", "Tapdeck met an unexpected error.")
@@ -75,7 +82,7 @@ class Session:
                 vars(self.record).update(vars(ending), ended_at=timestamp())
                 await self.journal.close()
         finally:
-            lock.release()
+            self._lock.release()
         return Ending(ending.status, ending.reason, *map(self.secrets.mask, (ending.message, ending.answer)))
 
     def stop(self) -> None:
@@ -91,23 +98,34 @@ class Session:
         self._seen = await look(self.device, self.clock, self.secrets.mask)
         return self._seen
 
-    async def step(self, proposal: Proposal, view: View, source: Source, **timings: float) -> Outcome:
-        """Review, recheck, log the intent, perform, settle, log the outcome. Timings are in seconds."""
+    async def step(self, proposal: Proposal, view: View, source: Source, **fields: Any) -> Outcome:
+        """Review, recheck, log the intent, perform, settle, log the outcome. `fields` are the step's."""
         self._gate.passage()  # A reply that arrives after Stop is dropped.
         self._stepping = True
         try:
-            outcome = await self._stepper.step(proposal, view, source, timings)
+            outcome = await self._stepper.step(proposal, view, source, fields)
         finally:
             self._stepping = False
         self._seen = outcome.after or self._seen
         return outcome
 
+    async def command(self, work: Work, view: View, **fields: Any) -> Outcome:
+        """Do something that is no action, such as clearing an app's data, logged as a step is."""
+        outcome = await self._stepper.command(work, view, fields)
+        self._seen = outcome.after or self._seen
+        return outcome
+
+    def note(self, source: Source, view: View | None, outcome: Result, **fields: Any) -> StepRecord:
+        """Log a check, or anything else that sent nothing to the phone."""
+        step = self.journal.begin(source, view, outcome=outcome, **fields)
+        step.after = step.before
+        self.journal.save(step)
+        return step
+
     async def hint(self, text: str) -> None:
         """Words for the agent, which it reads before its next proposal."""
         await self.learn_secrets(names_in(text))
-        step = self.journal.begin("hint", None)
-        step.hint, step.decided_by, step.outcome = text, "operator", "not_performed"
-        self.journal.save(step)
+        self.note("hint", None, "not_performed", hint=text, decided_by="operator")
         if not self._stepping:
             self._interrupt()  # A reply that is on its way was made without the hint.
 
@@ -115,9 +133,9 @@ class Session:
         """Only for names that a person wrote."""
         for name in names:
             if name not in self.secrets.names:
-                value = os.environ.get(name) or await self._reviewer.secret(name)
+                value = await asyncio.to_thread(read_secret, name) or await self._reviewer.secret(name)
                 if not value:
-                    raise BadInput(f"{placeholder(name)} has no value. Set {name} in the environment.")
+                    raise BadInput(f"{placeholder(name)} has no value. {how_to_supply(name)}")
                 self.secrets.add(name, value)
         if self._driving:
             self.journal.scrub()

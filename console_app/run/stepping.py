@@ -1,9 +1,9 @@
 """One step of a session: review, recheck, log the intent, perform, settle, log the outcome."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from console_app.device.frames import Frame
 from console_app.errors import ActionFailed, BadInput, TapdeckError
@@ -23,6 +23,9 @@ from tapdeck_agents.target import target_of
 if TYPE_CHECKING:
     from console_app.run.session import Session
 
+#: Does one thing through the gate, and may return a note on how it went. Raises ActionFailed.
+Work = Callable[[Gate], Awaitable[str | None]]
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -39,19 +42,28 @@ class Stepper:
         self._reviewer = reviewer
         self._gate = gate
 
-    async def step(
-        self, proposal: Proposal, view: View, source: Source, timings: dict[str, float]
-    ) -> Outcome:
+    async def step(self, proposal: Proposal, view: View, source: Source, fields: dict[str, Any]) -> Outcome:
         action = self._keeping_passwords(proposal.action, view)
-        step = self._journal.begin(source, view)
+        step = self._journal.begin(source, view, **fields)
         step.proposal, step.proposed_target = action, target_of(action, view.tree)
         step.reasoning, step.problem, step.reply = proposal.reasoning, proposal.problem, proposal.reply
         step.prompt = without_pictures(proposal.prompt) if proposal.prompt else None
         step.tokens_in, step.tokens_out = proposal.tokens_in, proposal.tokens_out
-        step.timings = {phase: round(seconds * 1000) for phase, seconds in timings.items()}
         self._journal.save(step)
-        try:
+        with self._logging(step):
             return Outcome(step, await self._see_through(step, view))
+
+    async def command(self, work: Work, view: View, fields: dict[str, Any]) -> Outcome:
+        before = await self._gate.passage().frame()
+        step = self._journal.begin("command", view, decided_by="replay", **fields)
+        with self._logging(step):
+            await self._perform(step, work)
+            return Outcome(step, await self._settle(step, before))
+
+    @contextlib.contextmanager
+    def _logging(self, step: StepRecord) -> Iterator[None]:
+        try:
+            yield
         except BaseException as error:
             self._break_off(step, error)
             raise
@@ -78,9 +90,7 @@ class Stepper:
                     step.note = f"While it waited, {changed}."
                     return view
                 before = view.frame
-        self._journal.save(replace(step, outcome="intended"))
-        await self._journal.flush()
-        await self._perform(step, action, view)
+        await self._perform(step, lambda gate: gate.perform(action, view))
         return await self._settle(step, None if isinstance(action, Wait) else before)
 
     async def _decided(self, step: StepRecord, decision: Decision, view: View) -> Action | None:
@@ -102,12 +112,14 @@ class Stepper:
         action = self._keeping_passwords(decision.action or step.proposal, view)
         return None if isinstance(action, Ask) else action
 
-    async def _perform(self, step: StepRecord, action: Action, view: View) -> None:
+    async def _perform(self, step: StepRecord, work: Work) -> None:
+        self._journal.save(replace(step, outcome="intended"))
+        await self._journal.flush()
         self._session.watcher.doing("acting")
         step.outcome = "intended"
         try:
             with self._timing(step, "perform"):
-                step.note, step.outcome = await self._gate.perform(action, view), "performed"
+                step.note, step.outcome = await work(self._gate) or "", "performed"
         except ActionFailed as error:
             step.note, step.outcome = str(error), "failed"
         self._journal.save(step)

@@ -14,12 +14,12 @@ Mask = Callable[[str], str]
 
 
 def masked_session(session: SessionRecord, mask: Mask) -> SessionRecord:
-    free = ("instruction", "message", "answer", "start_state")
-    return replace(session, **{name: _masked_data(getattr(session, name), mask) for name in free})
+    free = ("instruction", "message", "answer", "start_state", "crashes", "phone_log")
+    return replace(session, **{name: masked_data(getattr(session, name), mask) for name in free})
 
 
 def masked_step(step: StepRecord, mask: Mask) -> StepRecord:
-    free = ("reasoning", "problem", "risk", "hint", "note", "reply", "prompt")
+    free = ("reasoning", "problem", "risk", "hint", "note", "reply", "prompt", "label", "selector", "repair")
     return replace(
         step,
         proposal=masked_action(step.proposal, mask),
@@ -27,7 +27,7 @@ def masked_step(step: StepRecord, mask: Mask) -> StepRecord:
         proposed_target=masked_target(step.proposed_target, mask),
         target=masked_target(step.target, mask),
         timings=dict(step.timings),
-        **{name: _masked_data(getattr(step, name), mask) for name in free},
+        **{name: masked_data(getattr(step, name), mask) for name in free},
     )
 
 
@@ -51,9 +51,12 @@ def _masked_element(element: Element, mask: Mask) -> Element:
     return element if masked == texts else replace(element, text=text, description=description, hint=hint)
 
 
-def _masked_data(data: Any, mask: Mask) -> Any:
+def masked_data(data: Any, mask: Mask) -> Any:
     if isinstance(data, dict):
-        return {k: v if k in ("role", "type", "url") else _masked_data(v, mask) for k, v in data.items()}
+        return {
+            k: v if k in ("role", "type", "url", "path", "command") else masked_data(v, mask)
+            for k, v in data.items()
+        }
     if isinstance(data, list):
-        return [_masked_data(item, mask) for item in data]
+        return [masked_data(item, mask) for item in data]
     return mask(data) if isinstance(data, str) else data

@@ -54,6 +54,16 @@ class Sessions:
 
         return await self._store.run(read)
 
+    async def history(self, case: Path, limit: int) -> list[SessionRecord]:
+        """A case's runs, newest first."""
+        query = "SELECT * FROM sessions WHERE case_path = ? ORDER BY started_at DESC LIMIT ?"
+
+        def read(db: "Database") -> list[SessionRecord]:
+            self._mark_interrupted(db)
+            return list(map(rows.read_session, db.query(query, [str(case.resolve()), limit])))
+
+        return await self._store.run(read)
+
     async def get(self, session: str) -> SessionRecord:
         return await self._store.run(lambda db: self._get(db, session))
 

@@ -10,12 +10,24 @@ from tapdeck_agents.describe import describe, quoted
 from tapdeck_agents.target import Target
 from tapdeck_agents.tree import Tree
 
-Status = Literal["running", "done", "passed", "failed", "stopped", "could_not_run", "interrupted"]
-Source = Literal["agent", "hand", "hint", "replay"]
+Status = Literal[
+    "running", "done", "passed", "healed", "flaky", "failed", "stopped", "could_not_run", "interrupted"
+]
+Source = Literal["agent", "hand", "hint", "replay", "healed", "popup", "command", "check"]
 Verdict = Literal["", "approved", "edited", "rejected", "answered", "stopped"]
 Decider = Literal["", "operator", "auto", "replay"]
 Result = Literal[
-    "waiting", "intended", "performed", "failed", "cut_short", "stale", "not_performed", "differs"
+    "waiting",
+    "intended",
+    "performed",
+    "failed",
+    "cut_short",
+    "stale",
+    "not_performed",
+    "passed",
+    "differs",
+    "warned",
+    "skipped",
 ]
 
 
@@ -30,7 +42,7 @@ class SessionRecord:
     device: str
     device_name: str
     agent: str
-    kind: Literal["run", "replay"] = "run"
+    kind: Literal["run", "recording", "replay", "case"] = "run"
     model: str = ""
     dialect: str = ""
     replay_of: str | None = None
@@ -43,6 +55,11 @@ class SessionRecord:
     version: str = ""
     secrets: list[str] = field(default_factory=list)
     start_state: dict[str, Any] | None = None
+    case_path: str = ""
+    app: str = ""
+    app_version: str = ""
+    crashes: list[str] = field(default_factory=list)
+    phone_log: str = ""
 
 
 @dataclass
@@ -71,22 +88,47 @@ class StepRecord:
     tokens_out: int | None = None
     reply: str | None = None
     prompt: Messages | None = None
+    #: Its title, for a step that is not named by its action.
+    label: str = ""
+    #: The file and line of a flow's command.
+    place: str = ""
+    #: The selector of a check that the operator added.
+    selector: dict[str, Any] | None = None
+    #: The change to a flow that would make this step find its target again.
+    repair: dict[str, Any] | None = None
 
     @property
     def shown(self) -> tuple[Action | None, Target | None]:
         """What was done or, if nothing was, what was proposed."""
-        return (self.action, self.target) if self.action else (self.proposal, self.proposed_target)
+        return (
+            (self.action, self.target)
+            if self.action or self.target
+            else (self.proposal, self.proposed_target)
+        )
 
     @property
     def title(self) -> str:
         action, target = self.shown
-        if action:
-            return describe(action, target.name if target else "")
+        if self.label or action:
+            return self.label or describe(action, target.name if target else "")
         if self.source == "hint":
             return f"Hint {quoted(self.hint)}"
         return {"hand": "Input by hand", "replay": "Check the last screen"}.get(
             self.source, "No usable reply"
         )
+
+
+def failed_step(steps: list[StepRecord], session: SessionRecord) -> StepRecord | None:
+    """The step to look at first in a replay that did not pass."""
+    if session.status not in ("failed", "could_not_run"):
+        return None
+    failures = [step for step in steps if step.outcome == "differs"]
+    named = [step for step in failures if step.place and session.message.startswith(f"{step.place},")]
+    return next(reversed(named or failures), None)
+
+
+def model_calls(steps: list[StepRecord]) -> int:
+    return sum(step.reply is not None for step in steps)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,18 @@ from tapdeck_agents.tree import Tree
 
 _ACTIONS = ("proposal", "action")
 _TARGETS = ("proposed_target", "target")
-_JSON_COLUMNS = {*_ACTIONS, *_TARGETS, "timings", "prompt", "secrets", "start_state", "tree"}
+_JSON_COLUMNS = {
+    *_ACTIONS,
+    *_TARGETS,
+    "timings",
+    "prompt",
+    "secrets",
+    "start_state",
+    "tree",
+    "crashes",
+    "selector",
+    "repair",
+}
 _ELEMENT_DEFAULTS = {f.name: f.default for f in fields(Element)}
 
 
@@ -48,7 +59,7 @@ def read_session(row: Mapping[str, Any]) -> SessionRecord:
 
 def read_step(row: Mapping[str, Any]) -> StepRecord:
     data = _from_row(row, StepRecord)
-    data |= {name: from_json(data[name]) for name in _ACTIONS if data[name]}
+    data |= {name: from_json(data[name], any_key=True) for name in _ACTIONS if data[name]}
     data |= {name: read_target(data[name]) for name in _TARGETS if data[name]}
     return StepRecord(**data)
 

@@ -16,7 +16,9 @@ def _version_1(db: Database) -> None:
             agent TEXT NOT NULL, model TEXT NOT NULL, dialect TEXT NOT NULL, replay_of TEXT,
             status TEXT NOT NULL, reason TEXT NOT NULL, message TEXT NOT NULL, answer TEXT NOT NULL,
             started_at TEXT NOT NULL, ended_at TEXT, version TEXT NOT NULL,
-            secrets TEXT NOT NULL, start_state TEXT)""",
+            secrets TEXT NOT NULL, start_state TEXT,
+            case_path TEXT NOT NULL, app TEXT NOT NULL, app_version TEXT NOT NULL,
+            crashes TEXT NOT NULL, phone_log TEXT NOT NULL)""",
         """CREATE TABLE pictures (
             hash TEXT PRIMARY KEY, width INTEGER NOT NULL, height INTEGER NOT NULL,
             thumbnail BLOB NOT NULL, data BLOB NOT NULL)""",
@@ -32,9 +34,11 @@ def _version_1(db: Database) -> None:
             risk TEXT NOT NULL, decision TEXT NOT NULL, decided_by TEXT NOT NULL, hint TEXT NOT NULL,
             action TEXT, target TEXT, outcome TEXT NOT NULL, note TEXT NOT NULL, timings TEXT NOT NULL,
             tokens_in INTEGER, tokens_out INTEGER, reply TEXT, prompt TEXT,
+            label TEXT NOT NULL, place TEXT NOT NULL, selector TEXT, repair TEXT,
             PRIMARY KEY (session, number))""",
         "CREATE INDEX sessions_by_start ON sessions (started_at)",
         "CREATE INDEX sessions_running ON sessions (id) WHERE status = 'running'",
+        "CREATE INDEX sessions_by_case ON sessions (case_path, started_at)",
         "CREATE INDEX screens_by_picture ON screens (picture)",
         # Lets a search read the titles without the prompts that lie beside them.
         "CREATE INDEX steps_titles ON steps (session, title)",

@@ -1,5 +1,7 @@
 """How a step's and a session's state are put in words, the same in the window and the terminal."""
 
+from collections import Counter
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -18,6 +20,8 @@ _SESSIONS = {
     "running": State("waiting", "Running"),
     "done": State("good", "Done"),
     "passed": State("good", "Passed"),
+    "healed": State("edited", "Healed"),
+    "flaky": State("edited", "Flaky"),
     "failed": State("bad", "Failed"),
     "stopped": State("neutral", "Stopped"),
     "could_not_run": State("bad", "Could not run"),
@@ -25,18 +29,41 @@ _SESSIONS = {
 }
 _OUTCOMES = {
     "failed": State("bad", "Failed"),
-    "differs": State("bad", "Differs from the recording"),
+    "differs": State("bad", "Not as expected"),
+    "passed": State("good", "Passed"),
+    "warned": State("edited", "Optional, and failed"),
+    "skipped": State("neutral", "Skipped"),
     "cut_short": State("neutral", "Broken off"),
     "stale": State("neutral", "Not performed: the screen changed"),
 }
 
+_SOURCES = {
+    "hand": State("hand", "Done by hand"),
+    "check": State("hand", "Check added"),
+    "healed": State("edited", "Healed"),
+    "popup": State("hand", "Pop-up dismissed"),
+    "command": State("good", "Done"),
+}
+
+
+def status_state(status: str) -> State:
+    return _SESSIONS[status]
+
 
 def session_state(session: SessionRecord) -> State:
-    return _SESSIONS[session.status]
+    return status_state(session.status)
+
+
+def tally(statuses: Iterable[str]) -> str:
+    return ", ".join(f"{count} {_SESSIONS[name].words.lower()}" for name, count in Counter(statuses).items())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def session_title(session: SessionRecord) -> str:
-    return ("Replay: " if session.replay_of else "") + short(session.instruction, 160)
+    return {"replay": "Replay: ", "case": "Case: "}.get(session.kind, "") + short(session.instruction, 160)
 
 
 def started(session: SessionRecord) -> str:
@@ -60,8 +87,8 @@ def step_state(step: StepRecord, *, live: bool = False) -> State:
         if step.decision == "rejected":
             return State("bad", "Rejected" if step.proposal else "Asked again")
         return State("neutral", "Not performed")
-    if step.source == "hand":
-        return State("hand", "Done by hand")
+    if step.source in _SOURCES:
+        return _SOURCES[step.source]
     if step.decision == "edited":
         was = step.proposed_target.name if step.proposed_target else ""
         if step.proposal and step.action and step.proposal.kind == step.action.kind != "type" and was:

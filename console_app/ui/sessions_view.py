@@ -8,13 +8,13 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
 from console_app.store.reader import Sessions
-from console_app.store.records import SessionRecord
+from console_app.store.records import SessionRecord, failed_step
 from console_app.ui.dialogs.questions import confirm
 from console_app.ui.look.button import Button
 from console_app.ui.look.controls import EmptyState
 from console_app.ui.look.layout import STRETCH, column, named, row, surface
 from console_app.ui.look.text import Label
-from console_app.ui.panes.cards import ResultCard
+from console_app.ui.panes.cards import ResultCard, Sequels
 from console_app.ui.panes.session_table import SessionTable
 from console_app.ui.panes.three_panes import ThreePanes
 from console_app.ui.state.tasks import Tasks
@@ -25,12 +25,12 @@ _MOST = 500
 
 class SessionsView(QStackedWidget):
     def __init__(
-        self, sessions: Sessions, tasks: Tasks, replay: Callable[[str], None], operate: Callable[[], None]
+        self, sessions: Sessions, tasks: Tasks, sequels: Sequels, operate: Callable[[], None]
     ) -> None:
         super().__init__()
         self._sessions = sessions
         self._tasks = tasks
-        self._replay = replay
+        self._sequels = sequels
         self._searching: asyncio.Task[None] | None = None
         self.search = named(
             "Search", QLineEdit(placeholderText="Search instructions, steps, phones and results")
@@ -42,16 +42,16 @@ class SessionsView(QStackedWidget):
         self.empty = EmptyState(self.go_operate)
         self.open = Button("Open", self._open_chosen)
         self.replay = Button("Replay", self._replay_chosen, icon="replay")
+        self.save = Button("Save as case…", self._save_chosen, icon="content-save-outline")
         self.delete = Button("Delete", self._delete_chosen, icon="trash-can-outline")
-        bar = row((self.search, 1), 8, self.tally, STRETCH, self.open, self.replay, self.delete)
+        bar = row((self.search, 1), 8, self.tally, STRETCH, self.open, self.replay, self.save, self.delete)
         self._list = surface("", column(bar, (self.table, 1), (self.empty, 1), gap=16, margins=24))
         self.panes = ThreePanes(sessions, tasks)
         self.back = Button("All sessions", self.show_list, kind="quiet", icon="chevron-left")
-        self.result = ResultCard()
-        replay_open = Button("Replay", self._replay_chosen, icon="replay")
+        self.result = ResultCard(sequels)
         delete_open = Button("Delete", self._delete_chosen, icon="trash-can-outline")
         self.panes.left.insertWidget(0, surface("top", row(self.back, STRETCH, margins=8)))
-        self.panes.left.addWidget(surface("bottom", row(replay_open, delete_open, margins=16)))
+        self.panes.left.addWidget(surface("bottom", row(delete_open, margins=16)))
         self.panes.cards.addWidget(self.result)
         self.addWidget(self._list)
         self.addWidget(self.panes)
@@ -114,30 +114,35 @@ class SessionsView(QStackedWidget):
         chosen = len(self.table.chosen())
         self.open.setEnabled(chosen == 1)
         self.replay.setEnabled(chosen == 1)
+        self.save.setEnabled(chosen == 1 and not self.table.chosen()[0].case_path)
         self.delete.setEnabled(chosen > 0)
 
     def _open_chosen(self) -> None:
         if chosen := self._chosen():
-            self._tasks.start(self._open(chosen[0].id))
+            self._tasks.start(self.open_session(chosen[0].id))
 
     def _replay_chosen(self) -> None:
         if chosen := self._chosen():
-            self._replay(chosen[0].id)
+            self._sequels.replay(chosen[0])
+
+    def _save_chosen(self) -> None:
+        if chosen := self._chosen():
+            self._sequels.save(chosen[0])
 
     def _delete_chosen(self) -> None:
         if chosen := self._chosen():
             self._tasks.start(self._delete(chosen))
 
-    async def _open(self, session_id: str) -> None:
+    async def open_session(self, session_id: str) -> None:
         session = await self._sessions.get(session_id)
         steps = await self._sessions.steps(session_id, prompts=False)
         self.panes.show_session(session)
         self.panes.model.reset(steps)
         self.panes.release()
-        self.result.show_session(session)
+        self.result.show_session(session, steps)
         self.setCurrentWidget(self.panes)
         if steps:
-            first = len(steps) if steps[-1].outcome == "differs" else 1
+            first = (failed_step(steps, session) or steps[0]).number
             self.panes.steps.highlight(first)
             self._show_step(first)
         else:
@@ -146,9 +151,10 @@ class SessionsView(QStackedWidget):
         self.panes.steps.setFocus()
 
     def _show_step(self, number: int) -> None:
-        steps = self.panes.model.steps
-        last = number == len(steps) and steps[-1].outcome != "differs"
-        self.panes.show_logged_step(steps[number - 1], *([self.result] if last else []))
+        steps, session = self.panes.model.steps, self.panes.session
+        if session:
+            self.result.show_session(session, steps, brief=steps[number - 1] is failed_step(steps, session))
+        self.panes.show_logged_step(steps[number - 1], self.result)
 
     async def _delete(self, chosen: list[SessionRecord]) -> None:
         what = quoted(chosen[0].instruction) if len(chosen) == 1 else f"{len(chosen)} sessions"

@@ -1,14 +1,13 @@
 """The bar across the top: the views, the phone, the agent, the mode, and Stop."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtWidgets import QFrame, QMenu
 
 from console_app.config.profiles import ENV, LITERAL
-from console_app.device.base import PRACTICE
+from console_app.device.base import PRACTICE_NAMES
 from console_app.run.agents import agent_names
+from console_app.ui.dialogs.opener import Opener
 from console_app.ui.look.button import Button
 from console_app.ui.look.controls import Choice, MenuButton, add_item
 from console_app.ui.look.layout import STRETCH, row
@@ -21,23 +20,14 @@ _AGENTS = {LITERAL: "Literal agent (not a model)", ENV: "env (from API_BASE)"}
 _THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
 
-@dataclass(frozen=True)
-class Editors:
-    """What opens each dialog."""
-
-    models: Callable[[], None]
-    video: Callable[[], None]
-    auto_run: Callable[[], None]
-
-
 class TopBar(QFrame):
-    def __init__(self, runs: Runs, phones: Phones, preferences: Preferences, editors: Editors) -> None:
+    def __init__(self, runs: Runs, phones: Phones, preferences: Preferences, editors: Opener) -> None:
         super().__init__()
         self._runs = runs
         self._phones = phones
         self._preferences = preferences
         self.editors = editors
-        self.views = Choice(("Operate", "Sessions"))
+        self.views = Choice(("Operate", "Cases", "Sessions"))
         self.phone = MenuButton("Phone", self._fill_phones)
         self.agent = MenuButton("Agent", self._fill_agents)
         self.mode = Choice(("Review each step", "Auto-run"), boxed=True)
@@ -57,7 +47,7 @@ class TopBar(QFrame):
         runs, phones = self._runs, self._phones
         self.phone.set_text(phones.name)
         if phones.device:
-            self.phone.set_icon("cellphone-check" if phones.serial != PRACTICE else "cellphone-play", "good")
+            self.phone.set_icon("cellphone-play" if phones.simulated else "cellphone-check", "good")
         else:
             self.phone.set_icon(
                 "cellphone-off" if phones.problem else "cellphone", "bad" if phones.problem else "neutral"
@@ -71,12 +61,15 @@ class TopBar(QFrame):
         entries = {p.serial: f"{p.name} · {p.status if p.problem else p.serial}" for p in phones.attached}
         if not entries:
             add_item(menu, "No phone is attached. Plug one in with USB debugging on.", None)
-        for serial, text in (entries | {PRACTICE: "Practice phone (simulated)"}).items():
+        for serial, text in (
+            entries | {s: f"{name} · simulated" for s, name in PRACTICE_NAMES.items()}
+        ).items():
             add_item(
                 menu, text, partial(phones.pick, serial) if free else None, checked=serial == phones.serial
             )
         menu.addSeparator()
-        if phones.serial != PRACTICE:
+        if not phones.simulated:
+            add_item(menu, "Install an APK…", self.editors.install if free else None)
             add_item(menu, "Video settings…", self.editors.video if free else None)
         elif phones.device:
             add_item(menu, "Reset the practice phone", partial(phones.device.restore, {}) if free else None)

@@ -1,6 +1,7 @@
 """The main window: it puts the parts together, and decides what a key means."""
 
 import asyncio
+from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent
@@ -8,24 +9,28 @@ from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from console_app.clock import Clock
 from console_app.config.paths import resource
+from console_app.run.hand.events import Check
+from console_app.run.looking import View
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
-from console_app.ui.dialogs.auto_run import AutoRunDialog
-from console_app.ui.dialogs.models import ModelsDialog
-from console_app.ui.dialogs.questions import ask_secret
-from console_app.ui.dialogs.video import VideoDialog
+from console_app.ui.cases.sequels import make_sequels
+from console_app.ui.cases.view import CasesView, Elsewhere
+from console_app.ui.dialogs.opener import Opener
+from console_app.ui.dialogs.questions import ask_secret, confirm
 from console_app.ui.look.button import Button
 from console_app.ui.look.layout import column
 from console_app.ui.look.text import Notice
 from console_app.ui.look.theme import apply_theme
-from console_app.ui.operate import Operate
+from console_app.ui.operate.view import Operate
 from console_app.ui.sessions_view import SessionsView
 from console_app.ui.state.phones import Phones
+from console_app.ui.state.picking import Receiver
 from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.replays import Replays
 from console_app.ui.state.runs import Runs
 from console_app.ui.state.tasks import Tasks
 from console_app.ui.status_bar import StatusBar
-from console_app.ui.top_bar import Editors, TopBar
+from console_app.ui.top_bar import TopBar
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
@@ -36,6 +41,7 @@ class Window(QWidget):
         self._app = app
         self._clock = clock
         self._theme = ""
+        self._discarding = False
         self._store = Store()
         self.closed = asyncio.Event()
         self.tasks = Tasks()
@@ -45,20 +51,32 @@ class Window(QWidget):
         self.runs = Runs(self.phones, self.preferences, self._store, self.tasks, clock)
         self.runs.ask_secret = lambda name: ask_secret(self, name)
         sessions = Sessions(self._store)
-        editors = Editors(self._edit_models, self._edit_video, self._edit_auto_run)
-        self.top = TopBar(self.runs, self.phones, self.preferences, editors)
+        self.replays = Replays(self.runs, self.phones, self.preferences, sessions, self.tasks, clock)
+        opener = Opener(self, self.runs, self.phones, self.preferences, self.tasks, clock)
+        sequels = make_sequels(self, self.replays, self.preferences, sessions, self.tasks, self._show_case)
+        self.top = TopBar(self.runs, self.phones, self.preferences, opener)
         self.operate = Operate(
-            self.runs, self.phones, self.preferences, sessions, self.tasks, clock, editors.models
+            self.runs,
+            self.replays,
+            self.phones,
+            self.preferences,
+            sessions,
+            self.tasks,
+            clock,
+            sequels,
+            opener.models,
         )
-        self.sessions = SessionsView(sessions, self.tasks, self._replay, lambda: self.show_view(0))
+        elsewhere = Elsewhere(self.runs.record, self._pick_for_case, self._show_session)
+        self.cases = CasesView(self.replays, self.preferences, sessions, self.tasks, elsewhere)
+        self.sessions = SessionsView(sessions, self.tasks, sequels, lambda: self.show_view(self.operate))
         self.status = StatusBar()
         dismiss = Button("", lambda: self.error.set(""), kind="quiet", icon="close")
         dismiss.setAccessibleName("Dismiss")
         self.error = Notice(dismiss)
         self.error.set(self.preferences.problem, "bad")
         self._views = QStackedWidget()
-        self._views.addWidget(self.operate)
-        self._views.addWidget(self.sessions)
+        for view in (self.operate, self.cases, self.sessions):
+            self._views.addWidget(view)
         self.setLayout(column(self.top, self.error, (self._views, 1), self.status, gap=0))
         self.setWindowTitle("Tapdeck")
         self.setWindowIcon(QIcon(str(resource("icons/tapdeck.svg"))))
@@ -67,9 +85,12 @@ class Window(QWidget):
 
     def _connect(self) -> None:
         progress = self.runs.progress
-        self.top.views.chosen.connect(self.show_view)
+        self.top.views.chosen.connect(
+            lambda number: self.show_view(self._views.widget(number) or self.operate)
+        )
         self.tasks.failed.connect(lambda message: self.error.set(message, "bad"))
-        progress.began.connect(lambda: self.error.set(""))
+        self.tasks.told.connect(lambda message: self.error.set(message, "hand"))
+        self.runs.begun.connect(self._run_begun)
         self.preferences.changed.connect(self._apply_theme)
         self._app.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         self._timer = QTimer(self, interval=1000)
@@ -84,12 +105,14 @@ class Window(QWidget):
         for signal in (*changes, self.operate.keyboard.changed, self.operate.mirror.reshaped):
             signal.connect(self._show_status)
 
-    def show_view(self, number: int) -> None:
-        self.top.views.set_current(number)
-        self._views.setCurrentIndex(number)
+    def show_view(self, view: QWidget) -> None:
+        self.top.views.set_current(self._views.indexOf(view))
+        self._views.setCurrentWidget(view)
         self.operate.keyboard.proposal_shown()
-        if number == 0:
+        if view is self.operate:
             (self.operate.right if self.runs.active else self.operate.composer.box).setFocus()
+        else:
+            self.operate.picking.end()
         self._show_status()
 
     async def serve(self) -> None:
@@ -108,7 +131,11 @@ class Window(QWidget):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.runs.stop()
-        self.closed.set()
+        if self.cases.unsaved and not self._discarding:
+            event.ignore()
+            self.tasks.start(self._confirm_close())
+        else:
+            self.closed.set()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Only keys that their owner left unused come this far."""
@@ -132,7 +159,7 @@ class Window(QWidget):
 
     def _command(self, key: int, text: str) -> None:
         operate, runs = self.operate, self.runs
-        if key == Qt.Key.Key_Escape and runs.active:
+        if key == Qt.Key.Key_Escape and runs.active and not operate.picking.active:
             runs.stop()
         elif key == Qt.Key.Key_Escape:
             operate.go_live()
@@ -144,8 +171,8 @@ class Window(QWidget):
             operate.proposal.begin_hint()
         elif key == Qt.Key.Key_U and operate.deciding:
             operate.draft.undo()
-        elif key == Qt.Key.Key_T and runs.steerable:
-            operate.toggle_hand()
+        elif key == Qt.Key.Key_T and runs.steerable and not runs.recording:
+            operate.tools.toggle_hand()
         elif text.strip():
             operate.keyboard.stray_key()
 
@@ -153,9 +180,10 @@ class Window(QWidget):
         runs, owner = self.runs, self.operate.keyboard.owner
         operating = self._views.currentWidget() is self.operate
         self.status.show_connection(self.phones)
-        self.status.show_keyboard(owner, running=runs.active and operating)
+        self.status.show_keyboard(owner, running=runs.steerable and operating and not runs.recording)
+        limited = runs.session and runs.session.record.kind == "run"
         self.status.show_counts(
-            self.operate.model.steps, self.preferences.settings.max_steps if runs.steerable else None
+            self.operate.model.steps, self.preferences.settings.max_steps if limited else None
         )
         # A key is shown on a button only while it would work.
         keys_work = owner == "proposal" and operating
@@ -163,37 +191,44 @@ class Window(QWidget):
         for button, key in (
             (self.top.stop, "Esc"),
             (card.approve, "Enter"),
+            (self.operate.live.next, "Enter"),
             (card.reject, "R"),
             (card.undo, "U"),
         ):
             button.set_key(key if keys_work else "")
 
-    def _replay(self, session: str) -> None:
-        self.show_view(0)
-        self.runs.replay(session)
+    def _run_begun(self) -> None:
+        self.error.set("")
+        if self._views.currentWidget() is not self.operate:
+            self.show_view(self.operate)
 
-    def _edit_models(self) -> None:
-        if not self._raise(ModelsDialog):
-            dialog = ModelsDialog(self, self.preferences, self.tasks, self._clock)
-            dialog.added.connect(lambda name: None if self.runs.active else self.runs.choose_agent(name))
-            dialog.show()
+    def _show_case(self, path: Path) -> None:
+        self.show_view(self.cases)
+        self.cases.show_case(path)
 
-    def _edit_auto_run(self) -> None:
-        if not self._raise(AutoRunDialog):
-            AutoRunDialog(self, self.preferences).show()
+    def _show_session(self, session: str) -> None:
+        self.show_view(self.sessions)
+        self.tasks.start(self.sessions.open_session(session))
 
-    def _edit_video(self) -> None:
-        dialog = VideoDialog(self, self.preferences, self.phones.serial, self.phones.name)
-        dialog.accepted.connect(lambda: self.phones.pick(self.phones.serial))
-        dialog.open()
+    def _pick_for_case(self, receiver: Receiver) -> None:
+        def receive(check: Check, view: View) -> None:
+            receiver(check, view)
+            self.show_view(self.cases)
 
-    def _raise(self, kind: type[QWidget]) -> bool:
-        """Bring forward a dialog that is already open. These are not modal, so that Stop stays in reach."""
-        dialog = next((child for child in self.findChildren(kind) if child.isVisible()), None)
-        if dialog:
-            dialog.raise_()
-            dialog.activateWindow()
-        return dialog is not None
+        if self.runs.active or self.phones.device is None:
+            self.error.set("A check is picked on the phone. Connect one, and stop any run.", "bad")
+        else:
+            self.show_view(self.operate)
+            self.operate.picking.begin(receive)
+
+    async def _confirm_close(self) -> None:
+        self.show_view(self.cases)
+        names = ", ".join(document.file.path.name for document in self.cases.unsaved)
+        self._discarding = await confirm(
+            self, "Close without saving?", f"Your changes to {names} are lost.", "Close"
+        )
+        if self._discarding:
+            self.close()
 
     def _apply_theme(self) -> None:
         if self.preferences.settings.theme != self._theme:

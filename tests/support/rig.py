@@ -6,7 +6,8 @@ import inspect
 import time
 
 from console_app.cases.recording import load_recording
-from console_app.cases.replay import Approved, Replay
+from console_app.cases.replay import Replay
+from console_app.cases.reviewing import Approved
 from console_app.clock import Clock
 from console_app.config.settings import RiskRules, Settings
 from console_app.device.connect import connect
@@ -108,7 +109,7 @@ class Rig:
         replay = Replay(
             await load_recording(self.sessions, session_id or self.session.record.id), self.sessions
         )
-        reviewer = Approved(ScriptedOperator(secrets=secrets), self.clock)
+        reviewer = Approved(ScriptedOperator(secrets=secrets))
         self.session = Session(self.device, reviewer, self.store, self.clock, **replay.about)
         return await replay.run(self.session)
 
@@ -144,9 +145,13 @@ class Rig:
 
 
 @contextlib.asynccontextmanager
-async def rigged(phone=None, settings=None):
+async def rigged(phone=None, settings=None, version=1):
     clock = Clock() if phone else FastClock()
-    device = await connect(phone.serial, settings or Settings(), clock) if phone else PracticePhone(clock)
+    device = (
+        await connect(phone.serial, settings or Settings(), clock)
+        if phone
+        else PracticePhone(clock, version=version)
+    )
     rig = Rig(device, clock)
     try:
         yield rig

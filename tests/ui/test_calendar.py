@@ -66,7 +66,7 @@ async def test_review_edit_take_over_auto_run_and_replay(plug, monkeypatch):
             me.tap(settings)
             await until(lambda: me.steps[-1].source == "hand" and me.steps[-1].after)
             me.click(auto)
-            me.click(me.view.hand_back)
+            me.click(me.view.live.hand_back)
             assert (await me.ended()).status == "done"
             assert [(s.decision, s.decided_by) for s in me.steps if s.outcome == "performed"] == [
                 *[("approved", "operator")] * 3,
@@ -81,14 +81,14 @@ async def test_review_edit_take_over_auto_run_and_replay(plug, monkeypatch):
 
             phone.screens.visited.clear()
             phone.screens.show("event_detail")
-            me.click(me.view.replay)
+            me.click(me.view.live.result.replay)
             assert (await me.ended()).status == "passed"
             assert phone.screens.visited == route
 
             phone.screens.swap = {"event_overflow_menu": "search"}
             phone.screens.show("event_detail")
             taps = len(phone.taps)
-            me.click(me.view.replay)
+            me.click(me.view.live.result.replay)
             failed = await me.ended()
             assert (failed.status, len(phone.taps)) == ("failed", taps + 1)
             assert failed.message.startswith("Before step 2, Tap “Delete”: expected “Delete”")

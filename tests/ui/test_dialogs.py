@@ -10,7 +10,7 @@ async def test_a_profile_is_tested_saved_and_its_key_kept_apart(keys):
     script = (Raw('{"error": "wrong key"}', 401), {"kind": "open", "app": "Settings"})
     with LoopbackEndpoint(*script) as endpoint:
         async with opened() as me:
-            me.click(me.view.welcome.add_model)
+            me.click(me.view.live.welcome.add_model)
             dialog = me.dialog(ModelsDialog)
             me.click(dialog.test)
             await until(lambda: "The address must be" in me.words(dialog))

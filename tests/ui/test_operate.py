@@ -20,7 +20,7 @@ async def test_a_newcomer_runs_the_first_example_and_finds_it_in_sessions():
         assert "not a model" in me.words()
         assert "simulated" in me.words()
         await me.shot("first")
-        me.click(me.view.welcome.buttons[0])
+        me.click(me.view.live.welcome.buttons[0])
         await me.approve("Open Notes")
         await me.approve("Tap “New note”")
         await me.proposal("Type “milk”")
@@ -37,7 +37,7 @@ async def test_a_newcomer_runs_the_first_example_and_finds_it_in_sessions():
         await me.shot("result")
 
         sessions = me.window.sessions
-        me.click(me.window.top.views.buttons[-1])
+        me.click(me.window.top.views.buttons[2])
         await until(sessions.table.chosen)
         sessions.search.setText("coffee")
         await until(lambda: "No session matches" in me.words())
@@ -82,7 +82,7 @@ async def test_keys_meant_for_something_else_neither_approve_nor_stop():
         me.press(Key.Key_Escape)
         await until(lambda: me.steps[-1].title == "Press Back" and me.steps[-1].after)
         assert [s.title for s in me.steps[-3:]] == ["Type “rt 绿茶”", "Press Enter", "Press Back"]
-        me.click(me.view.hand_back)
+        me.click(me.view.live.hand_back)
         await until(lambda: me.view.keyboard.armed)
         me.press(Key.Key_Escape)
         assert (await me.ended()).status == "stopped"

@@ -8,6 +8,7 @@ from pathlib import Path
 from console_app.device.adb import Adb
 from console_app.device.android.installer import install
 from console_app.device.android.logcat import mark_log, read_log
+from console_app.device.android.packages import start_package
 from console_app.device.android.permissions import UNLOCK, set_permissions
 from console_app.device.manager import AppManager, PhoneLog
 from console_app.errors import ActionFailed
@@ -42,6 +43,9 @@ class AndroidManager(AppManager):
         )
         model, release = (text.rpartition("\n")[2] for text in said)
         return f"{model or self._name}, Android {release}".strip()
+
+    async def start(self, package: str, arguments: Mapping[str, str | float]) -> None:
+        await start_package(self._adb, _checked(package), arguments)
 
     async def stop(self, package: str) -> None:
         await self._end("force-stop", package)

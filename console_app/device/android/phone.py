@@ -14,7 +14,7 @@ from console_app.device.android.keys import KEYCODES
 from console_app.device.android.manager import AndroidManager
 from console_app.device.android.packages import list_packages, start_package
 from console_app.device.android.screen import PhoneScreen
-from console_app.device.android.screencap import NoPicture
+from console_app.device.android.screencap import NoPicture, screencap
 from console_app.device.android.shell_input import REFUSED, ShellInput
 from console_app.device.android.windows import keyboard_shown, read_windows
 from console_app.device.base import App, Device, Inspection, Phase
@@ -27,8 +27,7 @@ from console_app.errors import CouldNotRun
 class AndroidPhone(Device):
     def __init__(self, adb: Adb, name: str, video: Video, clock: Clock) -> None:
         super().__init__(adb.serial, name)
-        server = adb.server
-        self.lock_name = f"{'' if server.local else server.host}:{server.port}/{adb.serial}"
+        self.lock_name = adb.server.lock_name(adb.serial)
         self.manager = AndroidManager(adb, name)
         self._adb = adb
         self._clock = clock
@@ -64,6 +63,9 @@ class AndroidPhone(Device):
 
     async def frame(self, *, fresh: bool = False) -> Frame:
         return await self._screen.frame(fresh=fresh)
+
+    async def screenshot(self) -> Frame:
+        return await screencap(self._adb)
 
     async def inspect(self) -> Inspection:
         await self._inspector.measure((self.feed.latest or await self.frame()).size)

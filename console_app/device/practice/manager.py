@@ -30,6 +30,12 @@ class PracticeManager(AppManager):
     async def describe_phone(self) -> str:
         return f"{self._name}, simulated"
 
+    async def start(self, package: str, arguments: Mapping[str, str | float]) -> None:
+        """None of its apps takes an argument."""
+        if not self._system.launch(package):
+            raise ActionFailed(f"The practice phone has no app called {quoted(package)}.")
+        self._show()
+
     async def stop(self, package: str) -> None:
         self._system.stop(package)
         self._show()

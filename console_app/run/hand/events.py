@@ -1,9 +1,11 @@
 """What the operator can do to the mirror."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from console_app.device.base import Phase
 from tapdeck_agents.actions import Key
+from tapdeck_agents.target import Target
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,15 @@ class Wheel:
 @dataclass(frozen=True)
 class Text:
     text: str
+
+
+@dataclass(frozen=True)
+class Check:
+    """Sends nothing: it notes that an element must be there at this point of a replay."""
+
+    label: str
+    selector: dict[str, Any]
+    target: Target
 
 
 Input = Touch | Wheel | Text | Key

@@ -28,7 +28,7 @@ class FreeHand:
 
     def send(self, event: Input) -> None:
         if not isinstance(event, Touch) or event.phase == "down":
-            lock = DriverLock(self._device)
+            lock = DriverLock(self._device.name, self._device.lock_name)
             try:
                 lock.acquire()
             except TapdeckError as error:

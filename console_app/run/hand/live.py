@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from console_app.clock import Clock
 from console_app.errors import ActionFailed, TapdeckError
 from console_app.run.gate import Gate, Stopped
-from console_app.run.hand.events import Input, Text, Touch, Wheel
+from console_app.run.hand.events import Check, Input, Text, Touch, Wheel
 from console_app.run.hand.recorder import Recorder
 from console_app.run.typist import has_keys
 from tapdeck_agents.actions import Key
@@ -33,7 +33,7 @@ class LiveInput:
         self._gate = gate
         self._clock = clock
         self._recorder = recorder
-        self._queue: deque[Input] = deque()
+        self._queue: deque[Input | Check] = deque()
         self._arrived = asyncio.Event()
         self._finishing = False
         self._burst: _Burst | None = None
@@ -41,7 +41,7 @@ class LiveInput:
         #: Told of an input that the phone would not take.
         self.on_failure: Callable[[str], None] = lambda _: None
 
-    def send(self, event: Input) -> None:
+    def send(self, event: Input | Check) -> None:
         if self._finishing:
             return
         if isinstance(event, Text) and self._queue and isinstance(self._queue[-1], Text):
@@ -71,7 +71,12 @@ class LiveInput:
                 self._end_burst()
                 await self._gate.lift()
 
-    async def _pass_on(self, event: Input) -> None:
+    async def _pass_on(self, event: Input | Check) -> None:
+        if isinstance(event, Check):
+            self._end_burst()
+            if self._recorder:
+                await self._recorder.check(event)
+            return
         if self._recorder:
             await self._recorder.intend(event)
         failure = ""

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from console_app.clock import Clock
 from console_app.device.base import Device
 from console_app.run.gestures import SLOP, Movement, named
-from console_app.run.hand.events import Input, Text, Touch, Wheel
+from console_app.run.hand.events import Check, Input, Text, Touch, Wheel
 from console_app.run.hand.lookout import Lookout
 from console_app.run.hand.typed_text import ENTER_KEYS, Typing, find_field
 from console_app.run.journal import Journal
@@ -83,6 +83,14 @@ class Recorder:
         if self._step:
             self._journal.save(self._step)
         await self._journal.flush()
+
+    async def check(self, check: Check) -> None:
+        step = self._begin(await self._lookout.begin_input())
+        self._lookout.end_input()
+        step.source, step.outcome, step.after = "check", "performed", step.before
+        step.label, step.selector, step.target = check.label, check.selector, check.target
+        self._unplaced = []
+        self._journal.save(step)
 
     def sent(self, event: Input, failure: str) -> None:
         step = self._step

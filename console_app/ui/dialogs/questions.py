@@ -1,9 +1,12 @@
 """Questions that a coroutine can await."""
 
 import asyncio
+from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QLineEdit, QWidget
 
+from console_app.config.secret_store import save_secret
 from console_app.run.secrets import placeholder
 from console_app.ui.dialogs.base import Dialog
 from console_app.ui.look.layout import named
@@ -14,7 +17,7 @@ async def confirm(parent: QWidget, question: str, detail: str, verb: str) -> boo
     dialog = Dialog(parent, verb, verb)
     dialog.fill(Label(question, size=15, bold=True, wrap=True), Label(detail, "neutral", wrap=True))
     dialog.cancel.setDefault(True)
-    return await _accepted(dialog)
+    return await accepted(dialog)
 
 
 async def ask_secret(parent: QWidget, name: str) -> str | None:
@@ -22,20 +25,44 @@ async def ask_secret(parent: QWidget, name: str) -> str | None:
     field = named(name, QLineEdit(echoMode=QLineEdit.EchoMode.Password))
     typed: list[str] = []
     field.textChanged.connect(typed.append)
+    keep, kept = QCheckBox("Keep it in the system keyring"), [False]
+    keep.toggled.connect(kept.append)
     detail = (
-        f"It is typed on the phone and never stored. To skip this question, set {name} in the environment."
+        f"It is never written to a case or the log. To skip this question, set {name} in the environment."
     )
     dialog.fill(
-        Label(f"Value of {placeholder(name)}", size=15, bold=True), Label(detail, "neutral", wrap=True), field
+        Label(f"Value of {placeholder(name)}", size=15, bold=True),
+        Label(detail, "neutral", wrap=True),
+        field,
+        keep,
     )
     field.setFocus()
-    return typed[-1] if await _accepted(dialog) and typed else None
+    if not (await accepted(dialog) and typed):
+        return None
+    if kept[-1]:
+        await asyncio.to_thread(save_secret, name, typed[-1])
+    return typed[-1]
 
 
-async def _accepted(dialog: Dialog) -> bool:
+async def choose_file(
+    parent: QWidget, title: str, start: Path, kinds: str, *, save: bool = False
+) -> Path | None:
+    """With no `kinds`, a folder is chosen."""
+    dialog = QFileDialog(parent, title, str(start), kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    modes = QFileDialog.FileMode
+    dialog.setFileMode(modes.AnyFile if save else modes.ExistingFile if kinds else modes.Directory)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave if save else QFileDialog.AcceptMode.AcceptOpen)
+    chosen: list[str] = []
+    dialog.fileSelected.connect(chosen.append)
+    return Path(chosen[0]) if await accepted(dialog, None) and chosen else None
+
+
+async def accepted(dialog: QDialog, width: int | None = 440) -> bool:
     answer: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
     dialog.finished.connect(lambda code: None if answer.done() else answer.set_result(bool(code)))
-    dialog.resize(440, dialog.heightForWidth(440))
+    if width:
+        dialog.resize(width, dialog.heightForWidth(width))
     dialog.open()
     try:
         return await answer

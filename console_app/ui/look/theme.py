@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from console_app.config.paths import resource
@@ -62,6 +62,13 @@ def font(pixels: int = 13, *, bold: bool = False) -> QFont:
     made = QFont(QApplication.font())
     made.setPixelSize(pixels)
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return made
+
+
+def fixed_font() -> QFont:
+    made = font(13)
+    system = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+    made.setFamilies(["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono", system, *_FAMILIES])
     return made
 
 

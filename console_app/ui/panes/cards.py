@@ -1,11 +1,14 @@
 """The cards of the right pane that only tell: a past step, a session's result, and work in progress."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from console_app.store.records import SessionRecord, StepRecord
 from console_app.store.wording import session_state
 from console_app.ui.look.button import Button
-from console_app.ui.look.layout import Item, column
+from console_app.ui.look.layout import Item, column, row
 from console_app.ui.look.text import Badge, Label, Notice, Prose
 from tapdeck_agents.describe import describe
 
@@ -28,13 +31,15 @@ class StepCard(Card):
     def show_step(self, step: StepRecord) -> None:
         self.title.set(step.title)
         self.reasoning.set(step.reasoning)
-        went_wrong = step.outcome in ("failed", "differs", "stale", "cut_short")
+        went_wrong = step.outcome in ("failed", "differs", "warned", "stale", "cut_short")
         self.trouble.set(
-            step.note if went_wrong else step.problem, "edited" if step.outcome == "stale" else "bad"
+            step.note if went_wrong else step.problem,
+            "edited" if step.outcome in ("stale", "warned", "performed") else "bad",
         )
         proposed = describe(step.proposal, step.proposed_target.name if step.proposed_target else "")
         facts = {
             "Proposed": proposed if step.decision == "edited" and step.proposal else "",
+            "In the case": step.place,
             "Risk": step.risk,
             "Answer" if step.decision == "answered" else "Hint": step.hint,
         }
@@ -42,19 +47,53 @@ class StepCard(Card):
         self.facts.set("\n".join([*lines, *([step.note] if step.note and not went_wrong else [])]))
 
 
+@dataclass(frozen=True)
+class Sequels:
+    """What can be done with a session that has ended."""
+
+    replay: Callable[[SessionRecord], object]
+    save: Callable[[SessionRecord], object]
+    repair: Callable[[SessionRecord], object]
+    edit: Callable[[SessionRecord], object]
+    phone_log: Callable[[SessionRecord], object]
+
+
 class ResultCard(Card):
-    def __init__(self, *buttons: Item) -> None:
+    def __init__(self, sequels: Sequels) -> None:
         super().__init__()
+        self._session: SessionRecord | None = None
         self.state = Badge(17, bold=True)
         self.message = Prose(tallest=160)
         self.caveat = Label(tone="neutral", wrap=True)
-        self.fill(self.state, self.message, self.caveat, *buttons)
+        self.crash = Notice()
+        self.repair = self._button("Review the repair…", sequels.repair, "auto-fix", "primary")
+        self.save = self._button("Save as case…", sequels.save, "content-save-outline")
+        self.replay = self._button("Replay with no model", sequels.replay, "replay")
+        self.edit = self._button("Edit the case", sequels.edit, "pencil-outline")
+        self.phone_log = self._button("The phone's log…", sequels.phone_log, "text-box-outline")
+        buttons = (self.repair, self.save, row(self.replay, self.edit), self.phone_log)
+        self.fill(self.state, self.message, self.caveat, self.crash, *buttons)
 
-    def show_session(self, session: SessionRecord) -> None:
+    def show_session(self, session: SessionRecord, steps: list[StepRecord], *, brief: bool = False) -> None:
+        """`brief` leaves out the message, which the step beside it already gives."""
+        self._session, case = session, bool(session.case_path)
         self.state.set(*session_state(session))
-        self.message.set(session.message or session.answer)
+        self.message.set("" if brief else session.message or session.answer)
         claimed = session.status == "done" and session.model
         self.caveat.set("This is the model's own claim. Check the screen." if claimed else "")
+        self.crash.set(session.crashes[0].partition("\n")[0] if session.crashes else "", "bad")
+        acted = any(
+            step.action and step.after != step.before and step.outcome == "performed" for step in steps
+        )
+        self.repair.setVisible(any(step.repair for step in steps))
+        self.save.setVisible(acted and session.kind in ("run", "recording"))
+        self.replay.setVisible(acted or case or bool(session.replay_of))
+        self.replay.set_text("Run again" if case else "Replay with no model")
+        self.edit.setVisible(case)
+        self.phone_log.setVisible(bool(session.phone_log))
+
+    def _button(self, text: str, act: Callable[[SessionRecord], object], icon: str, kind: str = "") -> Button:
+        return Button(text, lambda: self._session and act(self._session), icon=icon, kind=kind)
 
 
 class BusyCard(Card):
@@ -68,13 +107,14 @@ class BusyCard(Card):
         self.fill(self.title, self.body, bar)
 
 
-class TakeoverCard(Card):
-    def __init__(self, hand_back: Button) -> None:
+class PromptCard(Card):
+    """Says what the operator is in the middle of, with the ways on."""
+
+    def __init__(self, *buttons: Item) -> None:
         super().__init__()
-        body = (
-            "Use the mirror with the mouse, the wheel and the keyboard. What you do becomes steps, and the "
-            "agent is told when you hand back."
-        )
-        self.fill(
-            Label("You have the phone", size=17, bold=True), Label(body, "neutral", wrap=True), hand_back
-        )
+        self.title, self.body = Label(size=17, bold=True, wrap=True), Label(tone="neutral", wrap=True)
+        self.fill(self.title, self.body, *buttons)
+
+    def set(self, title: str, body: str) -> None:
+        self.title.set(title)
+        self.body.set(body)

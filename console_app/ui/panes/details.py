@@ -24,7 +24,7 @@ class Details(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.tabs = Choice(("Target", "Reply", "Prompt", "Timing"))
-        self.target, self.timing = _Facts(), _Facts()
+        self.target, self.timing = Facts(), Facts()
         self.reply, self.prompt = Prose(size=12), Prose(size=12)
         self._pages = QStackedWidget()
         for page in (scrolling(self.target), self.reply, self.prompt, scrolling(self.timing)):
@@ -44,7 +44,7 @@ class Details(QWidget):
         self.timing.set(timings)
 
 
-class _Facts(QWidget):
+class Facts(QWidget):
     def __init__(self) -> None:
         super().__init__()
         grid = QGridLayout()
@@ -69,6 +69,8 @@ def _target_facts(step: StepRecord, target: Target | None, no_tree: str) -> list
     if target is None:
         if no_tree:
             return [("No tree", f"{no_tree[0].upper()}{no_tree[1:]}.")]
+        if step.shown[0] is None:
+            return []
         aimed = points(step.shown[0]) and step.shown[0] and step.shown[0].kind != "swipe"
         return [("Element", "None at this point" if aimed else "This action has no target")]
     element = target.element

@@ -61,6 +61,9 @@ class ProposalCard(Card):
         self._show()
 
     def begin_hint(self) -> None:
+        if self._waiting and self._waiting.review.step.repair:
+            self.told.emit("")  # No agent is there to take a hint.
+            return
         self._hinting = True
         self._draft.touched.emit()
         self._show()
@@ -83,7 +86,7 @@ class ProposalCard(Card):
         draft, step = self._draft, self._waiting.review.step
         target = draft.target
         if isinstance(step.proposal, Ask):
-            self.title.set("The agent asks")
+            self.title.set("The case asks" if step.place else "The agent asks")
             self.reasoning.set(step.proposal.text)
         else:
             self.title.set(
@@ -96,8 +99,11 @@ class ProposalCard(Card):
         self._telling.setVisible(telling)
         self.cancel.setVisible(not self.asks)
         self.words.setPlaceholderText("Your answer" if self.asks else "What should it do instead? (optional)")
-        self.send.set_text("Answer" if self.asks else "Reject" if step.proposal else "Ask again")
-        self.reject.set_text("Reject with hint" if step.proposal else "Ask again")
+        answer = "Continue" if step.place else "Answer"
+        self.send.set_text(answer if self.asks else "Reject" if step.proposal else "Ask again")
+        self.reject.set_text(
+            "Reject" if step.repair else "Reject with hint" if step.proposal else "Ask again"
+        )
         self.approve.setEnabled(draft.complete)
         self.undo.setEnabled(draft.edited)
 
@@ -105,7 +111,7 @@ class ProposalCard(Card):
         step, risk, draft = waiting.review.step, waiting.risk, self._draft
         if draft.edited and draft.action:
             risk = assess(draft.action, waiting.review.view, self._rules())
-        paused = self._auto and not draft.edited
+        paused = self._auto and not draft.edited and not step.repair
         if step.problem:
             self.notice.set(
                 step.problem if step.reply is None else f"Unreadable: {short(step.problem, 300)}.", "bad"

@@ -1,7 +1,10 @@
 """The middle of the Operate view: the live phone and its keys, or why there is no phone."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from console_app.device.base import PRACTICE, Device
@@ -19,7 +22,7 @@ _GAP = 12
 
 
 class Stage(QWidget):
-    def __init__(self, phones: Phones, take_over: Button) -> None:
+    def __init__(self, phones: Phones, tools: Sequence[Button]) -> None:
         super().__init__()
         self._phones = phones
         self._watched: Device | None = None
@@ -30,16 +33,24 @@ class Stage(QWidget):
         self.use_practice = Button("Use the practice phone", lambda: phones.pick(PRACTICE))
         self.retry = Button("Try again", lambda: phones.pick(phones.serial))
         self.empty = EmptyState(self.retry, self.use_practice)
-        self._live = _Live(self.mirror, surface("", column(*self.keys, 8, take_over, STRETCH)))
+        self._live = _Live(self.mirror, surface("", column(*self.keys, 8, *tools, STRETCH)))
         self._pages = QStackedWidget()
         self._pages.addWidget(self._live)
         self._pages.addWidget(self.empty)
         self.setLayout(column(self.notice, (self._pages, 1), gap=12))
+        self.setAcceptDrops(True)
         phones.changed.connect(self._show)
         # A link can drop to screencap and come back with nobody plugging anything.
         self._timer = QTimer(self, interval=1000)
         self._timer.timeout.connect(self._show_notice)
         self._timer.start()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(_packages(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for apk in _packages(event)[:1]:
+            self._phones.install(apk)
 
     def _key(self, name: str, icon: str) -> Button:
         return Button(name, lambda: self.mirror.used.emit(Key(name.lower())), kind="side", icon=icon)
@@ -61,12 +72,12 @@ class Stage(QWidget):
         else:
             self.empty.set("cellphone-remove", f"Cannot use {phones.name}", phones.problem)
         self.retry.setVisible(bool(phones.problem))
-        self.use_practice.setVisible(phones.serial != PRACTICE)
+        self.use_practice.setVisible(not phones.simulated)
         self._show_notice()
 
     def _show_notice(self) -> None:
         phones = self._phones
-        if phones.serial != PRACTICE:
+        if not phones.simulated:
             self.notice.set(phones.device.notice if phones.device else "")
         elif trouble := phones.adb_problem or next((p.problem for p in phones.attached if p.problem), ""):
             self.notice.set(trouble)
@@ -76,6 +87,11 @@ class Stage(QWidget):
             self.notice.set(
                 "No phone is attached, so this is the practice phone, which is simulated.", "hand"
             )
+
+
+def _packages(event: QDropEvent) -> list[Path]:
+    paths = (Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+    return [path for path in paths if path.suffix.lower() == ".apk"]
 
 
 class _Live(QWidget):

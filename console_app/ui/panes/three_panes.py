@@ -54,12 +54,14 @@ class ThreePanes(QSplitter):
         self.session = session
         self.model.live = session.status == "running"
         self.model.refresh()
-        self.left_heading.setText("Replay" if session.replay_of else "Instruction")
+        self.left_heading.setText("Instruction" if session.kind == "run" else session.kind.capitalize())
         self.instruction.set(session.instruction)
         agent = session.model or ("literal agent" if session.agent else "no model")
-        self.about.set(f"{session.device_name} · {agent} · {session.id}")
+        version = f"app {session.app_version}" if session.app_version else ""
+        self.about.set(" · ".join(filter(None, (session.device_name, version, agent, session.id))))
 
-    def show_cards(self, title: str, *cards: QWidget, details: bool) -> None:
+    def show_cards(self, title: str, *cards: QWidget, details: bool, fill: bool = False) -> None:
+        """With `fill`, the cards take all of the pane's height."""
         self.right_heading.setText(title)
         for number in range(self.cards.count()):
             if (item := self.cards.itemAt(number)) and (card := item.widget()) and card not in cards:
@@ -67,7 +69,7 @@ class ThreePanes(QSplitter):
         for card in cards:
             card.show()
         self.details.setVisible(details)
-        self._filler.setVisible(not details)
+        self._filler.setVisible(not (details or fill))
 
     def show_logged_step(self, step: StepRecord, *also: QWidget) -> None:
         self.show_cards(f"Step {step.number}", self.step_card, *also, details=True)
@@ -91,7 +93,7 @@ class ThreePanes(QSplitter):
         self.setStretchFactor(self.count() - 1, stretch)
 
     async def _load(self, session: str, step: StepRecord) -> None:
-        if step.outcome == "differs":
+        if step.expected:
             wanted = [("Expected", step.expected), ("Actual", step.before)]
         elif step.after in (None, step.before):
             wanted = [("Screen", step.before)] if step.before else []
@@ -115,7 +117,7 @@ class ThreePanes(QSplitter):
 def marks_of(step: StepRecord) -> Marks | None:
     action, target = step.shown
     ghost = step.proposal if step.decision == "edited" else None
-    return Marks(action, target.element.box if target else None, ghost) if action else None
+    return Marks(action, target.element.box if target else None, ghost) if action or target else None
 
 
 def _frame(screen: ScreenRecord | None) -> Frame | None:

@@ -1,4 +1,4 @@
-"""The live phone. The mouse and the keyboard go to the phone, or move a proposal's marker, or do nothing."""
+"""The live phone. The mouse and the keyboard go to the phone, move a marker, or pick an element."""
 
 import time
 from typing import Any, Literal
@@ -20,7 +20,7 @@ from console_app.ui.phone.canvas import Canvas
 from console_app.ui.phone.overlay import RADIUS, to_widget
 from tapdeck_agents.actions import SCALE, Key, Point, on_screen, points
 
-Use = Literal["phone", "edit", "watch"]
+Use = Literal["phone", "edit", "pick", "watch"]
 
 _KEYS: dict[int, str] = {
     Qt.Key.Key_Return: "enter", Qt.Key.Key_Enter: "enter", Qt.Key.Key_Escape: "back", Qt.Key.Key_Tab: "tab",
@@ -36,6 +36,9 @@ class Mirror(Canvas):
     used = Signal(object)
     #: Which end of the marks, and where to.
     dragged = Signal(int, int, int)
+    #: A point on the screen, while elements are being picked.
+    hovered = Signal(int, int)
+    picked = Signal(int, int)
     #: A click that went nowhere, because the agent has the phone.
     refused = Signal()
 
@@ -74,6 +77,8 @@ class Mirror(Canvas):
             return
         elif self.use == "phone":
             self._touch("down", self._point(at))
+        elif self.use == "pick":
+            self.picked.emit(*self._point(at))
         elif self.use == "edit" and (ends := self._ends()):
             # A click away from the marker brings the nearest end there.
             nearest = min(range(len(ends)), key=lambda n: QLineF(ends[n], at).length())
@@ -87,6 +92,9 @@ class Mirror(Canvas):
             self._touch("move", self._point(event.position()))
         elif self._holding:
             self._drag(event.position())
+        elif self.use == "pick":
+            self.setCursor(Qt.CursorShape.CrossCursor)
+            self.hovered.emit(*self._point(event.position()))
         elif self._handle_at(event.position()) is not None:
             self.setCursor(Qt.CursorShape.OpenHandCursor)
         else:

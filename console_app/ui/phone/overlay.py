@@ -19,7 +19,8 @@ _DARK = QColor(10, 12, 18, 170)
 
 @dataclass(frozen=True)
 class Marks:
-    action: Action
+    #: None for a check, which has only an element.
+    action: Action | None
     #: The element it goes to.
     box: Box | None = None
     #: What was proposed, when the operator changed it.
@@ -86,6 +87,8 @@ def _paint_ghost(painter: QPainter, ghost: list[QPointF], ends: list[QPointF]) -
 def _paint_caption(
     painter: QPainter, screen: QRectF, marks: Marks, ends: list[QPointF], outline: QRectF | None
 ) -> None:
+    if marks.action is None:
+        return
     if ends:
         verb = marks.action.kind.replace("_", " ").capitalize()
         lines = [f"{verb} · drag {'the ends' if len(ends) == 2 else 'to move'}" if marks.movable else verb]

@@ -3,14 +3,16 @@
 import asyncio
 import os
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from console_app.clock import Clock
 from console_app.device.adb import AdbServer, Listing
-from console_app.device.base import PRACTICE, Device
+from console_app.device.base import PRACTICE, PRACTICE_NAMES, Device, is_practice
 from console_app.device.connect import connect
-from console_app.errors import TapdeckError
+from console_app.device.lock import DriverLock
+from console_app.errors import CouldNotRun, TapdeckError
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.tasks import Tasks
 
@@ -23,7 +25,7 @@ class Phones(QObject):
         self._preferences = preferences
         self._tasks = tasks
         self._clock = clock
-        self._practice: Device | None = None
+        self._practice: dict[str, Device] = {}
         self._switching: asyncio.Task[None] | None = None
         self._picked = bool(os.environ.get("ANDROID_SERIAL"))
         self.serial = os.environ.get("ANDROID_SERIAL") or PRACTICE
@@ -42,13 +44,11 @@ class Phones(QObject):
 
     @property
     def name(self) -> str:
-        return (
-            "Practice phone"
-            if self.serial == PRACTICE
-            else self.listing.name
-            if self.listing
-            else self.serial
-        )
+        return self.listing.name if self.listing else PRACTICE_NAMES.get(self.serial, self.serial)
+
+    @property
+    def simulated(self) -> bool:
+        return is_practice(self.serial)
 
     def start(self) -> None:
         self._switch(self.serial)
@@ -57,8 +57,25 @@ class Phones(QObject):
     def pick(self, serial: str) -> None:
         """The operator's choice, which also serves to connect again."""
         self._picked = True
-        if serial != PRACTICE or self.serial != PRACTICE:
+        if serial != self.serial or not self.simulated:
             self._switch(serial)
+
+    def install(self, apk: Path) -> None:
+        self._tasks.start(self._install(apk))
+
+    async def _install(self, apk: Path) -> None:
+        device = await self.ready()
+        if device is None or self.in_use():
+            raise CouldNotRun(self.problem or "A run has the phone. Stop it, and then install.")
+        lock = DriverLock(device.name, device.lock_name)
+        lock.acquire()
+        try:
+            self._tasks.told.emit(f"Installing {apk.name} on {device.name}…")
+            package = await device.manager.install(apk)
+            version = await device.manager.version(package)
+        finally:
+            lock.release()
+        self._tasks.told.emit(f"Installed {package or apk.name} {version}".strip() + ".")
 
     async def ready(self) -> Device | None:
         while self._switching and not self._switching.done():
@@ -66,14 +83,14 @@ class Phones(QObject):
         return self.device
 
     async def close(self) -> None:
-        for device in {self.device, self._practice}:
+        for device in {self.device, *self._practice.values()}:
             if device:
                 await device.close()
 
     def reconsider(self) -> None:
         """Act on what is attached now."""
         ready = [phone.serial for phone in self.attached if not phone.problem]
-        if self.serial == PRACTICE:
+        if self.simulated:
             # Until the operator has chosen, a real phone is what they came for.
             if ready and not self._picked and not self.in_use():
                 self._picked = True
@@ -94,7 +111,7 @@ class Phones(QObject):
             self._switching.cancel()
         old, self.device = self.device, None
         self.serial, self.problem = serial, ""
-        closing = self._tasks.start(_close(old)) if old and old is not self._practice else None
+        closing = self._tasks.start(_close(old)) if old and not is_practice(old.serial) else None
         self._switching = self._tasks.start(self._connect(serial, closing))
         self.changed.emit()
 
@@ -102,13 +119,13 @@ class Phones(QObject):
         if closing:
             await asyncio.wait([closing])
         try:
-            kept = self._practice if serial == PRACTICE else None
+            kept = self._practice.get(serial)
             self.device = kept or await connect(serial, self._preferences.settings, self._clock)
         except TapdeckError as error:
             self.problem = str(error)
         self.changed.emit()
-        if serial == PRACTICE and self.device:
-            self._practice = self.device
+        if is_practice(serial) and self.device:
+            self._practice[serial] = self.device
             await self.device.frame()
 
 

@@ -1,7 +1,9 @@
 """The settings as the window holds them."""
 
+from pathlib import Path
 from typing import Any
 
+from platformdirs import user_documents_path
 from PySide6.QtCore import QObject, Signal
 
 from console_app.config.settings import Settings, load_settings, update_settings
@@ -21,6 +23,10 @@ class Preferences(QObject):
             self.settings = load_settings()
         except TapdeckError as error:
             self.settings, self.problem = Settings(), str(error)
+
+    @property
+    def case_folder(self) -> Path:
+        return Path(self.settings.case_folder or user_documents_path() / "Tapdeck cases")
 
     def save(self, **changes: Any) -> None:
         """Raises TapdeckError, and then changes nothing."""

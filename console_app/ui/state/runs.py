@@ -1,4 +1,4 @@
-"""Starts runs and replays for the window, and stands in for the operator at the desk."""
+"""Runs one session at a time for the window, and stands in for the operator at the desk."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
@@ -6,20 +6,19 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from console_app.cases.recording import load_recording
-from console_app.cases.replay import Approved, Replay
 from console_app.clock import Clock
 from console_app.device.base import PRACTICE, Device
 from console_app.errors import CouldNotRun
 from console_app.run.agent_loop import AgentLoop
 from console_app.run.agents import agent_names, default_agent, open_agent
 from console_app.run.desk import Desk, Waiting
-from console_app.run.hand.events import Input
+from console_app.run.ending import Ending
+from console_app.run.hand.driver import by_hand
+from console_app.run.hand.events import Check, Input
 from console_app.run.hand.free import FreeHand
-from console_app.run.review import Decision
+from console_app.run.review import Decision, Reviewer
 from console_app.run.session import Session
 from console_app.store.database import Store
-from console_app.store.reader import Sessions
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.progress import Progress
@@ -30,6 +29,8 @@ from tapdeck_agents.actions import Ask
 class Runs(QObject):
     #: A run began or ended, a proposal came or went, or the operator took over or handed back.
     changed = Signal()
+    #: The operator has asked for a run.
+    begun = Signal()
 
     def __init__(
         self, phones: Phones, preferences: Preferences, store: Store, tasks: Tasks, clock: Clock
@@ -44,6 +45,8 @@ class Runs(QObject):
         self._free: tuple[Device, FreeHand] | None = None
         self._agent = default_agent(preferences.settings)
         self.progress = Progress()
+        #: Whether Stop was pressed since the work began, which may span several sessions.
+        self.stopped = False
         self.session: Session | None = None
         self.waiting: Waiting | None = None
         self.desk = self._new_desk(auto=False)
@@ -62,7 +65,11 @@ class Runs(QObject):
     @property
     def steerable(self) -> bool:
         """Whether there is an agent to take over from, or to give a hint to."""
-        return bool(self.session and self.session.record.kind == "run" and self.progress.running)
+        return bool(self.session and self.session.steerable and self.progress.running)
+
+    @property
+    def recording(self) -> bool:
+        return bool(self.session and self.session.record.kind == "recording")
 
     @property
     def agent(self) -> str:
@@ -78,12 +85,13 @@ class Runs(QObject):
         self.changed.emit()
 
     def start(self, instruction: str, *, fresh_practice: bool = False) -> None:
-        self._begin(self._run(instruction, fresh_practice))
+        self.begin(self._run(instruction, fresh_practice))
 
-    def replay(self, session_id: str) -> None:
-        self._begin(self._replay(session_id))
+    def record(self) -> None:
+        self.begin(self._record())
 
     def stop(self) -> None:
+        self.stopped = True
         if self.session and self.progress.running:
             self.session.stop()
         elif self._task and not (self.session and self.session.record.ended_at):
@@ -114,11 +122,11 @@ class Runs(QObject):
         elif self.session and self.steerable:
             self._tasks.start(self.session.hint(words))
 
-    def use_phone(self, event: Input) -> None:
+    def use_phone(self, event: Input | Check) -> None:
         device = self._phones.device
         if self.session and self.session.hand:
             self.session.hand.send(event)
-        elif device and not self.active:
+        elif device and not self.active and not isinstance(event, Check):
             if self._free is None or self._free[0] is not device:
                 self._tasks.start(self._withdraw_hand(self._free))
                 self._free = device, FreeHand(device, self._clock, self._tasks.failed.emit, self._tasks.start)
@@ -136,14 +144,15 @@ class Runs(QObject):
         preview = preferences.settings.preview_seconds
         return Desk(lambda: preferences.settings.risk, self._clock, self, auto=auto, preview=preview)
 
-    def _begin(self, work: Coroutine[Any, Any, None]) -> None:
+    def begin(self, work: Coroutine[Any, Any, None]) -> None:
         if self.active:
             work.close()
             self._tasks.failed.emit("A run is going on. Stop it first.")
             return
-        self.desk = self._new_desk(auto=self.desk.auto)
+        self.desk, self.stopped = self._new_desk(auto=self.desk.auto), False
         self._task = self._tasks.start(work)
         self._task.add_done_callback(self._ended)
+        self.begun.emit()
         self.changed.emit()
 
     def _ended(self, _: object) -> None:
@@ -155,35 +164,25 @@ class Runs(QObject):
         async with open_agent(self.agent, instruction, settings) as chosen:
             if fresh_practice:
                 self._phones.pick(PRACTICE)
-            device = await self._device()
+            session = await self.open_session(self.desk, instruction=instruction, **chosen.about)
             if fresh_practice:
-                device.restore({})
-            self.session = Session(
-                device,
-                self.desk,
-                self._store,
-                self._clock,
-                self.progress.watcher,
-                instruction=instruction,
-                **chosen.about,
-            )
-            await self.session.run(AgentLoop(chosen.agent, settings.max_steps))
+                session.device.restore({})
+            await session.run(AgentLoop(chosen.agent, settings.max_steps))
 
-    async def _replay(self, session_id: str) -> None:
-        sessions = Sessions(self._store)
-        recording = await load_recording(sessions, session_id)
-        # What was recorded on the practice phone means nothing on a real one, and the other way round.
-        if recording.session.device == PRACTICE:
-            self._phones.pick(PRACTICE)
-        elif self._phones.serial == PRACTICE:
-            self._phones.pick(recording.session.device)
-        replay = Replay(recording, sessions)
-        reviewer = Approved(self.desk, self._clock, self._preferences.settings.preview_seconds / 2)
-        device = await self._device()
-        self.session = Session(
-            device, reviewer, self._store, self._clock, self.progress.watcher, **replay.about
+    async def _record(self) -> None:
+        async def driver(session: Session) -> Ending:
+            return await by_hand(session, self.take_over)
+
+        session = await self.open_session(
+            self.desk, kind="recording", instruction="Recorded by hand", agent=""
         )
-        await replay.run(self.session)
+        await session.run(driver)
+
+    async def open_session(self, reviewer: Reviewer, **about: Any) -> Session:
+        """For work that `begin` was given."""
+        device = await self._device()
+        self.session = Session(device, reviewer, self._store, self._clock, self.progress.watcher, **about)
+        return self.session
 
     async def _device(self) -> Device:
         await self._withdraw_hand(self._free)

@@ -13,6 +13,8 @@ from console_app.errors import TapdeckError
 class Tasks(QObject):
     #: A message for the operator.
     failed = Signal(str)
+    #: The same, when it is only news.
+    told = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()

@@ -52,7 +52,7 @@ screens:
   # A new label and a new id.
   details:
     footer:
-      - {button: Add to basket, id: add_to_basket, tap: [{add: cart, back: 1, go: basket, toast: Added to cart}]}
+      - {button: Add to my cart, id: add_button, tap: [{add: cart, back: 1, go: basket, toast: Added to cart}]}
 
   # The risky button is renamed too.
   basket:

@@ -259,7 +259,7 @@ async def test_unplugging_ends_the_run_with_the_cause(plug):
 
 async def test_a_phone_has_one_driver(plug):
     async with rigged(plug(small())) as rig:
-        other = DriverLock(rig.device)
+        other = DriverLock(rig.device.name, rig.device.lock_name)
         other.acquire()
         with pytest.raises(CouldNotRun, match="Another Tapdeck run"):
             await rig.run("tap Notes")

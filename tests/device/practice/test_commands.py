@@ -100,7 +100,7 @@ async def test_a_watcher_sees_the_toast_go():
 
 async def test_the_second_shop_has_a_pop_up_new_names_and_a_wrong_total():
     phone = await signed_in(2)
-    await tap(phone, "not_now", "product", "add_to_basket")
+    await tap(phone, "not_now", "product", "add_button")
     shown = await texts(phone)
     assert (shown["total"], shown["pay_now"]) == ("$7.20", "Pay now $6.20")
     assert (await phone.inspect()).toasts == ("Added to cart",)

@@ -9,75 +9,71 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from console_app.clock import Clock
 from console_app.config.profiles import LITERAL
-from console_app.device.base import PRACTICE
 from console_app.device.frames import Frame
 from console_app.run.agents import agent_names
 from console_app.store.reader import Sessions
-from console_app.store.records import StepRecord
+from console_app.store.records import StepRecord, failed_step
 from console_app.ui.look.button import Button
 from console_app.ui.look.layout import STRETCH, row, surface
-from console_app.ui.panes.cards import BusyCard, ResultCard, TakeoverCard
+from console_app.ui.operate.live_cards import LiveCards
+from console_app.ui.operate.tools import Tools
+from console_app.ui.panes.cards import Sequels
 from console_app.ui.panes.composer import Composer
 from console_app.ui.panes.proposal import ProposalCard
 from console_app.ui.panes.stage import Stage
 from console_app.ui.panes.three_panes import ThreePanes, marks_of
-from console_app.ui.panes.welcome import Welcome
+from console_app.ui.phone.mirror import Use
 from console_app.ui.phone.overlay import Marks
 from console_app.ui.state.draft import Draft
 from console_app.ui.state.keyboard import Keyboard
 from console_app.ui.state.phones import Phones
+from console_app.ui.state.picking import Picking
 from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.replays import Replays
 from console_app.ui.state.runs import Runs
 from console_app.ui.state.tasks import Tasks
 from tapdeck_agents.actions import Ask
-
-_ACTIVITIES = {
-    "looking": "Looking at the screen",
-    "acting": "Performing",
-    "settling": "Waiting for the screen",
-}
 
 
 class Operate(ThreePanes):
     def __init__(
         self,
         runs: Runs,
+        replays: Replays,
         phones: Phones,
         preferences: Preferences,
         sessions: Sessions,
         tasks: Tasks,
         clock: Clock,
+        sequels: Sequels,
         add_model: Callable[[], None],
     ) -> None:
         super().__init__(sessions, tasks)
         self._runs = runs
+        self._replays = replays
         self._preferences = preferences
         #: The number of the earlier step being looked at, instead of the live phone.
         self.looking_back: int | None = None
         self._sent = False
         self.draft = Draft()
-        self.take_over = Button("Take over", self.toggle_hand, kind="side", icon="hand-back-right-outline")
-        self.stage = Stage(phones, self.take_over)
+        self._use: Use = "watch"
+        self._paused: str | None = None
+        self.picking = Picking(phones, runs, tasks, clock)
+        self.tools = Tools(runs, self.picking, self.right)
+        self.stage = Stage(phones, self.tools.buttons)
         self.mirror = self.stage.mirror
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         self.keyboard = Keyboard(app, self.mirror, clock)
         self.composer = Composer()
-        self.welcome, self.proposal, self.busy = (
-            Welcome(add_model),
-            ProposalCard(self.draft, lambda: preferences.settings.risk),
-            BusyCard(),
-        )
-        self.hand_back = Button("Hand back", self.toggle_hand, kind="primary")
-        self.takeover = TakeoverCard(self.hand_back)
-        self.replay = Button("Replay with no model", self._replay, icon="replay")
-        self.result = ResultCard(self.replay)
+        self.proposal = ProposalCard(self.draft, lambda: preferences.settings.risk)
+        self.live = LiveCards(runs, replays, self.picking, self.tools, sequels, add_model)
         self.back_to_live = Button("Back to the live phone", self.go_live, kind="side", icon="cellphone-play")
         self._back_row = surface("", row(STRETCH, self.back_to_live, STRETCH))
         self.left.addWidget(self.composer)
         self.middle.addWidget(self.stage)
         self.centre.addWidget(self._back_row)
-        for card in (self.proposal, self.busy, self.takeover, self.result, self.welcome):
+        for card in (self.proposal, *self.live.all):
             self.cards.addWidget(card)
         # The pane itself holds the keyboard for the proposal, so a card can come and go without moving it.
         self.right.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -89,7 +85,7 @@ class Operate(ThreePanes):
 
     def _connect(self) -> None:
         runs, progress = self._runs, self._runs.progress
-        for signal in (runs.changed, progress.changed, self._preferences.changed):
+        for signal in (runs.changed, progress.changed, self._preferences.changed, self.picking.changed):
             signal.connect(self.refresh)
         progress.began.connect(self._began)
         progress.step_changed.connect(self._step_changed)
@@ -97,9 +93,12 @@ class Operate(ThreePanes):
         progress.screen_logged.connect(lambda number, frame: self.tasks.start(self._thumbnail(number, frame)))
         self.steps.picked.connect(self._look_back)
         self.composer.submitted.connect(self._submit)
-        self.welcome.tried.connect(lambda instruction: runs.start(instruction, fresh_practice=True))
+        self.live.welcome.tried.connect(lambda instruction: runs.start(instruction, fresh_practice=True))
         self.mirror.used.connect(runs.use_phone)
         self.mirror.dragged.connect(self._dragged)
+        self.mirror.hovered.connect(self.picking.hover)
+        self.mirror.picked.connect(self.picking.click)
+        self.picking.moved.connect(self._show_pick)
         self.mirror.refused.connect(self._refused)
         self.draft.touched.connect(lambda: runs.desk.hold())
         self.draft.changed.connect(self._show_draft)
@@ -119,18 +118,12 @@ class Operate(ThreePanes):
         if self.deciding and review and action and self.draft.complete and self.keyboard.proposal_seen:
             self.right.setFocus()
             self._runs.desk.approve(review, action)
-
-    def toggle_hand(self) -> None:
-        if self._runs.taken_over:
-            self.right.setFocus()
-            self._runs.hand_back()
-        else:
-            self.looking_back = None
-            self._runs.take_over()
-            self.mirror.setFocus()
+        elif self.live.next.isVisible() and self.keyboard.proposal_seen:
+            self._replays.go_on()
 
     def go_live(self) -> None:
         self.looking_back = None
+        self.picking.end()
         self.keyboard.proposal_shown()
         self.right.setFocus()
         self.refresh()
@@ -145,18 +138,23 @@ class Operate(ThreePanes):
         just_ended = self.model.live and not runs.progress.running
         if session:
             self.show_session(session)
-        if just_ended and self.model.steps and self.model.steps[-1].outcome == "differs":
-            self.looking_back = len(self.model.steps)
+        if just_ended and session and (failed := failed_step(self.model.steps, session)):
+            self.looking_back = failed.number
         arrived = waiting is not None and waiting.review is not self.draft.review
         needs_operator = bool(waiting and not waiting.automatic)
-        if arrived or needs_operator != self.model.needs_operator:
+        if arrived or needs_operator != self.model.needs_operator or self._replays.paused != self._paused:
             self.keyboard.proposal_shown()
+        self._paused = self._replays.paused
         self.model.needs_operator = needs_operator
         if waiting is None and self.proposal.isAncestorOf(self.focusWidget() or self):
             self.right.setFocus()  # Or Qt would pass the focus to whatever comes next, perhaps the phone.
         self.proposal.show_waiting(waiting, auto=runs.desk.auto)
-        self.composer.set_mode(running=runs.active, steerable=runs.steerable, literal=literal)
-        self.welcome.set_agent(literal=literal, has_models=len(agent_names(self._preferences.settings)) > 1)
+        self.composer.set_mode(
+            running=runs.active, steerable=runs.steerable and not runs.recording, literal=literal
+        )
+        self.live.welcome.set_agent(
+            literal=literal, has_models=len(agent_names(self._preferences.settings)) > 1
+        )
         self._show_phone_use()
         self._back_row.setVisible(self.looking_back is not None)
         if self.looking_back is None or self.looking_back > len(self.model.steps):
@@ -167,59 +165,39 @@ class Operate(ThreePanes):
             self.proposal.words.setFocus()
 
     def _show_phone_use(self) -> None:
-        runs = self._runs
-        usable = runs.taken_over or not runs.active
-        if not usable and self.mirror.hasFocus():
+        was, self._use = self._use, self.tools.use
+        if self._use != "phone" and self.mirror.hasFocus():
             self.right.setFocus()
-        self.mirror.set_use("phone" if usable else "edit" if runs.waiting else "watch")
+        self.mirror.set_use(self._use)
+        if self._use != was and (self._use == "pick" or self._runs.taken_over):
+            self.looking_back = None
+            (self.right if self._use == "pick" else self.mirror).setFocus()
         for key in self.stage.keys:
-            key.setEnabled(usable)
-        self.take_over.setEnabled(runs.steerable)
-        self.take_over.set_text("Hand back" if runs.taken_over else "Take over")
+            key.setEnabled(self._use in ("phone", "pick"))
+        self.tools.refresh()
 
     def _show_live(self) -> None:
-        runs, session = self._runs, self.session
+        runs = self._runs
         last = self.model.steps[-1] if self.model.steps else None
         self.middle.setCurrentWidget(self.stage)
         self.steps.highlight(last.number if last and runs.active else None)
         self.right_state.set("neutral", "")
         if runs.waiting:
-            self.show_cards(f"Proposal · step {runs.waiting.review.step.number}", self.proposal, details=True)
+            step = runs.waiting.review.step
+            kind = "Healed target" if step.repair else "Proposal"
+            self.show_cards(f"{kind} · step {step.number}", self.proposal, details=True)
             self._show_draft()
             return
         under_way = last and runs.active and last.source != "hand" and last.outcome in ("waiting", "intended")
         self.mirror.set_marks(marks_of(last) if last and under_way else None)
-        if runs.taken_over:
-            self.show_cards("By hand", self.takeover, details=False)
-        elif runs.active:
-            self._show_busy(last if runs.progress.running else None)
-        elif session:
-            self.result.show_session(session)
-            self.replay.setVisible(
-                bool(session.replay_of) or any(s.after and s.after != s.before for s in self.model.steps)
-            )
-            examples = [self.welcome] if session.device == PRACTICE else []
-            self.show_cards("Result", self.result, *examples, details=False)
-        else:
-            self.show_cards("Try it on the practice phone", self.welcome, details=False)
+        self._show_pick()
+        title, cards = self.live.choose(self.model.steps)
+        self.show_cards(title, *cards, details=False, fill=self.live.inspector in cards)
 
-    def _show_busy(self, last: StepRecord | None) -> None:
-        progress = self._runs.progress
-        activity = progress.activity if progress.running else ""
-        model = progress.session.model if progress.session else ""
-        thinking = f"Asking {model}" if model else "Finding the next step"
-        self.busy.title.setText(
-            (thinking if activity == "thinking" else _ACTIVITIES.get(activity, "Starting")) + "…"
-        )
-        stale = last is not None and last.outcome == "stale"
-        self.busy.body.set(
-            ""
-            if last is None
-            else f"Not performed. {last.note}"
-            if stale
-            else f"Step {last.number}: {last.title}"
-        )
-        self.show_cards("Running", self.busy, details=False)
+    def _show_pick(self) -> None:
+        if self.picking.active:
+            element = self.picking.hovered or self.picking.chosen
+            self.mirror.set_marks(Marks(None, element.box) if element else None)
 
     def _show_draft(self) -> None:
         draft, waiting = self.draft, self._runs.waiting
@@ -243,7 +221,7 @@ class Operate(ThreePanes):
         self.looking_back = None
         self.model.reset([])
         session = self._runs.progress.session
-        if session and not session.replay_of and self._sent:
+        if session and session.kind == "run" and self._sent:
             self.composer.box.clear()
         self._sent = False
         self.right.setFocus()
@@ -262,10 +240,9 @@ class Operate(ThreePanes):
         self._back_row.show()
         self.steps.highlight(number)
         cards: tuple[QWidget, ...] = ()
-        if step.outcome == "differs" and self.session:
-            self.result.show_session(self.session)
-            self.result.message.set("")
-            cards = (self.result,)
+        if self.session and step is failed_step(self.model.steps, self.session):
+            self.live.result.show_session(self.session, self.model.steps, brief=True)
+            cards = (self.live.result,)
         self.show_logged_step(step, *cards)
 
     def _submit(self, text: str) -> None:
@@ -280,10 +257,6 @@ class Operate(ThreePanes):
         if words or self.keyboard.proposal_seen:
             self.right.setFocus()
             self._runs.tell(words)
-
-    def _replay(self) -> None:
-        if self.session:
-            self._runs.replay(self.session.replay_of or self.session.id)
 
     def _dragged(self, end: int, x: int, y: int) -> None:
         self.right.setFocus()

@@ -1,0 +1,119 @@
+"""Runs an instruction or a case from Python. The package root exports these."""
+
+import asyncio
+import contextlib
+import os
+from collections.abc import Callable, Coroutine, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from console_app.cases.case import prepare
+from console_app.cases.flow.library import Library
+from console_app.cases.playing.inputs import Inputs
+from console_app.cases.playing.stage import Options
+from console_app.cases.suite import PASSING, Suite
+from console_app.clock import Clock
+from console_app.config.settings import load_settings
+from console_app.device.connect import driving
+from console_app.errors import BadInput, CouldNotRun
+from console_app.run.agent_loop import AgentLoop
+from console_app.run.agents import default_agent, open_agent
+from console_app.run.desk import Desk
+from console_app.run.session import Session
+from console_app.store.database import Store
+from console_app.store.records import model_calls
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """How a run ended. Later releases may add fields."""
+
+    #: Its id in the log.
+    session: str
+    #: The words of `--json`: see docs/command-line.md.
+    status: str
+    reason: str
+    message: str
+    #: What the agent gave with "done".
+    answer: str
+    #: The phone's serial.
+    device: str
+    model_calls: int
+
+    @property
+    def ok(self) -> bool:
+        """Done, passed, healed or flaky."""
+        return self.status in ("done", *PASSING)
+
+
+def run_instruction(
+    instruction: str,
+    *,
+    device: str | None = None,
+    agent: str | None = None,
+    allow_risky: bool = False,
+    max_steps: int | None = None,
+) -> Result:
+    """As `tapdeck run --auto` with nobody to ask. Raises BadInput or CouldNotRun if it cannot begin."""
+
+    async def run() -> Result:
+        settings, clock = load_settings(), Clock()
+        desk = Desk(lambda: settings.risk, clock, None, auto=True, allow_risky=allow_risky)
+        async with (
+            open_agent(agent or default_agent(settings), instruction, settings) as chosen,
+            driving(device, settings, clock) as phone,
+        ):
+            with contextlib.closing(Store()) as store:
+                session = Session(
+                    phone, desk, store, clock, locked=True, instruction=instruction, **chosen.about
+                )
+                ending = await session.run(AgentLoop(chosen.agent, max_steps or settings.max_steps))
+        calls = model_calls(session.journal.steps)
+        return Result(session=session.record.id, device=phone.serial, model_calls=calls, **vars(ending))
+
+    return _complete(run)
+
+
+def run_case(
+    path: str | os.PathLike[str],
+    *,
+    device: str | None = None,
+    env: Mapping[str, str] | None = None,
+    heal: bool = False,
+    retries: int = 0,
+    agent: str | None = None,
+) -> Result:
+    """As `tapdeck replay` on one flow. Raises BadInput or CouldNotRun if it cannot begin."""
+
+    async def run() -> Result:
+        if not Path(path).is_file():
+            raise BadInput(f"{path} is not a file. Give the path of one flow.")
+        settings, clock, library = load_settings(), Clock(), Library()
+        desk = Desk(lambda: settings.risk, clock, None, auto=True, heal=heal)
+        options = Options(settings, agent or default_agent(settings), "use" if heal else "suggest")
+        inputs = Inputs({name: str(value) for name, value in (env or {}).items()})
+        case = await prepare(library.load(Path(path)), library, inputs, options, desk)
+        with contextlib.closing(Store()) as store:
+            (verdict,) = await Suite(store, settings, clock, lambda: desk, retries=retries).run(
+                [case], [device]
+            )
+        if (last := verdict.last) is None:
+            raise CouldNotRun(verdict.ending.message)
+        return Result(
+            session=last.id, device=last.device, model_calls=verdict.model_calls, **vars(verdict.ending)
+        )
+
+    return _complete(run)
+
+
+def _complete(run: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
+    try:
+        busy = asyncio.get_running_loop().is_running()
+    except RuntimeError:
+        busy = False
+    if not busy:
+        return asyncio.run(run())
+    with ThreadPoolExecutor(1) as thread:  # A notebook already runs a loop on this thread.
+        return thread.submit(lambda: asyncio.run(run())).result()

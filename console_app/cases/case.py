@@ -1,0 +1,130 @@
+"""A flow made ready to run: checked, with its companions and its inputs, before any phone is touched."""
+
+import asyncio
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from console_app.cases.companion import Companion, load_companion
+from console_app.cases.evidence import with_evidence
+from console_app.cases.flow import values, variables
+from console_app.cases.flow.grammar import SELECTOR
+from console_app.cases.flow.library import Library
+from console_app.cases.flow.model import Flow
+from console_app.cases.flow.workspace import Popup, workspace_of
+from console_app.cases.playing.failure import Failure
+from console_app.cases.playing.inputs import Inputs, sounds_secret
+from console_app.cases.playing.player import Player
+from console_app.cases.playing.scope import Scope
+from console_app.cases.playing.seeker import Seeker
+from console_app.cases.playing.stage import Options, Stage
+from console_app.config.profiles import LITERAL
+from console_app.errors import BadInput
+from console_app.run.agents import find_profile, open_agent
+from console_app.run.ending import Ending
+from console_app.run.review import Reviewer
+from console_app.run.session import Session
+from console_app.store.wording import counted
+
+
+@dataclass(frozen=True)
+class Case:
+    flow: Flow
+    library: Library
+    companions: dict[Path, Companion]
+    popups: list[Popup]
+    options: Options
+    values: dict[str, str]
+    #: Which of the values are secrets.
+    secrets: list[str]
+    #: The position of the command to begin with.
+    start: int = 0
+    #: What went wrong in an earlier attempt.
+    earlier: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.flow.title
+
+    @property
+    def about(self) -> dict[str, Any]:
+        """What the log says of its session."""
+        return {
+            "kind": "case",
+            "agent": "",
+            "instruction": self.name,
+            "case_path": str(self.flow.path.resolve()),
+        }
+
+    def again(self, earlier: str) -> "Case":
+        return replace(self, earlier=earlier)
+
+    async def run(self, session: Session) -> Ending:
+        for name in self.secrets:
+            session.secrets.keep(name, self.values[name])
+        return await session.run(self._drive, [])
+
+    async def _drive(self, session: Session) -> Ending:
+        built_in = {"MAESTRO_FILENAME": self.flow.path.stem, "MAESTRO_DEVICE_UDID": session.device.serial}
+        scope = Scope(session, {"MAESTRO_SHARD_ID": "1", "MAESTRO_SHARD_INDEX": "0"} | self.values | built_in)
+        stage = Stage(session, Seeker(session), scope, self.options, self.companions)
+        try:
+            with scope.inside(self.flow.env):
+                app = scope.resolve(self.flow.app, values.package, "appId")
+                stage.seeker.popups = [
+                    Popup(*(scope.resolve(part, SELECTOR, "popups") for part in (rule.sign, rule.button)))
+                    for rule in self.popups
+                ]
+        except Failure as failure:
+            return Ending(failure.status, failure.reason, failure.cause)
+        return await with_evidence(lambda _: self._play(stage), app)(session)
+
+    async def _play(self, stage: Stage) -> Ending:
+        player = Player(stage, self.library)
+        try:
+            await player.play(self.flow, self.start)
+        except Failure as failure:
+            return Ending(
+                failure.status, failure.reason, f"{failure.where or self.flow.path.name}: {failure.cause}"
+            )
+        steps = stage.session.journal.steps
+        checks = sum(step.source == "check" and step.outcome == "passed" for step in steps)
+        healed = sum(step.source == "healed" and step.outcome == "performed" for step in steps)
+        said = [f"{counted(checks, 'check')} passed." if checks else "Nothing was checked."]
+        if warned := sum(step.outcome == "warned" for step in steps):
+            said.append(f"{counted(warned, 'optional step')} failed.")
+        if healed:
+            said.append(f"{counted(healed, 'target')} had changed; the file is as it was.")
+        first = self.earlier or next((f"{failure.where}: {failure.cause}" for failure in player.retried), "")
+        if first:
+            said.append(f"It passed only when tried again. At first: {first}")
+        return Ending("flaky" if first else "healed" if healed else "passed", message=" ".join(said))
+
+
+async def prepare(flow: Flow, library: Library, inputs: Inputs, options: Options, asking: Reviewer) -> Case:
+    """Raises BadInput, with the file and the line."""
+    library.require_sound(flow)
+    companions = await asyncio.to_thread(
+        lambda: {f.path: load_companion(f.path) for f in library.family(flow)}
+    )
+    popups = workspace_of(flow.path).require_sound().popups
+    await _require_agent(flow, library, options)
+    secrets = await inputs.gather(flow, library, asking.secret)
+    plain = inputs.plain
+    hidden = [name for name, value in plain.items() if sounds_secret(name, value)]
+    known = {name: inputs.secrets[name] for name in secrets} | plain
+    return Case(flow, library, companions, popups, options, known, [*secrets, *hidden])
+
+
+async def _require_agent(flow: Flow, library: Library, options: Options) -> None:
+    for command in library.commands(flow):
+        try:
+            if command.name == "assertWithAI" and options.agent == LITERAL:
+                raise BadInput("assertWithAI needs a model. Add one in the window, and pass --agent PROFILE.")
+            if command.name == "assertWithAI":
+                find_profile(options.agent, options.settings)
+            elif command.name == "runAgent" and not variables.has_variables(command.args["instruction"]):
+                async with open_agent(options.agent, command.args["instruction"], options.settings):
+                    pass
+        except BadInput as error:
+            raise BadInput(f"{command.path}, line {command.line}: {error}") from error

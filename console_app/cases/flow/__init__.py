@@ -1,0 +1,1 @@
+"""Maestro flows as files: reading, checking and editing them. Nothing here touches a phone."""

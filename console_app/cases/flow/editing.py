@@ -1,0 +1,162 @@
+"""Changes a flow as text, so that its comments and its layout stay as their author left them."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from console_app.cases.flow.grammar import CRITERIA
+from console_app.cases.flow.model import Fault, Selector
+from console_app.cases.flow.syntax import documents, is_empty, line_of, pairs
+from console_app.cases.flow.writing import mapping_text, scalar
+from console_app.errors import BadInput
+
+_DIVIDER = re.compile(r"---\s*(#.*)?\n")
+#: The keys whose values a test is likely to vary.
+_VALUES = ("inputText", "text", "link", "openLink", "tapOn", "doubleTapOn", "longPressOn", "assertVisible",
+           "assertNotVisible", "visible", "notVisible", "element", "copyTextFrom")  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A flow's text in pieces. Each step carries the comments above it."""
+
+    header: str
+    steps: tuple[str, ...] = ()
+    ending: str = ""
+    #: What each step is indented by.
+    indent: str = ""
+
+    @property
+    def text(self) -> str:
+        steps = (textwrap.indent(step, self.indent, lambda line: line != "\n") for step in self.steps)
+        return "".join((self.header, *steps, self.ending))
+
+    def lines_of(self, number: int) -> range:
+        """The lines of the step at this position, counted from 1."""
+        first = 1 + sum(piece.count("\n") for piece in (self.header, *self.steps[:number]))
+        return range(first, first + self.steps[number].count("\n"))
+
+    def spliced(self, start: int, end: int, *steps: str) -> "Outline":
+        whole = tuple(step if step.endswith("\n") else f"{step}\n" for step in steps)
+        return replace(self, steps=self.steps[:start] + whole + self.steps[end:])
+
+    def moved(self, number: int, to: int) -> "Outline":
+        return self.spliced(number, number + 1).spliced(to, to, self.steps[number])
+
+
+def outline(text: str) -> Outline:
+    """A file that cannot be taken apart is all header, and can only be edited whole."""
+    text = text.replace("\r\n", "\n")
+    text += "" if text.endswith("\n") else "\n"
+    lines = [f"{line}\n" for line in text.split("\n")[:-1]]
+    try:
+        parts = documents(text)
+    except Fault:
+        return Outline(text)
+    if len(parts) != 2 or not isinstance(parts[1], SequenceNode) or parts[1].flow_style:
+        return Outline(text)
+    first, column = parts[1].start_mark.line, parts[1].start_mark.column
+    dash = re.compile(rf" {{{column}}}-\s")
+    dashes = [n for n in range(first, len(lines)) if dash.match(lines[n])]
+    if len(dashes) != len(parts[1].value):
+        return Outline(text)
+    starts = []
+    for start in (*dashes, len(lines)):
+        while start > 0 and re.fullmatch(rf" {{0,{column}}}#.*\n|\s*|\.\.\.\s*", lines[start - 1]):
+            start -= 1
+        starts.append(start)
+    pieces = (
+        "".join(re.sub(rf"^ {{0,{column}}}", "", line) for line in lines[a:b]) for a, b in pairwise(starts)
+    )
+    return Outline("".join(lines[: starts[0]]), tuple(pieces), "".join(lines[starts[-1] :]), " " * column)
+
+
+def with_variable(flow: Outline, number: int, name: str, *, secret: bool = False) -> Outline:
+    """Turn the step's value into ${name}. The header keeps it as the default, unless it is a secret."""
+    step, node = flow.steps[number], value_of(flow.steps[number])
+    if node is None:
+        raise BadInput("This step has no text to turn into a variable. Choose one that types or names one.")
+    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+        raise BadInput("A variable's name is made of letters, digits and _, such as ITEM.")
+    ending = "\n" if node.style in ("|", ">") else ""
+    flow = flow.spliced(
+        number,
+        number + 1,
+        f'{step[: node.start_mark.index]}"${{{name}}}"{ending}{step[node.end_mark.index :]}',
+    )
+    if secret:
+        return flow
+    # Maestro lets the header win over --env, so the value is written as a fallback.
+    fallback = node.value.replace("\\", "\\\\").replace('"', '\\"')
+    default = node.value if re.search(r"[$}\n]", node.value) else f'${{{name} || "{fallback}"}}'
+    return replace(flow, header=_with_env(flow.header, name, default))
+
+
+def value_of(step: str) -> ScalarNode | None:
+    try:
+        entries = [entry for root in documents(step) for entry in _entries(root)]
+    except Fault:
+        return None
+    values = (value for key, value in entries if key.value in _VALUES)
+    return next((v for v in values if isinstance(v, ScalarNode) and v.value and "${" not in v.value), None)
+
+
+def with_selector(text: str, line: int, selector: Selector) -> str:
+    """Give the command that starts on this line another target, and keep its other keys."""
+    key, value = next(e for root in documents(text) for e in _entries(root) if line_of(e[0]) == line)
+    lines, start = text.splitlines(keepends=True), key.start_mark.line
+    if not re.fullmatch(r"\s*-\s+", lines[start][: key.start_mark.column]) or value.start_mark.line < start:
+        raise BadInput(f"The command on line {line} is not on lines of its own. Change it in an editor.")
+    leaves = [value, *(inner for _, inner in _entries(value))]
+    scalars = [n for n in leaves if isinstance(n, ScalarNode) or getattr(n, "flow_style", False)]
+    end = max(n.end_mark.line + (n.end_mark.column > 0) for n in scalars)
+    margin = " " * key.start_mark.column
+    kept = [
+        f"{margin}  {text[k.start_mark.index : v.end_mark.index].strip()}\n"
+        for k, v in (pairs(value) if isinstance(value, MappingNode) else [])
+        if k.value.lower() not in map(str.lower, (*CRITERIA, "tolerance", "point"))
+    ]
+    remarks = [
+        f"{margin[:-2]}{remark}\n" for n in range(start, end) if (remark := _remark(lines[n], n, scalars))
+    ]
+    body = "".join(f"{margin}  {row}\n" for row in mapping_text(selector).splitlines())
+    new = f"{lines[start][: key.start_mark.column]}{key.value}:\n{body}"
+    return "".join([*lines[:start], *remarks, new, *kept, *lines[end:]])
+
+
+def _remark(line: str, number: int, scalars: list[Node]) -> str:
+    if any(n.start_mark.line <= number < n.end_mark.line for n in scalars):
+        return ""
+    after = max((n.end_mark.column for n in scalars if n.end_mark.line == number), default=0)
+    return found[0].strip() if (found := re.search(r"(?:^|\s)#.*", line[after:])) else ""
+
+
+def _entries(node: Node) -> Iterator[tuple[ScalarNode, Node]]:
+    if isinstance(node, SequenceNode):
+        for item in node.value:
+            yield from _entries(item)
+    elif isinstance(node, MappingNode):
+        for key, value in pairs(node):
+            yield key, value
+            yield from _entries(value)
+
+
+def _with_env(header: str, name: str, value: str) -> str:
+    lines, (root, *_) = header.splitlines(keepends=True), documents(header)
+    if not isinstance(root, MappingNode) or root.flow_style:
+        raise BadInput("The header is not a list of keys, one to a line. Mend it first.")
+    key, env = next(((k, v) for k, v in pairs(root) if k.value.lower() == "env"), (None, None))
+    entry = f"{name}: {scalar(value)}\n"
+    if key is None or env is None:
+        divider = max(n for n, line in enumerate(lines) if _DIVIDER.fullmatch(line))
+        return "".join([*lines[:divider], f"env:\n  {entry}", *lines[divider:]])
+    if not is_empty(env) and (not isinstance(env, MappingNode) or env.flow_style):
+        raise BadInput("The header's env is written in braces. Put each variable on a line of its own.")
+    if isinstance(env, MappingNode) and any(k.value == name for k, _ in pairs(env)):
+        raise BadInput(f"The case already has a variable called {name}. Choose another name.")
+    margin = " " * (env.start_mark.column if isinstance(env, MappingNode) else 2)
+    return "".join([*lines[: line_of(key)], margin + entry, *lines[line_of(key) :]])

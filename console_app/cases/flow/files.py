@@ -1,0 +1,31 @@
+"""A flow file that is open for changing."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from console_app.config.files import read_text, write_whole
+from console_app.errors import BadInput
+
+
+@dataclass
+class FlowFile:
+    path: Path
+    #: As it is on the disk, with plain line ends.
+    text: str
+    _newline: str = "\n"
+
+    @property
+    def changed_elsewhere(self) -> bool:
+        return self.path.exists() and open_flow(self.path).text != self.text
+
+    def save(self, text: str, *, overwrite: bool = False) -> None:
+        """In UTF-8, which is all that Maestro reads, and with the line ends that it had."""
+        if not overwrite and self.changed_elsewhere:
+            raise BadInput(f"{self.path} was changed by another program meanwhile. Open it again.")
+        write_whole(self.path, text.replace("\n", self._newline).encode(), private=False)
+        self.text = text
+
+
+def open_flow(path: Path) -> FlowFile:
+    text = read_text(path)
+    return FlowFile(path, text.replace("\r\n", "\n"), "\r\n" if "\r\n" in text else "\n")

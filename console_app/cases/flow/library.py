@@ -1,0 +1,79 @@
+"""Flows with their sub-flows: each file is read once, and missing files and cycles are found."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from console_app.cases.flow.model import CHECKS, Command, Flow, Problem
+from console_app.cases.flow.reader import read_flow
+from console_app.config.files import find_file
+from console_app.errors import BadInput
+
+_DEEPEST = 30
+
+
+class Library:
+    def __init__(self) -> None:
+        self._flows: dict[Path, Flow] = {}
+        self._called: dict[Command, Flow] = {}
+        self._open: list[tuple[Flow, Command]] = []
+
+    def load(self, path: Path, text: str | None = None) -> Flow:
+        """`text` stands in for the file's content."""
+        key = path.resolve()
+        if key not in self._flows:
+            flow = self._flows[key] = read_flow(path, text)
+            for command in flow.walk():
+                if "file" in command.args:
+                    self._open.append((flow, command))
+                    self._follow(flow, command)
+                    self._open.pop()
+            flow.problems.sort(key=lambda problem: problem.line)
+        return self._flows[key]
+
+    def called(self, command: Command) -> Flow | None:
+        return self._called.get(command)
+
+    def family(self, flow: Flow) -> list[Flow]:
+        """The flow, and all that it calls however indirectly."""
+        found = [flow]
+        for member in found:
+            for command in member.walk():
+                if (inner := self.called(command)) and inner not in found:
+                    found.append(inner)
+        return found
+
+    def commands(self, flow: Flow) -> Iterator[Command]:
+        return (command for member in self.family(flow) for command in member.walk())
+
+    def has_check(self, flow: Flow) -> bool:
+        """Whether anything that it sees can make it fail."""
+        return any(
+            command.name in CHECKS
+            and command.args.get("optional", str(command.name == "assertWithAI")).lower() != "true"
+            for command in self.commands(flow)
+        )
+
+    def require_sound(self, *flows: Flow) -> None:
+        members = dict.fromkeys(member for flow in flows for member in self.family(flow))
+        if found := [problem.at(member.path) for member in members for problem in member.problems]:
+            more = f"\n…and {len(found) - 20} more. `tapdeck check` lists them." if len(found) > 20 else ""
+            raise BadInput("\n".join(found[:20]) + more)
+
+    def _follow(self, flow: Flow, command: Command) -> None:
+        written = command.args["file"]
+        path = find_file(flow.path.parent, written)
+        callers = [caller.path.resolve() for caller, _ in self._open]
+        if path is None:
+            cause, advice = f"the sub-flow {written} is missing", "Its path counts from this file's folder."
+            flow.problems.append(Problem(command.line, cause, advice))
+        elif path.resolve() in callers:
+            ring = self._open[callers.index(path.resolve()) :]
+            route = " → ".join([*(caller.path.name for caller, _ in ring), path.name])
+            for caller, call in ring:
+                caller.problems.append(
+                    Problem(call.line, f"sub-flows form a cycle: {route}", "Use repeat to loop.")
+                )
+        elif len(callers) > _DEEPEST:
+            flow.problems.append(Problem(command.line, "sub-flows are nested too deeply", "Flatten them."))
+        else:
+            self._called[command] = self.load(path)

@@ -1,0 +1,82 @@
+"""A flow once it has been read, and what can be wrong with one."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+#: Maestro's keys, such as {"id": "pay", "below": {"text": "Total"}}.
+Selector = Mapping[str, Any]
+
+CHECKS = ("assertVisible", "assertNotVisible", "extendedWaitUntil", "assertScreenshot", "assertWithAI")
+OWN_COMMANDS = ("askOperator", "runAgent")
+
+
+class Unquoted(str):
+    """A scalar written with no quotes, which as a launch argument may be a number or a truth value."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    line: int
+    cause: str
+    suggestion: str
+
+    def at(self, path: Path) -> str:
+        return f"{path}, line {self.line}: {self.cause}. {self.suggestion}"
+
+
+class Fault(Exception):
+    """Raised while reading, and collected as a Problem."""
+
+    def __init__(self, line: int, cause: str, suggestion: str) -> None:
+        super().__init__(cause)
+        self.problem = Problem(line, cause, suggestion)
+
+
+@dataclass(frozen=True, eq=False)
+class Command:
+    name: str
+    #: In the long form, with every scalar as the text that was written and no variable filled in.
+    args: Mapping[str, Any]
+    path: Path
+    line: int
+
+    @property
+    def inner(self) -> tuple["Command", ...]:
+        commands: tuple[Command, ...] = self.args.get("commands", ())
+        return commands
+
+    @property
+    def place(self) -> str:
+        return f"{self.path.name}:{self.line}"
+
+
+@dataclass(eq=False)
+class Flow:
+    path: Path
+    app: str = ""
+    name: str = ""
+    tags: tuple[str, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict)
+    on_start: tuple[Command, ...] = ()
+    commands: tuple[Command, ...] = ()
+    on_complete: tuple[Command, ...] = ()
+    #: What keeps it from running.
+    problems: list[Problem] = field(default_factory=list)
+    #: What its author should know, though it runs.
+    notes: list[Problem] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return self.name or self.path.stem
+
+    def walk(self) -> Iterator[Command]:
+        """Every command in this file, nested ones included."""
+        return walk((*self.on_start, *self.commands, *self.on_complete))
+
+
+def walk(commands: tuple[Command, ...]) -> Iterator[Command]:
+    for command in commands:
+        yield command
+        yield from walk(command.inner)

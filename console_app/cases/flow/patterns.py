@@ -1,0 +1,64 @@
+"""Maestro's text matching: a whole-string regular expression in any letter case, or the very text."""
+
+import re
+from functools import lru_cache
+
+import regex
+
+_FLAGS = regex.IGNORECASE | regex.DOTALL | regex.MULTILINE
+_SECONDS = 0.5
+_QUOTED = re.compile(r"\\Q(.*?)(?:\\E|$)", re.DOTALL)
+_COUNT = re.compile(r"(?<!\\)\{(\d+)(?:,\d*)?\}")
+#: The engine unrolls counted repeats.
+_MOST_REPEATS = 10_000
+_ATOM = r"(?:\\.|\[(?:\\.|[^\]\\])*+\]|[^\\()\[|])"
+#: A repeated group with nothing in it but a repeat and optional parts, as in (a+)+ or (\w+\s?)*.
+_NESTED = re.compile(
+    rf"(?<!\\)\((?:\?:)?\(*(?:{_ATOM}\?){{0,9}}{_ATOM}[+*]\??(?:{_ATOM}[?*]){{0,9}}\)+(?:[+*]|\{{\d+,\}})"
+)
+_REPEATED_GROUP = re.compile(r"(?<!\\)\)[+*{]")
+
+
+class Runaway(ValueError):
+    def __init__(self, pattern: str) -> None:
+        super().__init__(f"is a runaway pattern, which could take for ever to match: {pattern[:80]}")
+
+
+def matches(pattern: str, text: str) -> bool:
+    """Raises Runaway."""
+    try:
+        return any(
+            value == pattern or _compiled(pattern).fullmatch(value, timeout=_SECONDS)
+            for value in {text, text.replace("\n", " ")}
+        )
+    except TimeoutError:
+        raise Runaway(pattern) from None
+
+
+def checked(pattern: str) -> str:
+    """Raises Runaway for a pattern that would be one on some screen."""
+    _compiled(pattern)
+    if _NESTED.search(pattern):
+        raise Runaway(pattern)
+    if _REPEATED_GROUP.search(pattern):
+        for char in dict.fromkeys(filter(str.isalnum, f"{pattern[:60]}a1")):
+            matches(pattern, f"{char * 40}\0!")
+    return pattern
+
+
+def escaped(text: str) -> str:
+    """A pattern for this text alone, with no more backslashes than it needs."""
+    return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text.replace("\n", " "))
+
+
+@lru_cache(maxsize=512)
+def _compiled(pattern: str) -> regex.Pattern[str]:
+    repeats = 1
+    for count in _COUNT.findall(pattern):
+        repeats *= max(1, int(count[:9]))
+        if repeats > _MOST_REPEATS:
+            raise Runaway(pattern)
+    try:
+        return regex.compile(_QUOTED.sub(lambda quoted: regex.escape(quoted[1]), pattern), _FLAGS)
+    except (regex.error, RecursionError, OverflowError, ValueError):
+        return regex.compile(regex.escape(pattern), _FLAGS)  # Maestro reads a broken pattern as text.

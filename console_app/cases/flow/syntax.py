@@ -1,0 +1,87 @@
+"""Parses YAML into nodes that know their line. Nothing is constructed, so `007` and `no` stay as written."""
+
+import warnings
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from console_app.cases.flow.model import Fault
+
+_LONGEST = 500_000
+#: With every alias spelled out.
+_MOST_NODES = 100_000
+_DEEPEST = 60
+_FIXES = {
+    "'\\t'": "Indent with spaces, not tabs.",
+    "unknown escape": "Put a pattern with backslashes in single quotes.",
+    "alias": "Put a text that starts with * in quotes.",
+    "quoted scalar": "Close the quotation mark.",
+    "mapping values": "Check the indentation, and put a text that holds a colon in quotes.",
+}
+
+
+def documents(text: str) -> list[Node]:
+    """Raises Fault."""
+    if len(text) > _LONGEST:
+        raise Fault(1, "the file is too long to be a flow", "Split it up with runFlow.")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            found = list(YAML(typ="safe", pure=True).compose_all(text))
+    except MarkedYAMLError as error:
+        said = " ".join(filter(None, (error.context, error.problem)))
+        # An open quote or bracket is noticed only at the end of the file.
+        unclosed = "quoted scalar" in said or "flow" in said or "simple key" in said
+        mark = (error.context_mark if unclosed else None) or error.problem_mark or error.context_mark
+        fix = next((fix for sign, fix in _FIXES.items() if sign in said), "Check the indentation and quotes.")
+        raise Fault(mark.line + 1 if mark else 1, f"this is not valid YAML ({said})", fix) from None
+    except (YAMLError, AssertionError, ValueError) as error:
+        line = text.count("\n", 0, getattr(error, "position", 0)) + 1
+        cause = f"this is not valid YAML ({str(error).partition(chr(10))[0]})"
+        raise Fault(line, cause, "Remove it, and save the file as UTF-8 text.") from None
+    except RecursionError:
+        raise Fault(1, "the file is nested too deeply", "Move the inner part to a sub-flow.") from None
+    _bound(found)
+    return [node for node in found if not is_empty(node)]
+
+
+def line_of(node: Node) -> int:
+    return int(node.start_mark.line) + 1
+
+
+def is_empty(node: Node) -> bool:
+    return isinstance(node, ScalarNode) and str(node.tag).endswith(":null")
+
+
+def pairs(node: MappingNode) -> list[tuple[ScalarNode, Node]]:
+    """Its keys and values, with those that `<<` merges in."""
+    own: dict[str, tuple[ScalarNode, Node]] = {}
+    merged: dict[str, tuple[ScalarNode, Node]] = {}
+    for key, value in node.value:
+        if not isinstance(key, ScalarNode):
+            raise Fault(line_of(key), "a key must be a plain name", "Put a text that holds braces in quotes.")
+        if key.value == "<<" and not key.style:
+            for source in value.value if isinstance(value, SequenceNode) else [value]:
+                if not isinstance(source, MappingNode):
+                    raise Fault(line_of(key), "<< can only merge keys", "Point it at an anchor with keys.")
+                merged = {k.value: (k, v) for k, v in pairs(source)} | merged
+        elif key.value in own:
+            raise Fault(line_of(key), f"{key.value} is given twice", "Remove one, or start a new command.")
+        else:
+            own[key.value] = key, value
+    return list((merged | own).values())
+
+
+def _bound(roots: list[Node]) -> None:
+    pending, count = [(node, 0) for node in roots], 0
+    while pending:
+        node, depth = pending.pop()
+        if isinstance(node, ScalarNode):
+            count += len(node.value) // 100
+        else:
+            inner = node.value if isinstance(node, SequenceNode) else [n for pair in node.value for n in pair]
+            pending += [(child, depth + 1) for child in inner]
+            count += len(inner)
+        if count > _MOST_NODES or depth > _DEEPEST:
+            cause = "the file's aliases or nesting make it far too large"
+            raise Fault(line_of(node), cause, "Remove aliases that repeat each other; use runFlow or repeat.")

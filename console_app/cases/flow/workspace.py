@@ -1,0 +1,96 @@
+"""A folder's config.yaml: which files are cases, and the rules that dismiss pop-ups in all of them."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml.nodes import MappingNode
+
+from console_app.cases.flow.grammar import SELECTOR, Kind, Many, Shape
+from console_app.cases.flow.model import Fault, Problem, Selector
+from console_app.cases.flow.shapes import ShapeReader
+from console_app.cases.flow.syntax import documents, line_of, pairs
+from console_app.cases.flow.values import number, text
+from console_app.config.files import find_file, read_text
+from console_app.errors import BadInput
+
+VERSION = 1
+NAMES = ("config.yaml", "config.yml")
+_POPUP = Shape({"visible": SELECTOR, "tapOn": SELECTOR}, needs=("tapOn",))
+_KEYS: dict[str, Kind] = {
+    **dict.fromkeys(("flows", "includeTags", "excludeTags"), Many(text)),
+    "tapdeck": Shape({"version": number(1, 1000), "popups": Many(_POPUP)}),
+}
+
+
+@dataclass(frozen=True)
+class Popup:
+    sign: Selector
+    button: Selector
+
+
+@dataclass
+class Workspace:
+    path: Path | None = None
+    globs: list[str] = field(default_factory=list)
+    include_tags: list[str] = field(default_factory=list)
+    exclude_tags: list[str] = field(default_factory=list)
+    popups: list[Popup] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+
+    def require_sound(self) -> "Workspace":
+        if self.path and self.problems:
+            raise BadInput("\n".join(problem.at(self.path) for problem in self.problems))
+        return self
+
+
+def config_in(folder: Path) -> Path | None:
+    return next(filter(None, (find_file(folder, name) for name in NAMES)), None)
+
+
+def workspace_of(case: Path) -> Workspace:
+    """From the nearest config.yaml, looking no higher than the repository's root."""
+    for folder in case.resolve().parents:
+        if path := config_in(folder):
+            found = read_workspace(path)
+            # Further up, a file of that name may belong to anything.
+            if folder == case.resolve().parent or "tapdeck" in path.read_bytes().replace(b"\0", b"").decode(
+                "latin-1"
+            ):
+                return found
+        if (folder / ".git").exists():
+            break
+    return Workspace()
+
+
+def read_workspace(path: Path) -> Workspace:
+    workspace = Workspace(path)
+    found: dict[str, Any] = {}
+    try:
+        for document in documents(read_text(path)):
+            if not isinstance(document, MappingNode):
+                raise Fault(line_of(document), "config.yaml must hold keys", "Give a flow another name.")
+            for key, value in pairs(document):
+                if name := next((name for name in _KEYS if name.lower() == key.value.lower()), None):
+                    found[name] = ShapeReader(workspace.notes).read(value, _KEYS[name], name, line_of(key))
+                else:
+                    workspace.notes.append(
+                        Problem(line_of(key), f"{key.value} is ignored", "Only Maestro reads it.")
+                    )
+    except Fault as fault:
+        workspace.problems.append(fault.problem)
+    except BadInput as error:
+        workspace.problems.append(Problem(1, *str(error).rsplit(". ", 1)))
+    own = found.get("tapdeck", {})
+    if own.get("version", str(VERSION)) != str(VERSION):
+        workspace.problems.append(Problem(1, "these rules are for a newer Tapdeck", "Update Tapdeck."))
+    workspace.globs = found.get("flows", [])
+    workspace.include_tags, workspace.exclude_tags = (
+        found.get("includeTags", []),
+        found.get("excludeTags", []),
+    )
+    workspace.popups = [
+        Popup(rule.get("visible", rule["tapOn"]), rule["tapOn"]) for rule in own.get("popups", [])
+    ]
+    return workspace

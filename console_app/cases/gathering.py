@@ -1,0 +1,68 @@
+"""Turns the paths and session ids that a user names into cases that are ready to run."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from console_app.cases.case import prepare
+from console_app.cases.flow.discovery import cases_in, is_config, tagged
+from console_app.cases.flow.library import Library
+from console_app.cases.flow.model import Flow
+from console_app.cases.playing.inputs import Inputs
+from console_app.cases.playing.stage import Options
+from console_app.cases.recording import load_recording
+from console_app.cases.replay import Replay
+from console_app.cases.suite import Job
+from console_app.errors import BadInput
+from console_app.run.review import Reviewer
+from console_app.store.reader import Sessions
+
+
+async def gather(
+    targets: Sequence[str],
+    sessions: Sessions,
+    inputs: Inputs,
+    options: Options,
+    asking: Reviewer,
+    tags: Sequence[str] = (),
+    shard: tuple[int, int] = (1, 1),
+) -> list[Job]:
+    """Raises BadInput if any of them cannot run. A shard may be empty."""
+    library = Library()
+    named: list[Flow | Replay] = []
+    for target in dict.fromkeys(targets):
+        named += await _named(target, sessions, library, inputs)
+    # A flow that could not be read may have had the tag, so it is reported rather than passed over.
+    chosen = [
+        one
+        for one in dict.fromkeys(named)
+        if isinstance(one, Replay) or tagged(one, list(tags)) or (one.problems and not one.commands)
+    ]
+    if not chosen:
+        which = f"has the tag {' or '.join(tags)}" if tags else "was named"
+        raise BadInput(f"No case {which}. Check the paths, and the tags in the cases' headers.")
+    library.require_sound(*(one for one in chosen if isinstance(one, Flow)))
+    return [
+        await prepare(one, library, inputs, options, asking) if isinstance(one, Flow) else one
+        for one in chosen[shard[0] - 1 :: shard[1]]
+    ]
+
+
+async def _named(
+    target: str, sessions: Sessions, library: Library, inputs: Inputs
+) -> Sequence[Flow | Replay]:
+    path = Path(target)
+    if path.is_dir():
+        if found := cases_in(path, library):
+            return found
+        raise BadInput(f"{path} holds no case. A case is a file that ends in .yaml or .yml.")
+    if path.exists():
+        return [] if is_config(path) else [library.load(path)]
+    if not re.fullmatch(r"[0-9a-f]{8}", target.strip(), re.IGNORECASE):
+        raise BadInput(
+            f"{target} is neither a file nor a session. Check the path; `tapdeck sessions` lists sessions."
+        )
+    session = await sessions.get(target)
+    if session.case_path:
+        return [library.load(Path(session.case_path))]
+    return [Replay(await load_recording(sessions, target), sessions, given=inputs.given)]

@@ -1,0 +1,1 @@
+"""Runs a flow on a phone, as the driver of a session."""

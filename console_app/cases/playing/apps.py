@@ -1,0 +1,67 @@
+"""The commands that start, stop and reset apps."""
+
+import re
+
+from console_app.cases.flow.model import Unquoted
+from console_app.cases.playing.failure import Failure
+from console_app.cases.playing.stage import Call, Stage
+from console_app.run.gate import Gate
+from console_app.run.stepping import Work
+
+
+async def launch_app(stage: Stage, call: Call) -> None:
+    args, app = call.args, call.args.get("appId", call.app)
+    if not await stage.session.device.manager.installed(app):
+        raise Failure(
+            f"{app} is not installed. Install it, or pass --install APK.", "no_app", "could_not_run"
+        )
+    written = call.command.args.get("arguments", {})
+    extras = {
+        k: _typed(v) if isinstance(written[k], Unquoted) and v == written[k] else v
+        for k, v in args.get("arguments", {}).items()
+    }
+
+    async def launch(gate: Gate) -> str:
+        if args.get("clearState"):
+            await gate.passage().manager.clear(app)
+        await gate.passage().manager.set_permissions(app, args.get("permissions", {"all": "allow"}))
+        if args.get("stopApp", True):
+            await gate.passage().manager.stop(app)
+        await gate.passage().manager.start(app, extras)
+        return await gate.started(app)
+
+    await _prepare(stage, call, launch)
+
+
+async def end_app(stage: Stage, call: Call) -> None:
+    app = call.args.get("appId", call.app)
+
+    async def end(gate: Gate) -> None:
+        manager = gate.passage().manager
+        await {"stopApp": manager.stop, "killApp": manager.kill, "clearState": manager.clear}[
+            call.command.name
+        ](app)
+
+    await _prepare(stage, call, end)
+
+
+async def open_link(stage: Stage, call: Call) -> None:
+    link, browser = call.args["link"], call.args.get("browser", False)
+    await stage.command(call, lambda gate: gate.passage().manager.open_link(link, browser=browser))
+
+
+async def _prepare(stage: Stage, call: Call, work: Work) -> None:
+    """A reset that the phone refuses says nothing about the app."""
+    try:
+        await stage.command(call, work)
+    except Failure as failure:
+        failure.status, failure.reason = "could_not_run", "reset"
+        raise
+
+
+def _typed(text: str) -> str | float:
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if re.fullmatch(r"-?\d{1,18}(\.\d+)?", text, re.ASCII):
+        return float(text) if "." in text else int(text)
+    return text

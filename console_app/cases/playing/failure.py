@@ -1,0 +1,29 @@
+"""Why a command did not succeed."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from console_app.run.looking import View
+from console_app.store.records import Status
+
+
+@dataclass(eq=False)
+class Failure(Exception):
+    #: A sentence or two: the cause, and the fix if there is one.
+    cause: str
+    #: A fixed word for programs; docs/command-line.md lists them.
+    reason: str = "assertion"
+    #: "could_not_run" when it says nothing about the app.
+    status: Status = "failed"
+    #: The screen on which it happened, and the one that was expected.
+    view: View | None = None
+    expected: View | None = None
+    #: More fields for its step.
+    fields: dict[str, Any] = field(default_factory=dict)
+    #: The command's place and words, once it has been logged.
+    where: str = ""
+
+
+def blind(view: View) -> Failure:
+    """Could not look is not the same as not visible."""
+    return Failure(f"The screen could not be read: {view.no_tree}.", "no_tree", "could_not_run", view)

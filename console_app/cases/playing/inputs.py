@@ -1,0 +1,140 @@
+"""Works out which variables a flow needs from outside, and gets them before the phone is touched."""
+
+import asyncio
+import os
+import re
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from console_app.cases.flow import variables
+from console_app.cases.flow.library import Library
+from console_app.cases.flow.model import Command, Flow
+from console_app.cases.flow.shapes import texts
+from console_app.config.secret_store import how_to_supply, read_secret
+from console_app.errors import BadInput
+
+BUILT_IN = (
+    "maestro.platform", "maestro.copiedText",
+    "MAESTRO_FILENAME", "MAESTRO_DEVICE_UDID", "MAESTRO_SHARD_ID", "MAESTRO_SHARD_INDEX",
+)  # fmt: skip
+_SECRET = re.compile(
+    r"PASSW|PASSCODE|PASSPHRASE|SECRET|TOKEN|API_?KEY|(?:^|_)(?:PASS|PWD|PW|PIN|OTP)(?:_|$)", re.IGNORECASE
+)
+
+
+def sounds_secret(name: str, value: str = "?") -> bool:
+    return bool(_SECRET.search(name)) and value.lower() not in ("", "true", "false")
+
+
+@dataclass
+class Inputs:
+    """Shared by the cases of a suite, so that nobody is asked twice."""
+
+    #: From --env.
+    given: Mapping[str, str] = field(default_factory=dict)
+    #: From the environment, the keyring or the operator.
+    secrets: dict[str, str] = field(default_factory=dict, repr=False)
+
+    @property
+    def plain(self) -> dict[str, str]:
+        return {k: v for k, v in os.environ.items() if k.startswith("MAESTRO_") and v} | dict(self.given)
+
+    async def gather(
+        self, flow: Flow, library: Library, ask: Callable[[str], Awaitable[str | None]]
+    ) -> list[str]:
+        """Returns the names of the flow's secrets. Raises BadInput for one that it needs and lacks."""
+        free = _Free(library).of(flow)
+        for name, use in free.items():
+            if name in self.plain or name in self.secrets or not (use.bare or sounds_secret(name)):
+                continue
+            if value := await asyncio.to_thread(read_secret, name) or (
+                await ask(name) if use.certain else None
+            ):
+                self.secrets[name] = value
+            elif use.certain:
+                advice = f"Pass --env {name}=VALUE. If it is a secret: {how_to_supply(name)}"
+                raise BadInput(f"{use.where}: ${{{name}}} has no value. {advice}")
+        return [name for name in free if name in self.secrets]
+
+    def overruled(self, flow: Flow) -> list[str]:
+        """Warnings about given values that the header replaces, as it does in Maestro."""
+        return [
+            f"{flow.path} sets {name} itself, which wins over --env. "
+            f'Write {name}: ${{{name} || "default"}} there.'
+            for name in self.given
+            if name in flow.env and name not in variables.names(flow.env[name])
+        ]
+
+
+@dataclass(frozen=True)
+class _Use:
+    where: str
+    #: It stands alone, with no default.
+    bare: bool
+    #: It does so outside any condition.
+    certain: bool
+
+
+class _Free:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._known: dict[Flow, dict[str, _Use]] = {}
+
+    def of(self, flow: Flow) -> dict[str, _Use]:
+        if flow not in self._known:
+            where = f"{flow.path}, line 1"
+            body = _joined(
+                _uses([flow.app], where), self._block((*flow.on_start, *flow.commands, *flow.on_complete))
+            )
+            self._known[flow] = _under(flow.env, body, where)
+        return self._known[flow]
+
+    def _block(self, commands: tuple[Command, ...]) -> dict[str, _Use]:
+        found: dict[str, _Use] = {}
+        for command in reversed(commands):
+            where, args = f"{command.path}, line {command.line}", dict(command.args)
+            called = self._library.called(command)
+            inner = _under(
+                args.pop("env", {}), self.of(called) if called else self._block(command.inner), where
+            )
+            conditions = [args.pop(key) for key in ("when", "while") if key in args]
+            if conditions:
+                inner = _joined(inner, _uses(texts(conditions), where))
+                inner = {name: _Use(use.where, use.bare, certain=False) for name, use in inner.items()}
+            found.pop(args.get("outputVariable", ""), None)
+            found = _joined(_uses(texts(args), where), inner, found)
+        return found
+
+
+def _uses(written: Iterable[str], where: str) -> dict[str, _Use]:
+    found = []
+    for text in written:
+        bare = set(variables.names(text, needed=True))
+        found.append(
+            {n: _Use(where, n in bare, n in bare) for n in variables.names(text) if n not in BUILT_IN}
+        )
+    return _joined(*found)
+
+
+def _under(env: Mapping[str, str], inner: dict[str, _Use], where: str) -> dict[str, _Use]:
+    for name, value in reversed(list(env.items())):
+        inner = _joined(_uses([value], where), {k: use for k, use in inner.items() if k != name})
+    return inner
+
+
+def _joined(*groups: dict[str, _Use]) -> dict[str, _Use]:
+    found: dict[str, _Use] = {}
+    for name, use in (item for group in groups for item in group.items()):
+        if name not in found or (use.certain, use.bare) > (found[name].certain, found[name].bare):
+            found[name] = use
+    return found
+
+
+def read_env(pairs: list[str]) -> dict[str, str]:
+    found = {}
+    for pair in pairs:
+        name, sign, value = pair.partition("=")
+        if not sign or not name.strip():
+            raise BadInput("--env takes NAME=VALUE, such as --env USER=demo.")
+        found[name.strip()] = value
+    return found

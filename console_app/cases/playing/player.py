@@ -1,0 +1,140 @@
+"""Goes through a flow's commands: sub-flows, conditions, repeats, retries, hooks and optional steps."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from console_app.cases.flow import values
+from console_app.cases.flow.grammar import COMMANDS
+from console_app.cases.flow.library import Library
+from console_app.cases.flow.model import Command, Flow
+from console_app.cases.flow.wording import command_words
+from console_app.cases.playing import apps, checks, helpers, screenshots, swiping, tapping, typing
+from console_app.cases.playing.failure import Failure
+from console_app.cases.playing.stage import Call, Stage
+
+_LEAVES: dict[str, Callable[[Stage, Call], Awaitable[None]]] = {
+    "launchApp": apps.launch_app,
+    **dict.fromkeys(("stopApp", "killApp", "clearState"), apps.end_app),
+    "openLink": apps.open_link,
+    **dict.fromkeys(("tapOn", "doubleTapOn", "longPressOn"), tapping.tap),
+    **dict.fromkeys(("inputText", "pasteText", *typing.RANDOM), typing.input_text),
+    "eraseText": typing.erase_text,
+    **dict.fromkeys(("pressKey", "back"), typing.press_key),
+    "hideKeyboard": typing.hide_keyboard,
+    "copyTextFrom": typing.copy_text,
+    **dict.fromkeys(("swipe", "scroll"), swiping.swipe),
+    "scrollUntilVisible": swiping.scroll_until_visible,
+    **dict.fromkeys(("assertVisible", "assertNotVisible", "extendedWaitUntil"), checks.assert_visibility),
+    "waitForAnimationToEnd": checks.wait_for_animation,
+    "takeScreenshot": screenshots.take_screenshot,
+    "assertScreenshot": screenshots.assert_screenshot,
+    "assertWithAI": helpers.assert_with_ai,
+    "askOperator": helpers.ask_operator,
+    "runAgent": helpers.run_agent,
+}
+#: Maestro's own limit.
+_MOST_RETRIES = 3
+#: For a repeat that only a condition ends.
+_MOST_ROUNDS = 1000
+
+
+class Player:
+    def __init__(self, stage: Stage, library: Library) -> None:
+        self._stage = stage
+        self._library = library
+        #: The failures that a retry got past.
+        self.retried: list[Failure] = []
+
+    async def play(self, flow: Flow, start: int = 0) -> None:
+        """From its command at `start`, which leaves onFlowStart out. Raises Failure."""
+        scope = self._stage.scope
+        with scope.inside(flow.env):
+            app = scope.resolve(flow.app, values.package, "appId")
+            try:
+                await self._block(flow.commands[start:] if start else (*flow.on_start, *flow.commands), app)
+            except Failure as failure:
+                try:
+                    await self._block(flow.on_complete, app)
+                except Failure:
+                    raise failure from None  # The first failure is the one to report.
+                raise
+            await self._block(flow.on_complete, app)
+
+    async def _block(self, commands: tuple[Command, ...], app: str) -> None:
+        for command in commands:
+            await asyncio.sleep(0)  # So that Stop is heard in a loop of commands that wait for nothing.
+            await self._command(command, app)
+
+    async def _command(self, command: Command, app: str) -> None:
+        stage = self._stage
+        shown = stage.scope.shown(command.args)
+        call = Call(command, {}, shown, command_words(command.name, shown, app), app)
+        try:
+            # A block's env is filled in as it is entered, and a repeat's condition before each round.
+            own = {key: value for key, value in command.args.items() if key not in ("env", "while")}
+            call = Call(
+                command,
+                stage.scope.resolve(own, COMMANDS[command.name], command.name),
+                shown,
+                call.words,
+                app,
+            )
+            await _LEAVES.get(command.name, self._compound)(stage, call)
+        except Failure as failure:
+            optional = call.optional and failure.reason != "variable"
+            if optional or not failure.where:
+                self._log(call, failure, optional=optional)
+            if not optional:
+                raise
+
+    async def _compound(self, stage: Stage, call: Call) -> None:
+        name = call.command.name
+        if name == "retry":
+            await self._retry(call)
+        elif name == "repeat":
+            await self._repeat(call)
+        elif await checks.holds(stage, call.args.get("when", {})):
+            await self._inner(call)
+        else:
+            stage.session.note("command", None, "skipped", **call.named)
+
+    async def _inner(self, call: Call) -> None:
+        with self._stage.scope.inside(call.command.args.get("env", {})):
+            flow = self._library.called(call.command)
+            await (self.play(flow) if flow else self._block(call.command.inner, call.app))
+
+    async def _retry(self, call: Call) -> None:
+        failures: list[Failure] = []
+        for left in reversed(range(min(_MOST_RETRIES, int(call.args.get("maxRetries", 1))) + 1)):
+            try:
+                await self._inner(call)
+            except Failure as failure:
+                if not left or failure.status != "failed":
+                    raise
+                failures.append(failure)
+                self._stage.seeker.forget()
+            else:
+                self.retried += failures
+                return
+
+    async def _repeat(self, call: Call) -> None:
+        stage, condition = self._stage, call.command.args.get("while", {})
+        for rounds in range(int(call.args.get("times", _MOST_ROUNDS))):
+            if not await checks.holds(
+                stage, stage.scope.resolve(condition, COMMANDS["repeat"].keys["while"], "while")
+            ):
+                if not rounds:
+                    stage.session.note("command", None, "skipped", **call.named)
+                return
+            await self._inner(call)
+        if "times" not in call.args:
+            raise Failure(f"Its condition still holds after {_MOST_ROUNDS} rounds. Give it times.", "action")
+
+    def _log(self, call: Call, failure: Failure, *, optional: bool) -> None:
+        session = self._stage.session
+        fields = {} if failure.where else failure.fields
+        failure.where = failure.where or f"{call.command.place}, {call.words}"
+        step = session.journal.begin("check", failure.view, note=failure.cause, **call.named, **fields)
+        step.expected = session.journal.screen(failure.expected) if failure.expected else None
+        step.outcome = "warned" if optional else "differs"
+        session.journal.save(step)

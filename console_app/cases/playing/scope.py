@@ -1,0 +1,92 @@
+"""The variables in force at one point of a running flow."""
+
+import contextlib
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from console_app.cases.flow import variables
+from console_app.cases.flow.grammar import Kind
+from console_app.cases.flow.shapes import resolved
+from console_app.cases.playing.failure import Failure
+from console_app.cases.playing.inputs import sounds_secret
+from console_app.run.session import Session
+
+_COPIED = "maestro.copiedText"
+
+
+class Scope:
+    def __init__(self, session: Session, values: Mapping[str, str]) -> None:
+        self._session = session
+        self._given = values
+        self._values = ChainMap({"maestro.platform": "android", **values})
+
+    @property
+    def copied(self) -> str:
+        return self._values.get(_COPIED, "")
+
+    def copy(self, text: str) -> None:
+        self._values.maps[-1][_COPIED] = text
+
+    def get(self, name: str) -> str | None:
+        return self._values.get(name)
+
+    def given(self, name: str) -> str | None:
+        """Its value from outside the flow."""
+        return self._given.get(name)
+
+    def set_secret(self, name: str, value: str) -> None:
+        """For the rest of the run."""
+        self._values.maps[-1][name] = self._values[name] = value
+        self._hide(name, value)
+
+    @contextlib.contextmanager
+    def inside(self, env: Mapping[str, str]) -> Iterator[None]:
+        self._values = self._values.new_child()
+        try:
+            for name, text in env.items():
+                with _explaining():
+                    value = self._values[name] = variables.expand(text, self.get)
+                if sounds_secret(name, value):
+                    self._hide(name, value)
+            yield
+        finally:
+            self._values = self._values.parents
+
+    def resolve(self, data: Any, kind: Kind, what: str) -> Any:
+        """With secrets' own values: for the phone, and for matching."""
+        with _explaining():
+            return resolved(data, kind, self.get, what)
+
+    def shown(self, data: Any) -> Any:
+        """As text, with secrets as names: for people, and for finding a target in the companion."""
+        if isinstance(data, Mapping):
+            return {key: value if key == "true" else self.shown(value) for key, value in data.items()}
+        if isinstance(data, list):
+            return list(map(self.shown, data))
+        if not isinstance(data, str):
+            return data
+        try:
+            return variables.expand(data, self._masked)
+        except (variables.Unset, ValueError):
+            return data
+
+    def _masked(self, name: str) -> str | None:
+        value = self.get(name)
+        return value and self._session.secrets.mask(value)
+
+    def _hide(self, name: str, value: str) -> None:
+        self._session.secrets.keep(name, value)
+        self._session.journal.scrub()
+
+
+@contextlib.contextmanager
+def _explaining() -> Iterator[None]:
+    try:
+        yield
+    except variables.Unset as error:
+        raise Failure(
+            f"${{{error}}} has no value. Pass --env {error}=VALUE.", "variable", "could_not_run"
+        ) from None
+    except ValueError as error:
+        raise Failure(f"With its variables filled in, {error}.", "variable", "could_not_run") from None

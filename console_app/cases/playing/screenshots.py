@@ -1,0 +1,74 @@
+"""takeScreenshot and assertScreenshot, at the screen's own size."""
+
+import asyncio
+import io
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from console_app.cases.playing.aiming import require
+from console_app.cases.playing.failure import Failure
+from console_app.cases.playing.stage import Call, Stage
+from console_app.config.files import find_file, write_whole
+from console_app.device.frames import StillFrame
+from console_app.errors import TapdeckError
+from console_app.run.looking import View
+from console_app.run.settling import Settled
+from tapdeck_agents.actions import SCALE
+
+#: As in Maestro, a pixel differs when its colour is more than a tenth of the colour cube's diagonal away.
+_TOLERANCE = 0.1**2 * 3 * 255**2
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tiff")
+
+
+async def take_screenshot(stage: Stage, call: Call) -> None:
+    view, picture = await _picture(stage, call)
+    path, encoded = Path(call.args["path"].replace("\\", "/") + ".png"), io.BytesIO()
+    await asyncio.to_thread(picture.save, encoded, "PNG")
+    try:
+        await asyncio.to_thread(write_whole, path, encoded.getvalue(), private=False)
+    except (TapdeckError, ValueError) as error:
+        raise Failure(str(error), "file", "could_not_run", view) from None
+    stage.session.note("command", view, "performed", note=f"Saved as {path.resolve()}.", **call.named)
+
+
+async def assert_screenshot(stage: Stage, call: Call) -> None:
+    name = call.args["path"] + ("" if call.args["path"].lower().endswith(_SUFFIXES) else ".png")
+    path = find_file(call.command.path.parent, name) or find_file(Path(), name)
+    if path is None:
+        cause = f"The picture {name} is not beside the flow. Make it with takeScreenshot."
+        raise Failure(cause, "file", "could_not_run")
+    try:
+        wanted = await asyncio.to_thread(lambda: Image.open(path).convert("RGB"))
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        raise Failure(f"{path} is not a picture ({error}). Make it again.", "file", "could_not_run") from None
+    view, picture = await _picture(stage, call)
+    expected, least = View(Settled(StillFrame(wanted))), call.args.get("thresholdPercentage", 95)
+    if wanted.size != picture.size:
+        cause = "Expected {} × {} pixels, and the screen gives {} × {}.".format(*wanted.size, *picture.size)
+        raise Failure(f"{cause} Use the same kind of phone.", view=view, expected=expected)
+    share = await asyncio.to_thread(_matching, wanted, picture)
+    if share < least:
+        raise Failure(
+            f"Only {share:.1f}% of the pixels match, and {least:g}% must.", view=view, expected=expected
+        )
+    stage.passed(call, view, note=f"{share:.1f}% of the pixels match.")
+
+
+async def _picture(stage: Stage, call: Call) -> tuple[View, Image.Image]:
+    await stage.options.pace(call.words)
+    seen, element = await require(stage, call, "cropOn") if "cropOn" in call.args else (None, None)
+    view = seen.view if seen else await stage.seeker.clear_view()
+    picture = (await stage.session.device.screenshot()).picture()
+    if element:
+        left, top, right, bottom = (
+            round(e * s / SCALE) for e, s in zip(element.box, picture.size * 2, strict=True)
+        )
+        picture = picture.crop((left, top, right, bottom))
+    return view, picture
+
+
+def _matching(one: Image.Image, other: Image.Image) -> float:
+    distances = ((np.asarray(one, np.int32) - np.asarray(other, np.int32)) ** 2).sum(axis=2)
+    return float(100 * (distances <= _TOLERANCE).mean())

@@ -1,0 +1,120 @@
+"""Looks at the phone for a flow: again and again until a deadline, dismissing pop-ups on the way."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from typing import Any
+
+from console_app.cases.flow.model import Selector
+from console_app.cases.flow.patterns import Runaway, escaped
+from console_app.cases.flow.selectors import in_toasts, select
+from console_app.cases.flow.workspace import Popup
+from console_app.cases.playing.failure import Failure
+from console_app.run.looking import View
+from console_app.run.session import Session
+from console_app.run.settling import has_moved
+from console_app.run.stepping import Outcome, Work
+from console_app.store.masking import masked_data, masked_tree
+from console_app.store.records import Source, StepRecord
+from tapdeck_agents.actions import Action, Point, Tap
+from tapdeck_agents.agent import Proposal
+from tapdeck_agents.elements import Element
+from tapdeck_agents.tree import Tree
+
+_POLL = 0.2
+#: For this long a view serves again, if the picture has not moved.
+_FRESH = 0.5
+_MOST_POPUPS = 5
+
+
+class Seeker:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._clock = session.clock
+        self._view: View | None = None
+        self._seen_at = self._acted_at = session.clock.now()
+        #: With their values resolved.
+        self.popups: Sequence[Popup] = ()
+
+    def forget(self) -> None:
+        """Someone else has used the phone."""
+        self._view, self._acted_at = None, self._clock.now()
+
+    async def look(self) -> View:
+        view = self._view
+        old = self._clock.now() - self._seen_at > _FRESH
+        if view is None or old or await has_moved(view.settled, await self._session.device.frame()):
+            view = self._view = await self._session.look()
+            self._seen_at = self._clock.now()
+        return view
+
+    async def watch(self, seconds: float, wanted: Selector | None = None) -> AsyncIterator[View]:
+        """At least one view. As in Maestro, the time counts from the last input.
+
+        A pop-up is left alone when `wanted` is part of it.
+        """
+        dismissed = 0
+        while True:
+            late = self._clock.now() >= self._acted_at + seconds
+            view = await self.look()
+            if dismissed < _MOST_POPUPS and await self._dismiss(view, wanted):
+                dismissed += 1
+                continue
+            yield view
+            if late:
+                return
+            await self._clock.sleep(_POLL)
+            self._view = None
+
+    async def clear_view(self, wanted: Selector | None = None) -> View:
+        """The screen now, with no pop-up on it."""
+        return await anext(self.watch(0, wanted))
+
+    async def find(self, selector: Selector, view: View) -> list[Element]:
+        """The elements come back with secrets as names, though they are matched by their values."""
+        if (tree := view.tree) is None:
+            return []
+        try:
+            found = await asyncio.to_thread(
+                lambda: select(selector, masked_tree(tree, self._session.secrets.reveal))
+            )
+        except Runaway as error:
+            raise Failure(f"The selector {error}. Simplify it.", "pattern", "could_not_run", view) from None
+        return [tree.elements[element.index] for element in found]
+
+    async def shows(self, selector: Selector, view: View, *, masked: bool = False) -> bool:
+        """As an element or as a toast. `masked` means that the selector holds secrets' names."""
+        secrets = self._session.secrets
+        if masked:
+            selector = masked_data(dict(selector), lambda text: secrets.reveal(text, escaped))
+        return bool(await self.find(selector, view)) or in_toasts(
+            selector, tuple(map(secrets.reveal, view.toasts))
+        )
+
+    async def act(self, action: Action, view: View, source: Source = "replay", **fields: Any) -> StepRecord:
+        """The step is stale, and was not performed, if the screen changed first."""
+        return self._after(await self._session.step(Proposal(action), view, source, **fields))
+
+    async def command(self, work: Work, **fields: Any) -> StepRecord:
+        return self._after(await self._session.command(work, await self.look(), **fields))
+
+    def _after(self, outcome: Outcome) -> StepRecord:
+        self._view, self._seen_at = outcome.after, self._clock.now()
+        if outcome.step.outcome != "stale":
+            self._acted_at = self._clock.now()
+        return outcome.step
+
+    async def _dismiss(self, view: View, wanted: Selector | None) -> bool:
+        for popup in self.popups:
+            buttons = await self.find(popup.button, view) if await self.find(popup.sign, view) else []
+            if view.tree and buttons and reaches(view.tree, buttons[0], buttons[0].box.centre):
+                found = await self.find(wanted, view) if wanted else []
+                if any(reaches(view.tree, element, element.box.centre) for element in found):
+                    return False
+                await self.act(Tap(*buttons[0].box.centre), view, "popup", place="config.yaml")
+                return True
+        return False
+
+
+def reaches(tree: Tree, element: Element, point: Point) -> bool:
+    """Whether a tap there goes to the element's window, and not to a dialog or a keyboard over it."""
+    return any(hit.index == element.index for hit in tree.under(*point))

@@ -1,0 +1,128 @@
+"""tapOn, doubleTapOn and longPressOn, and the healing of their targets."""
+
+from typing import Any
+
+from console_app.cases.choosing import for_tap, written
+from console_app.cases.companion import Memory, identity
+from console_app.cases.flow.selectors import criteria
+from console_app.cases.healing.verdict import Healing
+from console_app.cases.playing.aiming import Sighting, place, sight
+from console_app.cases.playing.missing import missing, search
+from console_app.cases.playing.stage import AIMS, Call, Stage
+from console_app.run.looking import View
+from console_app.store.records import StepRecord
+from tapdeck_agents.actions import DoubleTap, LongPress, Point, Press, Tap
+from tapdeck_agents.describe import quoted
+
+#: Maestro holds for this long.
+_HOLD = 3.0
+#: In the 0 to 1000 space. A flow's points are whole percents.
+_SAME_POINT = 15
+
+
+async def tap(stage: Stage, call: Call) -> None:
+    # An optional target is expected to be absent at times, so its absence is nothing to heal.
+    memories = [] if call.optional else stage.memories(call, call.shown)
+    for _ in range(AIMS):
+        seen, there = await (_by_selector if criteria(call.args) else _by_point)(stage, call, memories)
+        if there:
+            note = f"{seen.count} elements match; the first is taken." if seen.count > 1 else ""
+            step = await stage.seeker.act(_press(call, seen.point), seen.view, problem=note, **call.fields)
+        else:
+            step = await _heal(stage, call, seen.view, memories)
+        if step.outcome != "stale":
+            break
+    await stage.performed(step)
+    if step.action:
+        for _ in range(_presses(call) - 1):
+            await stage.act(call, step.action, popups=False)
+
+
+async def _by_selector(stage: Stage, call: Call, memories: list[Memory]) -> tuple[Sighting, bool]:
+    async def healable(view: View) -> bool:
+        # Unattended, the real target gets all of its time to appear. A person can judge sooner.
+        if stage.options.healing != "propose" and view.tree:
+            return False
+        attempt = await search(memories, view)
+        return bool(attempt and attempt[1].found)
+
+    seen = await sight(stage, call, call.args, give_up=healable)
+    return seen, seen.element is not None
+
+
+async def _by_point(stage: Stage, call: Call, memories: list[Memory]) -> tuple[Sighting, bool]:
+    """A point whose picture is remembered waits for that picture, instead of being tapped blind."""
+    point = await place(stage, call.args["point"])
+    elsewhere = 0
+    async for view in stage.seeker.watch(call.patience):
+        attempt = await search(memories, view)
+        if attempt is None:
+            return Sighting(view, point=point), True
+        found = attempt[1].found
+        if found and all(abs(a - b) <= _SAME_POINT for a, b in zip(found.point, point, strict=True)):
+            return Sighting(view, point=found.point), True
+        elsewhere = elsewhere + 1 if found else 0
+        if elsewhere > 2:
+            break
+    return Sighting(view), False
+
+
+async def _heal(stage: Stage, call: Call, view: View, memories: list[Memory]) -> StepRecord:
+    attempt = await search(memories, view)
+    if attempt is None or (found := attempt[1].found) is None:
+        raise missing(call.shown, view, attempt, f"Not healed: {attempt[1].reason}." if attempt else "")
+    repair = _repair(stage, call, attempt, view, found.point)
+    guess = f"It now seems to be {quoted(found.name) if found.name else 'elsewhere'}: {attempt[1].reason}."
+    session = stage.session
+    if stage.options.healing == "suggest":
+        failure = missing(
+            call.shown,
+            view,
+            attempt,
+            f"{guess} Pass --heal to use it, or accept it with `tapdeck repair {session.record.id}`.",
+        )
+        failure.fields["repair"] = repair
+        raise failure
+    was = f"{quoted(attempt[0].fingerprint.name)} no longer matches its selector."
+    step = await stage.seeker.act(
+        _press(call, found.point), view, "healed", reasoning=f"{was} {guess}", repair=repair, **call.fields
+    )
+    if step.outcome == "performed" and isinstance(step.action, Press):
+        step.repair = _repair(stage, call, attempt, view, (step.action.x, step.action.y))
+    else:
+        step.repair = None
+    session.journal.save(step)
+    if step.decision == "stopped" and step.decided_by == "operator":
+        session.stop()
+    if step.outcome != "not_performed":
+        return step
+    if step.decided_by == "operator":
+        raise missing(call.shown, view, attempt, "The operator rejected the healed target.")
+    failure = missing(call.shown, view, attempt, f"{guess} It needs a person, because {step.risk}")
+    failure.reason, failure.fields["repair"] = "risky", repair
+    raise failure
+
+
+def _repair(
+    stage: Stage, call: Call, attempt: tuple[Memory, Healing], view: View, point: Point
+) -> dict[str, Any]:
+    return {
+        "path": str(call.command.path.resolve()),
+        "line": call.command.line,
+        "command": call.command.name,
+        "was": attempt[0].fingerprint.name,
+        "old": identity(call.command.args),
+        "new": written(for_tap(view.tree, point), stage.session.secrets.names),
+        "point": list(point),
+    }
+
+
+def _press(call: Call, point: Point) -> Press:
+    if call.command.name == "longPressOn":
+        return LongPress(*point, _HOLD)
+    quick = call.args.get("repeat") == 2 and call.args.get("delay", 0) < 300
+    return DoubleTap(*point) if call.command.name == "doubleTapOn" or quick else Tap(*point)
+
+
+def _presses(call: Call) -> int:
+    return 1 if isinstance(_press(call, (0, 0)), DoubleTap) else int(call.args.get("repeat", 1))

@@ -1,0 +1,100 @@
+"""One HTML file with every step's picture and marker. It has no scripts and loads nothing."""
+
+import asyncio
+import base64
+import io
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import jinja2
+from PIL import Image
+
+from console_app.cases.suite import Verdict, overall
+from console_app.config.paths import resource
+from console_app.store.pictures import read_picture
+from console_app.store.reader import Sessions
+from console_app.store.records import SessionRecord, StepRecord, failed_step
+from console_app.store.wording import counted, started, status_state, step_state
+from console_app.version import __version__
+from tapdeck_agents.actions import points
+
+#: The longest side of a step's picture, and of those that show a failure.
+_SMALL, _LARGE = 560, 1200
+#: With the text around them, 200 steps then stay under 10 MB however noisy the screens are.
+_MOST_BYTES = 30_000
+
+
+@dataclass(frozen=True)
+class _Shot:
+    """A picture is written once, as a CSS class, however many steps show it."""
+
+    css: str
+    size: tuple[int, int]
+
+
+class _Album:
+    def __init__(self, sessions: Sessions) -> None:
+        self._sessions = sessions
+        self.pictures: dict[str, str] = {}
+
+    async def shot(self, session: str, number: int | None, longest: int) -> _Shot | None:
+        screen = await self._sessions.screen(session, number)
+        if screen is None or screen.picture is None:
+            return None
+        size, data = await asyncio.to_thread(_shrunk, screen.picture, longest)
+        return _Shot(self.pictures.setdefault(data, f"p{len(self.pictures)}"), size)
+
+
+async def html_report(verdicts: Sequence[Verdict], sessions: Sessions) -> bytes:
+    album = _Album(sessions)
+    cases = [
+        {
+            "verdict": v,
+            "attempts": [await _attempt(attempt, sessions, album) for attempt in reversed(v.attempts)],
+        }
+        for v in verdicts
+    ]
+    pages = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    pages.globals |= {"status_state": status_state, "step_state": step_state, "points": points}
+    pages.globals |= {"counted": counted, "started": started}
+    page = pages.from_string(resource("report.html").read_text(encoding="utf-8")).render(
+        cases=cases,
+        status=overall(verdicts),
+        counts=Counter(verdict.ending.status for verdict in verdicts),
+        model_calls=sum(verdict.model_calls for verdict in verdicts),
+        first=next((verdict.attempts[0] for verdict in verdicts if verdict.attempts), None),
+        pictures=album.pictures,
+        version=__version__,
+    )
+    return page.encode("utf-8", "replace")
+
+
+async def _attempt(session: SessionRecord, sessions: Sessions, album: _Album) -> dict[str, Any]:
+    steps = await sessions.steps(session.id, prompts=False)
+    failure = failed_step(steps, session)
+
+    def screen(step: StepRecord) -> int | None:
+        return step.after if step.source == "command" and step.after else step.before
+
+    return {
+        "session": session,
+        "steps": [(step, await album.shot(session.id, screen(step), _SMALL)) for step in steps],
+        "failure": failure,
+        "expected": await album.shot(session.id, failure.expected, _LARGE) if failure else None,
+        "actual": await album.shot(session.id, failure.before, _LARGE) if failure else None,
+    }
+
+
+def _shrunk(stored: bytes, longest: int) -> tuple[tuple[int, int], str]:
+    picture = read_picture(stored)
+    while True:
+        picture.thumbnail((longest, longest), Image.Resampling.LANCZOS)
+        encoded = io.BytesIO()
+        picture.save(encoded, "WEBP", quality=65, method=2)
+        if encoded.tell() <= _MOST_BYTES * (4 if longest > _SMALL else 1):
+            return picture.size, base64.b64encode(encoded.getvalue()).decode()
+        longest = longest * 3 // 4

@@ -1,0 +1,181 @@
+"""`tapdeck replay`."""
+
+import asyncio
+import contextlib
+import os
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from console_app.cases.case import Case
+from console_app.cases.gathering import gather
+from console_app.cases.playing.inputs import Inputs, read_env
+from console_app.cases.playing.stage import Options
+from console_app.cases.replay import Replay
+from console_app.cases.reports.html import html_report
+from console_app.cases.reports.junit import junit
+from console_app.cases.suite import Job, Spectator, Suite, Verdict, overall
+from console_app.cli.interrupt import stopping_on_interrupt
+from console_app.cli.output import EXIT_CODES, Output, readable
+from console_app.cli.terminal import Progress, Terminal, attended, say_phone
+from console_app.clock import Clock
+from console_app.config.files import require_writable, write_whole
+from console_app.config.settings import load_settings
+from console_app.device.adb import AdbServer
+from console_app.device.apk import apk_package
+from console_app.device.base import Device, is_practice
+from console_app.errors import BadInput
+from console_app.run.agents import default_agent
+from console_app.run.desk import Desk
+from console_app.run.journal import Watcher
+from console_app.store.database import Store
+from console_app.store.reader import Sessions
+from console_app.store.wording import counted, status_state, tally
+
+
+@dataclass(frozen=True)
+class Request:
+    targets: list[str]
+    devices: list[str] = field(default_factory=list)
+    heal: bool = False
+    install: Path | None = None
+    env: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    shard: str = "1/1"
+    retries: int = 0
+    agent: str | None = None
+    junit: Path | None = None
+    html: Path | None = None
+
+
+async def replay(out: Output, request: Request) -> int:
+    settings, clock, shard = load_settings(), Clock(), _shard(request.shard)
+    for report in filter(None, (request.junit, request.html)):
+        require_writable(report)
+    if request.install:
+        await asyncio.to_thread(apk_package, request.install)
+    inputs = Inputs(
+        read_env(list(map(readable, request.env)))
+        | {"MAESTRO_SHARD_ID": str(shard[0]), "MAESTRO_SHARD_INDEX": str(shard[0] - 1)}
+    )
+    options = Options(
+        settings, request.agent or default_agent(settings), "use" if request.heal else "suggest"
+    )
+    serials = list(dict.fromkeys(map(readable, request.devices)))
+
+    def desk(*, person: bool = len(serials) < 2) -> Desk:
+        """Questions from several phones would run into each other."""
+        terminal = Terminal(out) if person and attended() else None
+        made = Desk(lambda: settings.risk, clock, terminal, auto=True, heal=request.heal)
+        if terminal:
+            terminal.desk = made
+        return made
+
+    with contextlib.closing(Store()) as store:
+        sessions, targets = Sessions(store), list(map(readable, request.targets))
+        tags = [tag.strip() for given in request.tags for tag in given.split(",")]
+        jobs = await gather(targets, sessions, inputs, options, desk(person=True), tags, shard)
+        for warning in (w for job in jobs if isinstance(job, Case) for w in inputs.overruled(job.flow)):
+            out.say((warning, "edited"))
+        spectator = _Commentary(out, len(jobs), steps=len(serials) < 2)
+        suite = Suite(store, settings, clock, desk, spectator, request.retries, request.install)
+        with stopping_on_interrupt(suite.stop):
+            verdicts = await suite.run(jobs, serials or [await _recorded_on(jobs)])
+        if request.junit:
+            write_whole(request.junit, junit(verdicts), private=False)
+        if request.html:
+            write_whole(request.html, await html_report(verdicts, sessions), private=False)
+    return _summary(out, verdicts)
+
+
+def _shard(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text.strip(), re.ASCII)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise BadInput(
+            f"--shard {text} is not a share of the cases. Give I/N with I from 1 to N, such as 2/4."
+        )
+    return int(found[1]), int(found[2])
+
+
+async def _recorded_on(jobs: list[Job]) -> str | None:
+    """For a session, the phone it was recorded on if that is still there; else the usual choice."""
+    serial = next((job.recorded_on for job in jobs if isinstance(job, Replay)), None)
+    if serial is None or is_practice(serial):
+        return serial
+    if os.environ.get("ANDROID_SERIAL"):
+        return None
+    return serial if any(phone.serial == serial for phone in await AdbServer().phones()) else None
+
+
+class _Commentary(Spectator):
+    def __init__(self, out: Output, total: int, *, steps: bool) -> None:
+        self._out = out
+        self._total = total
+        self._steps = steps
+        self._ended = 0
+
+    def connected(self, device: Device) -> None:
+        say_phone(self._out, device)
+
+    def lost(self, cause: str) -> None:
+        self._out.error(cause)
+
+    def began(self, job: Job, device: Device) -> Watcher:
+        if self._steps:
+            self._out.say("\n", (job.name, "bold"))
+            return Progress(self._out)
+        self._out.say((f"{device.serial} begins {job.name}", "neutral"))
+        return Watcher()
+
+    def ended(self, verdict: Verdict) -> None:
+        self._ended += 1
+        tone, words = status_state(verdict.ending.status)
+        self._out.say(
+            f"[{self._ended}/{self._total}] ", (words, tone), f"  {verdict.name}. {verdict.ending.message}"
+        )
+        if last := verdict.last:
+            facts = (
+                last.device_name,
+                f"{last.app} {last.app_version}".strip(),
+                f"{verdict.seconds:.1f} s",
+                f"session {last.id}",
+            )
+            self._out.say((" · ".join(filter(None, facts)), "neutral"))
+            if verdict.ending.status == "healed":
+                self._out.say((f"See the repair, and accept it, with `tapdeck repair {last.id}`.", "edited"))
+            for crash in last.crashes[:1]:
+                self._out.say((crash, "bad"))
+
+
+def _summary(out: Output, verdicts: list[Verdict]) -> int:
+    counts = Counter(verdict.ending.status for verdict in verdicts)
+    calls, status = sum(verdict.model_calls for verdict in verdicts), overall(verdicts)
+    out.say(
+        "\n",
+        (tally(counts.elements()) or "This shard has no cases", status_state(status).tone),
+        f". {counted(calls, 'model call')}.",
+    )
+    results = list(map(_data, verdicts))
+    totals = {
+        name: counts[name] for name in ("passed", "healed", "flaky", "failed", "could_not_run", "stopped")
+    }
+    alone = results[0] if len(results) == 1 else {"session": None}
+    out.result(alone | {"status": status, "model_calls": calls, "counts": totals, "results": results})
+    return EXIT_CODES.get(status, 1)
+
+
+def _data(verdict: Verdict) -> dict[str, Any]:
+    last, ending = verdict.last, verdict.ending
+    return {
+        "session": last.id if last else None,
+        **{name: getattr(ending, name) for name in ("status", "reason", "message")},
+        **{name: getattr(verdict, name) for name in ("name", "path", "steps", "model_calls")},
+        "seconds": round(verdict.seconds, 2),
+        "attempts": [attempt.id for attempt in verdict.attempts],
+        **{
+            name: getattr(last, name, None)
+            for name in ("device", "device_name", "app", "app_version", "crashes")
+        },
+    }

@@ -1,0 +1,104 @@
+"""Collects cases as tests, and runs each on the phone that its worker holds."""
+
+import warnings
+from collections.abc import Generator, Iterator
+from pathlib import Path
+
+import pytest
+
+from console_app.api import run_case
+from console_app.cases.flow.discovery import SUFFIXES, cases_in, is_config
+from console_app.cases.flow.library import Library
+from console_app.cases.flow.model import Flow
+from console_app.cases.playing.inputs import read_env
+from console_app.errors import BadInput, CouldNotRun, TapdeckError
+from console_app.pytest_plugin.claiming import claimed
+
+
+class TapdeckWarning(UserWarning):
+    """A case passed, but only by healing or on a later try."""
+
+
+class Cases:
+    def __init__(self, config: pytest.Config) -> None:
+        self._library = Library()
+        self._in_folders: dict[Path, set[Path]] = {}
+        try:
+            self.env = read_env(config.getoption("tapdeck_env"))
+        except BadInput as error:
+            raise pytest.UsageError(str(error).replace("--env", "--tapdeck-env")) from None
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        if file_path.suffix.lower() not in SUFFIXES or is_config(file_path):
+            return None
+        session = parent.session
+        if not session.isinitpath(file_path):
+            folder = next((above for above in file_path.parents if session.isinitpath(above)), None)
+            if folder is None or file_path.resolve() not in self._cases_in(folder):
+                return None
+        file = CaseFile.from_parent(parent, path=file_path)
+        file.flow, file.env = self._library.load(file_path), self.env
+        return file
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if isinstance(item, CaseTest) and call.excinfo and isinstance(call.excinfo.value, TapdeckError):
+            report.longrepr = str(call.excinfo.value)
+        return report
+
+    def _cases_in(self, folder: Path) -> set[Path]:
+        if folder not in self._in_folders:
+            try:
+                self._in_folders[folder] = {flow.path.resolve() for flow in cases_in(folder, self._library)}
+            except BadInput as error:
+                raise pytest.UsageError(str(error)) from None
+        return self._in_folders[folder]
+
+
+class CaseFile(pytest.File):
+    flow: Flow
+    env: dict[str, str]
+
+    def collect(self) -> Iterator[pytest.Item]:
+        test = CaseTest.from_parent(self, name=" ".join(self.flow.title.split()))
+        test.env = self.env
+        test.extra_keyword_matches.update(self.flow.tags)
+        yield test
+
+
+class CaseTest(pytest.Item):
+    env: dict[str, str]
+
+    def setup(self) -> None:
+        """The case runs here, so that one that could not run is an error to pytest, and not a failure."""
+        option = self.config.getoption
+        with claimed(option("tapdeck_device")) as serial:
+            result = self._result = run_case(
+                self.path,
+                device=serial,
+                env=self.env,
+                heal=option("tapdeck_heal"),
+                retries=option("tapdeck_retries"),
+                agent=option("tapdeck_agent"),
+            )
+        self.user_properties += [
+            (f"tapdeck_{name}", getattr(result, name)) for name in ("status", "session", "device")
+        ]
+        if result.status == "could_not_run":
+            raise CouldNotRun(f"{result.message} (session {result.session})")
+        if result.status == "stopped":
+            raise KeyboardInterrupt
+
+    def runtest(self) -> None:
+        result = self._result
+        said = f"{result.message} (session {result.session} on {result.device})"
+        if not result.ok:
+            pytest.fail(said, pytrace=False)
+        if result.status != "passed":
+            warnings.warn_explicit(f"{result.status}: {said}", TapdeckWarning, str(self.path), 1)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

@@ -1,0 +1,1 @@
+"""The Cases view: a folder of flows, their steps, and their history."""

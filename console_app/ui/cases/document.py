@@ -1,0 +1,72 @@
+"""A case being edited: its text in steps, what is wrong with it, and the way back."""
+
+from pathlib import Path
+
+from console_app.cases.companion import Memory, load_companion, save_companion
+from console_app.cases.flow.checking import notes_on
+from console_app.cases.flow.editing import Outline, outline
+from console_app.cases.flow.files import open_flow
+from console_app.cases.flow.library import Library
+from console_app.cases.flow.model import Command, Problem
+
+
+class Document:
+    outline: Outline
+
+    def __init__(self, path: Path) -> None:
+        self.file = open_flow(path)
+        #: Targets picked since the last save, for the companion.
+        self.memories: list[Memory] = []
+        self._earlier: list[Outline] = []
+        self._take(outline(self.file.text))
+        self._saved = self.outline.text
+
+    @property
+    def dirty(self) -> bool:
+        return self.outline.text != self._saved
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._earlier)
+
+    def change(self, new: Outline) -> None:
+        if new != self.outline:
+            self._earlier.append(self.outline)
+            self._take(new)
+
+    def regroup(self) -> None:
+        """What was typed into one step may be several, or none. Text that is not yet YAML stays as it is."""
+        again = outline(self.outline.text)
+        if again.steps or not self.outline.steps:
+            self.outline = again
+
+    def undo(self) -> None:
+        self._take(self._earlier.pop())
+
+    def save(self, *, overwrite: bool = False) -> None:
+        self.file.save(self.outline.text, overwrite=overwrite)
+        self._saved = self.outline.text
+        if self.memories:
+            companion = load_companion(self.file.path)
+            for memory in self.memories:
+                companion.add(memory)
+            save_companion(self.file.path, companion)
+            self.memories = []
+
+    def command(self, number: int) -> Command | None:
+        lines = self.outline.lines_of(number)
+        return next((command for command in self.flow.commands if command.line in lines), None)
+
+    def within(self, number: int | None, found: list[Problem]) -> list[Problem]:
+        """Those of one step, or with None those of the header."""
+        lines = (
+            range(self.outline.header.count("\n") + 1) if number is None else self.outline.lines_of(number)
+        )
+        return [problem for problem in found if problem.line in lines]
+
+    def _take(self, new: Outline) -> None:
+        library = Library()
+        self.outline = new
+        self.flow = library.load(self.file.path, new.text)
+        self.notes = notes_on(self.flow, library, case=False)
+        self.has_check = library.has_check(self.flow)

@@ -1,0 +1,212 @@
+"""A case's steps as a list to trim and reorder, and the chosen step as text."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QItemSelectionModel, Qt, QTimer, Signal
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+
+from console_app.cases.flow.editing import Outline, value_of, with_variable
+from console_app.cases.flow.model import CHECKS
+from console_app.cases.flow.wording import command_words
+from console_app.ui.cases.document import Document
+from console_app.ui.dialogs.variable import VariableDialog
+from console_app.ui.look.button import Button
+from console_app.ui.look.icons import icon
+from console_app.ui.look.layout import STRETCH, column, named, row, surface
+from console_app.ui.look.text import Notice
+from console_app.ui.look.theme import fixed_font
+
+_ICONS = {
+    "Tap": "gesture-tap",
+    "Type": "keyboard-outline",
+    "Scroll": "swap-vertical",
+    "Swipe": "gesture-swipe",
+    "Launch": "rocket-launch-outline",
+}
+
+
+class Editor(QWidget):
+    changed = Signal()
+
+    def __init__(self, add_check: Button) -> None:
+        super().__init__()
+        self.document: Document | None = None
+        self._showing = False
+        #: The step in the text box. None is the header.
+        self._open: int | None = None
+        self.steps = named("Steps of the case", QListWidget())
+        self.steps.setSelectionMode(QListWidget.SelectionMode.ContiguousSelection)
+        self.steps.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.add = Button("Add step", lambda: self.insert("- tapOn: Text on the screen"), icon="plus")
+        self.add_check = add_check
+        self.up = _tool("Move up (Alt+Up)", "arrow-up", lambda: self.shift(-1))
+        self.down = _tool("Move down (Alt+Down)", "arrow-down", lambda: self.shift(1))
+        self.remove = _tool("Remove the chosen steps (Delete)", "trash-can-outline", self._remove)
+        self.undo = _tool("Undo (Ctrl+Z)", "undo", self._undo)
+        bar = row(self.add, add_check, STRETCH, self.up, self.down, self.remove, self.undo, gap=4)
+        self.setLayout(column(bar, (self.steps, 1)))
+
+        self.text = named("The step as YAML", QPlainTextEdit(tabChangesFocus=True))
+        self.text.setFont(fixed_font())
+        self.text.setMinimumHeight(96)
+        self.notice = Notice()
+        self.variable = Button("Make the value a variable…", self._ask_variable, icon="variable")
+        #: Goes in the pane beside the list.
+        self.detail = surface("", column((self.text, 1), self.notice, self.variable))
+        self._typing = QTimer(self, singleShot=True, interval=300)
+        self._typing.timeout.connect(self.flush)
+        self.text.textChanged.connect(lambda: None if self._showing else self._typing.start())
+        self.steps.itemSelectionChanged.connect(self._chosen)
+        self.steps.model().rowsMoved.connect(self._dropped, Qt.ConnectionType.QueuedConnection)
+        for keys, button in (
+            ("Alt+Up", self.up),
+            ("Alt+Down", self.down),
+            ("Del", self.remove),
+            ("Ctrl+Z", self.undo),
+        ):
+            QShortcut(keys, self.steps, button.click, context=Qt.ShortcutContext.WidgetShortcut)
+
+    @property
+    def number(self) -> int | None:
+        return self._open
+
+    def show_document(self, document: Document) -> None:
+        self.flush()
+        same, self.document = self.document and self.document.file.path == document.file.path, document
+        self._show(self._open if same else 0)
+
+    def flush(self) -> None:
+        """Take in what has been typed."""
+        document, text = self.document, self.text.toPlainText().rstrip("\n") + "\n"
+        if document and self.text.document().isModified():
+            self._typing.stop()
+            self.text.document().setModified(False)
+            was, number = document.outline, self._open
+            document.change(
+                replace(was, header=text) if number is None else was.spliced(number, number + 1, text)
+            )
+            self._show(number, keep_text=True)
+
+    def insert(self, step: str) -> None:
+        """After the chosen step."""
+        if outline := self._outline():
+            at = 0 if self._open is None else self._open + 1
+            self._apply(outline.spliced(at, at, step), at)
+
+    def shift(self, by: int) -> None:
+        if (
+            (outline := self._outline())
+            and self._open is not None
+            and 0 <= self._open + by < len(outline.steps)
+        ):
+            self._apply(outline.moved(self._open, self._open + by), self._open + by)
+
+    def _outline(self) -> Outline | None:
+        self.flush()
+        return self.document.outline if self.document else None
+
+    def _apply(self, outline: Outline, number: int | None) -> None:
+        if self.document:
+            self.document.change(outline)
+            self._show(number)
+
+    def _remove(self) -> None:
+        rows = sorted(index.row() - 1 for index in self.steps.selectedIndexes() if index.row())
+        if rows and (outline := self._outline()):
+            self._apply(outline.spliced(rows[0], rows[-1] + 1), rows[0])
+
+    def _undo(self) -> None:
+        if self._outline() and self.document:
+            self.document.undo()
+            self._show(self._open)
+
+    def _dropped(self) -> None:
+        order = [self.steps.item(n).data(Qt.ItemDataRole.UserRole) for n in range(self.steps.count())]
+        if outline := self._outline():
+            order.remove(None)
+            moved = order.index(self._open) if self._open in order else None
+            self._apply(replace(outline, steps=tuple(outline.steps[n] for n in order)), moved)
+
+    def _ask_variable(self) -> None:
+        outline, number = self._outline(), self._open
+        if outline and number is not None and (value := value_of(outline.steps[number])):
+
+            def make(name: str, secret: bool) -> None:
+                self._apply(with_variable(outline, number, name, secret=secret), number)
+
+            VariableDialog(self, value.value, make).open()
+
+    def _chosen(self) -> None:
+        item = self.steps.currentItem()
+        if not self._showing and self.document and item:
+            number = item.data(Qt.ItemDataRole.UserRole)
+            self.flush()
+            self.document.regroup()
+            self._show(number)
+
+    def _show(self, number: int | None, *, keep_text: bool = False) -> None:
+        document = self.document
+        if document is None:
+            return
+        steps, self._showing = document.outline.steps, True
+        self._open = number = min(number, len(steps) - 1) if steps and number is not None else None
+        while self.steps.count() > len(steps) + 1:
+            self.steps.takeItem(self.steps.count() - 1)
+        for position, step in enumerate([None, *range(len(steps))]):
+            _fill(self.steps.item(position) or QListWidgetItem(self.steps), document, step)
+        position = 0 if number is None else number + 1
+        if self.steps.currentRow() != position or not self.steps.item(position).isSelected():
+            self.steps.setCurrentRow(position, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if not keep_text:
+            self.text.setPlainText(
+                (document.outline.header if number is None else steps[number]).rstrip("\n")
+            )
+        problems = document.within(number, document.flow.problems)
+        said = (
+            f"Line {p.line}: {p.cause}. {p.suggestion}"
+            for p in problems or document.within(number, document.notes)
+        )
+        self.notice.set("\n".join(said), "bad" if problems else "edited")
+        for button in (self.up, self.down, self.remove):
+            button.setEnabled(number is not None)
+        self.undo.setEnabled(document.can_undo)
+        self.variable.setEnabled(number is not None and value_of(steps[number]) is not None)
+        self._showing = False
+        self.changed.emit()
+
+
+def _fill(item: QListWidgetItem, document: Document, number: int | None) -> None:
+    command = None if number is None else document.command(number)
+    words = (
+        command_words(command.name, command.args, document.flow.app)
+        if command
+        else "A step that cannot be read"
+    )
+    if number is not None and (
+        remark := re.search(r"^- \w+: +# *(.+)", document.outline.steps[number], re.MULTILINE)
+    ):
+        words += f" · {remark[1]}"
+    item.setText(f"Header · {document.flow.app}" if number is None else f"{number + 1}   {words}")
+    item.setData(Qt.ItemDataRole.UserRole, number)
+    if document.within(number, document.flow.problems):
+        item.setIcon(icon("alert-circle-outline", "bad"))
+    elif command and command.name in CHECKS:
+        item.setIcon(icon("check-circle-outline", "good"))
+    else:
+        item.setIcon(
+            icon(
+                _ICONS.get(words.partition(" ")[0], "chevron-right") if command else "file-outline", "neutral"
+            )
+        )
+    if number is None:
+        item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDragEnabled)
+
+
+def _tool(name: str, picture: str, act: Callable[[], None]) -> Button:
+    button = named(name, Button("", act, kind="quiet", icon=picture))
+    button.setToolTip(name)
+    return button

@@ -1,0 +1,50 @@
+"""Saves the latest run of each listed case as a report."""
+
+import asyncio
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from console_app.cases.reports.html import html_report
+from console_app.cases.reports.junit import junit
+from console_app.cases.suite import Verdict
+from console_app.config.files import write_whole
+from console_app.errors import BadInput
+from console_app.run.ending import Ending
+from console_app.store.reader import Sessions
+from console_app.store.records import model_calls
+from console_app.ui.cases.shelf import Entry
+from console_app.ui.dialogs.questions import choose_file
+from console_app.ui.state.tasks import Tasks
+
+
+async def save_report(parent: QWidget, entries: list[Entry], sessions: Sessions, tasks: Tasks) -> None:
+    verdicts = [await _verdict(entry, sessions) for entry in entries]
+    if not any(verdict.attempts for verdict in verdicts):
+        raise BadInput("None of these cases has run yet. Run them first.")
+    kinds = "Report with pictures (*.html);;JUnit XML (*.xml)"
+    if path := await choose_file(parent, "Save a report", Path.home() / "report.html", kinds, save=True):
+        path = path if path.suffix else path.with_suffix(".html")
+        data = junit(verdicts) if path.suffix.lower() == ".xml" else await html_report(verdicts, sessions)
+        await asyncio.to_thread(write_whole, path, data, private=False)
+        tasks.told.emit(f"Saved {path}.")
+
+
+async def _verdict(entry: Entry, sessions: Sessions) -> Verdict:
+    last, name, path = entry.last, entry.flow.title, str(entry.flow.path)
+    if last is None or last.ended_at is None:
+        return Verdict(name, path, Ending("stopped", "operator", "It has no finished run."))
+    steps = await sessions.steps(last.id, prompts=False)
+    seconds = (
+        datetime.fromisoformat(last.ended_at) - datetime.fromisoformat(last.started_at)
+    ).total_seconds()
+    return Verdict(
+        name,
+        path,
+        Ending(last.status, last.reason, last.message),
+        [last],
+        seconds,
+        len(steps),
+        model_calls(steps),
+    )

@@ -1,0 +1,78 @@
+"""What follows a session in the window: saving it as a case, accepting a repair, reading the phone's log."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from console_app.cases.recording import load_recording
+from console_app.cases.repairs import plan_repairs
+from console_app.cases.saving import make_case, start_of, telling_texts, write_case
+from console_app.errors import BadInput
+from console_app.store.reader import Sessions
+from console_app.store.records import SessionRecord
+from console_app.ui.dialogs.listing import ListingDialog
+from console_app.ui.dialogs.questions import accepted
+from console_app.ui.dialogs.save_case import SaveCaseDialog
+from console_app.ui.panes.cards import Sequels
+from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.replays import Replays
+from console_app.ui.state.tasks import Tasks
+
+
+def make_sequels(
+    window: QWidget,
+    replays: Replays,
+    preferences: Preferences,
+    sessions: Sessions,
+    tasks: Tasks,
+    show_case: Callable[[Path], None],
+) -> Sequels:
+    async def save(session: SessionRecord) -> None:
+        recording, app = await load_recording(sessions, session.id), ""
+        with contextlib.suppress(BadInput):
+            app, _ = await start_of(recording, sessions)
+        labels, checked = await telling_texts(recording, sessions), any(s.selector for s in recording.steps)
+        dialog = SaveCaseDialog(
+            window, tasks, preferences.case_folder, session.instruction, app, labels, checked=checked
+        )
+        answers = dialog.wishes
+        if not await accepted(dialog, 620):
+            return
+        wish = answers[-1]
+        case = await make_case(
+            recording, sessions, clear_state=wish.clear_state, app=wish.app, checks=wish.checks
+        )
+        await asyncio.to_thread(write_case, wish.path, case)
+        show_case(wish.path)
+        if wish.trial:
+            replays.cases([wish.path])
+        tasks.told.emit(" ".join([f"Saved {wish.path}.", *case.warnings]))
+
+    async def repair(session: SessionRecord) -> None:
+        repairs = await plan_repairs(sessions, session.id)
+        tokens = {"+": "good", "-": "bad", "@": "neutral"}
+        lines = [
+            (line, tokens.get(line[:1], "text")) for r in repairs for line in (str(r.file.path), *r.diff)
+        ]
+        about = "Accept this only if the app was meant to change. The rest of the file stays as it is."
+        if await accepted(ListingDialog(window, "Repair the case", about, lines, "Accept the repair"), None):
+            for one in repairs:
+                await asyncio.to_thread(one.apply)
+            tasks.told.emit(f"Repaired {', '.join(one.file.path.name for one in repairs)}.")
+
+    def phone_log(session: SessionRecord) -> None:
+        lines = [*((f"{crash}\n", "bad") for crash in session.crashes), (session.phone_log, "text")]
+        ListingDialog(
+            window, "The phone's log", "Its last lines from this run, with secrets as names.", lines
+        ).show()
+
+    return Sequels(
+        replay=lambda session: replays.session(session.replay_of or session.id),
+        save=lambda session: tasks.start(save(session)),
+        repair=lambda session: tasks.start(repair(session)),
+        edit=lambda session: show_case(Path(session.case_path)),
+        phone_log=phone_log,
+    )

@@ -1,0 +1,103 @@
+"""The cases in a folder, each with its latest result."""
+
+import asyncio
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from console_app.cases.flow.discovery import is_config, yaml_files
+from console_app.cases.flow.library import Library
+from console_app.cases.flow.model import Flow
+from console_app.store.reader import Sessions
+from console_app.store.records import SessionRecord
+from console_app.store.wording import State, counted, session_state
+from console_app.ui.look.icons import TONE_ICONS, icon
+from console_app.ui.look.layout import column, named
+from console_app.ui.look.text import tooltip
+from tapdeck_agents.describe import short
+
+#: Someone who picks their home folder should not wait for all of it.
+_MOST = 1000
+
+
+@dataclass(frozen=True)
+class Entry:
+    flow: Flow
+    #: Another flow calls it, so it is no case.
+    part: bool
+    has_check: bool
+    last: SessionRecord | None
+
+    @property
+    def state(self) -> State:
+        if self.flow.problems:
+            return State("bad", counted(len(self.flow.problems), "problem"))
+        if self.part:
+            return State("neutral", "Sub-flow")
+        tone, words = session_state(self.last) if self.last else State("waiting", "Never run")
+        return (
+            State(tone, words)
+            if self.has_check
+            else State("bad" if tone == "bad" else "edited", f"{words} · no check")
+        )
+
+
+class Shelf(QWidget):
+    picked = Signal(object)
+
+    def __init__(self, sessions: Sessions) -> None:
+        super().__init__()
+        self._sessions = sessions
+        self.entries: list[Entry] = []
+        self.search = named("Filter", QLineEdit(placeholderText="Filter by name or tag"))
+        self.list = named("Cases", QListWidget())
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setLayout(column(self.search, (self.list, 1)))
+        self.search.textChanged.connect(self._filter)
+        self.list.currentRowChanged.connect(
+            lambda n: self.picked.emit(self.entries[n].flow.path) if n >= 0 else None
+        )
+
+    @property
+    def cases(self) -> list[Entry]:
+        """Those that the filter lets through."""
+        return [e for n, e in enumerate(self.entries) if not e.part and not self.list.item(n).isHidden()]
+
+    async def load(self, folder: Path, current: Path | None) -> Path | None:
+        """Returns the file that is chosen afterwards."""
+        entries = []
+        for flow, part, has_check in await asyncio.to_thread(_read, folder):
+            entries.append(
+                Entry(flow, part, has_check, next(iter(await self._sessions.history(flow.path, 1)), None))
+            )
+        self.entries = entries
+        paths = [entry.flow.path for entry in entries]
+        self.list.blockSignals(True)
+        self.list.clear()
+        for entry in entries:
+            tone, words = entry.state
+            item = QListWidgetItem(
+                icon(TONE_ICONS[tone], tone), f"{short(entry.flow.title)}\n{words}", self.list
+            )
+            item.setToolTip(tooltip(str(entry.flow.path)))
+        self.list.setCurrentRow(paths.index(current) if current in paths else 0)
+        self.list.blockSignals(False)
+        self._filter()
+        return paths[self.list.currentRow()] if paths else None
+
+    def _filter(self) -> None:
+        words = self.search.text().casefold().split()
+        for number, entry in enumerate(self.entries):
+            text = " ".join((entry.flow.title, entry.flow.path.name, *entry.flow.tags)).casefold()
+            self.list.item(number).setHidden(not all(word in text for word in words))
+
+
+def _read(folder: Path) -> list[tuple[Flow, bool, bool]]:
+    library = Library()
+    flows = [library.load(path) for path in yaml_files(folder)[:_MOST] if not is_config(path)]
+    parts = {part for flow in flows for part in library.family(flow)[1:]}
+    return sorted(
+        ((flow, flow in parts, library.has_check(flow)) for flow in flows), key=lambda found: found[1]
+    )

@@ -1,0 +1,220 @@
+"""Cases on the left, the chosen one's steps in the middle, a step's text and the history on the right."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget
+
+from console_app.cases.choosing import written
+from console_app.cases.companion import remember
+from console_app.cases.flow.writing import command_text
+from console_app.cases.playing.inputs import read_env
+from console_app.errors import BadInput
+from console_app.run.hand.events import Check
+from console_app.run.looking import View
+from console_app.store.reader import Sessions
+from console_app.ui.cases.document import Document
+from console_app.ui.cases.editor import Editor
+from console_app.ui.cases.history import History
+from console_app.ui.cases.report import save_report
+from console_app.ui.cases.shelf import Shelf
+from console_app.ui.dialogs.questions import choose_file, confirm
+from console_app.ui.look.button import Button
+from console_app.ui.look.controls import EmptyState
+from console_app.ui.look.layout import STRETCH, column, named, row, surface
+from console_app.ui.look.text import Label, Notice, heading
+from console_app.ui.state.picking import Receiver
+from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.replays import Replays
+from console_app.ui.state.tasks import Tasks
+
+
+@dataclass(frozen=True)
+class Elsewhere:
+    """What the other views do for this one."""
+
+    record: Callable[[], None]
+    pick: Callable[[Receiver], None]
+    open_session: Callable[[str], None]
+
+
+class CasesView(QStackedWidget):
+    def __init__(
+        self,
+        replays: Replays,
+        preferences: Preferences,
+        sessions: Sessions,
+        tasks: Tasks,
+        elsewhere: Elsewhere,
+    ) -> None:
+        super().__init__()
+        self._replays = replays
+        self._preferences = preferences
+        self._tasks = tasks
+        self._documents: dict[Path, Document] = {}
+        self._current: Path | None = None
+        self._loading: asyncio.Task[None] | None = None
+
+        def folder_button(kind: str = "") -> Button:
+            return Button(
+                "Open a folder…", lambda: tasks.start(self._choose_folder()), icon="folder-outline", kind=kind
+            )
+
+        self.empty = EmptyState(Button("Record by hand", elsewhere.record, kind="primary"), folder_button())
+        self.folder, self.shelf = folder_button("quiet"), Shelf(sessions)
+        self.run_all = Button(
+            "Run all", lambda: self._run([e.flow.path for e in self.shelf.cases]), icon="play"
+        )
+        self.report = Button(
+            "Report…", lambda: tasks.start(save_report(self, self.shelf.cases, sessions, tasks))
+        )
+        left = column(row(self.folder, STRETCH), (self.shelf, 1), row(self.run_all, self.report), margins=16)
+
+        self.editor = Editor(Button("Add check", lambda: elsewhere.pick(self._add_check), icon="crosshairs"))
+        self.title, self.warning = Label(size=17, bold=True, wrap=True), Notice()
+        self.save = Button("Save", lambda: tasks.start(self.save_all()), icon="content-save-outline")
+        self.run = Button("Run", self._run_current, kind="primary", icon="play")
+        self.step_through = Button(
+            "Step through", lambda: self._run_current(stepwise=True), icon="debug-step-over"
+        )
+        self.run_from = Button("Run from here", lambda: self._run_current(start=self.editor.number or 0))
+        self.variables = named(
+            "Variables", QLineEdit(placeholderText="Values for this run: NAME=value; OTHER=value")
+        )
+        buttons = row((self.run, 1), self.step_through, self.run_from)
+        middle = column(
+            row((self.title, 1), self.save),
+            self.warning,
+            (self.editor, 1),
+            self.variables,
+            buttons,
+            gap=12,
+            margins=16,
+        )
+
+        self.history = History(sessions)
+        right = column(
+            heading("The chosen step"),
+            (self.editor.detail, 1),
+            8,
+            heading("History"),
+            (self.history, 1),
+            margins=16,
+        )
+        self._panes = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
+        for layout in (left, middle, right):
+            self._panes.addWidget(surface("", layout))
+        self._panes.setStretchFactor(1, 1)
+        self._panes.setSizes([320, 560, 400])
+        self.addWidget(self.empty)
+        self.addWidget(self._panes)
+        self.shelf.picked.connect(self._open)
+        self.editor.changed.connect(self._show_state)
+        self.history.opened.connect(elsewhere.open_session)
+        QShortcut(QKeySequence.StandardKey.Save, self, lambda: tasks.start(self.save_all()))
+
+    @property
+    def unsaved(self) -> list[Document]:
+        self.editor.flush()
+        return [document for document in self._documents.values() if document.dirty]
+
+    def show_case(self, path: Path) -> None:
+        folder, self._current = self._preferences.settings.case_folder, path.resolve()
+        if not folder or not self._current.is_relative_to(folder):
+            self._preferences.choose(case_folder=str(self._current.parent))
+        self.reload()
+
+    def reload(self) -> None:
+        if self._loading:
+            self._loading.cancel()
+        self._loading = self._tasks.start(self._load())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.reload()
+
+    async def save_all(self) -> bool:
+        for document in self.unsaved:
+            question = f"Replace {document.file.path.name}?"
+            detail = "Another program has changed it since you began to edit it here."
+            if document.file.changed_elsewhere and not await confirm(self, question, detail, "Replace"):
+                return False
+            document.save(overwrite=True)
+        self._show_state()
+        self.reload()
+        return True
+
+    async def _load(self) -> None:
+        folder = self._preferences.settings.case_folder
+        path = await self.shelf.load(Path(folder), self._current) if folder else None
+        self.folder.set_text(Path(folder).name or folder)
+        body = "Record one by hand, save a session as a case, or open a folder of Maestro flows."
+        self.empty.set(
+            "playlist-check", f"No cases in {Path(folder).name}" if folder else "No cases yet", body
+        )
+        self.setCurrentWidget(self._panes if path else self.empty)
+        if path:
+            self._open(path)
+
+    async def _choose_folder(self) -> None:
+        if folder := await choose_file(self, "Open a folder of cases", self._preferences.case_folder, ""):
+            self._preferences.choose(case_folder=str(folder.resolve()))
+            self.reload()
+
+    def _open(self, path: Path) -> None:
+        document = self._documents.get(path)
+        try:
+            if document is None or (document not in self.unsaved and document.file.changed_elsewhere):
+                document = self._documents[path] = Document(path)
+        except BadInput as error:
+            self._tasks.report(error)
+            return
+        self._current = path
+        self.editor.show_document(document)
+        self._tasks.start(self.history.load(path))
+
+    def _show_state(self) -> None:
+        if document := self.editor.document:
+            problems = document.flow.problems
+            self.title.set(document.flow.title + (" (not saved)" if document.dirty else ""))
+            self.save.setEnabled(document.dirty)
+            for button in (self.run, self.step_through, self.run_from):
+                button.setEnabled(not problems)
+            if problems:
+                self.warning.set(
+                    f"Line {problems[0].line}: {problems[0].cause}. {problems[0].suggestion}", "bad"
+                )
+            else:
+                self.warning.set(
+                    ""
+                    if document.has_check
+                    else "This case has no check, so it passes whatever the app shows."
+                )
+
+    def _run_current(self, *, start: int = 0, stepwise: bool = False) -> None:
+        self._run([self._current] if self._current else [], start, stepwise)
+
+    def _run(self, paths: list[Path], start: int = 0, stepwise: bool = False) -> None:
+        async def run() -> None:
+            try:
+                self._replays.env = read_env(
+                    [part.strip() for part in self.variables.text().split(";") if part.strip()]
+                )
+            except BadInput:
+                raise BadInput("Write the values as NAME=value, with ; between them.") from None
+            if paths and await self.save_all():
+                self._replays.cases(paths, start=start, stepwise=stepwise)
+
+        self._tasks.start(run())
+
+    def _add_check(self, check: Check, view: View) -> None:
+        async def keep(document: Document) -> None:
+            point, screen = check.target.element.box.centre, await view.screen()
+            document.memories.append(await asyncio.to_thread(remember, check.selector, screen, point))
+
+        if self.editor.document:
+            self.editor.insert(command_text("assertVisible", written(check.selector, [])))
+            self._tasks.start(keep(self.editor.document))

@@ -1,0 +1,56 @@
+"""Opens the window's settings dialogs, one of each at a time."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from console_app.clock import Clock
+from console_app.ui.dialogs.auto_run import AutoRunDialog
+from console_app.ui.dialogs.models import ModelsDialog
+from console_app.ui.dialogs.questions import choose_file
+from console_app.ui.dialogs.video import VideoDialog
+from console_app.ui.state.phones import Phones
+from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.runs import Runs
+from console_app.ui.state.tasks import Tasks
+
+
+@dataclass(frozen=True)
+class Opener:
+    window: QWidget
+    runs: Runs
+    phones: Phones
+    preferences: Preferences
+    tasks: Tasks
+    clock: Clock
+
+    def models(self) -> None:
+        if not self._raise(ModelsDialog):
+            dialog = ModelsDialog(self.window, self.preferences, self.tasks, self.clock)
+            dialog.added.connect(lambda name: None if self.runs.active else self.runs.choose_agent(name))
+            dialog.show()
+
+    def auto_run(self) -> None:
+        if not self._raise(AutoRunDialog):
+            AutoRunDialog(self.window, self.preferences).show()
+
+    def video(self) -> None:
+        dialog = VideoDialog(self.window, self.preferences, self.phones.serial, self.phones.name)
+        dialog.accepted.connect(lambda: self.phones.pick(self.phones.serial))
+        dialog.open()
+
+    def install(self) -> None:
+        async def choose() -> None:
+            if apk := await choose_file(self.window, "Install an APK", Path.home(), "Android apps (*.apk)"):
+                self.phones.install(apk)
+
+        self.tasks.start(choose())
+
+    def _raise(self, kind: type[QWidget]) -> bool:
+        """Bring forward a dialog that is already open. These are not modal, so that Stop stays in reach."""
+        dialog = next((child for child in self.window.findChildren(kind) if child.isVisible()), None)
+        if dialog:
+            dialog.raise_()
+            dialog.activateWindow()
+        return dialog is not None

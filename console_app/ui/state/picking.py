@@ -1,0 +1,109 @@
+"""Lets the operator point at elements on the mirror, to inspect them or to add a check."""
+
+import asyncio
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from console_app.cases.choosing import check_target, for_check
+from console_app.cases.flow.wording import command_words
+from console_app.clock import Clock
+from console_app.errors import ActionFailed, TapdeckError
+from console_app.run.hand.events import Check
+from console_app.run.looking import View, look
+from console_app.run.settling import has_moved
+from console_app.ui.state.phones import Phones
+from console_app.ui.state.runs import Runs
+from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.elements import Element
+from tapdeck_agents.target import Target
+
+_POLL = 0.3
+
+#: Takes a check, and the screen that it was made on.
+Receiver = Callable[[Check, View], None]
+
+
+class Picking(QObject):
+    #: It began or ended, or the tree is new.
+    changed = Signal()
+    #: Another element is chosen, or under the pointer.
+    moved = Signal()
+
+    def __init__(self, phones: Phones, runs: Runs, tasks: Tasks, clock: Clock) -> None:
+        super().__init__()
+        self._phones = phones
+        self._runs = runs
+        self._tasks = tasks
+        self._clock = clock
+        self._task: asyncio.Task[None] | None = None
+        self._receiver: Receiver | None = None
+        self.view: View | None = None
+        self.chosen: Element | None = None
+        self.hovered: Element | None = None
+        phones.changed.connect(lambda: None if phones.device else self.end())
+        runs.changed.connect(lambda: self.end() if runs.active and not runs.taken_over else None)
+        runs.progress.changed.connect(lambda: None if runs.progress.running else self.end())
+
+    @property
+    def active(self) -> bool:
+        return self._task is not None
+
+    @property
+    def for_check(self) -> bool:
+        """Whether the next click adds a check."""
+        return self._receiver is not None
+
+    def begin(self, receiver: Receiver | None = None) -> None:
+        self._receiver = receiver
+        self._task = self._task or self._tasks.start(self._follow())
+        self.changed.emit()
+
+    def end(self) -> None:
+        if self._task:
+            self._task.cancel()
+            self._task = self._receiver = self.view = self.chosen = self.hovered = None
+            self.changed.emit()
+
+    def hover(self, x: int, y: int) -> None:
+        target = check_target(self.view.tree, (x, y)) if self.view and self.view.tree else None
+        self.hovered = target.element if target else None
+        self.moved.emit()
+
+    def click(self, x: int, y: int) -> None:
+        self.hover(x, y)
+        self.choose(self.hovered)
+        if self._receiver and self.chosen:
+            self.add_check(self._receiver)
+
+    def choose(self, element: Element | None) -> None:
+        self.chosen = self.hovered = element
+        self.moved.emit()
+
+    def add_check(self, receiver: Receiver) -> None:
+        view, element = self.view, self.chosen
+        if view and view.tree and element:
+            if selector := for_check(view.tree, element):
+                check = Check(
+                    command_words("assertVisible", selector), selector, Target.of(view.tree, element)
+                )
+                self.end()
+                receiver(check, view)
+            else:
+                self._tasks.report(
+                    ActionFailed("That element has no text or id to know it by. Choose another.")
+                )
+
+    async def _follow(self) -> None:
+        try:
+            while device := self._phones.device:
+                if self.view is None or await has_moved(self.view.settled, await device.frame()):
+                    self.view = None  # An old tree must not answer a click.
+                    session = self._runs.session
+                    self.view = await look(device, self._clock, session.secrets.mask if session else str)
+                    self.chosen = self.hovered = None
+                    self.changed.emit()
+                await self._clock.sleep(_POLL)
+        except TapdeckError as error:
+            self._tasks.report(error)
+            self.end()

@@ -1,0 +1,39 @@
+"""Writes flow files, and plays them on a rig."""
+
+import textwrap
+
+from console_app.cases.case import prepare
+from console_app.cases.flow.library import Library
+from console_app.cases.playing.inputs import Inputs
+from console_app.cases.playing.stage import Options
+from console_app.cases.reviewing import Approved
+from console_app.config.settings import Settings
+from console_app.run.session import Session
+
+SHOP, NOTES = "dev.tapdeck.shop", "dev.tapdeck.notes"
+SIGN_IN = """\
+- launchApp: {clearState: true}
+- tapOn: Username
+- inputText: demo
+- tapOn: {id: password}
+- inputText: tapdeck123
+- tapOn: Sign in
+"""
+
+
+def flow(folder, *commands, app=NOTES, header="", name="case.yaml"):
+    """The commands begin on line 3, if there is no more header."""
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    body = "".join(textwrap.dedent(text).strip("\n") + "\n" for text in commands)
+    path.write_text(f"appId: {app}\n{textwrap.dedent(header).lstrip()}---\n{body}", encoding="utf-8")
+    return path
+
+
+async def play(rig, path, env=None, *, desk=None, healing="suggest", agent="literal"):
+    library, desk = Library(), desk or rig.auto(heal=healing == "use")
+    case = await prepare(
+        library.load(path), library, Inputs(env or {}), Options(Settings(), agent, healing), desk
+    )
+    rig.session = Session(rig.device, Approved(desk), rig.store, rig.clock, **case.about)
+    return await case.run(rig.session)
