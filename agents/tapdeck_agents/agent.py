@@ -14,6 +14,8 @@ Messages = list[dict[str, Any]]
 How = Literal[
     "performed", "edited", "by_hand", "rejected", "failed", "stale", "answered", "hint", "unreadable"
 ]
+#: The events whose action really happened.
+PERFORMED: tuple[How, ...] = ("performed", "edited", "by_hand", "answered")
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Turn:
     instruction: str
     screen: Screen
     history: Sequence[Event] = ()
+    #: Extra lines from the runtime for this turn alone: the subgoal, a warning, why a reply was unreadable.
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,8 @@ class Proposal:
     tokens_out: int | None = None
     #: The screen may still be loading, and asking again is free: look again before showing this.
     provisional: bool = False
+    #: The model's own warning that this action pays or touches private data, so a person should approve it.
+    caution: str = ""
 
 
 class Agent(Protocol):

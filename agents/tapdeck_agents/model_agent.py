@@ -7,37 +7,54 @@ import asyncio
 from tapdeck_agents.action_json import InvalidAction
 from tapdeck_agents.agent import Complete, Completion, Proposal, Turn
 from tapdeck_agents.dialects.base import Dialect, Reading
-from tapdeck_agents.pictures import prepare
+from tapdeck_agents.dialects.focus import focus_first
+from tapdeck_agents.dialects.memory import Memory
+from tapdeck_agents.pictures import Size
 
 
 class ModelAgent:
-    def __init__(self, dialect: Dialect, complete: Complete, longest_side: int = 1280) -> None:
-        self._dialect = dialect
+    """Lives for one run, because it remembers the pictures it sent and what the model thought of them."""
+
+    def __init__(
+        self,
+        dialect: Dialect,
+        complete: Complete,
+        longest_side: int = 1280,
+        *,
+        system_prompt: str | None = None,
+        space: str | None = None,
+    ) -> None:
+        """`system_prompt` replaces the dialect's prompt, and `space`, a name in SPACES, its coordinates."""
+        self._dialect = dialect.adapted(prompt=system_prompt, space=space)
         self._complete = complete
         self._longest_side = longest_side
+        self._memory = Memory(self._dialect)
 
     async def propose(self, turn: Turn) -> Proposal:
-        picture = await asyncio.to_thread(prepare, turn.screen.picture, self._longest_side)
-        prompt = self._dialect.messages(turn, picture)
+        picture = await asyncio.to_thread(self._dialect.picture, turn.screen, self._longest_side)
+        prompt = self._dialect.messages(turn, picture, self._memory.steps(turn, picture.size))
         completion = await self._complete(prompt)
-        action, thought, problem = None, "", ""
+        reading, problem = None, ""
         try:
-            action, thought = self._read(completion, picture.size)
+            reading = self._read(completion, turn, picture.size)
         except InvalidAction as error:
             problem = str(error)
+        self._memory.keep(turn, picture, reading)
+        thoughts = (completion.reasoning.strip(), reading.reasoning if reading else "")
         return Proposal(
-            action,
-            reasoning="\n".join(part for part in (completion.reasoning.strip(), thought) if part),
+            reading.action if reading else None,
+            reasoning="\n".join(filter(None, thoughts)),
             problem=problem,
             prompt=prompt,
             reply=completion.text,
             tokens_in=completion.tokens_in,
             tokens_out=completion.tokens_out,
+            caution=reading.caution if reading else "",
         )
 
-    def _read(self, completion: Completion, sent: tuple[int, int]) -> Reading:
+    def _read(self, completion: Completion, turn: Turn, sent: Size) -> Reading:
         if completion.cut_off:
             raise InvalidAction("the reply was cut off at the token limit; raise the limit in the profile")
         if completion.reasoning and not completion.text.strip():
             raise InvalidAction("the model reasoned but gave no answer")
-        return self._dialect.read(completion.text, sent)
+        return focus_first(self._dialect.read(completion.text, sent, turn.screen), turn)

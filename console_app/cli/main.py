@@ -2,6 +2,7 @@
 
 import io
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -92,6 +93,18 @@ def replay(
     from console_app.cli.running import replay_session
 
     execute(lambda out: replay_session(out, session, device), as_json)
+
+
+@app.command()
+def parse(
+    file: Annotated[Path, typer.Argument(metavar="FILE.jsonl", help="Rows with dialect, sent and reply.")],
+    durations: Annotated[bool, typer.Option("--durations", help="Also print an action's seconds.")] = False,
+) -> None:
+    """Print the action that each model reply in a file means, one JSON line a row."""
+    from console_app.cli.output import execute
+    from console_app.cli.parse import parse_replies
+
+    execute(lambda out: parse_replies(out, file, durations), as_json=False)
 
 
 @sessions_app.callback(invoke_without_command=True)

@@ -1,53 +1,67 @@
-import asyncio
+"""What holds for every dialect: the round trip, and that no reply can break the reader."""
+
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 
+from tapdeck_agents import actions as a
 from tapdeck_agents.action_json import InvalidAction, from_json, to_json
-from tapdeck_agents.actions import KEYS, Ask, Done, Drag, Flick, Key, LongPress, Open, Swipe, Tap, Type, Wait
-from tapdeck_agents.agent import Completion, Event, Turn
-from tapdeck_agents.dialects import DIALECTS
-from tapdeck_agents.model_agent import ModelAgent
-from tapdeck_agents.screen import Screen
+from tapdeck_agents.dialects import DIALECTS, SPACES
+from tests.agents.replies import INVALID, SENT, agrees, read
 from tests.support.shared import shared
 
-SENT = (1080, 2400)
-coordinate = st.integers(0, 1000)
-words = st.text(min_size=1) | st.sampled_from(
-    ["</think>", "<think>", '{"kind":"done"}', "CLICK:[[1, 2]]", "```"]
-)
+PIECES = [
+    *"{}[]()\"':,=\\ \t\n15x", "kind", "action", '"action":', '"coordinate":', "[5, 6]", "click",
+    "click(", "type(content='", "do(", 'text="', "finish(", "')", '")', "CLICK", "TYPE", "action:",
+    "value:", "point:", "summary:", "POINT", "index", "Action: ", "Thought: ", "<think>", "</think>",
+    "<tool_call>", "</tool_call>", "<answer>", "<function=click>", "<parameter=point>", "</parameter>",
+    "```", "<|im_end|>", "${PIN}", "点",
+]  # fmt: skip
+jumble = st.lists(st.sampled_from(PIECES), min_size=1).map("".join)
+n = st.integers(0, 1000)
+words = st.text(min_size=1) | jumble
+seconds = st.none() | st.integers(1, 9)
+directions = st.sampled_from(list(a.DIRECTIONS))
 actions = st.one_of(
-    st.builds(Tap, coordinate, coordinate),
-    st.builds(LongPress, coordinate, coordinate, st.none() | st.integers(0, 9)),
-    st.builds(Swipe, coordinate, coordinate, coordinate, coordinate),
-    st.builds(Drag, coordinate, coordinate, coordinate, coordinate),
-    st.builds(Flick, st.sampled_from(["up", "left"])),
-    st.builds(Type, words, st.booleans()),
-    st.builds(Key, st.sampled_from(KEYS)),
-    st.builds(Open, words.filter(str.strip)),
-    st.builds(Ask, words),
-    st.builds(Done, words),
-    st.just(Wait()),
+    *(st.builds(press, n, n) for press in (a.Tap, a.DoubleTap)),
+    *(st.builds(stroke, n, n, n, n) for stroke in (a.Swipe, a.Drag)),
+    *(st.builds(speech, words) for speech in (a.Ask, a.Done, a.Fail)),
+    st.builds(a.LongPress, n, n, seconds),
+    st.builds(a.Flick, directions),
+    st.builds(a.Flick, directions, n, n),
+    st.builds(a.Type, words, st.booleans(), st.booleans()),
+    st.builds(a.Key, st.sampled_from(a.KEYS)),
+    st.builds(a.Open, words.filter(str.strip)),
+    st.builds(a.Wait, seconds),
 )
+every_dialect = pytest.mark.parametrize("name", DIALECTS)
 
 
-def read(dialect, reply, sent=SENT):
-    try:
-        return to_json(DIALECTS[dialect].read(reply, sent).action)
-    except InvalidAction:
-        return {"kind": "invalid"}
+def rows(name):
+    return [json.loads(line) for line in shared(name).read_text(encoding="utf-8").split("\n") if line]
 
 
-def test_every_labelled_reply_is_read_as_labelled():
-    rows = [json.loads(line) for line in shared("replies.jsonl").read_text(encoding="utf-8").splitlines()]
-    rows = [row for row in rows if row["dialect"] in DIALECTS]
-    assert rows
-    assert {r["id"]: read(r["dialect"], r["reply"], r["sent"]) for r in rows} == {
-        r["id"]: r["expect"] for r in rows
-    }
+def test_real_replies_are_read_and_agree_with_their_own_parser():
+    real = [row for row in rows("mobilepilot/raw_outputs.jsonl") if row["raw"].strip()]
+    got = [read("qwen3-vl", row["raw"]) for row in real]
+    assert sum(action != INVALID for action in got) >= 0.95 * len(real)
+    for row, action in zip(real, got, strict=True):
+        if row["upstream_point"]:
+            assert [action.get("x"), action.get("y")] == row["upstream_point"], row["raw"]
+
+
+def test_no_labelled_reply_changes_its_meaning_when_cut_short():
+    for row in rows("replies.jsonl"):
+        name, reply = row["dialect"], row["reply"]
+        # Step-GUI's fields have no closing mark, so there only the endpoint can tell that a reply was cut.
+        if "/ok-" in row["id"] and name != "step-gui":
+            whole = read(name, reply, row["sent"]) | {"seconds": None}
+            for length in range(len(reply)):
+                cut = read(name, reply[:length], row["sent"])
+                assert cut == INVALID or cut | {"seconds": None} == whole, reply[:length]
 
 
 @given(actions)
@@ -55,99 +69,99 @@ def test_the_json_form_round_trips(action):
     assert from_json(json.loads(json.dumps(to_json(action)))) == action
 
 
-@given(actions, st.sampled_from(list(DIALECTS)))
-def test_what_a_dialect_writes_it_reads_back(action, name):
-    written = DIALECTS[name].write(action)
-    if written is not None:
-        expected = action.path() if isinstance(action, Flick) and name == "contest" else action
-        assert DIALECTS[name].read(f"Here goes.\n{written}", SENT) == (expected, "Here goes.")
+def comparable(action):
+    return to_json(action.path() if isinstance(action, a.Flick) else action) | {"seconds": None}
 
 
-pieces = [
-    "{",
-    "}",
-    "[",
-    "]",
-    '"',
-    "'",
-    ":",
-    ",",
-    "kind",
-    "tap",
-    "x",
-    "1",
-    "\\",
-    "CLICK",
-    "<think>",
-    "</think>",
-    " ",
-]
+@every_dialect
+@given(actions, st.sampled_from([None, *SPACES]), st.sampled_from([(560, 1260), (1484, 672)]), words)
+def test_what_a_dialect_writes_it_reads_back(name, action, space, sent, thought):
+    dialect = DIALECTS[name].adapted(space=space)
+    if reply := dialect.write(action, sent, thought=thought):
+        assert agrees(comparable(dialect.read(reply, sent).action), comparable(action))
 
 
-@given(st.lists(st.sampled_from(pieces)).map("".join) | st.text(), st.sampled_from(list(DIALECTS)))
-def test_no_reply_crashes_the_reader(reply, name):
-    assert "kind" in read(name, reply)
+AWKWARD_TEXT = 'it\'s "x") \\n {a}\n${PIN} ☕'
+SAMPLES = {
+    "tap": a.Tap(1000, 0), "double": a.DoubleTap(5, 6), "hold": a.LongPress(5, 6),
+    "swipe": a.Swipe(1, 2, 3, 4), "flick": a.Flick("left"), "drag": a.Drag(1, 2, 3, 4),
+    "type": a.Type(AWKWARD_TEXT), "submit": a.Type("a", True), "back": a.Key("back"),
+    "enter": a.Key("enter"), "recents": a.Key("recents"), "open": a.Open("时钟"), "wait": a.Wait(),
+    "ask": a.Ask("Who?"), "done": a.Done(), "answer": a.Done("42"), "fail": a.Fail(),
+}  # fmt: skip
+CANNOT_SAY = {
+    "json": "",
+    "marks": "tap double hold swipe drag",  # No number stands at these points.
+    "ui-tars": "fail",
+    "ui-tars-1.5": "fail",
+    "qwen2.5-vl": "double drag submit",
+    "qwen3-vl": "double drag submit",
+    "mai-ui": "swipe submit recents",
+    "autoglm": "drag submit enter recents fail",
+    "agentcpm": "double drag submit recents open answer",
+    "step-gui": "double drag submit",
+    "contest": "double hold drag submit back enter recents wait ask fail",
+}
 
 
-@pytest.mark.parametrize(
-    "reply", ['{"a":' * 50_000, "CLICK:" + "[" * 50_000, '{"' * 50_000, "</think>" * 50_000]
-)
-@pytest.mark.parametrize("name", DIALECTS)
-def test_runaway_replies_are_invalid(name, reply):
-    assert read(name, reply) == {"kind": "invalid"}
+@pytest.mark.parametrize("name", CANNOT_SAY)
+def test_a_dialect_says_all_that_its_family_has_words_for(name):
+    unsaid = [word for word, action in SAMPLES.items() if DIALECTS[name].write(action, SENT) is None]
+    assert unsaid == CANNOT_SAY[name].split()
 
 
-@pytest.mark.parametrize(
-    ("name", "reply", "expected"),
-    [
-        ("json", '{"kind":"tap","x":1,"y":2} {"kind":"done"}', {"kind": "invalid"}),
-        ("json", '{"kind":"tap","x":1,"y":2} {"kind":"ta', {"kind": "invalid"}),
-        ("json", '{"kind":"done"}</think>', {"kind": "done"}),
-        ("json", '{"kind":"done"}</think>I am not sure.', {"kind": "invalid"}),
-        ("json", 'Type ${PIN}. {"kind":"type","text":"${PIN}"}', {"kind": "type", "text": "${PIN}"}),
-        ("json", '{"thought":"a","action":{"kind":"wait"}}', {"kind": "wait"}),
-        ("json", '{"kind":"type","text":"\\ud83d\\ude00"}', {"kind": "type", "text": "😀"}),
-        ("json", '{"kind":"type","text":"\\ud83d"}', {"kind": "invalid"}),
-        ("json", '{"kind":"type","text":__import__("os")}', {"kind": "invalid"}),
-        ("contest", "点搜索。click:[5, 6]", {"kind": "tap", "x": 5, "y": 6}),
-        ("contest", "CLICK:[[5, 6]]\nCOMPLETE:[]", {"kind": "invalid"}),
-        ("contest", 'TYPE:["a", "b"]', {"kind": "invalid"}),
-    ],
-)
-def test_replies(name, reply, expected):
-    assert read(name, reply) == expected
+@pytest.mark.parametrize("name", ["json", "qwen3-vl", "ui-tars", "agentcpm"])
+def test_a_duration_survives_where_the_family_has_one(name):
+    hold = replace(SAMPLES["hold"], seconds=1.5)
+    assert DIALECTS[name].read(DIALECTS[name].write(hold, SENT), SENT).action == hold
 
 
-def propose(completion, history=(), dialect="json"):
-    async def complete(messages):
-        return completion
-
-    turn = Turn("Buy tea", Screen(Image.new("RGB", SENT), "com.shop"), history)
-    return asyncio.run(ModelAgent(DIALECTS[dialect], complete).propose(turn))
+@every_dialect
+def test_the_thought_comes_back_as_the_reasoning(name):
+    reply = DIALECTS[name].write(a.Done(), SENT, thought="All there.")
+    assert DIALECTS[name].read(reply, SENT).reasoning == "All there."
 
 
-def test_the_model_is_told_what_was_really_performed():
-    history = [
-        Event("edited", Tap(5, 6), "Sencha"),
-        Event("by_hand", Key("back")),
-        Event("rejected", Type("{x}"), note="use the list"),
-    ]
-    text = propose(Completion("COMPLETE:[]"), history, "contest").prompt[1]["content"][0]["text"]
-    assert "1. CLICK:[[5, 6]] on “Sencha”. The operator changed your action to this." in text
-    assert "2. Press Back. The operator did this by hand." in text
-    assert '3. Not performed: TYPE:["{x}"]. The operator refused it. use the list' in text
+@every_dialect
+@given(jumble | st.text(), actions, st.integers(0, 99), st.integers(0, 3))
+def test_no_reply_crashes_the_reader(name, junk, action, place, dropped):
+    good = DIALECTS[name].write(action, SENT) or ""
+    for reply in (
+        junk,
+        good[:place] + junk + good[place + dropped :],
+        good[:place] + good[place + dropped :],
+    ):
+        assert "kind" in read(name, reply)
 
 
-@pytest.mark.parametrize(
-    ("completion", "problem"),
-    [
-        (Completion('{"kind":"done"}', cut_off=True), "token limit"),
-        (Completion("", reasoning='{"kind":"done"}'), "gave no answer"),
-        (Completion("All finished!"), "no action"),
-    ],
-)
-def test_an_unreadable_reply_is_never_done(completion, problem):
-    proposal = propose(completion)
-    assert proposal.action is None
-    assert problem in proposal.problem
-    assert proposal.reply == completion.text
+class Counted(str):
+    """Counts the characters that are copied out of it."""
+
+    copied = 0
+
+    def __getitem__(self, index):
+        piece = super().__getitem__(index)
+        self.copied += len(piece)
+        return piece
+
+
+RUNAWAYS = [
+    '{"a":', '{"', "[", "CLICK:[", "</think>", "<think>", "<think></think>", "click(", "\nclick(", " ",
+    "\n", "\\", "type(content='", "type(content='a') b ", 'do(action="Type", text="a" ', "\nleft_click ",
+    "Thought: ", '{"action":"click","coordinate":[1,\n\n', "<function=click><parameter=a>", "action:",
+    "explain:a</think>", "action:TYPE\tvalue:</think>\n", "1", "a", '{"a" "b\n\n', "// ",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("name", ["qwen3-vl", "ui-tars", "autoglm", "agentcpm", "step-gui", "contest"])
+def test_runaway_replies_take_linear_time(name):
+    """At this length, going over the rest of the reply for each repeat would run into the test's timeout."""
+    for piece in RUNAWAYS:
+        reply = Counted(piece * (150_000 // len(piece)))
+        read(name, reply)
+        assert reply.copied <= 10 * len(reply), piece
+
+
+def test_an_endless_reply_is_refused_unread():
+    with pytest.raises(InvalidAction, match="longer than 1,000,000"):
+        DIALECTS["json"].read('{"kind": "done"}' + " " * 1_000_000, SENT)

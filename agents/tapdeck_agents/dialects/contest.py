@@ -6,58 +6,51 @@ import json
 import re
 from typing import Any
 
-from tapdeck_agents.action_json import InvalidAction, from_json
-from tapdeck_agents.actions import Action, Done, Flick, Open, Swipe, Tap, Type, points
-from tapdeck_agents.agent import Messages, Turn
-from tapdeck_agents.dialects.base import Reading
-from tapdeck_agents.dialects.literals import Cursor
-from tapdeck_agents.dialects.reader import Reader
-from tapdeck_agents.pictures import SentPicture
-from tapdeck_agents.prompts import contest as prompt
-from tapdeck_agents.prompts.situation import one_turn
+from tapdeck_agents.action_json import InvalidAction
+from tapdeck_agents.actions import Action, Done, Flick, Open, Swipe, Tap, Type
+from tapdeck_agents.dialects.base import Dialect
+from tapdeck_agents.dialects.call import Call
+from tapdeck_agents.dialects.meaning import Sight
+from tapdeck_agents.dialects.reader import Reader, Syntax
+from tapdeck_agents.dialects.syntax.literals import Cursor
+from tapdeck_agents.prompts.contest import SYSTEM
 
 _VERBS = {
-    "CLICK": ("tap", ("x", "y"), "one point"),
-    "SCROLL": ("swipe", ("x", "y", "x2", "y2"), "two points"),
-    "TYPE": ("type", ("text",), "one text"),
-    "OPEN": ("open", ("app",), "one app name"),
-    "COMPLETE": ("done", ("text",), "nothing, or one text"),
+    "CLICK": (("x", "y"), "one point"),
+    "SCROLL": (("x", "y", "x2", "y2"), "two points"),
+    "TYPE": (("text",), "one text"),
+    "OPEN": (("app",), "one app name"),
+    "COMPLETE": (("text",), "nothing, or one text"),
 }
+_START = re.compile(rf"(?<![A-Za-z_])(?:(?i:{'|'.join(_VERBS)})|[A-Z_]{{3,20}})\s{{0,9}}[:：]\s{{0,9}}(?=\[)")
 
 
-def _read_one(match: re.Match[str], cursor: Cursor) -> Reading:
-    verb = match["verb"].upper()
+def _read(cursor: Cursor) -> Call:
+    verb = cursor.match(_START).rstrip()[:-1].rstrip().upper()
     if verb not in _VERBS:
         raise InvalidAction(f"{verb} is not an action; the actions are {', '.join(_VERBS)}")
-    kind, names, wanted = _VERBS[verb]
+    names, wanted = _VERBS[verb]
     values: list[Any] = []
     for item in cursor.literal():
         values += item if isinstance(item, list) and len(item) == 2 else [item]
-    if len(values) != len(names) and (values or kind != "done"):
+    if len(values) != len(names) and (values or verb != "COMPLETE"):
         raise InvalidAction(f"{verb} takes {wanted}")
-    return Reading(from_json({"kind": kind, **dict(zip(names, values, strict=False))}), "")
+    return Call(verb, dict(zip(names, values, strict=False)))
 
 
-_READER = Reader(
-    rf"(?<![A-Za-z_])(?P<verb>(?i:{'|'.join(_VERBS)})|[A-Z_]{{3,20}})\s{{0,9}}[:：]\s{{0,9}}(?=\[)", _read_one
-)
+class Contest(Dialect):
+    about = "Any model, held to the five actions of the ZTE GUI-agent contest"
+    prompt = SYSTEM
+    reader = Reader(Syntax(_START.pattern, _read))
 
-
-class ContestDialect:
-    def messages(self, turn: Turn, picture: SentPicture) -> Messages:
-        return one_turn(prompt.SYSTEM, turn, picture, self.write)
-
-    def read(self, reply: str, sent: tuple[int, int]) -> Reading:
-        return _READER.read(reply)
-
-    def write(self, action: Action) -> str | None:
+    def spell(self, action: Action, sight: Sight) -> str | None:
         arguments: list[Any]
         match action:
             case Tap():
-                verb, arguments = "CLICK", list(points(action))
+                verb, arguments = "CLICK", sight.path(action)
             case Swipe() | Flick():
-                verb, arguments = "SCROLL", list(points(action))
-            case Type(submit=False, clear=False):
+                verb, arguments = "SCROLL", sight.path(action)
+            case Type():
                 verb, arguments = "TYPE", [action.text]
             case Open():
                 verb, arguments = "OPEN", [action.app]

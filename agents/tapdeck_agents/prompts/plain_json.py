@@ -1,6 +1,6 @@
 """The system prompt of the `json` dialect."""
 
-from tapdeck_agents.prompts.situation import GROUND_RULES
+from tapdeck_agents.prompts.template import GROUND_RULES
 
 SYSTEM = (
     """\

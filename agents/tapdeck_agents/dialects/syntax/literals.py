@@ -11,7 +11,7 @@ from typing import Any
 from tapdeck_agents.action_json import InvalidAction
 
 _DEEPEST = 20
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(r"\s*(?://[^\n]*\s*)?")
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d{1,30})?(?![\d.])", re.ASCII)
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _WORDS = {"true": True, "false": False, "null": None, "none": None}
@@ -30,68 +30,68 @@ class Cursor:
     def literal(self, depth: int = 0) -> Any:
         if depth > _DEEPEST:
             raise InvalidAction("the reply is nested too deeply")
-        if self._take("["):
-            return self._list(depth + 1)
-        if self._take("{"):
+        if self.take("["):
+            return self._list("]", depth + 1)
+        if self.take("("):
+            return self._list(")", depth + 1)
+        if self.take("{"):
             return self._object(depth + 1)
-        if self._peek() in _CLOSING_QUOTE:
+        if self.peek() in _CLOSING_QUOTE:
             return self._string()
-        if number := self._match(_NUMBER):
+        if number := self.match(_NUMBER):
             return float(number) if "." in number else int(number)
-        word = self._match(_WORD)
+        word = self.match(_WORD)
         if word.lower() in _WORDS:
             return _WORDS[word.lower()]
         raise InvalidAction(f"{word[:40]} is not a value") if word else self._unexpected("a value")
 
-    def _list(self, depth: int) -> list[Any]:
+    def _list(self, closing: str, depth: int) -> list[Any]:
         items = []
-        while not self._take("]"):
+        while not self.take(closing):
             items.append(self.literal(depth))
-            if not self._take(",，") and self._peek() != "]":
-                raise self._unexpected("a comma or ]")
+            self.comma_or(closing)
         return items
+
+    def comma_or(self, closing: str) -> None:
+        if not self.take(",，") and self.peek() != closing:
+            raise self._unexpected(f"a comma or {closing}")
 
     def _object(self, depth: int) -> dict[str, Any]:
         found: dict[str, Any] = {}
         key = ""
-        while not self._take("}"):
-            if key and self._peek().isdigit():
+        while not self.take("}"):
+            if key and type(found[key]) in (int, float) and self.peek().isdigit():
                 # {"x": 318, 702}: the second key was dropped, so the first holds a pair.
                 found[key], key = [found[key], self.literal(depth)], ""
             else:
-                key = self._string() if self._peek() in _CLOSING_QUOTE else self._match(_WORD)
-                if not key or not self._take(":："):
+                key = self._string() if self.peek() in _CLOSING_QUOTE else self.match(_WORD)
+                if not key or not self.take(":："):
                     raise self._unexpected("a name and a colon")
-                value = self.literal(depth)
-                if found.setdefault(key, value) != value and found[key] is not value:
-                    raise InvalidAction(f"{key[:40]} is given twice")
-            if not self._take(",，") and self._peek() != "}":
-                raise self._unexpected("a comma or }")
+                put_once(found, key, self.literal(depth))
+            self.comma_or("}")
         return found
 
     def _string(self) -> str:
-        closing = _CLOSING_QUOTE[self._peek()]
+        closing = _CLOSING_QUOTE[self.peek()]
         start = end = self.position + 1
         while end < len(self.text) and self.text[end] != closing:
             end += 2 if self.text[end] == "\\" else 1
         self.position = min(end + 1, len(self.text))
         if end >= len(self.text):
             raise InvalidAction("the reply was cut off inside a text")
-        text = _ESCAPE.sub(_unescaped, self.text[start:end])
-        # JSON writes an emoji as two escapes, which are one character.
-        return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+        return unescaped(self.text[start:end])
 
-    def _peek(self) -> str:
-        self._match(_SPACE)
+    def peek(self) -> str:
+        self.match(_SPACE)
         return self.text[self.position : self.position + 1]
 
-    def _take(self, characters: str) -> bool:
-        char = self._peek()
+    def take(self, characters: str) -> bool:
+        char = self.peek()
         taken = bool(char) and char in characters
         self.position += taken
         return taken
 
-    def _match(self, pattern: re.Pattern[str]) -> str:
+    def match(self, pattern: re.Pattern[str]) -> str:
         found = pattern.match(self.text, self.position)
         if not found:
             return ""
@@ -99,9 +99,20 @@ class Cursor:
         return found.group()
 
     def _unexpected(self, wanted: str) -> InvalidAction:
-        char = self._peek()
+        char = self.peek()
         return InvalidAction(f"expected {wanted}, found {char!r}" if char else "the reply was cut off")
 
 
-def _unescaped(escape: re.Match[str]) -> str:
+def put_once(found: dict[str, Any], key: str, value: Any) -> None:
+    if found.setdefault(key, value) != value:
+        raise InvalidAction(f"{key[:40]} is given twice")
+
+
+def unescaped(written: str) -> str:
+    # JSON writes an emoji as two escapes, which are one character.
+    text = _ESCAPE.sub(_character, written)
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+
+
+def _character(escape: re.Match[str]) -> str:
     return chr(int(escape[1], 16)) if escape[1] else _ESCAPES.get(escape[2], escape[0])

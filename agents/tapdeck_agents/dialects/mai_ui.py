@@ -1,0 +1,69 @@
+"""The `mai-ui` dialect: a thinking block, then a `mobile_use` call whose swipes go by direction."""
+
+from __future__ import annotations
+
+import re
+
+from tapdeck_agents.action_json import InvalidAction
+from tapdeck_agents.actions import Action, Ask, DoubleTap, Drag, Flick, Key, LongPress, Wait
+from tapdeck_agents.agent import Messages
+from tapdeck_agents.describe import short
+from tapdeck_agents.dialects.base import Dialect, Reading
+from tapdeck_agents.dialects.call import Call
+from tapdeck_agents.dialects.meaning import Sight
+from tapdeck_agents.dialects.mobile_use import ANNOUNCER, SYNTAXES, as_json, common_arguments, tool_call
+from tapdeck_agents.dialects.reader import Reader, Syntax
+from tapdeck_agents.dialects.spaces import BELOW_THOUSAND
+from tapdeck_agents.dialects.syntax.literals import Cursor
+from tapdeck_agents.dialects.syntax.objects import call_in
+from tapdeck_agents.pictures import Sizing
+from tapdeck_agents.prompts.layouts import system, turns
+from tapdeck_agents.prompts.mai_ui import SYSTEM
+from tapdeck_agents.prompts.situation import Situation
+
+_GROUNDING = re.compile(r'<answer>\s{0,20}(?=\{\s{0,20}"coordinate")')
+
+
+def _read_grounding(cursor: Cursor) -> Call | None:
+    """In its grounding mode the model gives a point alone, and the tag stands for the verb."""
+    cursor.match(_GROUNDING)
+    return call_in({"action": "click", **cursor.literal()})
+
+
+class MaiUi(Dialect):
+    about = "MAI-UI, from Tongyi"
+    prompt = SYSTEM
+    reader = Reader(Syntax(_GROUNDING.pattern, _read_grounding), *SYNTAXES, announcer=ANNOUNCER)
+    space = BELOW_THOUSAND
+    sizing = Sizing(multiple=32)
+    earlier_pictures = 2
+
+    def interpret(self, call: Call, sight: Sight) -> Reading:
+        # This model is also trained to call MCP tools, whose names could be anything.
+        if call.tool not in ("", "mobile_use"):
+            raise InvalidAction(f"{short(call.tool, 40)} is not a tool here; call mobile_use")
+        return super().interpret(call, sight)
+
+    def spell(self, action: Action, sight: Sight) -> str | None:
+        path = sight.path(action)
+        match action:
+            case DoubleTap() | LongPress():
+                return as_json({"action": action.kind.replace("tap", "click"), "coordinate": path[0]})
+            case Flick():
+                start = None if action.x is None else path[0]
+                return as_json({"action": "swipe", "direction": action.direction, "coordinate": start})
+            case Drag():
+                return as_json({"action": "drag", "start_coordinate": path[0], "end_coordinate": path[1]})
+            case Key(key="back" | "home" | "menu" | "enter"):
+                return as_json({"action": "system_button", "button": action.key})
+            case Wait():
+                return as_json({"action": "wait"})
+            case Ask():
+                return as_json({"action": "ask_user", "text": action.text})
+        return as_json(common_arguments(action, sight, "fail"))
+
+    def reply(self, spelled: str, thought: str) -> str:
+        return super().reply(tool_call(spelled), thought and f"<thinking>\n{thought}\n</thinking>")
+
+    def arrange(self, situation: Situation) -> Messages:
+        return [system(situation.prompt), *turns(situation, [situation.task()])]

@@ -1,0 +1,102 @@
+"""Turns a call into one of our actions, by the rules that every dialect shares."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from tapdeck_agents.action_json import InvalidAction, from_json
+from tapdeck_agents.actions import KEYS, Action, Key, Point, points
+from tapdeck_agents.describe import short
+from tapdeck_agents.dialects import vocabulary as words
+from tapdeck_agents.dialects.call import Call, Numbers
+from tapdeck_agents.dialects.spaces import Space
+from tapdeck_agents.dialects.vocabulary import plain
+from tapdeck_agents.pictures import Size
+from tapdeck_agents.screen import Screen
+
+#: For models whose `scroll` names the side to reveal: the finger goes the other way.
+OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
+_NO_QUESTION = "The model needs your help on this screen."
+
+
+class Sight(NamedTuple):
+    """What the model was looking at, which gives its numbers their meaning."""
+
+    space: Space
+    sent: Size
+    #: None where only the reply is known.
+    screen: Screen | None = None
+
+    def point(self, numbers: Numbers) -> Point:
+        return self.space.point(numbers, self.sent)
+
+    def path(self, action: Action) -> list[list[float]]:
+        """The action's points, in the model's numbers."""
+        return [self.space.numbers(point, self.sent) for point in points(action)]
+
+
+def action_of(call: Call, sight: Sight, scroll: Mapping[str, str]) -> Action:
+    """`scroll` gives the finger's direction for each direction word that follows that verb."""
+    kind = call.meaning
+    if plain(call.verb) in words.KEY_VERBS:
+        return Key(words.KEY_VERBS[plain(call.verb)])
+    if kind in words.PRESSES:
+        return from_json({"kind": kind, **_place(call.start(), sight), "seconds": call.seconds()})
+    if kind in words.STROKES:
+        return from_json(_stroke(call, sight, scroll))
+    if not kind:
+        raise InvalidAction(f"{short(repr(call.verb), 40)} is not an action")
+    return from_json(_pointless(kind, call))
+
+
+def _place(numbers: Numbers | None, sight: Sight, names: tuple[str, str] = ("x", "y")) -> dict[str, int]:
+    return dict(zip(names, sight.point(numbers), strict=True)) if numbers else {}
+
+
+def _stroke(call: Call, sight: Sight, scroll: Mapping[str, str]) -> dict[str, Any]:
+    data = {
+        "kind": "drag" if call.meaning == "drag" else "swipe",
+        **_place(call.start(), sight),
+        **_place(call.end(), sight, ("x2", "y2")),
+    }
+    direction = call.arguments.get("direction")
+    if "x2" in data or direction is None:
+        return {**data, "seconds": call.seconds()}
+    if call.meaning != "scroll":
+        return {**data, "direction": direction}
+    if not scroll:
+        raise InvalidAction("scroll with a direction could mean either way; swipe between two points")
+    return {**data, "direction": scroll.get(plain(direction), direction)}
+
+
+def _pointless(kind: str, call: Call) -> dict[str, Any]:
+    text = call.first(words.TEXT_NAMES)
+    match kind:
+        case "type":
+            return {**call.arguments, "kind": kind, "text": text}
+        case "key":
+            return {"kind": kind, "key": _key(call.first(("key", "button", "keys", *words.TEXT_NAMES)))}
+        case "open":
+            return {"kind": kind, "app": call.first(words.APP_NAMES)}
+        case "wait":
+            return {"kind": kind, "seconds": call.seconds()}
+        case "ask":
+            # Some families hand over without a word. A bare `ask` is only an incomplete action.
+            return {"kind": kind, "text": text or (None if plain(call.verb) == "ask" else _NO_QUESTION)}
+        case "answer":
+            if not text:
+                raise InvalidAction("answer needs text")
+            kind = "done"
+        case "status":
+            kind = words.STATUSES.get(plain(call.first(("status", "goal_status"))), "")
+            if not kind:
+                raise InvalidAction(f"{short(call.verb, 40)} needs a status that says success or failure")
+    return {"kind": kind, "text": text}
+
+
+def _key(given: Any) -> Any:
+    if isinstance(given, list) and len(given) == 1:
+        given = given[0]
+    name = plain(given).removeprefix("keycode")
+    return name if name in KEYS else words.KEY_NAMES.get(name, given)

@@ -1,0 +1,111 @@
+"""The UI-TARS dialects: a Thought line, then an Action line with one Python-style call."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tapdeck_agents import actions
+from tapdeck_agents.actions import Action, Key, Type
+from tapdeck_agents.agent import Messages
+from tapdeck_agents.dialects.base import Dialect, Reading
+from tapdeck_agents.dialects.call import Call
+from tapdeck_agents.dialects.meaning import OPPOSITE, Sight
+from tapdeck_agents.dialects.reader import END_OF_THINKING, Reader, Syntax
+from tapdeck_agents.dialects.spaces import PIXELS
+from tapdeck_agents.dialects.syntax.functions import FUNCTIONS
+from tapdeck_agents.dialects.syntax.literals import Cursor
+from tapdeck_agents.dialects.syntax.tags import TAGS
+from tapdeck_agents.pictures import PATCHES_OF_28, Sizing
+from tapdeck_agents.prompts.layouts import turns
+from tapdeck_agents.prompts.situation import Situation
+from tapdeck_agents.prompts.ui_tars import HOSTED, OPEN
+
+_ACTION = r"Action ?[:：]|<seed:tool_call>"
+_END_OF_THOUGHT = re.compile(rf"{_ACTION}|<function|{END_OF_THINKING}|\n(?=\w{{1,30}}\()")
+_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r"})
+_VERBS = {"tap": "click", "double_tap": "left_double", "long_press": "long_press", "swipe": "scroll"}
+
+
+def _pass_over_thought(cursor: Cursor) -> None:
+    """A call that the thought mentions is never the answer."""
+    end = _END_OF_THOUGHT.search(cursor.text, cursor.position)
+    cursor.position = end.start() if end else len(cursor.text)
+
+
+def _quoted(text: str) -> str:
+    return f"'{text.translate(_ESCAPES)}'"
+
+
+class UiTars(Dialect):
+    about = "UI-TARS 1.0, and the hosted Doubao UI-TARS and Seed models"
+    prompt = HOSTED
+    reader = Reader(
+        Syntax(r"(?:Thought|Reflection|Action_Summary)[:：]", _pass_over_thought),
+        FUNCTIONS,
+        TAGS,
+        announcer=_ACTION,
+    )
+    sizing = Sizing(multiple=28, most_pixels=2_116_800)
+    scroll = OPPOSITE
+    earlier_pictures = 4
+
+    def interpret(self, call: Call, sight: Sight) -> Reading:
+        reading = super().interpret(call, sight)
+        action = reading.action
+        if not isinstance(action, Type) or not action.text.endswith("\n"):
+            return reading
+        text = action.text[:-1]
+        return reading._replace(action=replace(action, text=text, submit=True) if text else Key("enter"))
+
+    def spell(self, action: Action, sight: Sight) -> str | None:
+        path = sight.path(action)
+        match action:
+            case actions.Flick():
+                start = self._places(path[:1]) + ", " if action.x is not None else ""
+                return f"scroll({start}direction='{OPPOSITE[action.direction]}')"
+            case actions.LongPress(seconds=seconds) if seconds is not None:
+                return f"long_press({self._places(path)}, time='{seconds:g}')"
+            case Type():
+                return "type(content={})".format(_quoted(action.text + "\n" * action.submit))
+            case Key():
+                return (
+                    f"press_{action.key}()"
+                    if action.key in ("back", "home")
+                    else f"hotkey(key='{action.key}')"
+                )
+            case actions.Open():
+                return f"open_app(app_name={_quoted(action.app)})"
+            case actions.Wait():
+                return "wait()"
+            case actions.Ask():
+                return f"call_user(content={_quoted(action.text)})"
+            case actions.Done():
+                return f"finished(content={_quoted(action.text)})"
+            case actions.Fail():
+                return None
+        return f"{_VERBS.get(action.kind, action.kind)}({self._places(path)})"
+
+    def _places(self, path: Sequence[Sequence[float]]) -> str:
+        names = ("start_point", "end_point") if len(path) > 1 else ("point",)
+        return ", ".join(f"{name}='<point>{x} {y}</point>'" for name, (x, y) in zip(names, path, strict=True))
+
+    def reply(self, spelled: str, thought: str) -> str:
+        return super().reply(f"Action: {spelled}", thought and f"Thought: {thought}")
+
+    def arrange(self, situation: Situation) -> Messages:
+        """These models were tuned with the prompt in the first user message, ending in the task."""
+        has_task = situation.prompt.rstrip().endswith(situation.turn.instruction.strip())
+        return turns(situation, [situation.prompt] if has_task else [situation.prompt, "", situation.task()])
+
+
+class OpenUiTars(UiTars):
+    about = "The open UI-TARS-1.5-7B, which answers in pixels, unlike the hosted model of that name"
+    prompt = OPEN
+    space = PIXELS
+    sizing = PATCHES_OF_28
+
+    def _places(self, path: Sequence[Sequence[float]]) -> str:
+        named = zip(("start_box", "end_box"), path, strict=False)
+        return ", ".join(f"{name}='<|box_start|>({x},{y})<|box_end|>'" for name, (x, y) in named)
