@@ -1,6 +1,7 @@
 """`tapdeck parse`: reads a file of model replies, and prints the action that each one means."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,16 @@ from tapdeck_agents.action_json import InvalidAction, to_json
 from tapdeck_agents.describe import short
 from tapdeck_agents.dialects import DIALECTS, Dialect
 
-_LONGEST_SIDE = 100_000
+#: Exports also write 1080 as "1080" or 1080.0.
+_SIDE = re.compile(r"([1-9][0-9]{0,4})(?:\.0+)?")
 
 
 async def parse_replies(out: Output, path: Path, durations: bool) -> int:
     # Not splitlines: JSON lets U+2028 and its like stand unescaped inside a text.
     lines = read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n")
     rows = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    if not rows:
+        raise BadInput(f"{path} holds no rows. Each line must be an object with dialect, sent and reply.")
     broken = []
     for number, line in rows:
         try:
@@ -64,9 +68,10 @@ def _row(line: str) -> tuple[Dialect, str, tuple[int, int]]:
 
 
 def _size(sent: Any) -> tuple[int, int]:
-    match sent:
-        case [width, height] if all(type(n) in (int, float) and 1 <= n <= _LONGEST_SIDE for n in sent):
-            return round(width), round(height)
+    sides = [_SIDE.fullmatch(str(side)) for side in sent] if isinstance(sent, list) else []
+    match sides:
+        case [re.Match() as width, re.Match() as height]:
+            return int(width[1]), int(height[1])
     raise BadInput(f"sent must be the picture's [width, height] in pixels, not {_shown(sent)}")
 
 

@@ -150,14 +150,18 @@ RUNAWAYS = [
     "\n", "\\", "type(content='", "type(content='a') b ", 'do(action="Type", text="a" ', "\nleft_click ",
     "Thought: ", '{"action":"click","coordinate":[1,\n\n', "<function=click><parameter=a>", "action:",
     "explain:a</think>", "action:TYPE\tvalue:</think>\n", "1", "a", '{"a" "b\n\n', "// ",
+    "action:A  value:action:A  value:b",
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize("name", ["qwen3-vl", "ui-tars", "autoglm", "agentcpm", "step-gui", "contest"])
-def test_runaway_replies_take_linear_time(name):
-    """At this length, going over the rest of the reply for each repeat would run into the test's timeout."""
+@pytest.mark.parametrize(
+    ("name", "length"),
+    [("mai-ui", 150_000), ("ui-tars", 150_000), ("contest", 150_000), ("step-gui", 900_000)],
+)
+def test_runaway_replies_take_linear_time(name, length):
+    """Copying the rest of the reply for each repeat is counted. Searching it is left to the timeout."""
     for piece in RUNAWAYS:
-        reply = Counted(piece * (150_000 // len(piece)))
+        reply = Counted(piece * (length // len(piece)))
         read(name, reply)
         assert reply.copied <= 10 * len(reply), piece
 

@@ -1,4 +1,4 @@
-"""Each dialect taps an icon on the wire phone through the loopback endpoint, upright and turned.
+"""Each dialect flips a switch on the wire phone through the loopback endpoint, upright and turned.
 
 The replies are spelled out here, from the picture that the request carried, and owe nothing to `write`.
 """
@@ -53,33 +53,39 @@ FAMILIES = {
 def tapping(form, edge, x, y):
     def reply(request):
         width, height = (edge, edge) if edge else pictures(request["messages"])[-1].size
-        number = re.search(r"\[(\d+)\] .*“Notes”", words(request["messages"]))
+        number = re.search(r"\[(\d+)\] .*“Bluetooth”", words(request["messages"]))
         said = form.replace("$X", str(round(x * width))).replace("$Y", str(round(y * height)))
         return said.replace("$N", number[1]) if number else said
 
     return reply
 
 
+async def bluetooth(rig):
+    tree = await rig.tree()
+    row = tree.at(*centre(tree, "Bluetooth"))
+    return row.box, any(element.checked for element in tree.family(row))
+
+
 async def test_every_dialect_lands_its_tap_in_portrait_and_in_landscape(plug):
     assert FAMILIES.keys() == DIALECTS.keys()
     phone = plug(Habits(video_max_size=640))
     async with rigged(phone) as rig:
+        await rig.run("open Settings")
         for landscape in (False, True):
             if landscape:
                 phone.rotate()
                 await until(lambda: rig.device.feed.latest.landscape)
-            tree = await rig.tree()
-            icon = tree.at(*centre(tree, "Notes"))
-            x, y = (n / 1000 for n in icon.box.centre)
+            width, height = phone.display.size
+            assert (width > height) == landscape
+            box, on = await bluetooth(rig)
             for name, (edge, tap, done) in FAMILIES.items():
+                # Off the middle, where a wrong scale shows. A mark stands for the middle.
+                x = (box.left + box.width * (0.5 if name == "marks" else 0.85)) / 1000
+                y = box.centre[1] / 1000
                 with LoopbackEndpoint(tapping(tap, edge, x, y), done) as endpoint:
                     profile = Profile(name="m", base_url=endpoint.url, model="m", dialect=name)
                     async with open_model(profile, "") as agent:
-                        ending = await rig.run("Open Notes", agent)
-                case = (name, landscape)
-                assert (ending.status, phone.screens.foreground) == ("done", "dev.tapdeck.notes"), case
-                width, height = phone.display.size
-                assert (width > height, len(phone.taps)) == (landscape, 1), case
+                        ending = await rig.run("Flip the Bluetooth switch", agent)
+                on, case = not on, (name, landscape)
+                assert (ending.status, len(phone.taps), await bluetooth(rig)) == ("done", 1, (box, on)), case
                 assert math.dist(phone.taps.pop(), (x * width, y * height)) <= 8, case
-                phone.screens.press("home")
-                await until(lambda: phone.screens.foreground == "dev.tapdeck.launcher")

@@ -36,7 +36,7 @@ def test_every_labelled_reply_is_read_as_labelled():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
 def test_files_are_read_however_they_were_saved(tmp_path, encoding):
-    shouted = {"Dialect": "AutoGLM", "SENT": ROW["sent"], "Reply": ROW["reply"]}
+    shouted = {"Dialect": "AutoGLM", "SENT": ["500", 1000.0], "Reply": ROW["reply"]}
     path = saved(tmp_path, ROW, "", shouted, " ", encoding=encoding, newline="\r\n")
     assert parse(path) == (0, [TYPED, TYPED], "")
 
@@ -72,6 +72,7 @@ def test_durations_are_printed_on_request(tmp_path):
     assert parse(path, "--durations")[1] == [{"kind": "wait", "seconds": 3}]
 
 
-def test_a_missing_file_is_bad_input(tmp_path):
+def test_a_missing_or_empty_file_is_bad_input(tmp_path):
+    assert parse(saved(tmp_path, ""))[:2] == (2, [])
     code, printed, errors = parse(tmp_path / "none.jsonl")
     assert (code, printed) == (2, []) and "Cannot read" in errors

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from tapdeck_agents.action_json import InvalidAction
@@ -18,16 +19,31 @@ _TAB = rf"\t {{0,9}}(?=[a-z_0-9]{{1,30}}:|{_KNOWN})"
 #: Where a field ends, strongest first. Free text ends only at a gap as strong as the reply uses elsewhere.
 _GAPS = [
     re.compile(rf"{_TAB}|(?:\n {{0,9}}|\\t{weaker})(?={_KNOWN})|(?P<close>{END_OF_THINKING})|\Z")
-    for weaker in ("", "|  ", "| ")
+    for weaker in ("", "|  ", "|  | ")
 ]
 _ACTION = r"(?i:action(?:_type)?) ?[:：]"
 _GAP_BEFORE_ACTION = [re.compile(gap + _ACTION) for gap in (r"(?:[\t\n]|\\t) {0,9}", "  ", " ")]
+_STRENGTHS = {"  ": 1, " ": 2}
+_OPEN_POINT = re.compile(r"[(\[][^)\]]*")
 _FREE_TEXT = ("explain", "value", "return", "summary")
 
 
 def _read(cursor: Cursor) -> Call | None:
-    text = cursor.text
     fields: dict[str, Any] = {}
+    # All are split before any is judged, so that a refusal leaves nothing to be gone over again.
+    for name, value in list(_split(cursor)):
+        if name in ("explain", "summary"):
+            fields[name] = value
+        else:
+            # Only free text runs over several lines. After anything else, they are prose.
+            put_once(fields, name, value if name in _FREE_TEXT else value.partition("\n")[0])
+        if name.startswith("point") and _OPEN_POINT.fullmatch(value):
+            raise InvalidAction("the reply was cut off inside a point")
+    return Call(fields["action"], fields) if "action" in fields else None
+
+
+def _split(cursor: Cursor) -> Iterator[tuple[str, str]]:
+    text = cursor.text
     strength = _strength_before_action(text, cursor.position)
     while named := _NAME.match(text, cursor.position):
         name = named[1].lower().removesuffix("_type")
@@ -35,16 +51,8 @@ def _read(cursor: Cursor) -> Call | None:
         written = text[named.end() : gap.start()]
         cursor.position = gap.start() if gap["close"] else gap.end()
         if name == "action":
-            strength = 0 if gap[0] != " " else 1 if written.endswith(" ") else 2
-        value = _without_trailers(written) if gap["close"] or not gap[0] else written.strip()
-        if not gap[0] and name.startswith("point") and value.startswith(("(", "[")) and value[-1] not in ")]":
-            raise InvalidAction("the reply was cut off inside a point")
-        if name in ("explain", "summary"):
-            fields[name] = value
-        else:
-            # Only free text runs over several lines. After anything else, they are prose.
-            put_once(fields, name, value if name in _FREE_TEXT else value.partition("\n")[0])
-    return Call(fields["action"], fields) if "action" in fields else None
+            strength = _STRENGTHS.get(gap[0], 0)
+        yield name, _without_trailers(written) if gap["close"] or not gap[0] else written.strip()
 
 
 def _strength_before_action(text: str, start: int) -> int:
