@@ -208,8 +208,8 @@ async def test_with_no_tree_a_waived_run_works_and_replays_by_picture(plug):
         assert (await rig.run("go", ScriptedAgent(Tap(500, 490)), rig.auto(rules))).status == "done"
         recorded = rig.session.record.id
         phone.screens.restore({})
-        ending = await rig.replay()
-        assert ending.status == "passed", ending
+        assert (await rig.replay()).status == "passed"
+        phone.screens.press("recents")
         assert "picture differs" in (await rig.replay(recorded)).message
     assert len(phone.taps) == 2
 
@@ -297,3 +297,9 @@ async def test_choosing_a_phone(plug, monkeypatch):
     await refused("other", CouldNotRun, first.serial)
     monkeypatch.setenv("ANDROID_SERIAL", locked.serial)
     await refused(None, CouldNotRun, "unauthorised")
+
+
+async def test_a_screenshot_agrees_with_the_video_of_a_still_screen(plug):
+    async with rigged(plug(small())) as rig:
+        await until(lambda: rig.device.feed.latest and rig.device.feed.latest.size[1] == 800)
+        assert (await rig.device.frame(fresh=True)).size[1] == 800
