@@ -202,6 +202,18 @@ def secrets_delete(name: str) -> None:
     execute(lambda out: delete_secret(out, name), as_json=False)
 
 
+@app.command()
+def parse(
+    file: Annotated[Path, typer.Argument(metavar="FILE.jsonl", help="Rows with dialect, sent and reply.")],
+    durations: Annotated[bool, typer.Option("--durations", help="Also print an action's seconds.")] = False,
+) -> None:
+    """Print the action that each model reply in a file means, one JSON line a row."""
+    from console_app.cli.output import execute
+    from console_app.cli.parse import parse_replies
+
+    execute(lambda out: parse_replies(out, file, durations), as_json=False)
+
+
 @sessions_app.callback(invoke_without_command=True)
 def sessions(context: typer.Context, as_json: Json = False) -> None:
     context.obj = as_json
