@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from PIL.Image import Image
 
 from tapdeck_agents.agent import Complete, Completion, Messages
-from tapdeck_agents.pictures import prepare
+from tapdeck_agents.pictures import Sizing, encode, resized
 
 _SYSTEM = """\
 You inspect a screenshot of an Android phone and decide whether a statement about it is true.
@@ -30,7 +30,9 @@ class Answer:
 
 
 async def is_true(statement: str, screen: Image, complete: Complete, longest_side: int) -> Answer:
-    picture = await asyncio.to_thread(prepare, screen, longest_side)
+    picture = await asyncio.to_thread(
+        lambda: encode(resized(screen, Sizing().fit(screen.size, longest_side)))
+    )
     prompt: Messages = [
         {"role": "system", "content": _SYSTEM},
         {"role": "user", "content": [{"type": "text", "text": f"Statement: {statement}"}, picture.part()]},

@@ -46,7 +46,8 @@ class Stepper:
         action = self._keeping_passwords(proposal.action, view)
         step = self._journal.begin(source, view, **fields)
         step.proposal, step.proposed_target = action, target_of(action, view.tree)
-        step.reasoning, step.problem, step.reply = proposal.reasoning, proposal.problem, proposal.reply
+        step.reasoning, step.problem = proposal.reasoning or step.reasoning, proposal.problem or step.problem
+        step.reply = proposal.reply
         step.prompt = without_pictures(proposal.prompt) if proposal.prompt else None
         step.tokens_in, step.tokens_out = proposal.tokens_in, proposal.tokens_out
         self._journal.save(step)

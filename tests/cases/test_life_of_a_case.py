@@ -79,7 +79,7 @@ def test_healing_is_suggested_then_used_then_accepted_and_the_real_bug_still_fai
     assert replay(path).json["status"] == "passed"
     assert replay(path, "--heal", device="practice").json["status"] == "healed"
 
-    path.write_text(path.read_text() + "- assertVisible: Pay.* \\$6.20\n")
+    path.write_text(path.read_text() + "- assertVisible: $6.20\n")
     bug = replay(path, "--heal", "--html", tmp_path / "r.html", "--junit", tmp_path / "r.xml")
     assert (bug.code, bug.json["reason"]) == (1, "assertion")
     assert "$7.20" in ElementTree.parse(tmp_path / "r.xml").find(".//failure").get("message")

@@ -125,6 +125,7 @@ async def test_a_healed_target_is_a_proposal_and_its_repair_is_accepted(tmp_path
         me.window.replays.cases([path])
         await me.approve("Tap “Sign in”")
         await me.proposal("Tap “Add to my cart”")
+        assert "“Add to cart” no longer matches" in me.words()
         await me.shot("healed")
         me.press(Key.Key_R)
         assert "rejected" in (await me.ended()).message

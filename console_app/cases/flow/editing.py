@@ -120,12 +120,11 @@ def with_selector(text: str, line: int, selector: Selector) -> str:
         for k, v in (pairs(value) if isinstance(value, MappingNode) else [])
         if k.value.lower() not in map(str.lower, (*CRITERIA, "tolerance", "point"))
     ]
-    remarks = [
-        f"{margin[:-2]}{remark}\n" for n in range(start, end) if (remark := _remark(lines[n], n, scalars))
-    ]
+    first, *others = (_remark(lines[n], n, scalars) for n in range(start, end))
+    remarks = [f"{margin}  {remark}\n" for remark in others if remark]
     body = "".join(f"{margin}  {row}\n" for row in mapping_text(selector).splitlines())
-    new = f"{lines[start][: key.start_mark.column]}{key.value}:\n{body}"
-    return "".join([*lines[:start], *remarks, new, *kept, *lines[end:]])
+    head = f"{lines[start][: key.start_mark.column]}{key.value}:  {first}".rstrip() + "\n"
+    return "".join([*lines[:start], head, *remarks, body, *kept, *lines[end:]])
 
 
 def _remark(line: str, number: int, scalars: list[Node]) -> str:
