@@ -12,6 +12,7 @@ class Traits:
     id: str
     label: str
     description: str
+    enabled: bool
     #: The id of the nearest view around it that has one.
     holder: str
     #: The other names in its row, the most telling first.
