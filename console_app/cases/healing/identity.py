@@ -46,6 +46,8 @@ def unready(then: Traits | None, now: Traits) -> str:
     """Why a tap on the right control would not do what it did at recording, or ""."""
     if not now.enabled and (then is None or then.enabled):
         return f"{quoted(now.name)} is disabled"
+    if then and then.checked and now.checked and then.checked != now.checked:
+        return f"{quoted(now.name)} is already {now.checked}"
     return ""
 
 
