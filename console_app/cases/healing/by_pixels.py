@@ -1,7 +1,6 @@
 """Finds a target by its picture alone, for when there was or is no tree to ask."""
 
 from console_app.cases.healing.fingerprint import Fingerprint
-from console_app.cases.healing.identity import unready
 from console_app.cases.healing.landmarks import landmarks
 from console_app.cases.healing.patches import Canvas, is_dimmed, is_flat
 from console_app.cases.healing.survey import Survey
@@ -20,9 +19,8 @@ def heal_by_pixels(recorded: Fingerprint, canvas: Canvas, survey: Survey | None)
     candidates = [_candidate(recorded, s, survey) for s in seen]
     if refusal := _refusal(recorded, seen, canvas, survey):
         return Healing(None, refusal, candidates)
-    control = survey.at(*candidates[0].point) if survey else None
-    if control and (refusal := COVERED if control.hidden else unready(recorded.element, control.traits)):
-        return Healing(None, refusal, candidates)
+    if survey and (control := survey.at(*candidates[0].point)) and control.hidden:
+        return Healing(None, COVERED, candidates)
     return Healing(candidates[0], "same picture", candidates)
 
 
@@ -31,7 +29,7 @@ def _refusal(recorded: Fingerprint, seen: list[Sighting], canvas: Canvas, survey
     if same and is_dimmed(recorded.picture(), same[0].picture):
         return COVERED
     if recorded.screen and survey:
-        if not same_screen(recorded.screen, landmarks(survey), None, None):
+        if not same_screen(recorded.screen, landmarks(survey), None):
             return ANOTHER_SCREEN
     elif not same_picture(recorded.overview(), canvas.thumbnail()):
         return ANOTHER_SCREEN

@@ -42,15 +42,6 @@ def objection(then: Traits, now: Traits, screen: Landmarks) -> str:
     return ""
 
 
-def unready(then: Traits | None, now: Traits) -> str:
-    """Why a tap on the right control would not do what it did at recording, or ""."""
-    if not now.enabled and (then is None or then.enabled):
-        return f"{quoted(now.name)} is disabled"
-    if then and then.checked and now.checked and then.checked != now.checked:
-        return f"{quoted(now.name)} is already {now.checked}"
-    return ""
-
-
 def ground(then: Traits, now: Traits, evidence: Evidence, screen: Landmarks) -> str:
     """What makes this the recorded control, or "" if nothing does."""
     looks_same = (evidence.look or 0) >= _SAME_LOOK
@@ -61,7 +52,7 @@ def ground(then: Traits, now: Traits, evidence: Evidence, screen: Landmarks) -> 
     if not same_role(then, now):
         return "same id and similar label" if _own_id(then, now) and (evidence.label or 0) >= _ALIKE else ""
     if then.label and now.label:
-        return _renamed(then, now, evidence, screen)
+        return _renamed(then, now, evidence)
     if _own_id(then, now) and (id_words(then.id) or looks_same or evidence.neighbours >= _ALIKE):
         return "same id"
     if (evidence.id or 0) > _ALIKE and then.same_id == now.same_id == 1 and evidence.neighbours >= _ALIKE:
@@ -77,7 +68,7 @@ def ground(then: Traits, now: Traits, evidence: Evidence, screen: Landmarks) -> 
     return ""
 
 
-def _renamed(then: Traits, now: Traits, evidence: Evidence, screen: Landmarks) -> str:
+def _renamed(then: Traits, now: Traits, evidence: Evidence) -> str:
     alike = (evidence.label or 0) >= _ALIKE
     extended = alike and wording.extends(then.label, now.label)
     job = id_words(then.id)
@@ -95,23 +86,12 @@ def _renamed(then: Traits, now: Traits, evidence: Evidence, screen: Landmarks) -
         return "same label, with a count"
     if _repeats(then, now):
         # Among items, "Green tea" is not a new name for "Tea" or for "Black tea".
-        related = wording.continues(then.label, now.label) or _reworded(then, now, screen)
-        return "same neighbours, similar label" if alike and related and evidence.neighbours >= _ALIKE else ""
+        grown = alike and wording.continues(then.label, now.label) and evidence.neighbours >= _ALIKE
+        return "same neighbours, similar label" if grown else ""
     if extended:
         return "similar label"
     in_its_place = between_the_same(then, now) and evidence.role == 1
     return "same neighbours, similar label" if alike and in_its_place else ""
-
-
-def _reworded(then: Traits, now: Traits, screen: Landmarks) -> bool:
-    """A menu entry, with no data in its row, stayed by a neighbour and kept a word that was its alone."""
-    if then.row or now.row or wording.extends(then.label, now.label):
-        return False
-    stayed = any(old and old == new for old, new in ((then.before, now.before), (then.after, now.after)))
-    common = {word for label in screen.labels for word in wording.words(label)}
-    kept = set(wording.words(then.label)) & set(wording.words(now.label)) - common
-    # One Chinese character is only part of a word.
-    return stayed and len("".join(kept)) > 1
 
 
 def _among_equals(then: Traits, now: Traits, evidence: Evidence, screen: Landmarks) -> str:

@@ -7,7 +7,7 @@ from PIL import Image
 from console_app.cases.healing.by_pixels import heal_by_pixels
 from console_app.cases.healing.evidence import Evidence, weigh
 from console_app.cases.healing.fingerprint import Fingerprint
-from console_app.cases.healing.identity import ground, objection, unready
+from console_app.cases.healing.identity import ground, objection
 from console_app.cases.healing.landmarks import landmarks
 from console_app.cases.healing.patches import Canvas, is_dimmed, is_flat, resemblance
 from console_app.cases.healing.survey import Control, Survey
@@ -19,8 +19,7 @@ from tapdeck_agents.screen import Screen
 
 __all__ = ["Candidate", "Healing", "heal"]
 
-#: Below this score a control is too unlike the target to be named in a refusal.
-_WORTH_EXPLAINING = 0.25
+_LEAST_SCORE = 0.25
 #: The best must lead every other possible control by this much.
 _LEAD = 0.1
 #: A dialog makes any screen another, so above this score a covered control is the better explanation.
@@ -56,19 +55,17 @@ def _by_tree(
     patch = recorded.picture()
     fits = [_fit(recorded, then, marks, patch, control, canvas) for control in survey.controls]
     fits.sort(key=lambda fit: -fit.evidence.score)
-    possible = [f for f in fits if f.ground and not f.objection]
+    possible = [f for f in fits if f.ground and not f.objection and f.evidence.score >= _LEAST_SCORE]
     if not then.passive and any(not f.control.traits.passive for f in possible):
         # The rest are captions and titles that repeat a button's words.
         possible = [f for f in possible if not f.control.traits.passive]
-    best = possible[0].control.traits if possible else None
-    refusal = _refusal(fits, possible, same_screen(marks, landmarks(survey), then, best))
+    refusal = _refusal(fits, possible, same_screen(marks, landmarks(survey), then))
     if not refusal:
         fits.sort(key=lambda fit: fit is not possible[0])
     candidates = [_candidate(recorded, fit, survey) for fit in fits[:MOST_CANDIDATES]]
     if not refusal and not _lands(candidates[0].point, possible[0].control, survey):
         refusal = COVERED
-    # Asked of the winner alone, so that a lookalike never stands in for a disabled control.
-    if refusal := refusal or unready(then, possible[0].control.traits):
+    if refusal:
         return Healing(None, refusal, candidates)
     return Healing(candidates[0], possible[0].ground, candidates)
 
@@ -85,7 +82,7 @@ def _fit(
     look = None if is_flat(patch) else resemblance(patch, seen)
     evidence = weigh(recorded, then, control.traits, control.element.box, look)
     basis = ground(then, control.traits, evidence, marks)
-    worth_explaining = basis or evidence.score >= _WORTH_EXPLAINING
+    worth_explaining = basis or evidence.score >= _LEAST_SCORE
     covered = control.hidden or is_dimmed(patch, seen) or (control.overlapped and (look or 0) < _IN_VIEW)
     against = objection(then, control.traits, marks) if worth_explaining else ""
     return _Fit(control, evidence, basis, against, covered)

@@ -43,12 +43,6 @@ def role(element: Element) -> str:
     return "button" if takes_taps(element) else "text"
 
 
-def checked(tree: Tree, element: Element) -> str:
-    """A row stands for the switch inside it, unless that takes its own taps."""
-    toggles = (e for e in tree.family(element) if e.checkable and (e is element or not e.clickable))
-    return next(("on" if e.checked else "off" for e in toggles), "")
-
-
 def controls(tree: Tree) -> list[Element]:
     """What takes taps, and the words and icons outside those: many rows are not marked clickable."""
     parents = {e.parent for e in tree.elements}

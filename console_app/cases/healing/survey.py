@@ -90,8 +90,6 @@ class Survey:
             id=self._id(element),
             label=label,
             description="" if description == label else description,
-            enabled=element.enabled,
-            checked=naming.checked(self.tree, element),
             holder=next((naming.bare_id(e) for e in around if e.id), ""),
             row=self._rows[element.index].names,
             heads_row=self._rows[element.index].first == label,

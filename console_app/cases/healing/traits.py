@@ -12,9 +12,6 @@ class Traits:
     id: str
     label: str
     description: str
-    enabled: bool
-    #: "on" or "off" if a tap flips something, and otherwise "".
-    checked: str
     #: The id of the nearest view around it that has one.
     holder: str
     #: The other names in its row, the most telling first.

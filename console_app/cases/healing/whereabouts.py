@@ -8,18 +8,9 @@ from PIL import Image
 
 from console_app.cases.healing.patches import THUMBNAIL, pixels
 from console_app.cases.healing.traits import Landmarks, Traits
-from console_app.cases.healing.wording import (
-    counted,
-    extends,
-    is_phrase,
-    lasting,
-    numbered,
-    opposed,
-    plain,
-    renumbered,
-)
+from console_app.cases.healing.wording import extends, lasting, numbered, opposed, renumbered
 
-#: The share of labels and ids needed when the title agrees or there is none, and of words when in doubt.
+#: The share of labels and ids needed when the title agrees or there is none, and of words when it changed.
 _ENOUGH = 0.25
 _ENOUGH_RETITLED = 0.6
 #: Pages built from one layout share all their ids, so labels count double.
@@ -31,19 +22,16 @@ _DRAWN = 6
 _ENOUGH_DRAWN = 0.5
 
 
-def same_screen(then: Landmarks, now: Landmarks, target: Traits | None, found: Traits | None) -> bool:
-    """`found` is the control that would be taken for `target`."""
+def same_screen(then: Landmarks, now: Landmarks, target: Traits | None) -> bool:
     # The target's own name is no evidence: every dialog has an "OK".
     own = {lasting(name) for name in target.names} if target else set()
     if _switched(then.tab, now.tab, then, now):
         return False
     if then.title and now.title and not _same_title(then.title, now.title):
-        if not _may_be_retitled(then, now):
+        if _contrary(then.title, now.title) or _switched(then.title, now.title, then, now):
             return False
         # Ids and toolbar icons are the same on all of an app's pages, so only the words on it can speak.
         return (_shared(_lasting(then.texts) - own, _lasting(now.texts) - own) or 0) >= _ENOUGH_RETITLED
-    if target and found and _anchors(target, found, now):
-        return True
     labels = _shared(_lasting(then.labels) - own, _lasting(now.labels) - own)
     ids = _shared(set(then.ids), set(now.ids) - {target.id if target else ""}) if then.ids else None
     parts = [(weight, share) for weight, share in ((_LABELS, labels), (_IDS, ids)) if share is not None]
@@ -59,26 +47,8 @@ def same_picture(then: Image.Image, now: Image.Image) -> bool:
     return bool((drawn_a & drawn_b).sum() >= _ENOUGH_DRAWN * (drawn_a | drawn_b).sum())
 
 
-def _anchors(target: Traits, found: Traits, now: Landmarks) -> bool:
-    """It kept its label, and a written phrase ties it to the old screen however much else has changed."""
-    if plain(target.label) != plain(found.label) or not target.same_label == found.same_label == 1:
-        return False
-    ties = [(target.before, found.before), (target.after, found.after)]
-    if target.id and target.id == found.id:
-        ties.append((target.label, found.label))
-    return any(old == new and is_phrase(new) and new in now.texts for old, new in ties)
-
-
-def _may_be_retitled(then: Landmarks, now: Landmarks) -> bool:
-    """Two products or two folders differ in little but the title, so a wholly new one means another page."""
-    if _contrary(then.title, now.title) or _switched(then.title, now.title, then, now):
-        return False
-    # The title is only the first heading, and another may have come or gone above it.
-    return extends(then.title, now.title) or then.title in now.texts or now.title in then.texts
-
-
 def _same_title(then: str, now: str) -> bool:
-    return not _contrary(then, now) and (lasting(then) == lasting(now) or counted(then, now))
+    return not _contrary(then, now) and (lasting(then) == lasting(now) or extends(then, now))
 
 
 def _contrary(then: str, now: str) -> bool:

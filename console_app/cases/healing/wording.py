@@ -12,7 +12,6 @@ _WORD = re.compile(rf"[{_HAN}]|\d+|[^\W\d_{_HAN}]+")
 _NUMBER = re.compile(r"\d+|(?<=第)[一二三四五六七八九十百]+")
 #: "Item 2" and "第2集" name a thing. "Cart (2)", "2 items" and "17:54" count or measure one.
 _NUMBERED = re.compile(r"\D*[^\W\d_] ?#?\d+|.*第.+")
-_PHRASE = re.compile(rf"[^\W\d] .*[^\W\d]|[{_HAN}]{{4}}")
 #: Parts of an id that name the kind of view or its slot, and so say nothing about its job.
 _VIEW_WORDS = frozenset(
     re.findall(
@@ -102,11 +101,6 @@ def counted(one: str, other: str) -> bool:
 
 def numbered(label: str) -> bool:
     return bool(_NUMBERED.fullmatch(fold(label)))
-
-
-def is_phrase(label: str) -> bool:
-    """More than one word. Single words, such as "Save" or "确定", turn up all over an app."""
-    return bool(_PHRASE.search(label))
 
 
 def opposed(one: str, other: str) -> bool:
