@@ -20,10 +20,10 @@ from console_app.device.connect import driving
 from console_app.errors import BadInput, CouldNotRun
 from console_app.run.agent_loop import AgentLoop
 from console_app.run.agents import default_agent, open_agent
+from console_app.run.budget import Budget
 from console_app.run.desk import Desk
 from console_app.run.session import Session
 from console_app.store.database import Store
-from console_app.store.records import model_calls
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,8 +69,8 @@ def run_instruction(
                 session = Session(
                     phone, desk, store, clock, locked=True, instruction=instruction, **chosen.about
                 )
-                ending = await session.run(AgentLoop(chosen.agent, max_steps or settings.max_steps))
-        calls = model_calls(session.journal.steps)
+                ending = await session.run(AgentLoop(chosen, Budget.of(settings, max_steps)))
+        calls = session.journal.usage.calls
         return Result(session=session.record.id, device=phone.serial, model_calls=calls, **vars(ending))
 
     return _complete(run)

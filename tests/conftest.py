@@ -19,7 +19,17 @@ settings.register_profile("seeded", derandomize=True, max_examples=150, deadline
 settings.load_profile("seeded")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-OUTSIDE = ("API_BASE", "API_KEY", "MODEL_NAME", "TAPDECK_DIALECT", "ANDROID_SERIAL", "PASSWORD", "PASSWORD_2")
+OUTSIDE = (
+    "API_BASE",
+    "API_KEY",
+    "MODEL_NAME",
+    "TAPDECK_DIALECT",
+    "TAPDECK_SPACE",
+    "TAPDECK_SUBGOALS",
+    "ANDROID_SERIAL",
+    "PASSWORD",
+    "PASSWORD_2",
+)
 
 
 class MemoryKeyring(KeyringBackend):

@@ -4,30 +4,49 @@ from __future__ import annotations
 
 import asyncio
 import ipaddress
-import json
 import os
+import re
+import ssl
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from tapdeck_agents.agent import Completion, Messages
+from tapdeck_agents.chat_reply import BadReply, ChatReply, said
 from tapdeck_agents.describe import short
 
 if TYPE_CHECKING:
     import openai
 
+#: As a proxy: go straight to the endpoint, whatever the environment says.
+NO_PROXY = "none"
 _ADVICE = {
+    200: "Try again, or check the provider's status.",
     401: "Check the profile's key.",
     402: "The account has no credit left.",
     403: "Check that the key may use this model.",
     404: "Check the model's name, and that the address ends in the API's base path, usually /v1.",
+    407: "The proxy wants a password. Put it in HTTPS_PROXY.",
     413: "Lower the profile's picture size.",
     429: "Wait a little and try again, or check the account's quota.",
 }
+#: Options that some servers refuse by name, and can do without.
+_DISPENSABLE = (
+    "max_tokens", "max_completion_tokens", "temperature", "top_p", "seed", "frequency_penalty",
+    "stream_options", "stream",
+)  # fmt: skip
 
 
 class EndpointError(Exception):
     """No reply could be had. The message names the cause and the fix, and never holds the key."""
+
+    def __init__(self, message: str, status: int | None = None, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        #: The HTTP status, or None if the server gave none.
+        self.status = status
+        #: The least wait in seconds before another try, or None if trying again is no use.
+        self.retry_after = retry_after
 
 
 @dataclass(frozen=True)
@@ -38,28 +57,38 @@ class EndpointSpec:
     max_tokens: int | None = 2048
     temperature: float | None = 0.0
     deadline: float = 120.0
+    stream: bool = False
+    #: More fields for every request.
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    #: Empty follows the environment, except for a server on this computer.
+    proxy: str = ""
+    #: A PEM file of certificates to trust as well as the system's.
+    ca_file: str = ""
 
 
 class Endpoint:
     def __init__(self, spec: EndpointSpec) -> None:
         self._spec = spec
         self._client: openai.AsyncOpenAI | None = None
-        options = {"max_tokens": spec.max_tokens, "temperature": spec.temperature}
-        self._options: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+        options: dict[str, Any] = {"max_tokens": spec.max_tokens, "temperature": spec.temperature}
+        if spec.stream:
+            options |= {"stream": True, "stream_options": {"include_usage": True}}
+        self._options = {
+            name: value for name, value in {**options, **spec.extra_body}.items() if value is not None
+        }
 
-    async def complete(self, messages: Messages) -> Completion:
-        """Cancelling this closes the connection."""
+    async def complete(self, messages: Messages, on_text: Callable[[str], None] | None = None) -> Completion:
+        """Cancelling this closes the connection. `on_text` is given the reply as it grows."""
         if self._client is None:
             # Importing the SDK takes most of a second, which would freeze a window.
             self._client = await asyncio.to_thread(self._connect)
         try:
-            body = await asyncio.wait_for(self._request(self._client, messages), self._spec.deadline)
+            return await asyncio.wait_for(self._request(self._client, messages, on_text), self._spec.deadline)
         except asyncio.TimeoutError:
-            raise self._error(
-                f"did not answer within {self._spec.deadline:g} s",
-                "Try again, or raise the profile's deadline.",
-            ) from None
-        return self._completion(body)
+            what = f"did not answer within {self._spec.deadline:g} s"
+            raise self._error(what, "Try again, or raise the profile's deadline.") from None
+        except BadReply as error:
+            raise self._error(str(error), _advice(error.status or 404), error.status) from None
 
     async def close(self) -> None:
         if self._client is not None:
@@ -69,8 +98,8 @@ class Endpoint:
     def _connect(self) -> openai.AsyncOpenAI:
         import openai
 
-        key = self._spec.key
-        if not (key.isascii() and key.isprintable()):
+        spec = self._spec
+        if not (spec.key.isascii() and spec.key.isprintable()):
             raise EndpointError(
                 "The key holds characters that no key has. Copy it again, with nothing around it."
             )
@@ -81,81 +110,91 @@ class Endpoint:
         headers: dict[str, Any] = dict.fromkeys(
             ["OpenAI-Organization", "OpenAI-Project", *inherited], openai.omit
         )
-        headers["Authorization"] = f"Bearer {key or 'none'}"
-        local = _is_local(urlsplit(self._spec.base_url).hostname or "")
+        headers["Authorization"] = f"Bearer {spec.key or 'none'}"
+        direct = spec.proxy == NO_PROXY or (
+            not spec.proxy and _is_local(urlsplit(spec.base_url).hostname or "")
+        )
         try:
             # A redirect would carry the screen, and perhaps the key, to an address nobody chose.
-            http = openai.DefaultAsyncHttpxClient(follow_redirects=False, trust_env=not local)
+            http = openai.DefaultAsyncHttpxClient(
+                follow_redirects=False,
+                trust_env=not direct and not spec.proxy,
+                proxy=None if direct else spec.proxy or None,
+                verify=_trusting(spec.ca_file or os.environ.get("SSL_CERT_FILE", "")),
+            )
             client = openai.AsyncOpenAI(
-                base_url=self._spec.base_url,
-                api_key=key or "none",
+                base_url=spec.base_url,
+                api_key=spec.key or "none",
                 max_retries=0,
                 timeout=openai.Timeout(None, connect=10),
                 default_headers=headers,
                 http_client=http,
             )
         except Exception as error:  # The HTTP library has its own types for a bad address or proxy.
-            raise self._error(
-                f"cannot be used ({error})", "Check the address and the proxy variables."
-            ) from None
-        _ = client.chat.completions.with_raw_response  # Loads the rest of the SDK on this thread.
+            advice = "Check the address, the proxy and the certificate file."
+            raise self._error(f"cannot be used ({error})", advice) from None
+        _ = client.chat.completions.with_streaming_response  # Loads the rest of the SDK on this thread.
         return client
 
-    async def _request(self, client: openai.AsyncOpenAI, messages: Messages) -> str:
+    async def _request(
+        self, client: openai.AsyncOpenAI, messages: Messages, on_text: Callable[[str], None] | None
+    ) -> Completion:
+        import httpx2
         import openai
 
-        create: Any = client.chat.completions.with_raw_response.create
+        create: Any = client.chat.completions.with_streaming_response.create
         while True:
+            reply = ChatReply()
             try:
-                response = await create(
-                    model=self._spec.model, messages=[], extra_body={"messages": messages}, **self._options
-                )
+                body = {**self._options, "messages": messages}
+                async with create(model=self._spec.model, messages=[], extra_body=body) as response:
+                    async for data in response.iter_bytes():
+                        reply.feed(data)
+                        if reply.over:
+                            break
+                        if on_text and reply.so_far:
+                            on_text(reply.so_far)
+                return reply.completion()
             except openai.APIStatusError as error:
-                status, said = error.status_code, _said(error.response.text)
-                if status in (400, 422) and self._adapt(said):
-                    continue
-                raise self._error(f"answered {status}: {said}", _advice(status)) from None
-            except openai.APIConnectionError as error:
-                cause = str(error.__cause__ or "") or "no connection"
-                advice = "Check the address, and that the server is running."
-                raise self._error(f"cannot be reached ({cause})", advice) from None
-            return str(response.text)
+                status, text = error.status_code, error.response.text
+                if status not in (400, 422) or not self._adapt(text):
+                    wait = error.response.headers.get("retry-after", "")
+                    raise self._error(
+                        f"answered {status}: {said(text)}", _advice(status), status, wait
+                    ) from None
+            except (openai.APIConnectionError, httpx2.HTTPError) as error:
+                raise self._unreachable(error.__cause__ or error) from None
 
     def _adapt(self, refusal: str) -> bool:
         """Drop or rename the option that a server refuses, for the rest of this endpoint's life."""
-        for name in ("max_tokens", "max_completion_tokens", "temperature"):
-            if name in self._options and name in refusal:
+        for name in _DISPENSABLE:
+            if name in self._options and re.search(rf"(?<![a-z_]){name}(?![a-z_])", refusal):
                 value = self._options.pop(name)
                 if name == "max_tokens" and "max_completion_tokens" in refusal:
                     self._options["max_completion_tokens"] = value
+                if name == "stream":
+                    self._options.pop("stream_options", None)
                 return True
         return False
 
-    def _completion(self, text: str) -> Completion:
-        body = _json(text)
-        if isinstance(body, dict) and body.get("error"):
-            raise self._error(
-                f"reported an error: {_said(text)}", "Try again, or check the provider's status."
-            )
-        try:
-            choice = body["choices"][0]
-            message, usage = choice["message"], body.get("usage") or {}
-            return Completion(
-                _text(message.get("content")),
-                reasoning=_text(message.get("reasoning") or message.get("reasoning_content")),
-                cut_off=choice.get("finish_reason") == "length",
-                tokens_in=_count(usage.get("prompt_tokens")),
-                tokens_out=_count(usage.get("completion_tokens")),
-            )
-        except (TypeError, LookupError, AttributeError):
-            raise self._error(
-                f"sent something other than a chat reply: {_said(text)}", _ADVICE[404]
-            ) from None
+    def _unreachable(self, cause: BaseException) -> EndpointError:
+        what = f"cannot be reached ({str(cause) or 'no connection'})"
+        if "certificate" in str(cause).lower():
+            return self._error(what, "If your company inspects HTTPS, give the profile its certificate file.")
+        error = self._error(what, "Check the address, and that the server is running.")
+        # A connection that dropped may work next time. One that was refused will be refused again.
+        error.retry_after = None if type(cause).__name__ in ("ConnectError", "ProxyError") else 0
+        return error
 
-    def _error(self, what: str, advice: str) -> EndpointError:
+    def _error(self, what: str, advice: str, status: int | None = None, wait: str = "") -> EndpointError:
         if self._spec.key:
             what = what.replace(self._spec.key, "<key>")
-        return EndpointError(f"The endpoint {self._spec.base_url} {short(what, 400).rstrip('.')}. {advice}")
+        passing = status is not None and (status in (408, 429) or status >= 500)
+        return EndpointError(
+            f"The endpoint {self._spec.base_url} {short(what, 400).rstrip('.')}. {advice}",
+            status,
+            (float(wait) if re.fullmatch(r"\d{1,9}(\.\d+)?", wait, re.ASCII) else 0) if passing else None,
+        )
 
 
 def _advice(status: int) -> str:
@@ -173,32 +212,11 @@ def _is_local(host: str) -> bool:
         return host == "localhost"
 
 
-def _json(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-
-
-def _said(text: str) -> str:
-    """The server's own words, out of the several shapes that error bodies have."""
-    said = _json(text)
-    if isinstance(said, list) and said:
-        said = said[0]
-    for name in ("error", "message", "detail"):
-        if isinstance(said, dict) and said.get(name):
-            said = said[name]
-    if said is None and text.lstrip().startswith("<"):
-        return "a web page"
-    return _text(" ".join((said if isinstance(said, str) else text).split())) or "nothing"
-
-
-def _text(content: Any) -> str:
-    if isinstance(content, list):
-        content = "".join(str(part.get("text") or "") for part in content if isinstance(part, dict))
-    # Half of a surrogate pair is valid in JSON, but cannot be stored or printed.
-    return content.encode("utf-8", "replace").decode() if isinstance(content, str) else ""
-
-
-def _count(value: Any) -> int | None:
-    return value if isinstance(value, int) and 0 <= value < 2**53 else None
+def _trusting(ca_file: str) -> ssl.SSLContext | bool:
+    if not ca_file:
+        return True
+    context = ssl.create_default_context()
+    context.load_verify_locations(ca_file)
+    # Python 3.13 turns this on, and the certificates of many company proxies do not meet it.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context

@@ -19,7 +19,7 @@ from console_app.run.ending import Ending
 from console_app.run.journal import Watcher
 from console_app.run.session import Session
 from console_app.store.database import Store
-from console_app.store.records import SessionRecord, model_calls
+from console_app.store.records import SessionRecord
 
 Job = Case | Replay
 PASSING = ("passed", "healed", "flaky")
@@ -128,7 +128,7 @@ class Suite:
         verdict.attempts.append(session.journal.masked_session())
         verdict.seconds += self.clock.now() - began
         verdict.steps = len(session.journal.steps)
-        verdict.model_calls += model_calls(session.journal.steps)
+        verdict.model_calls += session.journal.usage.calls
         if ending.status in ("failed", "could_not_run") and len(verdict.attempts) <= self.retries:
             # Only a failure of the test makes a later pass flaky; a pulled cable does not.
             waiting.appendleft((job.again(ending.message) if ending.status == "failed" else job, verdict))

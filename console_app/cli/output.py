@@ -52,6 +52,10 @@ class Output:
             table.add_row(*map(_text, row))
         self._words.print(table, soft_wrap=False, width=None if self._words.is_terminal else 400)
 
+    def verbatim(self, text: str) -> None:
+        """A file's content on stdout, in UTF-8 whatever the console's encoding."""
+        typer.echo(text.encode(), nl=False)
+
     def result(self, data: Any) -> None:
         if self.as_json:
             # ASCII survives every console's encoding.

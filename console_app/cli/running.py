@@ -10,11 +10,11 @@ from console_app.config.settings import load_settings
 from console_app.device.connect import driving
 from console_app.run.agent_loop import AgentLoop
 from console_app.run.agents import default_agent, open_agent
+from console_app.run.budget import Budget
 from console_app.run.desk import Desk
 from console_app.run.session import Session
 from console_app.store.database import Store
-from console_app.store.records import model_calls
-from console_app.store.wording import session_state
+from console_app.store.wording import claim_words, cost_words, counted, session_state
 
 
 async def run_instruction(
@@ -24,7 +24,7 @@ async def run_instruction(
     agent: str | None,
     auto: bool,
     allow_risky: bool,
-    max_steps: int | None,
+    limits: tuple[int | None, float | None, int | None],
 ) -> int:
     settings, clock = load_settings(), Clock()
     # Without --auto, answers may also come down a pipe.
@@ -49,12 +49,16 @@ async def run_instruction(
                 **chosen.about,
             )
             with stopping_on_interrupt(session.stop):
-                ending = await session.run(AgentLoop(chosen.agent, max_steps or settings.max_steps))
-    steps = session.journal.steps
-    tone, words = session_state(session.record)
-    out.say((words, tone), f". {ending.message or ending.answer}".rstrip())
-    out.say((f"Session {session.record.id}", "neutral"))
-    out.result(
-        {"session": session.record.id, **vars(ending), "steps": len(steps), "model_calls": model_calls(steps)}
+                ending = await session.run(AgentLoop(chosen, Budget.of(settings, *limits)))
+    record, used = session.record, session.journal.usage
+    tone, words = session_state(record)
+    out.say(
+        (words, tone),
+        f". {ending.message or ending.answer} {claim_words(record)}".replace("  ", " ").rstrip(),
     )
+    spent = (counted(used.calls, "model call"), f"{used.tokens:,} tokens", cost_words(used.cost, record))
+    out.say((" · ".join(filter(None, (f"Session {record.id}", *(spent if used.calls else ())))), "neutral"))
+    counts = {"steps": len(session.journal.steps), "model_calls": used.calls, "cost": used.cost}
+    tokens = {"tokens_in": used.tokens_in, "tokens_out": used.tokens_out}
+    out.result({"session": record.id, **vars(ending), "claim": record.claim, **counts, **tokens})
     return EXIT_CODES.get(ending.status, 1)

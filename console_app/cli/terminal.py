@@ -5,6 +5,7 @@ import getpass
 import locale
 import re
 import sys
+from collections.abc import Callable
 
 from console_app.cli.output import Output
 from console_app.device.base import Device
@@ -13,8 +14,8 @@ from console_app.run.desk import Desk, Waiting
 from console_app.run.journal import Watcher
 from console_app.run.review import Decision, Review
 from console_app.run.secrets import placeholder
-from console_app.store.records import StepRecord
-from console_app.store.wording import step_state
+from console_app.store.records import EventRecord, StepRecord
+from console_app.store.wording import event_words, step_state
 from tapdeck_agents.action_json import InvalidAction, from_json
 from tapdeck_agents.actions import Action, Ask
 from tapdeck_agents.describe import quoted
@@ -52,7 +53,18 @@ def say_step(out: Output, step: StepRecord, *, live: bool = False) -> None:
 class Progress(Watcher):
     def __init__(self, out: Output) -> None:
         self._out = out
-        self._said = 0
+        self._said = self._events = 0
+        self._counting = False
+
+    def event_logged(self, event: EventRecord) -> None:
+        if event.number > self._events and (words := event_words(event)):
+            self._events = event.number
+            self._out.say((f"     {words}", "hand"))
+
+    def retrying(self, seconds: int, cause: str, give_up: Callable[[], None]) -> None:
+        if seconds and (seconds <= 3 or seconds % 10 == 0 or not self._counting):
+            self._out.say((f"     Trying again in {seconds} s. Ctrl+C stops the run.", "neutral"))
+        self._counting = bool(seconds)
 
     def step_changed(self, step: StepRecord) -> None:
         # Only once the screen afterwards is known can typed text be shown to be no password.
@@ -94,6 +106,8 @@ class Terminal:
         for text in (step.reasoning, step.problem, step.reply if step.problem else ""):
             if text:
                 self._out.say((text, "neutral"))
+        if step.objection:
+            self._out.say((step.objection, "edited"))
         if waiting.risk:
             self._out.say((f"Take care: {waiting.risk.reason}", "edited"))
         try:

@@ -3,15 +3,21 @@
 import os
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator
 
 from console_app.errors import BadInput
-from tapdeck_agents.dialects import DIALECTS
+from tapdeck_agents.dialects import DIALECTS, SPACES
 
 LITERAL = "literal"
 ENV = "env"
 
-_ENV_NAMES = {"base_url": "API_BASE", "model": "MODEL_NAME", "dialect": "TAPDECK_DIALECT"}
+_ENV_NAMES = {
+    "base_url": "API_BASE",
+    "model": "MODEL_NAME",
+    "dialect": "TAPDECK_DIALECT",
+    "space": "TAPDECK_SPACE",
+    "subgoals": "TAPDECK_SUBGOALS",
+}
 
 
 class Profile(BaseModel):
@@ -29,6 +35,34 @@ class Profile(BaseModel):
     deadline_seconds: float = Field(default=120, gt=0, le=3600)
     #: The longest side of the picture sent, in pixels.
     picture_size: int = Field(default=1280, ge=256, le=8192)
+    #: A name in SPACES, for a model that does not use its dialect's coordinates.
+    space: str = ""
+    #: A text file that replaces the dialect's prompt.
+    prompt_file: str = ""
+    #: More fields for every request.
+    extra_body: dict[str, JsonValue] = {}
+    stream: bool = True
+    retries: int = Field(default=3, ge=0, le=20)
+    #: An address, or "none". Empty follows the environment.
+    proxy: str = ""
+    #: A PEM file with a company's certificate.
+    ca_file: str = ""
+    #: For a million tokens. With neither, cost is not counted.
+    price_in: float = Field(default=0, ge=0, le=1e6)
+    price_out: float = Field(default=0, ge=0, le=1e6)
+    currency: str = Field(default="USD", min_length=1, max_length=8)
+    #: The parts of the runtime; docs/runtime.md describes them.
+    guard: bool = True
+    recovery: bool = True
+    subgoals: bool = True
+    planner: bool = False
+    reflector: bool = False
+    memory: bool = False
+
+    def cost(self, tokens_in: int | None, tokens_out: int | None) -> float | None:
+        if not (self.price_in or self.price_out) or tokens_in is None or tokens_out is None:
+            return None
+        return (tokens_in * self.price_in + tokens_out * self.price_out) / 1e6
 
     @field_validator("name")
     @classmethod
@@ -54,6 +88,32 @@ class Profile(BaseModel):
             raise ValueError(f"must be one of {', '.join(DIALECTS)}")
         return dialect.lower()
 
+    @field_validator("space")
+    @classmethod
+    def _known_space(cls, space: str) -> str:
+        if space and space.lower() not in SPACES:
+            raise ValueError(f"must be one of {', '.join(SPACES)}")
+        return space.lower()
+
+    @field_validator("proxy")
+    @classmethod
+    def _proxy_address(cls, proxy: str) -> str:
+        parts = urlsplit(proxy)
+        if proxy.lower() in ("", "none"):
+            return proxy.lower()
+        if parts.scheme not in ("http", "https", "socks5", "socks5h") or not parts.hostname:
+            raise ValueError("must be none, or an address such as http://127.0.0.1:7890")
+        if parts.username or parts.password:
+            raise ValueError("must hold no password, because it is saved; put such a proxy in HTTPS_PROXY")
+        return proxy
+
+    @field_validator("extra_body")
+    @classmethod
+    def _only_extras(cls, body: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        if body.keys() & {"model", "messages"}:
+            raise ValueError("must not set model or messages")
+        return body
+
     @field_validator("key_variable")
     @classmethod
     def _a_name(cls, name: str) -> str:
@@ -73,7 +133,9 @@ def env_profile() -> Profile:
             f"The profile “env” needs {' and '.join(missing)} in the environment. Set and try again."
         )
     try:
-        profile = Profile.model_validate({"name": "unnamed", "key_variable": "API_KEY", **given})
+        # Scripts that set these variables expect one request a step, so subgoals are off unless asked for.
+        defaults = {"name": "unnamed", "key_variable": "API_KEY", "subgoals": False}
+        profile = Profile.model_validate(defaults | given)
     except ValidationError as error:
         raise BadInput(explain(error, _ENV_NAMES) + ".") from error
     return profile.model_copy(update={"name": ENV})
@@ -88,6 +150,6 @@ def explain(error: ValidationError, names: dict[str, str] | None = None) -> str:
         said = "is not a setting; check its spelling"
     elif fault["type"] in ("missing", "string_too_short"):
         said = "is needed"
-    elif fault["type"] == "model_type":
+    elif fault["type"] in ("model_type", "dict_type"):
         said = "should be an object in braces"
     return f"{(names or {}).get(place, place)} {said.removeprefix('Input ').removeprefix('String ')}"

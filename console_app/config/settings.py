@@ -56,6 +56,9 @@ class Settings(_Section):
     #: How long auto-run shows an action in the window before performing it.
     preview_seconds: float = Field(default=0.8, ge=0, le=30)
     max_steps: int = Field(default=30, ge=1, le=10_000)
+    #: A run's other budgets. 0 is no limit.
+    max_seconds: float = Field(default=0, ge=0, le=1e6)
+    max_tokens: int = Field(default=0, ge=0, le=2_000_000_000)
 
     @field_validator("profiles")
     @classmethod

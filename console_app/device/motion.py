@@ -9,6 +9,8 @@ from tapdeck_agents.elements import Box
 
 #: One flag for each cell of a frame's sketch.
 Cells = NDArray[np.bool_]
+Shades = NDArray[np.uint8]
+_FINE = (270, 600)
 
 #: Levels of 255. Compression and scaling stay below this; the scrim behind a dialog does not.
 _NOISE = 20
@@ -56,3 +58,21 @@ def is_black(frame: Frame) -> bool:
     pixels = np.asarray(frame.sketch)
     margin = len(pixels) // 12
     return int(pixels[margin:-margin].max()) < 6
+
+
+def fine_print(frame: Frame) -> Shades:
+    """A grey copy, fine enough to show a digit change, without the status bar."""
+    small = frame.scaled(_FINE[::-1] if frame.landscape else _FINE)
+    rows = np.frombuffer(small.data, np.uint8, small.stride * small.size[1]).reshape(-1, small.stride)
+    shades = (
+        rows[:, : 4 * small.size[0]].reshape(small.size[1], -1, 4)[:, :, :3].mean(axis=2).astype(np.uint8)
+    )
+    return shades[round(len(shades) * _STATUS_BAR * (1.8 if frame.landscape else 1)) :]
+
+
+def differs_at_all(one: Shades, other: Shades) -> bool:
+    """Of two fine prints. Only a cursor does not count."""
+    if one.shape != other.shape:
+        return True
+    _, columns = np.nonzero(np.abs(one.astype(np.int16) - other) > _NOISE_ACROSS)
+    return bool(len(columns) > 2 and np.ptp(columns) >= 2)

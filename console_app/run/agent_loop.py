@@ -1,12 +1,19 @@
 """The driver that asks an agent for each step until it says that it is done."""
 
+import asyncio
+import math
+from typing import Any
+
+from console_app.run.agents import ChosenAgent
+from console_app.run.budget import Budget
 from console_app.run.ending import STOPPED, Ending
 from console_app.run.history import history
 from console_app.run.looking import View
+from console_app.run.runtime.supervisor import Ruling, Runtime, Supervisor
 from console_app.run.session import Session
 from console_app.store.records import StepRecord
 from tapdeck_agents.actions import Ask, Done, Fail
-from tapdeck_agents.agent import Agent, Proposal, Turn
+from tapdeck_agents.agent import Proposal, Turn
 from tapdeck_agents.endpoint import EndpointError
 
 #: How long a screen may go on loading before an agent's "I cannot see it" is believed.
@@ -14,61 +21,101 @@ _LOADING = 2.5
 
 
 class AgentLoop:
-    def __init__(self, agent: Agent, max_steps: int, instruction: str = "") -> None:
+    def __init__(self, chosen: ChosenAgent, budget: Budget, instruction: str = "") -> None:
         """`instruction` is given when the agent does only one part of the session."""
-        self._agent = agent
-        self._max_steps = max_steps
+        self._chosen = chosen
+        self._budget = budget
         self._instruction = instruction
-        self._first = 0
+        self._supervisor = Supervisor()
+        self._first = self._heard = 0
+        #: When the run would have begun, had it never waited for a person.
+        self._began = 0.0
 
     async def __call__(self, session: Session) -> Ending:
-        self._first, session.steerable = len(session.journal.steps), True
+        self._instruction = self._instruction or session.record.instruction
+        self._first = self._heard = len(session.journal.steps)
+        self._began, session.steerable = session.clock.now(), True
+        if model := self._chosen.model:
+            model.session = session
+            self._supervisor = Runtime(session, model, self._instruction)
         try:
-            return await self._loop(session)
+            ending = await self._loop(session)
         finally:
             session.steerable = False
+        if ending.status != "done":
+            session.record.claim = ""
+        return ending
 
     async def _loop(self, session: Session) -> Ending:
         view: View | None = None
         while True:
-            if await session.operator_done():
+            if await self._operator_came(session):
                 view = None
-            if (
-                sum(step.source == "agent" for step in session.journal.steps[self._first :])
-                >= self._max_steps
-            ):
-                limit = f"The run reached its limit of {self._max_steps} steps. Raise it, or ask for less."
-                return Ending("failed", "max_steps", limit)
+            own = session.journal.steps[self._first :]
+            used = sum(step.source == "agent" and step.decided_by != "runtime" for step in own)
+            seconds, tokens = session.clock.now() - self._began, session.journal.usage.tokens
+            if ending := self._budget.spent(used, seconds, tokens):
+                return ending
             async with session.turn():
                 seen, view = view, None
-                proposal, seen, seconds = await self._propose(session, seen)
-                outcome = await session.step(
-                    proposal, seen, "agent", timings={"think": round(seconds * 1000)}
-                )
-                view = outcome.after
-                if ending := _ending(outcome.step):
+                try:
+                    async with asyncio.timeout(
+                        self._budget.seconds - seconds if self._budget.seconds else None
+                    ):
+                        proposal, seen, fields = await self._propose(session, seen)
+                        ruling = await self._supervisor.rule(proposal, seen)
+                except TimeoutError:
+                    return self._budget.spent(0, math.inf, 0) or STOPPED
+                outcome = await session.step(proposal, seen, "agent", **fields, **_fields(ruling))
+                self._began += outcome.step.timings.get("review", 0) / 1000
+                if ending := _ending(outcome.step, ruling):
                     return ending
+                asked = session.journal.usage.calls
+                await self._supervisor.learn(outcome.step, seen, outcome.after)
+                # After more questions to the model, that screen is an old one.
+                view = outcome.after if asked == session.journal.usage.calls else None
 
-    async def _propose(self, session: Session, view: View | None) -> tuple[Proposal, View, float]:
-        clock, mask = session.clock, session.secrets.mask
+    async def _operator_came(self, session: Session) -> bool:
+        since = session.clock.now()
+        took_over = await session.operator_done()
+        self._began += session.clock.now() - since
+        new, self._heard = session.journal.steps[self._heard :], len(session.journal.steps)
+        if any(step.source in ("hand", "hint") for step in new):
+            self._supervisor.operator_acted(spoke=any(step.source == "hint" for step in new))
+        return took_over
+
+    async def _propose(self, session: Session, view: View | None) -> tuple[Proposal, View, dict[str, Any]]:
+        clock, mask, model = session.clock, session.secrets.mask, self._chosen.model
         deadline = clock.now() + _LOADING
         while True:
             view = view or await session.look()
+            notes = list(map(mask, await self._supervisor.notes(view)))
             events = history(session.journal.steps[self._first :], mask)
-            turn = Turn(mask(self._instruction or session.record.instruction), await view.screen(), events)
+            turn = Turn(mask(self._instruction), await view.screen(), events, notes)
             session.watcher.doing("thinking")
             began = clock.now()
             try:
-                proposal = await self._agent.propose(turn)
+                proposal = await self._chosen.agent.propose(turn)
             except EndpointError as error:
                 proposal = Proposal(None, problem=str(error))
             if not proposal.provisional or began >= deadline:
-                return proposal, view, clock.now() - began
+                cost = model.profile.cost(proposal.tokens_in, proposal.tokens_out) if model else None
+                return (
+                    proposal,
+                    view,
+                    {"timings": {"think": round((clock.now() - began) * 1000)}, "cost": cost},
+                )
             await clock.sleep(0.25)
             view = None
 
 
-def _ending(step: StepRecord) -> Ending | None:
+def _fields(ruling: Ruling) -> dict[str, Any]:
+    if ruling.sent_back:
+        return {"decided_by": "runtime", "note": ruling.sent_back}
+    return {"objection": ruling.objection.words} if ruling.objection else {}
+
+
+def _ending(step: StepRecord, ruling: Ruling) -> Ending | None:
     if step.outcome == "performed" and isinstance(step.action, Done):
         return Ending("done", answer=step.action.text)
     if step.outcome == "performed" and isinstance(step.action, Fail):
@@ -81,6 +128,10 @@ def _ending(step: StepRecord) -> Ending | None:
         return Ending("failed", "unreadable", f"The model's reply could not be read: {step.problem}.")
     if step.decided_by == "operator":
         return STOPPED
+    if ruling.objection:
+        return Ending(
+            "failed", ruling.objection.reason, f"{step.title} was not performed. {ruling.objection.words}"
+        )
     if isinstance(step.proposal, Ask):
         return Ending("failed", "question", f"The agent asked, and nobody was there: {step.proposal.text}")
     if step.risk:

@@ -4,13 +4,16 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from console_app.config.files import read_text
 from console_app.config.keys import read_key
 from console_app.config.profiles import ENV, LITERAL, Profile, env_is_set, env_profile
 from console_app.config.settings import Settings
 from console_app.errors import BadInput
-from tapdeck_agents.agent import Agent
+from console_app.run.model import Model
+from tapdeck_agents.agent import Agent, Complete
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.dialects import DIALECTS
 from tapdeck_agents.endpoint import Endpoint, EndpointSpec
@@ -24,6 +27,8 @@ class ChosenAgent:
     agent: Agent
     #: What the log says of it.
     about: dict[str, Any]
+    #: None for an agent that is no model, which the runtime leaves alone.
+    model: Model | None = None
 
 
 def agent_names(settings: Settings) -> list[str]:
@@ -62,28 +67,47 @@ async def open_agent(name: str, instruction: str, settings: Settings) -> AsyncIt
         yield ChosenAgent(literal, {"agent": LITERAL})
         return
     profile = find_profile(name, settings)
-    async with open_model(profile, await asyncio.to_thread(read_key, profile)) as model:
-        yield ChosenAgent(model, {"agent": profile.name, "model": profile.model, "dialect": profile.dialect})
+    async with open_endpoint(profile, await asyncio.to_thread(read_key, profile)) as endpoint:
+        model = Model(profile, endpoint)
+        setup = profile.model_dump(exclude={"name", "model", "dialect", "key_variable", "proxy", "ca_file"})
+        about = {"agent": profile.name, "model": profile.model, "dialect": profile.dialect, "setup": setup}
+        yield ChosenAgent(_model_agent(profile, model.complete), about, model)
 
 
 @contextlib.asynccontextmanager
 async def open_model(profile: Profile, key: str) -> AsyncIterator[ModelAgent]:
+    """The bare model, outside any session."""
     async with open_endpoint(profile, key) as endpoint:
-        yield ModelAgent(DIALECTS[profile.dialect], endpoint.complete, profile.picture_size)
+        yield _model_agent(profile, endpoint.complete)
 
 
 @contextlib.asynccontextmanager
 async def open_endpoint(profile: Profile, key: str) -> AsyncIterator[Endpoint]:
+    shared = {
+        name: getattr(profile, name)
+        for name in ("max_tokens", "temperature", "stream", "extra_body", "proxy")
+    }
+    ca_file = profile.ca_file and str(Path(profile.ca_file).expanduser())
     spec = EndpointSpec(
-        profile.base_url,
-        profile.model,
-        key,
-        profile.max_tokens,
-        profile.temperature,
-        profile.deadline_seconds,
+        profile.base_url, profile.model, key, deadline=profile.deadline_seconds, ca_file=ca_file, **shared
     )
     endpoint = Endpoint(spec)
     try:
         yield endpoint
     finally:
         await endpoint.close()
+
+
+def own_prompt(profile: Profile) -> str | None:
+    return (
+        read_text(Path(profile.prompt_file).expanduser()).replace("\r\n", "\n")
+        if profile.prompt_file
+        else None
+    )
+
+
+def _model_agent(profile: Profile, complete: Complete) -> ModelAgent:
+    dialect, prompt = DIALECTS[profile.dialect], own_prompt(profile)
+    return ModelAgent(
+        dialect, complete, profile.picture_size, system_prompt=prompt, space=profile.space or None
+    )

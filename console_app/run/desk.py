@@ -94,6 +94,7 @@ class Desk:
             while True:
                 self._changed.clear()
                 risk = await asyncio.to_thread(assess, action, review.view, self._rules()) if action else None
+                risk = risk or (Risk(review.step.risk) if review.step.risk else None)
                 if repair := review.step.repair:
                     risk = assess_name(repair["was"], self._rules()) or risk  # Renaming it made it no safer.
                 decision = await self._await_decision(review, risk)
@@ -112,7 +113,8 @@ class Desk:
         routine = action is not None and not isinstance(action, Ask) and (risk is None or self._allow_risky)
         if review.step.source == "healed":
             routine = risk is None and self._heal
-        automatic = (self._auto or review.step.source == "healed") and routine and not self._held
+        automatic = (self._auto or review.step.source == "healed") and routine
+        automatic = automatic and not self._held and not review.step.objection
         if self._person is None:
             return Decision("approved" if automatic else "stopped", "auto")
         self._person.show(Waiting(review, risk, automatic))

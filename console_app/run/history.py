@@ -24,6 +24,8 @@ def _events(step: StepRecord) -> list[Event]:
         return [Event(how, action, name, step.note if ", but " in step.note else "")]
     if step.source == "hand":
         return []
+    if step.decided_by == "runtime" and step.proposal:
+        return [Event("stale", action, name, step.note)]
     if step.outcome in ("failed", "cut_short", "stale"):
         return [Event("stale" if step.outcome == "stale" else "failed", action, name, step.note)]
     if step.proposal is None:

@@ -1,13 +1,14 @@
 """A session's steps as they happen: masked, written to the log, and shown to whoever watches."""
 
+from collections.abc import Callable
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from console_app.run.looking import View
 from console_app.run.secrets import Secrets
 from console_app.store.database import Store
-from console_app.store.masking import masked_session, masked_step, masked_tree
-from console_app.store.records import SessionRecord, Source, StepRecord
+from console_app.store.masking import masked_event, masked_session, masked_step, masked_tree
+from console_app.store.records import EventRecord, SessionRecord, Source, StepRecord, Usage, usage
 from console_app.store.writer import SessionWriter
 
 
@@ -15,6 +16,13 @@ class Watcher:
     """A front end. It is given masked copies, and may keep them."""
 
     def step_changed(self, step: StepRecord) -> None: ...
+
+    def event_logged(self, event: EventRecord) -> None: ...
+
+    def reply_grew(self, text: str) -> None: ...
+
+    def retrying(self, seconds: int, cause: str, give_up: Callable[[], None]) -> None:
+        """Called each second until the request is sent again, and with 0 when the wait is over."""
 
     def steps_dropped(self, last_kept: int) -> None: ...
 
@@ -30,6 +38,7 @@ class Journal:
     def __init__(self, store: Store, session: SessionRecord, secrets: Secrets, watcher: Watcher) -> None:
         self.session = session
         self.steps: list[StepRecord] = []
+        self.events: list[EventRecord] = []
         self._writer = SessionWriter(store, session.id)
         self._secrets = secrets
         self._watcher = watcher
@@ -60,6 +69,16 @@ class Journal:
         self._writer.step(masked)
         self._watcher.step_changed(masked)
 
+    def event(self, kind: str, /, **data: Any) -> None:
+        event = EventRecord(len(self.events) + 1, len(self.steps), kind, data)
+        self.events.append(event)
+        self._writer.event(masked_event(event, self._secrets.mask))
+        self._watcher.event_logged(masked_event(event, self._secrets.mask))
+
+    @property
+    def usage(self) -> Usage:
+        return usage(self.steps, self.events)
+
     def drop_after(self, step: StepRecord) -> None:
         del self.steps[step.number :]
         self._writer.drop_steps_after(step.number)
@@ -82,6 +101,8 @@ class Journal:
         self._watcher.session_changed(self.masked_session())
         for step in self.steps:
             self._watcher.step_changed(masked_step(step, self._secrets.mask))
+        for event in self.events:
+            self._watcher.event_logged(masked_event(event, self._secrets.mask))
 
     def masked_session(self) -> SessionRecord:
         self.session.secrets = self._secrets.names

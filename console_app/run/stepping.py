@@ -18,6 +18,7 @@ from console_app.store.pictures import without_pictures
 from console_app.store.records import Source, StepRecord
 from tapdeck_agents.actions import Action, Ask, Done, Fail, Type, Wait
 from tapdeck_agents.agent import Proposal
+from tapdeck_agents.describe import quoted
 from tapdeck_agents.target import target_of
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class Stepper:
         step.proposal, step.proposed_target = action, target_of(action, view.tree)
         step.reasoning, step.problem = proposal.reasoning or step.reasoning, proposal.problem or step.problem
         step.reply = proposal.reply
+        step.risk = f"the model warns: {quoted(proposal.caution)}." if proposal.caution else ""
         step.prompt = without_pictures(proposal.prompt) if proposal.prompt else None
         step.tokens_in, step.tokens_out = proposal.tokens_in, proposal.tokens_out
         self._journal.save(step)
@@ -72,6 +74,9 @@ class Stepper:
             self._journal.save(step)
 
     async def _see_through(self, step: StepRecord, view: View) -> View | None:
+        if step.decided_by == "runtime":
+            step.decision, step.outcome = "rejected", "not_performed"
+            return None
         with self._timing(step, "review"):
             decision = await self._reviewer.review(Review(masked_step(step, self._secrets.mask), view))
         action = await self._decided(step, decision, view)

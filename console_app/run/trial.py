@@ -1,6 +1,7 @@
-"""Tries a profile on the practice phone's first screen, and says in plain words what came back."""
+"""Tries a profile outside any run: on the practice phone's first screen, or on targets for calibration."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,11 +10,14 @@ from console_app.config.profiles import Profile
 from console_app.config.settings import Settings
 from console_app.device.base import PRACTICE
 from console_app.device.connect import connect
-from console_app.run.agents import open_model
+from console_app.errors import CouldNotRun
+from console_app.run.agents import open_endpoint, open_model, own_prompt
 from console_app.run.looking import look
 from tapdeck_agents.actions import Open
 from tapdeck_agents.agent import Turn
+from tapdeck_agents.calibration import Calibration, Shot, calibrate
 from tapdeck_agents.describe import describe, quoted
+from tapdeck_agents.dialects import DIALECTS
 from tapdeck_agents.endpoint import EndpointError
 from tapdeck_agents.target import target_of
 
@@ -46,3 +50,21 @@ async def try_profile(profile: Profile, key: str, clock: Clock) -> Trial:
     if (target and target.label == _WANTED) or isinstance(proposal.action, Open):
         return Trial("good", f"{took}: {did}.")
     return Trial("warning", f"{took}, but missed the {_WANTED} icon: {did}. It may not be able to aim taps.")
+
+
+async def calibrate_profile(
+    profile: Profile, key: str, on_shot: Callable[[Shot], object] | None = None
+) -> Calibration:
+    dialect, prompt = DIALECTS[profile.dialect], own_prompt(profile)
+    try:
+        async with open_endpoint(profile, key) as endpoint:
+            return await calibrate(
+                dialect,
+                endpoint.complete,
+                profile.picture_size,
+                system_prompt=prompt,
+                space=profile.space or None,
+                on_shot=on_shot,
+            )
+    except EndpointError as error:
+        raise CouldNotRun(str(error)) from error

@@ -4,13 +4,28 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from console_app.store.records import SessionRecord, StepRecord
+from console_app.store.records import EventRecord, SessionRecord, StepRecord
 from tapdeck_agents.actions import Action, Ask, Done, Fail, Type
 from tapdeck_agents.elements import Element
 from tapdeck_agents.target import Target
 from tapdeck_agents.tree import Tree
 
 Mask = Callable[[str], str]
+#: Keys whose values are our own words, which must survive even a secret that happens to spell one.
+_FIXED = (
+    "role",
+    "type",
+    "url",
+    "path",
+    "command",
+    "kind",
+    "state",
+    "signal",
+    "trigger",
+    "level",
+    "verdict",
+    "result",
+)
 
 
 def masked_session(session: SessionRecord, mask: Mask) -> SessionRecord:
@@ -19,7 +34,19 @@ def masked_session(session: SessionRecord, mask: Mask) -> SessionRecord:
 
 
 def masked_step(step: StepRecord, mask: Mask) -> StepRecord:
-    free = ("reasoning", "problem", "risk", "hint", "note", "reply", "prompt", "label", "selector", "repair")
+    free = (
+        "reasoning",
+        "problem",
+        "risk",
+        "hint",
+        "note",
+        "reply",
+        "prompt",
+        "objection",
+        "label",
+        "selector",
+        "repair",
+    )
     return replace(
         step,
         proposal=masked_action(step.proposal, mask),
@@ -29,6 +56,10 @@ def masked_step(step: StepRecord, mask: Mask) -> StepRecord:
         timings=dict(step.timings),
         **{name: masked_data(getattr(step, name), mask) for name in free},
     )
+
+
+def masked_event(event: EventRecord, mask: Mask) -> EventRecord:
+    return replace(event, data=masked_data(event.data, mask))
 
 
 def masked_action(action: Action | None, mask: Mask) -> Action | None:
@@ -53,10 +84,7 @@ def _masked_element(element: Element, mask: Mask) -> Element:
 
 def masked_data(data: Any, mask: Mask) -> Any:
     if isinstance(data, dict):
-        return {
-            k: v if k in ("role", "type", "url", "path", "command") else masked_data(v, mask)
-            for k, v in data.items()
-        }
+        return {k: v if k in _FIXED else masked_data(v, mask) for k, v in data.items()}
     if isinstance(data, list):
         return [masked_data(item, mask) for item in data]
     return mask(data) if isinstance(data, str) else data

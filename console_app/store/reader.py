@@ -1,6 +1,7 @@
 """Finds, reads and deletes logged sessions."""
 
 import contextlib
+import json
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ from filelock import Timeout
 from console_app.errors import BadInput
 from console_app.store import rows
 from console_app.store.database import Store, purge, transaction
-from console_app.store.records import ScreenRecord, SessionRecord, StepRecord
+from console_app.store.records import EventRecord, ScreenRecord, SessionRecord, StepRecord
 from tapdeck_agents.describe import quoted
 
 if TYPE_CHECKING:
@@ -77,6 +78,31 @@ class Sessions:
         return await self._store.run(
             lambda db: next(map(rows.read_step, db.query(query, [session, number])), None)
         )
+
+    async def events(self, session: str) -> list[EventRecord]:
+        query = "SELECT * FROM events WHERE session = ? ORDER BY number"
+        return await self._store.run(lambda db: list(map(rows.read_event, db.query(query, [session]))))
+
+    async def screen_rows(self, session: str) -> list[dict[str, Any]]:
+        """Each with its tree as data, and its picture as a hash."""
+        query = "SELECT number, app, picture, no_tree, tree FROM screens WHERE session = ? ORDER BY number"
+        found = await self._store.run(lambda db: list(db.query(query, [session])))
+        return [row | {"tree": json.loads(row["tree"] or "null")} for row in found]
+
+    async def judge(self, session: str, verdict: str, by: str = "operator") -> SessionRecord:
+        """An empty verdict takes an earlier one back."""
+
+        def write(db: "Database") -> SessionRecord:
+            record = self._get(db, session)
+            if record.status == "running":
+                raise BadInput(f"Session {record.id} is still running. Judge it when it has ended.")
+            with transaction(db):
+                db.table("sessions").update(
+                    record.id, {"verdict": verdict, "verdict_by": by if verdict else ""}
+                )
+            return self._get(db, session)
+
+        return await self._store.run(write)
 
     async def screen(self, session: str, number: int | None) -> ScreenRecord | None:
         def read(db: "Database") -> ScreenRecord | None:

@@ -1,5 +1,6 @@
 """A session, a step and a screen as the log holds them. docs/database.md describes each field."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -15,7 +16,7 @@ Status = Literal[
 ]
 Source = Literal["agent", "hand", "hint", "replay", "healed", "popup", "command", "check"]
 Verdict = Literal["", "approved", "edited", "rejected", "answered", "stopped"]
-Decider = Literal["", "operator", "auto", "replay"]
+Decider = Literal["", "operator", "auto", "replay", "runtime"]
 Result = Literal[
     "waiting",
     "intended",
@@ -60,6 +61,13 @@ class SessionRecord:
     app_version: str = ""
     crashes: list[str] = field(default_factory=list)
     phone_log: str = ""
+    #: The profile's settings that shape a run.
+    setup: dict[str, Any] | None = None
+    #: What the evidence made of the agent's "done".
+    claim: Literal["", "confirmed", "unconfirmed", "unchecked"] = ""
+    #: Whether the task was really achieved, and who says so.
+    verdict: Literal["", "success", "failure"] = ""
+    verdict_by: str = ""
 
 
 @dataclass
@@ -88,6 +96,9 @@ class StepRecord:
     tokens_out: int | None = None
     reply: str | None = None
     prompt: Messages | None = None
+    cost: float | None = None
+    #: Why the runtime would not let auto-run perform it.
+    objection: str = ""
     #: Its title, for a step that is not named by its action.
     label: str = ""
     #: The file and line of a flow's command.
@@ -127,8 +138,41 @@ def failed_step(steps: list[StepRecord], session: SessionRecord) -> StepRecord |
     return next(reversed(named or failures), None)
 
 
-def model_calls(steps: list[StepRecord]) -> int:
-    return sum(step.reply is not None for step in steps)
+@dataclass(frozen=True)
+class EventRecord:
+    """Something that the runtime noticed, decided or asked."""
+
+    number: int
+    #: The number of the last step before it, or 0.
+    step: int
+    kind: str
+    data: dict[str, Any]
+    at: str = field(default_factory=timestamp)
+
+
+@dataclass(frozen=True)
+class Usage:
+    calls: int
+    tokens_in: int
+    tokens_out: int
+    #: None when no call had a price.
+    cost: float | None
+
+    @property
+    def tokens(self) -> int:
+        return self.tokens_in + self.tokens_out
+
+
+def usage(steps: Sequence[StepRecord], events: Sequence[EventRecord] = ()) -> Usage:
+    """Of every call to a model: for a step's action, or for one of the runtime's questions."""
+    calls = [vars(s) for s in steps if s.reply is not None] + [
+        e.data for e in events if e.kind == "model_call"
+    ]
+    costs = [call["cost"] for call in calls if call.get("cost") is not None]
+    tokens_in, tokens_out = (
+        sum(call.get(name) or 0 for call in calls) for name in ("tokens_in", "tokens_out")
+    )
+    return Usage(len(calls), tokens_in, tokens_out, sum(costs) if costs else None)
 
 
 @dataclass(frozen=True)

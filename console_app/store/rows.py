@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
-from console_app.store.records import SessionRecord, StepRecord
+from console_app.store.records import EventRecord, SessionRecord, StepRecord
 from tapdeck_agents.action_json import from_json, to_json
 from tapdeck_agents.elements import Box, Element
 from tapdeck_agents.target import Target
@@ -24,6 +24,8 @@ _JSON_COLUMNS = {
     "crashes",
     "selector",
     "repair",
+    "setup",
+    "data",
 }
 _ELEMENT_DEFAULTS = {f.name: f.default for f in fields(Element)}
 
@@ -62,6 +64,10 @@ def read_step(row: Mapping[str, Any]) -> StepRecord:
     data |= {name: from_json(data[name], any_key=True) for name in _ACTIONS if data[name]}
     data |= {name: read_target(data[name]) for name in _TARGETS if data[name]}
     return StepRecord(**data)
+
+
+def read_event(row: Mapping[str, Any]) -> EventRecord:
+    return EventRecord(**_from_row(row, EventRecord))
 
 
 def read_target(data: Mapping[str, Any]) -> Target:

@@ -18,7 +18,8 @@ def _version_1(db: Database) -> None:
             started_at TEXT NOT NULL, ended_at TEXT, version TEXT NOT NULL,
             secrets TEXT NOT NULL, start_state TEXT,
             case_path TEXT NOT NULL, app TEXT NOT NULL, app_version TEXT NOT NULL,
-            crashes TEXT NOT NULL, phone_log TEXT NOT NULL)""",
+            crashes TEXT NOT NULL, phone_log TEXT NOT NULL,
+            setup TEXT, claim TEXT NOT NULL, verdict TEXT NOT NULL, verdict_by TEXT NOT NULL)""",
         """CREATE TABLE pictures (
             hash TEXT PRIMARY KEY, width INTEGER NOT NULL, height INTEGER NOT NULL,
             thumbnail BLOB NOT NULL, data BLOB NOT NULL)""",
@@ -34,7 +35,12 @@ def _version_1(db: Database) -> None:
             risk TEXT NOT NULL, decision TEXT NOT NULL, decided_by TEXT NOT NULL, hint TEXT NOT NULL,
             action TEXT, target TEXT, outcome TEXT NOT NULL, note TEXT NOT NULL, timings TEXT NOT NULL,
             tokens_in INTEGER, tokens_out INTEGER, reply TEXT, prompt TEXT,
+            cost REAL, objection TEXT NOT NULL,
             label TEXT NOT NULL, place TEXT NOT NULL, selector TEXT, repair TEXT,
+            PRIMARY KEY (session, number))""",
+        """CREATE TABLE events (
+            session TEXT NOT NULL REFERENCES sessions(id) ON DELETE CASCADE, number INTEGER NOT NULL,
+            step INTEGER NOT NULL, at TEXT NOT NULL, kind TEXT NOT NULL, data TEXT NOT NULL,
             PRIMARY KEY (session, number))""",
         "CREATE INDEX sessions_by_start ON sessions (started_at)",
         "CREATE INDEX sessions_running ON sessions (id) WHERE status = 'running'",

@@ -1,11 +1,11 @@
 """How a step's and a session's state are put in words, the same in the window and the terminal."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from console_app.store.records import SessionRecord, StepRecord
+from console_app.store.records import EventRecord, SessionRecord, StepRecord
 from tapdeck_agents.describe import describe, quoted, short
 
 Tone = Literal["good", "edited", "hand", "waiting", "neutral", "bad"]
@@ -66,6 +66,48 @@ def session_title(session: SessionRecord) -> str:
     return {"replay": "Replay: ", "case": "Case: "}.get(session.kind, "") + short(session.instruction, 160)
 
 
+def claim_words(session: SessionRecord) -> str:
+    return {
+        "confirmed": "The evidence agrees with the model's claim.",
+        "unconfirmed": "The evidence does not confirm the model's claim. Check the screen.",
+        "unchecked": "This is the model's own claim. Check the screen.",
+    }.get(session.claim, "")
+
+
+def cost_words(cost: float | None, session: SessionRecord) -> str:
+    return "" if cost is None else f"{cost:.4f} {(session.setup or {}).get('currency', '')}".strip()
+
+
+def event_words(event: EventRecord) -> str:
+    """Empty for an event that its step already shows."""
+    data = event.data
+    match event.kind:
+        case "subgoal":
+            return f"Subgoal {data['state']}: {data['text']} ({evidence_words(data)})"
+        case "progress":
+            return f"Progress, as the model sees it: {data['verdict']}. {data['evidence']}".strip()
+        case "loop":
+            return f"Going nowhere: {data['detail']}."
+        case "recovery":
+            return f"Recovery {data['id']} begins, at the level of the {data['level']}."
+        case "tree_request":
+            return "The screen's elements go into the prompt."
+        case "claim":
+            return f"The claim of done is {data['state']}. {data['evidence']}".strip()
+        case "advice":
+            return f"The {data['role']} says: {data['text']}"
+        case "endpoint_retry" | "endpoint_failure":
+            return f"A request failed: {data['cause']}"
+    return ""
+
+
+def evidence_words(subgoal: Mapping[str, Any]) -> str:
+    template = {"app": "{} is in front", "text": "the screen says “{}”"}.get(
+        subgoal["kind"], "it looks so: {}"
+    )
+    return template.format(subgoal["value"])
+
+
 def started(session: SessionRecord) -> str:
     """In local time."""
     return f"{datetime.fromisoformat(session.started_at).astimezone():%Y-%m-%d %H:%M}"
@@ -84,6 +126,8 @@ def step_state(step: StepRecord, *, live: bool = False) -> State:
     if step.decision == "answered":
         return State("hand", f"Answered {quoted(step.hint)}")
     if step.outcome == "not_performed":
+        if step.decided_by == "runtime":
+            return State("edited", "Held back" if step.proposal else "Asked again")
         if step.decision == "rejected":
             return State("bad", "Rejected" if step.proposal else "Asked again")
         return State("neutral", "Not performed")

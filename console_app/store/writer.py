@@ -11,9 +11,9 @@ from PIL import Image
 
 from console_app.store import rows
 from console_app.store.database import Store, purge, transaction
-from console_app.store.masking import Mask, masked_session, masked_step, masked_tree
+from console_app.store.masking import Mask, masked_event, masked_session, masked_step, masked_tree
 from console_app.store.pictures import picture_row
-from console_app.store.records import SessionRecord, StepRecord
+from console_app.store.records import EventRecord, SessionRecord, StepRecord
 from tapdeck_agents.tree import Tree
 
 if TYPE_CHECKING:
@@ -42,6 +42,9 @@ class SessionWriter:
 
     def step(self, step: StepRecord) -> None:
         self._put("steps", {"session": self._id, **rows.step_data(step)})
+
+    def event(self, event: EventRecord) -> None:
+        self._put("events", {"session": self._id, **vars(event)})
 
     def drop_steps_after(self, number: int) -> None:
         def drop(db: "Database") -> None:
@@ -81,6 +84,8 @@ class SessionWriter:
                 for row in list(db.query("SELECT * FROM steps WHERE session = ?", own)):
                     step = masked_step(rows.read_step(row), mask)
                     _upsert(db, "steps", {"session": self._id, **rows.step_data(step)})
+                for row in list(db.query("SELECT * FROM events WHERE session = ?", own)):
+                    _upsert(db, "events", row | vars(masked_event(rows.read_event(row), mask)))
                 for row in list(
                     db.query("SELECT * FROM screens WHERE session = ? AND tree IS NOT NULL", own)
                 ):

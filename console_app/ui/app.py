@@ -4,8 +4,10 @@ import asyncio
 import logging
 import signal
 import sys
+from collections.abc import AsyncGenerator
 from concurrent.futures import ThreadPoolExecutor
 from logging.handlers import RotatingFileHandler
+from typing import Any
 
 import qasync
 from PySide6.QtCore import QSize
@@ -23,6 +25,13 @@ def make_loop(app: QApplication) -> asyncio.AbstractEventLoop:
     loop: asyncio.AbstractEventLoop = qasync.QEventLoop(app)
     loop.set_default_executor(ThreadPoolExecutor(8, "tapdeck-work"))
     asyncio.set_event_loop(loop)
+
+    def finish(generator: AsyncGenerator[Any, Any]) -> None:
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(loop.create_task, generator.aclose())
+
+    # asyncio.run closes an async generator that was left early. qasync does not.
+    sys.set_asyncgen_hooks(finalizer=finish)
     # Clean-up is asynchronous, and would be cut short if Qt quit with the window.
     app.setQuitOnLastWindowClosed(False)
     return loop

@@ -2,14 +2,18 @@
 
 import asyncio
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
+from console_app.audit.export import jsonl, session_events
+from console_app.config.files import write_whole
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord, failed_step
-from console_app.ui.dialogs.questions import confirm
+from console_app.ui.dialogs.audit import AuditDialog
+from console_app.ui.dialogs.questions import choose_file, confirm
 from console_app.ui.look.button import Button
 from console_app.ui.look.controls import EmptyState
 from console_app.ui.look.layout import STRETCH, column, named, row, surface
@@ -43,8 +47,21 @@ class SessionsView(QStackedWidget):
         self.open = Button("Open", self._open_chosen)
         self.replay = Button("Replay", self._replay_chosen, icon="replay")
         self.save = Button("Save as case…", self._save_chosen, icon="content-save-outline")
+        self.audit = Button("Audit…", self._audit, icon="chart-box-outline")
+        self.export = Button("Export…", lambda: tasks.start(self._export()), icon="export-variant")
         self.delete = Button("Delete", self._delete_chosen, icon="trash-can-outline")
-        bar = row((self.search, 1), 8, self.tally, STRETCH, self.open, self.replay, self.save, self.delete)
+        bar = row(
+            (self.search, 1),
+            8,
+            self.tally,
+            STRETCH,
+            self.open,
+            self.replay,
+            self.save,
+            self.export,
+            self.audit,
+            self.delete,
+        )
         self._list = surface("", column(bar, (self.table, 1), (self.empty, 1), gap=16, margins=24))
         self.panes = ThreePanes(sessions, tasks)
         self.back = Button("All sessions", self.show_list, kind="quiet", icon="chevron-left")
@@ -115,6 +132,7 @@ class SessionsView(QStackedWidget):
         self.open.setEnabled(chosen == 1)
         self.replay.setEnabled(chosen == 1)
         self.save.setEnabled(chosen == 1 and not self.table.chosen()[0].case_path)
+        self.export.setEnabled(chosen > 0)
         self.delete.setEnabled(chosen > 0)
 
     def _open_chosen(self) -> None:
@@ -129,6 +147,20 @@ class SessionsView(QStackedWidget):
         if chosen := self._chosen():
             self._sequels.save(chosen[0])
 
+    def _audit(self) -> None:
+        """Of the chosen sessions if there are several, else of all that the search finds."""
+        chosen = [session.id for session in reversed(self._chosen())]
+        choice = (chosen, None) if len(chosen) > 1 else ([], self.search.text())
+        AuditDialog(self, self._sessions, self._tasks, *choice).show()
+
+    async def _export(self) -> None:
+        chosen = self._chosen()
+        start = Path.home() / f"{chosen[0].id if len(chosen) == 1 else 'sessions'}.jsonl"
+        if path := await choose_file(self, "Export every event", start, "JSON lines (*.jsonl)", save=True):
+            text = "".join([jsonl(await session_events(self._sessions, session.id)) for session in chosen])
+            await asyncio.to_thread(write_whole, path, text.encode())
+            self._tasks.told.emit(f"Saved {path}.")
+
     def _delete_chosen(self) -> None:
         if chosen := self._chosen():
             self._tasks.start(self._delete(chosen))
@@ -138,6 +170,7 @@ class SessionsView(QStackedWidget):
         steps = await self._sessions.steps(session_id, prompts=False)
         self.panes.show_session(session)
         self.panes.model.reset(steps)
+        self.panes.show_events(await self._sessions.events(session_id))
         self.panes.release()
         self.result.show_session(session, steps)
         self.setCurrentWidget(self.panes)

@@ -2,9 +2,11 @@
 
 from PySide6.QtWidgets import QFrame
 
-from console_app.store.records import StepRecord
+from console_app.store.records import usage
+from console_app.store.wording import cost_words, counted
 from console_app.ui.look.layout import STRETCH, row
 from console_app.ui.look.text import Badge, Label
+from console_app.ui.panes.three_panes import ThreePanes
 from console_app.ui.state.keyboard import Owner
 from console_app.ui.state.phones import Phones
 
@@ -37,18 +39,19 @@ class StatusBar(QFrame):
         else:
             self.keyboard.set("neutral", "Keyboard: the window", "keyboard-outline")
 
-    def show_counts(self, steps: list[StepRecord], limit: int | None) -> None:
+    def show_counts(self, run: ThreePanes, limit: int | None) -> None:
         """`limit` is given while an agent is running."""
-        asked = [step for step in steps if step.reply is not None]
-        parts = []
+        steps, parts = run.model.steps, []
+        used = usage(steps, run.events)
         if limit:
-            parts.append(f"Step {sum(step.source == 'agent' for step in steps)} of at most {limit}")
+            taken = sum(step.source == "agent" and step.decided_by != "runtime" for step in steps)
+            parts.append(f"Step {taken} of at most {limit}")
         elif steps:
-            parts.append(f"{len(steps)} step{'s' * (len(steps) != 1)}")
-        if asked:
-            parts.append(f"Model {asked[-1].timings.get('think', 0) / 1000:.1f} s")
-            tokens = sum((step.tokens_in or 0) + (step.tokens_out or 0) for step in asked)
-            parts.append(f"{tokens:,} tokens" if tokens else "Tokens unknown")
+            parts.append(counted(len(steps), "step"))
+        if used.calls and run.session:
+            parts.append(counted(used.calls, "model call"))
+            parts.append(f"{used.tokens:,} tokens" if used.tokens else "Tokens unknown")
+            parts.append(cost_words(used.cost, run.session))
         elif steps:
             parts.append("No model calls")
-        self.counts.setText("     ".join(parts))
+        self.counts.setText("     ".join(filter(None, parts)))

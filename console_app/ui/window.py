@@ -182,9 +182,7 @@ class Window(QWidget):
         self.status.show_connection(self.phones)
         self.status.show_keyboard(owner, running=runs.steerable and operating and not runs.recording)
         limited = runs.session and runs.session.record.kind == "run"
-        self.status.show_counts(
-            self.operate.model.steps, self.preferences.settings.max_steps if limited else None
-        )
+        self.status.show_counts(self.operate, self.preferences.settings.max_steps if limited else None)
         # A key is shown on a button only while it would work.
         keys_work = owner == "proposal" and operating
         card = self.operate.proposal

@@ -1,10 +1,14 @@
 import asyncio
 import json
+import shutil
+import ssl
+import subprocess
 
 import pytest
 
 from tapdeck_agents.endpoint import Endpoint, EndpointError, EndpointSpec
-from tests.support.endpoint import HANG, LoopbackEndpoint, Raw, chat
+from tests.support.endpoint import HANG, LoopbackEndpoint, Raw, Stream, chat
+from tests.support.rig import until
 
 HELLO = [{"role": "user", "content": "hello"}]
 
@@ -98,9 +102,79 @@ def test_reads_parts_reasoning_and_the_finish_reason():
     )
     with LoopbackEndpoint(reply) as server:
         completion = ask(server.url)
-    assert (completion.text, completion.reasoning, completion.cut_off) == ("a?", "hm", True)
+    assert (completion.text, completion.reasoning, completion.cut_off) == ("a\ufffd", "hm", True)
 
 
 def test_missing_usage_is_unknown_not_zero():
     with LoopbackEndpoint(Raw('{"choices": [{"message": {"content": null}}]}')) as server:
         assert ask(server.url).tokens_in is None
+
+
+def test_a_stream_is_put_together_as_it_comes():
+    call = {"index": 0, "function": {"name": "mobile_use", "arguments": '{"action": '}}
+    deltas = [
+        {"reasoning_content": "想"},
+        {"content": "\ud83d"},
+        {"content": "\ude00"},
+        {"tool_calls": [call]},
+    ]
+    deltas.append({"tool_calls": [{"index": 0, "function": {"arguments": '"wait"}'}}]})
+    seen = []
+
+    async def run():
+        endpoint = Endpoint(EndpointSpec(server.url, "m", stream=True, extra_body={"top_p": 0.5}))
+        try:
+            return await endpoint.complete([], seen.append)
+        finally:
+            await endpoint.close()
+
+    heard = lambda: asyncio.run(until(lambda: seen))  # noqa: E731
+    chunks = [{"choices": [{"delta": delta}]} for delta in deltas]
+    with LoopbackEndpoint(Stream([chunks[0], heard, *chunks[1:]])) as server:
+        done = asyncio.run(run())
+    assert (seen[0], done.reasoning, done.tokens_in) == ("想", "想", 9)
+    assert done.text == '😀\n<tool_call>{"name": "mobile_use", "arguments": {"action": "wait"}}</tool_call>'
+    assert (server.requests[0]["stream"], server.requests[0]["top_p"]) == (True, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("response", "status", "retry_after"),
+    [
+        (Stream(['{"kind": "tap", "x": 1, "y": 2}'], finished=False), 502, 0),
+        (Stream(["a", {"error": {"code": 429, "message": "slow down"}}]), 429, 0),
+        (Raw('[{"error": {"message": "busy"}}]', 503, {"Retry-After": "7"}), 503, 7),
+        (Raw('{"error": {"code": 402, "message": "no credit"}}'), 402, None),
+    ],
+)
+def test_a_fault_says_whether_to_try_again(response, status, retry_after):
+    with LoopbackEndpoint(response) as server, pytest.raises(EndpointError) as raised:
+        ask(server.url, stream=True)
+    assert (raised.value.status, raised.value.retry_after) == (status, retry_after)
+
+
+def test_a_server_that_refuses_to_stream_is_asked_plainly():
+    refusals = (Raw(f'{{"error": "unknown field {name}"}}', 400) for name in ("stream_options", "stream"))
+    with LoopbackEndpoint(*refusals, "hi") as server:
+        ask(server.url, stream=True)
+    assert [{"stream", "stream_options"} & set(body) for body in server.requests[1:]] == [{"stream"}, set()]
+
+
+def test_a_profiles_proxy_is_used():
+    with LoopbackEndpoint("proxied") as proxy, LoopbackEndpoint("direct") as server:
+        ask(server.url, proxy=proxy.url.removesuffix("/v1"))
+    assert (len(proxy.requests), server.requests) == (1, [])
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
+def test_a_company_certificate_is_trusted_only_when_given(tmp_path):
+    pem, key = tmp_path / "公司.pem", tmp_path / "key.pem"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*make.split(), "-keyout", key, "-out", pem], check=True, capture_output=True)
+    context, server = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), LoopbackEndpoint("hi")
+    context.load_cert_chain(pem, key)
+    server._server.socket = context.wrap_socket(server._server.socket, server_side=True)
+    with server:
+        with pytest.raises(EndpointError, match="certificate file"):
+            ask(server.url.replace("http", "https"))
+        ask(server.url.replace("http", "https"), ca_file=str(pem))
+    assert len(server.requests) == 1

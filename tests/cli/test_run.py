@@ -82,8 +82,7 @@ def test_bad_input_and_missing_phones_have_their_exit_codes(arguments, code, wor
 )
 def test_a_model_from_the_environment(fast, monkeypatch, home, script, code, reason):
     with LoopbackEndpoint(*script) as endpoint:
-        for name, value in endpoint.env.items():
-            monkeypatch.setenv(name, value)
+        endpoint.set_env(monkeypatch)
         ran = tapdeck("run", "do it", "--auto", "--max-steps", 2, *PRACTICE)
     assert (ran.code, ran.json["reason"]) == (code, reason)
     assert endpoint.headers[0]["authorization"] == "Bearer sk-loopback-key"

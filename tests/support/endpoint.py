@@ -19,6 +19,14 @@ class Raw:
     headers: dict = field(default_factory=dict)
 
 
+@dataclass
+class Stream:
+    """In a script: events. A text is a piece of the reply, a dict a whole chunk; a function is called."""
+
+    pieces: list
+    finished: bool = True
+
+
 class LoopbackEndpoint:
     """Each request takes the next item of `script`: a reply's text, an action as a dict, Raw or HANG.
 
@@ -47,6 +55,11 @@ class LoopbackEndpoint:
         self._server.server_close()
         self._thread.join()
 
+    def set_env(self, monkeypatch):
+        """Make this the profile `env`."""
+        for name, value in self.env.items():
+            monkeypatch.setenv(name, value)
+
     def prompt(self, index=-1):
         """The text of a request's last message."""
         return self.requests[index]["messages"][-1]["content"][0]["text"]
@@ -74,6 +87,9 @@ class _Handler(BaseHTTPRequestHandler):
                     endpoint.hung_up.set()
                     break
             return
+        if isinstance(item, Stream):
+            self._stream(item)
+            return
         if isinstance(item, dict):
             item = json.dumps(item, ensure_ascii=False)
         raw = item if isinstance(item, Raw) else chat(item)
@@ -87,6 +103,23 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(data)
+
+    def _stream(self, stream):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        self.wfile.write(b": keep-alive\r\n\r\n")
+        for piece in stream.pieces:
+            if callable(piece):
+                piece()
+                continue
+            chunk = piece if isinstance(piece, dict) else {"choices": [{"delta": {"content": piece}}]}
+            self.wfile.write(f"data: {json.dumps(chunk)}\r\n\r\n".encode())
+        if stream.finished:
+            self.wfile.write(
+                b'data: {"choices": [], "usage": {"prompt_tokens": 9, "completion_tokens": 3}}\n\n'
+            )
+            self.wfile.write(b"data: [DONE]\n\n")
 
     def log_message(self, *_):
         pass

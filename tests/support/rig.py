@@ -13,6 +13,8 @@ from console_app.config.settings import RiskRules, Settings
 from console_app.device.connect import connect
 from console_app.device.practice.phone import PracticePhone
 from console_app.run.agent_loop import AgentLoop
+from console_app.run.agents import ChosenAgent
+from console_app.run.budget import Budget
 from console_app.run.desk import Desk
 from console_app.run.hand.events import Touch
 from console_app.run.review import Decision
@@ -91,16 +93,20 @@ class Rig:
         rules = rules or RiskRules()
         return Desk(lambda: rules, self.clock, None, auto=True, **options)
 
-    def start(self, instruction, agent=None, reviewer=None, max_steps=30):
+    def start(self, instruction, agent=None, reviewer=None, max_steps=30, **limits):
+        about = agent.about if isinstance(agent, ChosenAgent) else {"agent": "test"}
         self.session = Session(
             self.device,
             reviewer or ScriptedOperator(),
             self.store,
             self.clock,
             instruction=instruction,
-            agent="test",
+            **about,
         )
-        return asyncio.create_task(self.session.run(AgentLoop(agent or LiteralAgent(instruction), max_steps)))
+        chosen = (
+            agent if isinstance(agent, ChosenAgent) else ChosenAgent(agent or LiteralAgent(instruction), {})
+        )
+        return asyncio.create_task(self.session.run(AgentLoop(chosen, Budget(max_steps, **limits))))
 
     async def run(self, *arguments, **options):
         return await self.start(*arguments, **options)

@@ -37,8 +37,7 @@ async def test_review_edit_take_over_auto_run_and_replay(plug, monkeypatch):
     phone = plug(screens=WalkScreens(folder, walks, "event_detail"))
     monkeypatch.setenv("ANDROID_SERIAL", phone.serial)
     with LoopbackEndpoint(*script) as endpoint:
-        for name, value in endpoint.env.items():
-            monkeypatch.setenv(name, value)
+        endpoint.set_env(monkeypatch)
         async with opened((1440, 900), theme="dark", phones={phone.serial: Video(max_size=1200)}) as me:
             review, auto = me.window.top.mode.buttons
             me.instruct("Delete this event, then open the theme choice in the settings")

@@ -10,11 +10,6 @@ from tests.support.window import Key, opened
 from tests.support.wire_phone import Habits
 
 
-def use(endpoint, monkeypatch):
-    for name, value in endpoint.env.items():
-        monkeypatch.setenv(name, value)
-
-
 async def test_a_newcomer_runs_the_first_example_and_finds_it_in_sessions():
     async with opened() as me:
         assert "not a model" in me.words()
@@ -90,9 +85,9 @@ async def test_keys_meant_for_something_else_neither_approve_nor_stop():
 
 async def test_rejecting_answering_and_stopping_a_model_whose_words_stay_text(monkeypatch):
     markup = "<img src=x><b>Which</b> list?"
-    script = ({"kind": "open", "app": "Shop"}, {"kind": "ask", "text": markup}, "<h1>Hmm</h1>", HANG)
+    script = ({"kind": "open", "app": "Shop"}, {"kind": "ask", "text": markup}, "Hmm", "<h1>Hmm</h1>", HANG)
     with LoopbackEndpoint(*script) as endpoint:
-        use(endpoint, monkeypatch)
+        endpoint.set_env(monkeypatch)
         async with opened() as me:
             me.instruct("Write <i>a</i> note")
             await me.proposal("Open Shop")

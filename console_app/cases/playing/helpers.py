@@ -1,18 +1,16 @@
 """The commands that call on a person or a model: askOperator, runAgent and assertWithAI."""
 
-import asyncio
-
 from console_app.cases.playing.failure import Failure
 from console_app.cases.playing.stage import Call, Stage
-from console_app.config.keys import read_key
 from console_app.errors import BadInput
 from console_app.run.agent_loop import AgentLoop
-from console_app.run.agents import find_profile, open_agent, open_endpoint
-from console_app.store.pictures import without_pictures
+from console_app.run.agents import open_agent
+from console_app.run.budget import Budget
 from tapdeck_agents.actions import Ask
+from tapdeck_agents.advisers import read_verdict
 from tapdeck_agents.agent import Proposal
 from tapdeck_agents.endpoint import EndpointError
-from tapdeck_agents.questions import is_true
+from tapdeck_agents.prompts.advisers import STATEMENT
 
 
 async def ask_operator(stage: Stage, call: Call) -> None:
@@ -50,9 +48,8 @@ async def run_agent(stage: Stage, call: Call) -> None:
     try:
         async with open_agent(options.agent, instruction, options.settings) as chosen:
             vars(session.record).update(chosen.about)
-            ending = await AgentLoop(
-                chosen.agent, int(call.args.get("maxSteps", options.settings.max_steps)), instruction
-            )(session)
+            budget = Budget.of(options.settings, int(call.args.get("maxSteps", 0)))
+            ending = await AgentLoop(chosen, budget, instruction)(session)
     except BadInput as error:
         raise Failure(str(error), "endpoint", "could_not_run") from None
     stage.seeker.forget()
@@ -67,28 +64,20 @@ async def assert_with_ai(stage: Stage, call: Call) -> None:
     session = stage.session
     await stage.options.pace(call.words)
     view = await stage.seeker.clear_view()
-    profile = find_profile(stage.options.agent, stage.options.settings)
-    session.record.agent, session.record.model = profile.name, profile.model
     session.watcher.doing("thinking")
-    began = session.clock.now()
     try:
-        async with open_endpoint(profile, await asyncio.to_thread(read_key, profile)) as endpoint:
-            picture = (await view.screen()).picture
-            answer = await is_true(call.shown["assertion"], picture, endpoint.complete, profile.picture_size)
-    except EndpointError as error:
+        async with open_agent(stage.options.agent, call.words, stage.options.settings) as chosen:
+            assert chosen.model
+            vars(session.record).update(chosen.about)
+            chosen.model.session = session
+            fields = await chosen.model.ask(STATEMENT, [f"Statement: {call.shown['assertion']}"], [view])
+    except (EndpointError, BadInput) as error:
         raise Failure(str(error), "endpoint", "could_not_run", view) from None
-    fields = {
-        "reasoning": answer.reason,
-        "prompt": without_pictures(answer.prompt),
-        "reply": answer.completion.text,
-        "tokens_in": answer.completion.tokens_in,
-        "tokens_out": answer.completion.tokens_out,
-        "timings": {"think": round((session.clock.now() - began) * 1000)},
-    }
-    if answer.holds is None:
+    holds, fields["reasoning"] = read_verdict(fields["reply"])
+    if holds is None:
         raise Failure(
             "The model gave no verdict. Try another.", "unreadable", "could_not_run", view, fields=fields
         )
-    if not answer.holds:
-        raise Failure(f"The model says no. {answer.reason[:300]}".strip(), view=view, fields=fields)
+    if not holds:
+        raise Failure(f"The model says no. {fields['reasoning']}".strip(), view=view, fields=fields)
     stage.passed(call, view, **fields)

@@ -13,7 +13,7 @@ from console_app.config.files import write_whole
 from console_app.errors import BadInput
 from console_app.run.ending import Ending
 from console_app.store.reader import Sessions
-from console_app.store.records import model_calls
+from console_app.store.records import usage
 from console_app.ui.cases.shelf import Entry
 from console_app.ui.dialogs.questions import choose_file
 from console_app.ui.state.tasks import Tasks
@@ -46,5 +46,5 @@ async def _verdict(entry: Entry, sessions: Sessions) -> Verdict:
         [last],
         seconds,
         len(steps),
-        model_calls(steps),
+        usage(steps, await sessions.events(last.id)).calls,
     )

@@ -63,6 +63,9 @@ def make_sequels(
                 await asyncio.to_thread(one.apply)
             tasks.told.emit(f"Repaired {', '.join(one.file.path.name for one in repairs)}.")
 
+    async def judge(session: SessionRecord, verdict: str) -> None:
+        session.verdict = (await sessions.judge(session.id, verdict)).verdict
+
     def phone_log(session: SessionRecord) -> None:
         lines = [*((f"{crash}\n", "bad") for crash in session.crashes), (session.phone_log, "text")]
         ListingDialog(
@@ -74,5 +77,6 @@ def make_sequels(
         save=lambda session: tasks.start(save(session)),
         repair=lambda session: tasks.start(repair(session)),
         edit=lambda session: show_case(Path(session.case_path)),
+        judge=lambda session, verdict: tasks.start(judge(session, verdict)),
         phone_log=phone_log,
     )

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QPlainTextEdit, QSpinBo
 from console_app.config.settings import RiskRules, Settings
 from console_app.ui.dialogs.base import Dialog, form
 from console_app.ui.look.button import Button
-from console_app.ui.look.layout import column, scrolling, surface
+from console_app.ui.look.layout import column, named, row, scrolling, surface
 from console_app.ui.look.text import Label, heading
 from console_app.ui.state.preferences import Preferences
 
@@ -29,6 +29,15 @@ class AutoRunDialog(Dialog):
         self.apps, self.blind_apps = _list_box(58), _list_box(58)
         self.preview = QDoubleSpinBox(maximum=30, decimals=1, singleStep=0.2, suffix=" s")
         self.max_steps = QSpinBox(minimum=1, maximum=10_000, suffix=" steps")
+        self.max_seconds = named(
+            "Time budget", QDoubleSpinBox(maximum=1e6, decimals=0, singleStep=60, suffix=" s")
+        )
+        self.max_tokens = named(
+            "Token budget", QSpinBox(maximum=2_000_000_000, singleStep=10_000, suffix=" tokens")
+        )
+        self.max_seconds.setSpecialValueText("Any time")
+        self.max_tokens.setSpecialValueText("Any tokens")
+        budgets = row(named("Step budget", self.max_steps), self.max_seconds, self.max_tokens)
         about = "Auto-run waits for you when the target shows one of these words. Separate them with commas."
         content = column(
             heading("Words"),
@@ -41,10 +50,8 @@ class AutoRunDialog(Dialog):
                 ("Always pause in", self.apps), ("Tap with no UI tree in", self.blind_apps), label_width=150
             ),
             8,
-            heading("Pace"),
-            form(
-                ("Show each action for", self.preview), ("End a run after", self.max_steps), label_width=150
-            ),
+            heading("Pace and budgets"),
+            form(("Show each action for", self.preview), ("End a run after", budgets), label_width=150),
             margins=(0, 0, 8, 0),
         )
         defaults = Button("Restore defaults", lambda: self._show(Settings()))
@@ -60,7 +67,11 @@ class AutoRunDialog(Dialog):
             blind_apps=["" if app == _UNKNOWN_APP else app for app in _items(self.blind_apps)],
         )
         self._preferences.save(
-            risk=rules, preview_seconds=self.preview.value(), max_steps=self.max_steps.value()
+            risk=rules,
+            preview_seconds=self.preview.value(),
+            max_steps=self.max_steps.value(),
+            max_seconds=self.max_seconds.value(),
+            max_tokens=self.max_tokens.value(),
         )
 
     def _show(self, settings: Settings) -> None:
@@ -72,6 +83,8 @@ class AutoRunDialog(Dialog):
         self.blind_apps.setPlainText(", ".join(app or _UNKNOWN_APP for app in rules.blind_apps))
         self.preview.setValue(settings.preview_seconds)
         self.max_steps.setValue(settings.max_steps)
+        self.max_seconds.setValue(settings.max_seconds)
+        self.max_tokens.setValue(settings.max_tokens)
 
 
 def _list_box(height: int) -> QPlainTextEdit:

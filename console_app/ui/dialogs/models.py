@@ -2,19 +2,24 @@
 
 import asyncio
 from collections.abc import Coroutine
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QMenu, QWidget
 
 from console_app.clock import Clock
 from console_app.config.keys import forget_key, read_key, save_key
 from console_app.config.profiles import Profile
+from console_app.config.providers import Provider, providers
 from console_app.errors import BadInput, TapdeckError
 from console_app.run.trial import try_profile
 from console_app.ui.dialogs.base import Dialog
-from console_app.ui.dialogs.profile_form import Entry, ProfileForm, new_entry
+from console_app.ui.dialogs.calibrate import CalibrateDialog
+from console_app.ui.dialogs.profile_entry import Entry, new_entry
+from console_app.ui.dialogs.profile_form import ProfileForm
 from console_app.ui.look.button import Button
+from console_app.ui.look.controls import MenuButton, add_item
 from console_app.ui.look.layout import STRETCH, column, named, row
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.tasks import Tasks
@@ -36,14 +41,16 @@ class ModelsDialog(Dialog):
         self.names.setFixedWidth(190)
         self.names.addItems([profile.name for profile in self._before])
         self.form = ProfileForm()
-        self.add = Button("Add", self._add, icon="plus")
+        self.add = MenuButton("Add a profile", self._fill_providers)
+        self.add.set_text("Add")
         self.remove = Button("Remove", self._remove)
         self.test = Button("Test", lambda: self._start(self._test()), icon="flask-outline")
+        self.calibrate = Button("Calibrate…", lambda: self._start(self._calibrate()), icon="crosshairs")
         self.fill(
             row(column(self.names, row(self.add, self.remove)), (column(self.form, STRETCH), 1), gap=24),
-            beside=self.test,
+            beside=row(self.test, self.calibrate),
         )
-        self.setMinimumWidth(760)
+        self.setMinimumWidth(840)
         self.names.currentRowChanged.connect(self._show)
         self.form.edited.connect(lambda: self.names.currentItem().setText(self.form.name.text()))
         self.finished.connect(lambda: self._work and self._work.cancel())
@@ -51,20 +58,38 @@ class ModelsDialog(Dialog):
             self.names.setCurrentRow(0)
         else:
             self._add()
+            self.notice.set("Fill this in, or choose a ready profile under Add.", "hand")
 
     def submit(self) -> None:
         self._start(self._save())
 
     def _show(self) -> None:
         chosen = 0 <= self.names.currentRow() < len(self._entries)
-        for widget in (self.form, self.remove, self.test):
+        for widget in (self.form, self.remove, self.test, self.calibrate):
             widget.setEnabled(chosen)
         if chosen:
             self.form.show_entry(self._entries[self.names.currentRow()])
         self.notice.set("")
 
-    def _add(self) -> None:
-        self._entries.append(new_entry(f"Model {len(self._entries) + 1}"))
+    def _fill_providers(self, menu: QMenu) -> None:
+        for provider in providers():
+            add_item(menu, provider.name, partial(self.add_provider, provider))
+        menu.addSeparator()
+        add_item(menu, "Another endpoint", self._add)
+
+    def add_provider(self, provider: Provider) -> None:
+        if self._entries and not (self._entries[-1].saved or self._entries[-1].values["base_url"]):
+            self.names.setCurrentRow(len(self._entries) - 1)
+            self._remove()  # The blank one that the dialog opened with.
+        self._add(provider)
+        self.notice.set(provider.note, "hand")
+        self.form.key.setFocus()
+
+    def _add(self, provider: Provider | None = None) -> None:
+        number = len(self._entries) + 1
+        self._entries.append(
+            new_entry(provider.name, provider.fields) if provider else new_entry(f"Model {number}")
+        )
         self.names.addItem(self._entries[-1].values["name"])
         self.names.setCurrentRow(len(self._entries) - 1)
         self.form.name.setFocus()
@@ -87,13 +112,22 @@ class ModelsDialog(Dialog):
             self._work.cancel()
         self._work = self._tasks.start(reporting())
 
-    async def _test(self) -> None:
+    async def _chosen(self) -> tuple[Profile, str]:
+        """As it stands in the form, with its key."""
         entry = self._entries[self.names.currentRow()]
         profile = entry.profile()
-        self.notice.set(f"Showing {profile.model} the practice phone…", "hand")
-        key = (
-            await asyncio.to_thread(read_key, profile) if profile.key_variable else await _keyring_key(entry)
+        return profile, await (
+            asyncio.to_thread(read_key, profile) if profile.key_variable else _keyring_key(entry)
         )
+
+    async def _calibrate(self) -> None:
+        dialog, space = CalibrateDialog(self, *await self._chosen(), self._tasks), self.form.space
+        dialog.chosen.connect(lambda name: space.setCurrentIndex(space.findData(name)))
+        dialog.open()
+
+    async def _test(self) -> None:
+        profile, key = await self._chosen()
+        self.notice.set(f"Showing {profile.model} the practice phone…", "hand")
         trial = await try_profile(profile, key, self._clock)
         self.notice.set(trial.message, {"good": "hand", "warning": "edited", "bad": "bad"}[trial.level])
 

@@ -1,53 +1,38 @@
-"""The fields of one model profile."""
+"""The fields of one model profile, on three pages."""
 
-from dataclasses import dataclass, field
+import json
 from typing import Any
-from urllib.parse import urlsplit
 
-from pydantic import ValidationError
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QLineEdit,
+    QSpinBox,
+    QStackedWidget,
+    QWidget,
+)
 
-from console_app.config.profiles import Profile, explain
-from console_app.errors import BadInput
 from console_app.ui.dialogs.base import form
-from console_app.ui.look.layout import named, row
-from tapdeck_agents.dialects import DIALECTS
+from console_app.ui.dialogs.profile_entry import Entry
+from console_app.ui.look.controls import Choice
+from console_app.ui.look.layout import STRETCH, column, named, row, surface
+from console_app.ui.look.text import Label
+from tapdeck_agents.dialects import DIALECTS, SPACES
 
-_NAMES = {
-    "name": "The name",
-    "base_url": "The address",
-    "model": "The model",
-    "key_variable": "The key variable",
-}
 _NOT_SENT = "Not sent"
-
-
-@dataclass
-class Entry:
-    """A profile being edited."""
-
-    values: dict[str, Any]
-    #: As it is in the settings, if it is there yet.
-    saved: Profile | None = None
-    #: A key typed here and not yet saved.
-    key: str = field(default="", repr=False)
-
-    def profile(self) -> Profile:
-        try:
-            return Profile.model_validate(self.values)
-        except ValidationError as error:
-            raise BadInput(f"{explain(error, _NAMES)}.") from error
-
-    @property
-    def same_endpoint(self) -> bool:
-        """Whether the key set for the saved profile may go to the address now in the form."""
-        return self.saved is not None and _origin(self.saved.base_url) == _origin(self.values["base_url"])
-
-
-def new_entry(name: str) -> Entry:
-    defaults = {key: info.default for key, info in Profile.model_fields.items() if not info.is_required()}
-    return Entry({"name": name, "base_url": "", "model": "", **defaults})
+_PARTS = {
+    "guard": ("Ask again after an unreadable reply", "Once, with the error and the screen's elements."),
+    "recovery": ("Notice loops and stalls, and recover", "Twice at most; then it is over to you."),
+    "subgoals": (
+        "Set subgoals, and check the claim of done",
+        "More requests. Switch it off for a model that only acts.",
+    ),
+    "planner": ("Planner", "One more request before each step."),
+    "reflector": ("Reflector", "One more request after each step."),
+    "memory": ("Memory", "One more request after each step, to note facts for later."),
+}
 
 
 class ProfileForm(QWidget):
@@ -56,83 +41,126 @@ class ProfileForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._entry: Entry | None = None
-        self.name = QLineEdit()
+        self.name, self.currency = QLineEdit(), named("Currency", QLineEdit(maxLength=8))
         self.address = QLineEdit(placeholderText="https://api.openai.com/v1")
         self.model = QLineEdit(placeholderText="As the endpoint names it")
-        self.dialect = QComboBox()
-        self.dialect.addItems(list(DIALECTS))
         self.key = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self.key_variable = QLineEdit(placeholderText="Or take the key from this environment variable")
-        self.max_tokens = QSpinBox(maximum=1_000_000, suffix=" tokens")
-        self.max_tokens.setSpecialValueText(_NOT_SENT)
-        self.deadline = named("Deadline", QDoubleSpinBox(minimum=0.1, maximum=3600, decimals=1, suffix=" s"))
+        self.dialect, self.space = QComboBox(), QComboBox()
+        self.dialect.addItems(list(DIALECTS))
+        self.about = Label(tone="neutral", size=12, wrap=True)
+        self.space.addItem("The dialect's own", "")
+        for space in SPACES.values():
+            self.space.addItem(f"{space.name}: {space.about}", space.name)
+        self.max_tokens = named("Token limit", QSpinBox(maximum=1_000_000, suffix=" tokens"))
         self.temperature = QDoubleSpinBox(minimum=-0.1, maximum=2, singleStep=0.1)
-        self.temperature.setSpecialValueText(_NOT_SENT)
-        self.picture_size = QSpinBox(
-            minimum=256, maximum=8192, singleStep=128, suffix=" px on the longest side"
-        )
-        layout = form(
-            ("Name", self.name), ("Address", self.address), ("Model", self.model), ("Dialect", self.dialect),
-            ("Key", self.key), ("Key variable", self.key_variable),
-            ("Reply limits", row(self.max_tokens, self.deadline)), ("Temperature", self.temperature),
-            ("Picture", self.picture_size),
-        )  # fmt: skip
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
-        for line in (self.name, self.address, self.model, self.key, self.key_variable):
+        for optional in (self.max_tokens, self.temperature):
+            optional.setSpecialValueText(_NOT_SENT)
+        self.extra_body = QLineEdit(placeholderText='JSON for every request, such as {"top_p": 0.8}')
+        self.flags = {name: QCheckBox(words) for name, (words, _) in _PARTS.items()} | {
+            "stream": QCheckBox("Stream")
+        }
+        self._lines = {
+            "name": self.name, "base_url": self.address, "model": self.model,
+            "key_variable": self.key_variable, "currency": self.currency,
+            "prompt_file": QLineEdit(placeholderText="A text file to use instead of the dialect's prompt"),
+            "proxy": QLineEdit(placeholderText="From the environment; or an address, or none"),
+            "ca_file": QLineEdit(placeholderText="A PEM file, if your company inspects HTTPS"),
+        }  # fmt: skip
+        self._numbers: dict[str, Any] = {
+            "deadline_seconds": named(
+                "Deadline", QDoubleSpinBox(minimum=0.1, maximum=3600, decimals=1, suffix=" s")
+            ),
+            "retries": named("Retries", QSpinBox(maximum=20, suffix=" retries")),
+            "picture_size": QSpinBox(
+                minimum=256, maximum=8192, singleStep=128, suffix=" px on the longest side"
+            ),
+            "price_in": named("Price of input", QDoubleSpinBox(maximum=1e6, decimals=3, suffix=" in")),
+            "price_out": named("Price of output", QDoubleSpinBox(maximum=1e6, decimals=3, suffix=" out")),
+        }
+        self._lay_out()
+        for line in (*self._lines.values(), self.key, self.extra_body):
             line.textChanged.connect(self._read)
-        for number in (self.max_tokens, self.deadline, self.temperature, self.picture_size):
+        for number in (*self._numbers.values(), self.max_tokens, self.temperature):
             number.valueChanged.connect(self._read)
-        self.dialect.currentIndexChanged.connect(self._read)
+        for box in (self.dialect, self.space):
+            box.currentIndexChanged.connect(self._read)
+        for flag in self.flags.values():
+            flag.toggled.connect(self._read)
+
+    def _lay_out(self) -> None:
+        lines, numbers = self._lines, self._numbers
+        model = form(
+            ("Name", self.name), ("Address", self.address), ("Model", self.model),
+            ("Key", self.key), ("Key variable", self.key_variable),
+            ("Dialect", self.dialect), ("", self.about), ("Coordinates", self.space),
+        )  # fmt: skip
+        requests = form(
+            ("Reply", row(self.max_tokens, numbers["deadline_seconds"], self.flags["stream"])),
+            ("After a fault", numbers["retries"]),
+            ("Temperature", self.temperature), ("Picture", numbers["picture_size"]),
+            ("Prompt file", lines["prompt_file"]), ("Extra fields", self.extra_body),
+            ("Proxy", lines["proxy"]), ("Certificates", lines["ca_file"]),
+            ("A million tokens", row(numbers["price_in"], numbers["price_out"], self.currency)),
+        )  # fmt: skip
+        parts = (
+            column(self.flags[name], Label(cost, "neutral", size=12), gap=2)
+            for name, (_, cost) in _PARTS.items()
+        )
+        self.tabs, pages = Choice(("Model", "Requests", "Runtime")), QStackedWidget()
+        for layout in (model, requests, column(*parts, STRETCH, gap=14)):
+            layout.setContentsMargins(0, 0, 0, 0)
+            pages.addWidget(surface("", layout))
+        self.tabs.chosen.connect(pages.setCurrentIndex)
+        self.setLayout(column(row(self.tabs, STRETCH), pages, gap=16))
 
     def show_entry(self, entry: Entry) -> None:
         self._entry, values = None, entry.values
-        self.name.setText(values["name"])
-        self.address.setText(values["base_url"])
-        self.model.setText(values["model"])
-        self.dialect.setCurrentText(values["dialect"])
+        for name, line in self._lines.items():
+            line.setText(values[name])
+        for name, number in self._numbers.items():
+            number.setValue(values[name])
+        for name, flag in self.flags.items():
+            flag.setChecked(values[name])
         self.key.setText(entry.key)
-        self.key_variable.setText(values["key_variable"])
+        self.dialect.setCurrentText(values["dialect"])
+        self.space.setCurrentIndex(self.space.findData(values["space"]))
         self.max_tokens.setValue(values["max_tokens"] or 0)
-        self.deadline.setValue(values["deadline_seconds"])
         self.temperature.setValue(-0.1 if values["temperature"] is None else values["temperature"])
-        self.picture_size.setValue(values["picture_size"])
+        extra = values["extra_body"] or ""
+        self.extra_body.setText(extra if isinstance(extra, str) else json.dumps(extra, ensure_ascii=False))
         self._entry = entry
-        self._explain_key(entry)
+        self._explain(entry)
 
     def _read(self) -> None:
         if (entry := self._entry) is None:
             return
         was_same = entry.same_endpoint
         entry.key = self.key.text().strip()
+        try:
+            extra = json.loads(self.extra_body.text().strip() or "{}")
+        except (ValueError, RecursionError):
+            extra = self.extra_body.text()  # It is refused, by name, when the profile is checked.
         entry.values = {
-            "name": self.name.text(),
-            "base_url": self.address.text(),
-            "model": self.model.text(),
+            **{name: line.text() for name, line in self._lines.items()},
+            **{name: number.value() for name, number in self._numbers.items()},
+            **{name: flag.isChecked() for name, flag in self.flags.items()},
             "dialect": self.dialect.currentText(),
-            "key_variable": self.key_variable.text(),
+            "space": self.space.currentData(),
             "max_tokens": self.max_tokens.value() or None,
-            "deadline_seconds": self.deadline.value(),
             "temperature": None if self.temperature.value() < 0 else self.temperature.value(),
-            "picture_size": self.picture_size.value(),
+            "extra_body": extra,
         }
         if was_same and not entry.same_endpoint:
             self.key_variable.clear()  # That variable's key was set for the old address.
-        self._explain_key(entry)
+        self._explain(entry)
         self.edited.emit()
 
-    def _explain_key(self, entry: Entry) -> None:
+    def _explain(self, entry: Entry) -> None:
+        self.about.setText(DIALECTS[self.dialect.currentText()].about)
         if entry.saved is None:
             self.key.setPlaceholderText("Kept in the system keyring; a local server needs none")
         else:
             self.key.setPlaceholderText(
                 "Unchanged" if entry.same_endpoint else "A new address needs its own key"
             )
-
-
-def _origin(url: str) -> tuple[str, str]:
-    try:
-        parts = urlsplit(url.strip())
-    except ValueError:
-        return "", url
-    return parts.scheme, parts.netloc.lower()

@@ -55,7 +55,7 @@ class Button(QPushButton):
         self.update()
 
     def sizeHint(self) -> QSize:
-        padding = _PADDING if self.words else 8
+        padding = _PADDING if self.words and self._kind != "quiet" else 8
         return QSize(sum(self._widths()) - _GAP + 2 * padding, super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from console_app.device.base import is_practice
@@ -19,6 +20,11 @@ _ACTIVITIES = {
     "looking": "Looking at the screen",
     "acting": "Performing",
     "settling": "Waiting for the screen",
+    "subgoal": "Choosing a subgoal",
+    "verifier": "Judging progress",
+    "planner": "Planning",
+    "reflector": "Looking back",
+    "memory": "Taking notes",
 }
 _BY_HAND = "Use the mirror with the mouse, the wheel and the keyboard. What you do becomes steps."
 
@@ -36,7 +42,15 @@ class LiveCards:
         self._runs = runs
         self._replays = replays
         self._picking = picking
-        self.welcome, self.busy, self.result = Welcome(add_model), BusyCard(), ResultCard(sequels)
+        self.welcome, self.busy, self.result = (
+            Welcome(add_model),
+            BusyCard(self._give_up),
+            ResultCard(sequels),
+        )
+        # A reply may grow hundreds of times a second, and laying it out that often would hold the window.
+        self._streaming = QTimer(self.busy, singleShot=True, interval=50)
+        self._streaming.timeout.connect(lambda: self.busy.show_reply(runs.progress.reply))
+        runs.progress.reply_grew.connect(lambda: self._streaming.isActive() or self._streaming.start())
         self.hand_back = Button("Hand back", tools.toggle_hand, kind="primary")
         self.by_hand = PromptCard(self.hand_back)
         self.next = Button("Next step", replays.go_on, kind="primary", key="Enter")
@@ -84,6 +98,10 @@ class LiveCards:
         examples = is_practice(session.device) and session.kind == "run"
         return "Result", (self.result, *([self.welcome] if examples else []))
 
+    def _give_up(self) -> None:
+        if retry := self._runs.progress.retry:
+            retry.give_up()
+
     def _fill_busy(self, last: StepRecord | None) -> None:
         progress = self._runs.progress
         activity = progress.activity if progress.running else ""
@@ -92,7 +110,12 @@ class LiveCards:
         self.busy.title.setText(
             (thinking if activity == "thinking" else _ACTIVITIES.get(activity, "Starting")) + "…"
         )
-        if last and last.outcome == "stale":
+        if retry := progress.retry:
+            self.busy.title.setText(f"Trying again in {retry.seconds} s…")
+        self.busy.trouble.set(retry.cause if retry else "")
+        self.busy.give_up.setVisible(retry is not None)
+        self.busy.show_reply(progress.reply)
+        if last and (last.outcome == "stale" or last.decided_by == "runtime"):
             self.busy.body.set(f"Not performed. {last.note}")
         else:
             self.busy.body.set(f"Step {last.number}: {last.title}" if last else "")

@@ -12,7 +12,7 @@ from console_app.config.profiles import LITERAL
 from console_app.device.frames import Frame
 from console_app.run.agents import agent_names
 from console_app.store.reader import Sessions
-from console_app.store.records import StepRecord, failed_step
+from console_app.store.records import EventRecord, StepRecord, failed_step
 from console_app.ui.look.button import Button
 from console_app.ui.look.layout import STRETCH, row, surface
 from console_app.ui.operate.live_cards import LiveCards
@@ -89,6 +89,7 @@ class Operate(ThreePanes):
             signal.connect(self.refresh)
         progress.began.connect(self._began)
         progress.step_changed.connect(self._step_changed)
+        progress.event_logged.connect(self._event_logged)
         progress.steps_dropped.connect(self.model.drop_after)
         progress.screen_logged.connect(lambda number, frame: self.tasks.start(self._thumbnail(number, frame)))
         self.steps.picked.connect(self._look_back)
@@ -220,11 +221,16 @@ class Operate(ThreePanes):
     def _began(self) -> None:
         self.looking_back = None
         self.model.reset([])
+        self.show_events([])
         session = self._runs.progress.session
         if session and session.kind == "run" and self._sent:
             self.composer.box.clear()
         self._sent = False
         self.right.setFocus()
+
+    def _event_logged(self, event: EventRecord) -> None:
+        self.events[event.number - 1 : event.number] = [event]
+        self.show_events(self.events)
 
     def _step_changed(self, step: StepRecord) -> None:
         self.model.put(step)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from console_app.store.records import SessionRecord, StepRecord
-from console_app.store.wording import session_state
+from console_app.store.wording import claim_words, session_state
 from console_app.ui.look.button import Button
-from console_app.ui.look.layout import Item, column, row
+from console_app.ui.look.layout import Item, column, row, surface
 from console_app.ui.look.text import Badge, Label, Notice, Prose
 from tapdeck_agents.describe import describe
 
@@ -41,6 +41,7 @@ class StepCard(Card):
             "Proposed": proposed if step.decision == "edited" and step.proposal else "",
             "In the case": step.place,
             "Risk": step.risk,
+            "The runtime objected": step.objection,
             "Answer" if step.decision == "answered" else "Hint": step.hint,
         }
         lines = [f"{name}: {text}" for name, text in facts.items() if text]
@@ -55,6 +56,7 @@ class Sequels:
     save: Callable[[SessionRecord], object]
     repair: Callable[[SessionRecord], object]
     edit: Callable[[SessionRecord], object]
+    judge: Callable[[SessionRecord, str], object]
     phone_log: Callable[[SessionRecord], object]
 
 
@@ -71,7 +73,17 @@ class ResultCard(Card):
         self.replay = self._button("Replay with no model", sequels.replay, "replay")
         self.edit = self._button("Edit the case", sequels.edit, "pencil-outline")
         self.phone_log = self._button("The phone's log…", sequels.phone_log, "text-box-outline")
-        buttons = (self.repair, self.save, row(self.replay, self.edit), self.phone_log)
+        self._sequels = sequels
+        self.verdicts = {
+            "success": Button("Yes", lambda: self._judge("success"), kind="side", icon="thumb-up-outline"),
+            "failure": Button("No", lambda: self._judge("failure"), kind="side", icon="thumb-down-outline"),
+        }
+        for button in self.verdicts.values():
+            button.setCheckable(True)
+        self._judging = surface(
+            "", row((Label("Was the task achieved?", wrap=True), 1), *self.verdicts.values())
+        )
+        buttons = (self._judging, self.repair, self.save, row(self.replay, self.edit), self.phone_log)
         self.fill(self.state, self.message, self.caveat, self.crash, *buttons)
 
     def show_session(self, session: SessionRecord, steps: list[StepRecord], *, brief: bool = False) -> None:
@@ -79,8 +91,9 @@ class ResultCard(Card):
         self._session, case = session, bool(session.case_path)
         self.state.set(*session_state(session))
         self.message.set("" if brief else session.message or session.answer)
-        claimed = session.status == "done" and session.model
-        self.caveat.set("This is the model's own claim. Check the screen." if claimed else "")
+        self.caveat.set(claim_words(session))
+        self._judging.setVisible(bool(session.model) and session.kind == "run")
+        self._show_verdict(session.verdict)
         self.crash.set(session.crashes[0].partition("\n")[0] if session.crashes else "", "bad")
         acted = any(
             step.action and step.after != step.before and step.outcome == "performed" for step in steps
@@ -92,19 +105,36 @@ class ResultCard(Card):
         self.edit.setVisible(case)
         self.phone_log.setVisible(bool(session.phone_log))
 
+    def _judge(self, verdict: str) -> None:
+        """A second click takes it back."""
+        if self._session:
+            self._show_verdict("" if self._session.verdict == verdict else verdict)
+            self._sequels.judge(self._session, "" if self._session.verdict == verdict else verdict)
+
+    def _show_verdict(self, verdict: str) -> None:
+        for name, button in self.verdicts.items():
+            button.setChecked(name == verdict)
+
     def _button(self, text: str, act: Callable[[SessionRecord], object], icon: str, kind: str = "") -> Button:
         return Button(text, lambda: self._session and act(self._session), icon=icon, kind=kind)
 
 
 class BusyCard(Card):
-    def __init__(self) -> None:
+    def __init__(self, give_up: Callable[[], object]) -> None:
         super().__init__()
         self.title = Label(size=17, bold=True, wrap=True)
         self.body = Label(tone="neutral", wrap=True)
         bar = QProgressBar()
         bar.setRange(0, 0)
         bar.setTextVisible(False)
-        self.fill(self.title, self.body, bar)
+        self.reply, self.trouble = Prose("neutral", tallest=220), Notice()
+        self.give_up = Button("Stop trying", give_up)
+        self.fill(self.title, self.body, self.reply, self.trouble, bar, self.give_up)
+
+    def show_reply(self, text: str) -> None:
+        """Its end stays in sight."""
+        self.reply.set(text[-3000:])
+        self.reply.verticalScrollBar().setValue(self.reply.verticalScrollBar().maximum())
 
 
 class PromptCard(Card):

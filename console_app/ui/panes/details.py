@@ -4,7 +4,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
-from console_app.store.records import StepRecord
+from console_app.store.records import EventRecord, StepRecord
+from console_app.store.wording import event_words
 from console_app.ui.look.controls import Choice
 from console_app.ui.look.layout import STRETCH, column, row, scrolling, surface
 from console_app.ui.look.text import Label, Prose
@@ -23,11 +24,12 @@ _MOST_FACTS = 8
 class Details(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.tabs = Choice(("Target", "Reply", "Prompt", "Timing"))
+        self.tabs = Choice(("Target", "Reply", "Prompt", "Runtime", "Time"))
+        self.events: list[EventRecord] = []
         self.target, self.timing = Facts(), Facts()
-        self.reply, self.prompt = Prose(size=12), Prose(size=12)
+        self.reply, self.prompt, self.runtime = Prose(size=12), Prose(size=12), Prose(size=12)
         self._pages = QStackedWidget()
-        for page in (scrolling(self.target), self.reply, self.prompt, scrolling(self.timing)):
+        for page in (scrolling(self.target), self.reply, self.prompt, self.runtime, scrolling(self.timing)):
             self._pages.addWidget(page)
         self._pages.setMinimumHeight(48)
         self.tabs.chosen.connect(self._pages.setCurrentIndex)
@@ -37,10 +39,15 @@ class Details(QWidget):
         self.target.set(_target_facts(step, target, no_tree))
         self.reply.set("No model was asked." if step.reply is None else step.reply or "The reply was empty.")
         self.prompt.set(_prompt_text(step.prompt) if step.prompt else "No prompt was sent.")
+        # What the runtime did between the step before and this one is what led to it.
+        said = [event_words(event) for event in self.events if event.step == step.number - 1]
+        self.runtime.set("\n\n".join(filter(None, said)) or "The runtime did nothing before this step.")
         timings = [(words, f"{step.timings[p]:,} ms") for p, words in _PHASES.items() if p in step.timings]
         if step.reply is not None:
             counts = (f"{n:,}" if n is not None else "unknown" for n in (step.tokens_in, step.tokens_out))
             timings.append(("Tokens", "{} in, {} out".format(*counts)))
+        if step.cost is not None:
+            timings.append(("Cost", f"{step.cost:.4f}"))
         self.timing.set(timings)
 
 

@@ -112,7 +112,9 @@ class ProposalCard(Card):
         if draft.edited and draft.action:
             risk = assess(draft.action, waiting.review.view, self._rules())
         paused = self._auto and not draft.edited and not step.repair
-        if step.problem:
+        if step.objection and not draft.edited:
+            self.notice.set(f"Over to you. {step.objection}")
+        elif step.problem:
             self.notice.set(
                 step.problem if step.reply is None else f"Unreadable: {short(step.problem, 300)}.", "bad"
             )

@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 from console_app.device.frames import Frame, StillFrame
 from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
-from console_app.store.records import ScreenRecord, SessionRecord, StepRecord
+from console_app.store.records import EventRecord, ScreenRecord, SessionRecord, StepRecord
 from console_app.ui.look.layout import STRETCH, column, row, scrolling, surface
 from console_app.ui.look.text import Badge, Label, Prose, heading
 from console_app.ui.panes.cards import StepCard
 from console_app.ui.panes.details import Details
 from console_app.ui.panes.steps import StepsList, StepsModel
 from console_app.ui.panes.stills import Stills
+from console_app.ui.panes.subgoals import Subgoals
 from console_app.ui.phone.overlay import Marks
 from console_app.ui.state.tasks import Tasks
 
@@ -32,7 +33,9 @@ class ThreePanes(QSplitter):
         self.instruction = Prose(size=14, tallest=96)
         self.about = Label(tone="neutral", size=12, wrap=True)
         self.head = column(self.left_heading, self.instruction, self.about, gap=6, margins=16)
-        self.left = column(surface("top", self.head), (self.steps, 1), gap=0)
+        self.subgoals = Subgoals()
+        self.events: list[EventRecord] = []
+        self.left = column(surface("top", self.head), self.subgoals, (self.steps, 1), gap=0)
         self.stills = Stills()
         self.middle = QStackedWidget()
         self.middle.addWidget(self.stills)
@@ -59,6 +62,10 @@ class ThreePanes(QSplitter):
         agent = session.model or ("literal agent" if session.agent else "no model")
         version = f"app {session.app_version}" if session.app_version else ""
         self.about.set(" · ".join(filter(None, (session.device_name, version, agent, session.id))))
+
+    def show_events(self, events: list[EventRecord]) -> None:
+        self.events = self.details.events = events
+        self.subgoals.show_events(events)
 
     def show_cards(self, title: str, *cards: QWidget, details: bool, fill: bool = False) -> None:
         """With `fill`, the cards take all of the pane's height."""

@@ -1,10 +1,19 @@
 """Passes what a session reports on to the window."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from PySide6.QtCore import QObject, Signal
 
 from console_app.run.journal import Watcher
 from console_app.run.looking import View
-from console_app.store.records import SessionRecord, StepRecord
+from console_app.store.records import EventRecord, SessionRecord, StepRecord
+
+
+class Retry(NamedTuple):
+    seconds: int
+    cause: str
+    give_up: Callable[[], None]
 
 
 class Progress(QObject):
@@ -14,6 +23,9 @@ class Progress(QObject):
     changed = Signal()
     step_changed = Signal(object)
     steps_dropped = Signal(int)
+    event_logged = Signal(object)
+    #: More of the model's reply has come.
+    reply_grew = Signal()
     #: A screen's number and its frame.
     screen_logged = Signal(int, object)
 
@@ -22,6 +34,9 @@ class Progress(QObject):
         #: The running session, or the last one.
         self.session: SessionRecord | None = None
         self.activity = ""
+        self.reply = ""
+        #: The request that waits to be sent again.
+        self.retry: Retry | None = None
         self.watcher: Watcher = _Relay(self)
 
     @property
@@ -42,11 +57,22 @@ class _Relay(Watcher):
         progress.changed.emit()
 
     def doing(self, activity: str) -> None:
-        self._progress.activity = activity
+        self._progress.activity, self._progress.reply = activity, ""
         self._progress.changed.emit()
 
     def step_changed(self, step: StepRecord) -> None:
         self._progress.step_changed.emit(step)
+
+    def event_logged(self, event: EventRecord) -> None:
+        self._progress.event_logged.emit(event)
+
+    def reply_grew(self, text: str) -> None:
+        self._progress.reply = text
+        self._progress.reply_grew.emit()
+
+    def retrying(self, seconds: int, cause: str, give_up: Callable[[], None]) -> None:
+        self._progress.retry, self._progress.reply = Retry(seconds, cause, give_up) if seconds else None, ""
+        self._progress.changed.emit()
 
     def steps_dropped(self, last_kept: int) -> None:
         self._progress.steps_dropped.emit(last_kept)

@@ -11,6 +11,7 @@ from console_app.device.base import PRACTICE, Device
 from console_app.errors import CouldNotRun
 from console_app.run.agent_loop import AgentLoop
 from console_app.run.agents import agent_names, default_agent, open_agent
+from console_app.run.budget import Budget
 from console_app.run.desk import Desk, Waiting
 from console_app.run.ending import Ending
 from console_app.run.hand.driver import by_hand
@@ -167,7 +168,7 @@ class Runs(QObject):
             session = await self.open_session(self.desk, instruction=instruction, **chosen.about)
             if fresh_practice:
                 session.device.restore({})
-            await session.run(AgentLoop(chosen.agent, settings.max_steps))
+            await session.run(AgentLoop(chosen, Budget.of(settings)))
 
     async def _record(self) -> None:
         async def driver(session: Session) -> Ending:

@@ -1,0 +1,97 @@
+"""Questions to a model other than "what next", and how their answers are read."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PIL.Image import Image
+
+from tapdeck_agents.action_json import InvalidAction
+from tapdeck_agents.agent import Messages
+from tapdeck_agents.describe import short
+from tapdeck_agents.dialects.syntax.literals import Cursor
+from tapdeck_agents.pictures import Sizing, encode, resized
+
+EVIDENCE = ("app", "text", "visual")
+PROGRESS = ("completed", "progress", "stalled", "regressed", "uncertain")
+
+_THINKING = re.compile(r".*</think(?:ing)?>", re.DOTALL | re.IGNORECASE)
+_VERDICT = re.compile(r"VERDICT\W{1,6}(YES|NO|TRUE|FALSE)\b(?! or )", re.IGNORECASE)
+_ALONE = re.compile(r"\W{0,9}(YES|NO|TRUE|FALSE)\W{0,9}", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Subgoal:
+    #: Empty when the model says that nothing is left to do.
+    text: str
+    #: One of EVIDENCE, and what it must show.
+    kind: str = "visual"
+    value: str = ""
+    last: bool = False
+
+
+def question(system: str, lines: Sequence[str], pictures: Sequence[Image], longest_side: int) -> Messages:
+    """It encodes the pictures, so call it off the event loop."""
+    parts = [encode(resized(p, Sizing().fit(p.size, longest_side))).part() for p in pictures]
+    return [
+        {"role": "system", "content": system},
+        {"role": "user", "content": [{"type": "text", "text": "\n".join(lines)}, *parts]},
+    ]
+
+
+def read_words(reply: str) -> str:
+    """The answer without the thinking before it."""
+    thought = _THINKING.match(reply)
+    return reply[thought.end() if thought else 0 :].strip()
+
+
+def read_verdict(reply: str) -> tuple[bool | None, str]:
+    """None when the reply holds no verdict, or both. The text is the model's reason."""
+    text = read_words(reply)
+    words = _VERDICT.findall(text) or ([alone[1]] if (alone := _ALONE.fullmatch(text)) else [])
+    verdicts = {word.upper() in ("YES", "TRUE") for word in words}
+    return verdicts.pop() if len(verdicts) == 1 else None, short(_VERDICT.sub("", text).strip(" \n*"), 400)
+
+
+def read_subgoal(reply: str) -> Subgoal | None:
+    data = _object(reply, "subgoal")
+    text, evidence = data.get("subgoal"), data.get("evidence")
+    if data and text is None:
+        return Subgoal("")
+    if not isinstance(text, str) or not text.strip():
+        return None
+    kind, value = (evidence.get("kind"), evidence.get("value")) if isinstance(evidence, dict) else ("", "")
+    if str(kind).lower() not in EVIDENCE or not isinstance(value, str) or not value.strip():
+        kind, value = "visual", text
+    return Subgoal(
+        short(text.strip(), 300), str(kind).lower(), short(value.strip(), 300), data.get("last") is True
+    )
+
+
+def read_progress(reply: str) -> tuple[str, str]:
+    """One of PROGRESS, and what the model saw. A reply that cannot be read is uncertain."""
+    data = _object(reply, "verdict")
+    verdict = str(data.get("verdict")).lower()
+    return verdict if verdict in PROGRESS else "uncertain", short(str(data.get("evidence") or ""), 300)
+
+
+def _object(reply: str, key: str) -> dict[str, Any]:
+    cursor = Cursor(read_words(reply))
+    while (start := cursor.text.find("{", cursor.position)) >= 0:
+        cursor.position = start
+        with contextlib.suppress(InvalidAction):
+            if key in (data := cursor.literal()):
+                return dict(_whole(data))
+        cursor.position = max(cursor.position, start + 1)
+    return {}
+
+
+def _whole(data: Any) -> Any:
+    """An escape may spell half of a character, which could not be stored."""
+    if isinstance(data, dict):
+        return {key: _whole(value) for key, value in data.items()}
+    return data.encode("utf-8", "replace").decode() if isinstance(data, str) else data

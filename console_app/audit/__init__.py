@@ -1,0 +1,1 @@
+"""Accounts for runs afterwards: the export of their events, and reports over many of them."""

@@ -1,0 +1,42 @@
+"""The limits on an agent's steps, time and tokens."""
+
+from dataclasses import dataclass
+
+from console_app.config.settings import Settings
+from console_app.run.ending import Ending
+
+
+@dataclass(frozen=True)
+class Budget:
+    steps: int
+    #: 0 is no limit. Time spent waiting for a person does not count.
+    seconds: float = 0
+    tokens: int = 0
+
+    @classmethod
+    def of(
+        cls,
+        settings: Settings,
+        steps: int | None = None,
+        seconds: float | None = None,
+        tokens: int | None = None,
+    ) -> "Budget":
+        return cls(
+            steps or settings.max_steps,
+            settings.max_seconds if seconds is None else seconds,
+            settings.max_tokens if tokens is None else tokens,
+        )
+
+    def spent(self, steps: int, seconds: float, tokens: int) -> Ending | None:
+        for reason, used, most, unit in (
+            ("max_steps", steps, self.steps, "steps"),
+            ("max_seconds", seconds, self.seconds, "seconds"),
+            ("max_tokens", tokens, self.tokens, "tokens"),
+        ):
+            if most and used >= most:
+                return Ending(
+                    "failed",
+                    reason,
+                    f"The run reached its limit of {most:.10g} {unit}. Raise it, or ask for less.",
+                )
+        return None
