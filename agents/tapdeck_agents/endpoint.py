@@ -114,13 +114,15 @@ class Endpoint:
         direct = spec.proxy == NO_PROXY or (
             not spec.proxy and _is_local(urlsplit(spec.base_url).hostname or "")
         )
+        plain = direct and urlsplit(spec.base_url).scheme == "http"
         try:
             # A redirect would carry the screen, and perhaps the key, to an address nobody chose.
             http = openai.DefaultAsyncHttpxClient(
                 follow_redirects=False,
                 trust_env=not direct and not spec.proxy,
                 proxy=None if direct else spec.proxy or None,
-                verify=_trusting(spec.ca_file or os.environ.get("SSL_CERT_FILE", "")),
+                # Loading certificates takes a tenth of a second, and plain HTTP has no use for them.
+                verify=not plain and _trusting(spec.ca_file or os.environ.get("SSL_CERT_FILE", "")),
             )
             client = openai.AsyncOpenAI(
                 base_url=spec.base_url,

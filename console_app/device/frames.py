@@ -58,7 +58,10 @@ class StillFrame(Frame):
 
     def scaled(self, size: Size) -> Pixels:
         method = Image.Resampling.BOX if size[0] * 2 < self.size[0] else Image.Resampling.BILINEAR
-        return Pixels(self._picture.resize(size, method).tobytes("raw", "BGRX"), size, size[0] * 4)
+        factor = self.size[0] // size[0]
+        exact = (size[0] * factor, size[1] * factor) == self.size
+        small = self._picture.reduce(factor) if exact else self._picture.resize(size, method)
+        return Pixels(small.tobytes("raw", "BGRX"), size, size[0] * 4)
 
 
 class Feed:

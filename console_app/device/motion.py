@@ -27,7 +27,8 @@ def changed_cells(one: Frame, other: Frame) -> Cells:
     if a.shape != b.shape:
         return np.ones(b.shape[:2], bool)
     alike = type(one) is type(other) and one.size == other.size
-    cells: Cells = np.abs(a - b).max(axis=2) > (_NOISE if alike else _NOISE_ACROSS)
+    over = np.abs(a - b) > (_NOISE if alike else _NOISE_ACROSS)
+    cells: Cells = over[:, :, 0] | over[:, :, 1] | over[:, :, 2]
     cells[: round(len(cells) * _STATUS_BAR * (1.8 if other.landscape else 1))] = False
     return cells
 
@@ -64,9 +65,7 @@ def fine_print(frame: Frame) -> Shades:
     """A grey copy, fine enough to show a digit change, without the status bar."""
     small = frame.scaled(_FINE[::-1] if frame.landscape else _FINE)
     rows = np.frombuffer(small.data, np.uint8, small.stride * small.size[1]).reshape(-1, small.stride)
-    shades = (
-        rows[:, : 4 * small.size[0]].reshape(small.size[1], -1, 4)[:, :, :3].mean(axis=2).astype(np.uint8)
-    )
+    shades: Shades = rows[:, 1 : 4 * small.size[0] : 4].copy()  # Green is most of a pixel's brightness.
     return shades[round(len(shades) * _STATUS_BAR * (1.8 if frame.landscape else 1)) :]
 
 

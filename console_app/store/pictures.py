@@ -10,9 +10,21 @@ from PIL import Image
 from tapdeck_agents.agent import Messages
 
 _THUMBNAIL = (128, 128)
+_MOST_RECENT = 64
+_recent: dict[tuple[tuple[int, int], bytes], dict[str, Any]] = {}
 
 
 def picture_row(picture: Image.Image) -> dict[str, Any]:
+    """A run often comes back to a screen, and knowing it again takes a fraction of encoding it."""
+    key = picture.size, hashlib.sha256(picture.tobytes()).digest()
+    row = _recent.pop(key, None) or _encoded(picture)
+    _recent[key] = row
+    for old in list(_recent)[:-_MOST_RECENT]:
+        _recent.pop(old, None)
+    return row
+
+
+def _encoded(picture: Image.Image) -> dict[str, Any]:
     data = _webp(picture)
     small = picture.reduce(max(1, max(picture.size) // 256))
     small.thumbnail(_THUMBNAIL)
