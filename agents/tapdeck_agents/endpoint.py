@@ -29,6 +29,9 @@ _ADVICE = {
 class EndpointError(Exception):
     """No reply could be had. The message names the cause and the fix, and never holds the key."""
 
+    #: The HTTP status of the answer, or None when the endpoint was not reached.
+    status: int | None = None
+
 
 @dataclass(frozen=True)
 class EndpointSpec:
@@ -59,7 +62,11 @@ class Endpoint:
                 f"did not answer within {self._spec.deadline:g} s",
                 "Try again, or raise the profile's deadline.",
             ) from None
-        return self._completion(body)
+        try:
+            return self._completion(body)
+        except EndpointError as error:
+            error.status = 200
+            raise
 
     async def close(self) -> None:
         if self._client is not None:
@@ -114,7 +121,9 @@ class Endpoint:
                 status, said = error.status_code, _said(error.response.text)
                 if status in (400, 422) and self._adapt(said):
                     continue
-                raise self._error(f"answered {status}: {said}", _advice(status)) from None
+                refusal = self._error(f"answered {status}: {said}", _advice(status))
+                refusal.status = status
+                raise refusal from None
             except openai.APIConnectionError as error:
                 cause = str(error.__cause__ or "") or "no connection"
                 advice = "Check the address, and that the server is running."

@@ -28,6 +28,15 @@ class Video(_Section):
     megabits: float = Field(default=8, ge=0.1, le=100)
 
 
+class KnownPhone(_Section):
+    """A phone that was connected over the network, and is connected again when it is wanted."""
+
+    serial: str
+    name: str = ""
+    #: What a paired phone calls itself on the network, whatever its address is today.
+    guid: str = ""
+
+
 def _shipped(name: str) -> Callable[[], Any]:
     return lambda: json.loads(resource("risk.json").read_bytes())[name]
 
@@ -51,6 +60,11 @@ class Settings(_Section):
     case_folder: str = ""
     #: By serial.
     phones: dict[str, Video] = {}
+    known_phones: list[KnownPhone] = []
+    #: HOST:PORT, or "" for this computer's own.
+    adb_server: str = ""
+    #: The steps of the guided start that have been done.
+    first_steps: list[str] = []
     risk: RiskRules = Field(default_factory=RiskRules)
     theme: Literal["system", "light", "dark"] = "system"
     #: How long auto-run shows an action in the window before performing it.

@@ -7,58 +7,59 @@ import shlex
 import socket
 import subprocess
 from collections.abc import AsyncIterator, Callable, Iterator
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from console_app.clock import Clock
+from console_app.config.settings import load_settings
+from console_app.device.address import Address, read_address
 from console_app.device.blocking import in_thread
-from console_app.errors import BadInput, CouldNotRun
+from console_app.device.listing import Listing as Listing
+from console_app.device.listing import read_listings
+from console_app.errors import BadInput, CouldNotRun, TapdeckError
 
 T = TypeVar("T")
 
 TIMEOUT = 15.0
-
-_FIXES = {
-    "unauthorized": "Unlock the phone and accept its “Allow USB debugging?” question.",
-    "offline": "Unplug it and plug it in again, or switch its debugging off and on.",
-    "no": "This user may not open its USB port. Install Android's udev rules, then plug it in again.",
-}
+SERVER_PORT = 5037
+SERVER_VARIABLES = ("ANDROID_ADB_SERVER_HOST", "ANDROID_ADB_SERVER_PORT")
 
 
-@dataclass(frozen=True)
-class Listing:
-    serial: str
-    #: adb's word for it: "device" when it is ready.
-    state: str
-    model: str = ""
+class NoAdb(CouldNotRun):
+    """There is no server, and no program to start one with."""
 
-    @property
-    def name(self) -> str:
-        return self.model or self.serial
 
-    @property
-    def status(self) -> str:
-        return {"device": "ready", "no": "no permission", "unauthorized": "unauthorised"}.get(
-            self.state, self.state
-        )
+class Refused(CouldNotRun):
+    """The server understood and said no. The message is its own."""
 
-    @property
-    def problem(self) -> str:
-        """What stops it being used and how to mend that, or ""."""
-        if self.state == "device":
-            return ""
-        fix = _FIXES.get(self.state, "Wait until Android has started.")
-        return f"{self.name} is not ready ({self.status}). {fix}"
+
+def read_server_address(typed: str) -> Address:
+    address = read_address(typed, SERVER_PORT)
+    if ":" in address.host:  # adbutils opens only IPv4 sockets.
+        raise BadInput("An adb server cannot be reached over IPv6. Give its IPv4 address or its name.")
+    return address
+
+
+def _saved_address() -> str:
+    try:
+        return load_settings().adb_server
+    except TapdeckError:
+        return ""
 
 
 class AdbServer:
-    def __init__(self) -> None:
-        self.host = os.environ.get("ANDROID_ADB_SERVER_HOST") or "127.0.0.1"
-        port = os.environ.get("ANDROID_ADB_SERVER_PORT") or "5037"
-        if not (port.strip().isdecimal() and 0 < int(port) < 65536):
+    def __init__(self, saved: str | None = None) -> None:
+        """`saved` is the address in the settings, which are read if it is not given. The variables win."""
+        host, port = (os.environ.get(name, "") for name in SERVER_VARIABLES)
+        saved = "" if host or port else _saved_address() if saved is None else saved
+        if port and not (port.strip().isdecimal() and 0 < int(port) < 65536):
             raise BadInput(f"ANDROID_ADB_SERVER_PORT is {port!r}. Set it to a port number, or unset it.")
-        self.port = int(port)
+        self.host, self.port = (
+            read_server_address(saved) if saved else (host or "127.0.0.1", int(port or SERVER_PORT))
+        )
         self.local = self.host in ("127.0.0.1", "localhost")
+        self._saved = bool(saved)
+        # Another port on this computer, if it was saved, is probably a tunnel to a server elsewhere.
+        self._startable = self.local and (not saved or self.port == SERVER_PORT)
 
     def lock_name(self, serial: str) -> str:
         return f"{'' if self.local else self.host}:{self.port}/{serial}"
@@ -70,8 +71,25 @@ class AdbServer:
 
     async def phones(self) -> list[Listing]:
         """Starts a server on this computer if none is running."""
-        found = await in_thread(self._list)
-        return [Listing(i.serial, i.state, i.tags.get("model", "").replace("_", " ")) for i in found]
+        await in_thread(self._start)
+        return read_listings(await self.ask("host:devices-l"))
+
+    async def ask(self, request: str) -> str:
+        """One of the server's own services. Raises Refused."""
+        with self.translating():
+            async with asyncio.timeout(TIMEOUT):
+                reader, writer = await asyncio.open_connection(sock=await in_thread(self._open))
+                with contextlib.closing(writer):
+                    writer.write(b"%04x%b" % (len(request.encode()), request.encode()))
+                    status, length = await reader.readexactly(4), await reader.readexactly(4)
+                    if length == b"FAIL":  # Pairing says OKAY when it starts, and fails afterwards.
+                        status, length = length, await reader.readexactly(4)
+                    if status not in (b"OKAY", b"FAIL"):
+                        raise ValueError("what answers there is not adb")
+                    said = (await reader.readexactly(int(length, 16))).decode("utf-8", "replace")
+        if status == b"FAIL":
+            raise Refused(said)
+        return said
 
     async def follow(self, clock: Clock) -> AsyncIterator[list[Listing] | CouldNotRun]:
         """The phones now and after every change, or why they cannot be listed."""
@@ -95,27 +113,35 @@ class AdbServer:
 
         try:
             yield
-        except (adbutils.AdbError, OSError, ValueError, subprocess.SubprocessError) as error:
+        except (adbutils.AdbError, OSError, EOFError, ValueError, subprocess.SubprocessError) as error:
             if "No adb exe" in str(error) or isinstance(error, FileNotFoundError):
-                raise CouldNotRun(
+                raise NoAdb(
                     "adb was not found. Install Android's platform-tools and put adb on PATH."
                 ) from error
+            cause = str(error) or "no reply in time"
+            fix = (
+                "Start it, or change its address in the window, under “Connect a phone”."
+                if self._saved
+                else "Start it, or check ANDROID_ADB_SERVER_HOST and ANDROID_ADB_SERVER_PORT."
+            )
             raise CouldNotRun(
-                f"The adb server at {self.host}:{self.port} does not answer ({error}). "
-                "Start it, or check ANDROID_ADB_SERVER_HOST and ANDROID_ADB_SERVER_PORT."
+                f"The adb server at {self.host}:{self.port} does not answer ({cause}). {fix}"
             ) from error
 
     def require_running(self) -> None:
         """adbutils answers a refused connection by starting a server here, which is not always wanted."""
-        socket.create_connection((self.host, self.port), 3).close()
+        self._open().close()
 
-    def _list(self) -> list[Any]:
+    def _open(self) -> socket.socket:
+        return socket.create_connection((self.host, self.port), 3)
+
+    def _start(self) -> None:
         with self.translating():
-            if not self.local:
-                self.require_running()
-            return list(self.client().list(extended=True))
+            if self._startable:
+                self.client().make_connection().close()
 
     def _track(self) -> socket.socket:
+        self.require_running()
         connection = self.client().make_connection()
         connection.send_command("host:track-devices")
         connection.check_okay()

@@ -11,6 +11,7 @@ from console_app.config.settings import Settings
 from console_app.device.adb import Adb, AdbServer, Listing
 from console_app.device.base import PRACTICE_V2, Device, is_practice
 from console_app.device.lock import DriverLock
+from console_app.device.wireless import reach
 from console_app.errors import BadInput, CouldNotRun
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ async def connect(serial: str | None, settings: Settings, clock: Clock) -> Devic
     # Making a phone imports its decoder or its drawing code, which would freeze a window.
     if serial and is_practice(serial):
         return await asyncio.to_thread(_practice, clock, 2 if serial.casefold() == PRACTICE_V2 else 1)
-    server = AdbServer()
+    server = AdbServer(settings.adb_server)
     listing = _choose(await server.phones(), serial)
 
     def android() -> "AndroidPhone":
@@ -48,7 +49,9 @@ async def driving(serial: str | None, settings: Settings, clock: Clock) -> Async
     serial = serial or os.environ.get("ANDROID_SERIAL")
     lock = DriverLock("", None)
     if not is_practice(serial):
-        server = AdbServer()
+        server = AdbServer(settings.adb_server)
+        if serial:
+            serial = await reach(server, serial, settings.known_phones, clock)
         listing = _choose(await server.phones(), serial)
         serial, lock = listing.serial, DriverLock(listing.name, server.lock_name(listing.serial))
     lock.acquire()

@@ -21,7 +21,7 @@ _RETRY_SECONDS = 60.0
 _CALL_SECONDS = 10.0
 _DEEPEST = 120
 _DUMP_FILE = "/data/local/tmp/tapdeck-tree.xml"
-_TAKEN = "another tool, such as Appium or Maestro, holds the phone's UI tree; close it"
+TAKEN = "another tool, such as Appium or Maestro, holds the phone's UI tree; close it"
 
 
 class _Unavailable(Exception):
@@ -108,7 +108,7 @@ class Automator:
         if "<hierarchy" in output:
             return output
         if "already registered" in output or "Killed" in output:
-            raise NoTree(_TAKEN)
+            raise NoTree(TAKEN)
         raise NoTree(
             "the screen never stops moving" if "idle state" in output else "the phone gave no UI tree"
         )

@@ -1,0 +1,1 @@
+"""Finds what keeps Tapdeck from working, and names the fix."""
