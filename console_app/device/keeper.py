@@ -46,6 +46,9 @@ class Keeper:
                 phone = await reconnect(self._server, known, self._clock)
                 if phone.serial != known.serial:
                     self._moved(known.serial, phone.serial)
-                return
+                break
             await self._clock.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE)
+        # A drop that came while this task was finishing would otherwise go unanswered.
+        await self._clock.sleep(_SHORTEST_PAUSE)
+        self._news.set()

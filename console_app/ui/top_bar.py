@@ -68,6 +68,7 @@ class TopBar(QFrame):
                 menu, text, partial(phones.pick, serial) if free else None, checked=serial == phones.serial
             )
         menu.addSeparator()
+        add_item(menu, "Connect a phone…", self.editors.connect_phone)
         if not phones.simulated:
             add_item(menu, "Install an APK…", self.editors.install if free else None)
             add_item(menu, "Video settings…", self.editors.video if free else None)
@@ -85,6 +86,7 @@ class TopBar(QFrame):
     def _fill_settings(self, menu: QMenu) -> None:
         add_item(menu, "Models…", self.editors.models)
         add_item(menu, "Auto-run and risk rules…", self.editors.auto_run)
+        add_item(menu, "Check the setup…", self.editors.doctor)
         menu.addSeparator()
         for theme, text in _THEMES.items():
             checked = theme == self._preferences.settings.theme

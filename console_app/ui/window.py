@@ -91,6 +91,11 @@ class Window(QWidget):
         self.tasks.failed.connect(lambda message: self.error.set(message, "bad"))
         self.tasks.told.connect(lambda message: self.error.set(message, "hand"))
         self.runs.begun.connect(self._run_begun)
+        welcome, stage = self.operate.live.welcome, self.operate.stage
+        welcome.follow(self.runs, self.phones, self.preferences)
+        for wanted in (welcome.connect_wanted, stage.connect_wanted):
+            wanted.connect(lambda: self.top.editors.connect_phone())
+        stage.doctor_wanted.connect(lambda: self.top.editors.doctor())
         self.preferences.changed.connect(self._apply_theme)
         self._app.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         self._timer = QTimer(self, interval=1000)

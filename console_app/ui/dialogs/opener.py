@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from console_app.clock import Clock
 from console_app.ui.dialogs.auto_run import AutoRunDialog
+from console_app.ui.dialogs.connect import ConnectDialog
+from console_app.ui.dialogs.doctor import DoctorDialog
 from console_app.ui.dialogs.models import ModelsDialog
 from console_app.ui.dialogs.questions import choose_file
 from console_app.ui.dialogs.video import VideoDialog
@@ -34,6 +36,16 @@ class Opener:
     def auto_run(self) -> None:
         if not self._raise(AutoRunDialog):
             AutoRunDialog(self.window, self.preferences).show()
+
+    def connect_phone(self) -> None:
+        if not self._raise(ConnectDialog):
+            ConnectDialog(
+                self.window, self.phones, self.preferences, self.tasks, self.clock, self.doctor
+            ).show()
+
+    def doctor(self) -> None:
+        if not self._raise(DoctorDialog):
+            DoctorDialog(self.window, self.phones, self.runs, self.tasks, self.clock).show()
 
     def video(self) -> None:
         dialog = VideoDialog(self.window, self.preferences, self.phones.serial, self.phones.name)

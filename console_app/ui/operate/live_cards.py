@@ -79,7 +79,7 @@ class LiveCards:
             self._fill_busy(steps[-1] if steps and runs.progress.running else None)
             return "Running", (self.busy,)
         if session is None:
-            return "Try it on the practice phone", (self.welcome,)
+            return "Get started", (self.welcome,)
         self.result.show_session(session, steps)
         examples = is_practice(session.device) and session.kind == "run"
         return "Result", (self.result, *([self.welcome] if examples else []))

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from console_app.device.base import PRACTICE, Device
 from console_app.ui.look.button import Button
 from console_app.ui.look.controls import EmptyState
-from console_app.ui.look.layout import STRETCH, column, surface
+from console_app.ui.look.layout import STRETCH, column, row, surface
 from console_app.ui.look.text import Notice
 from console_app.ui.phone.mirror import Mirror
 from console_app.ui.state.phones import Phones
@@ -22,6 +22,9 @@ _GAP = 12
 
 
 class Stage(QWidget):
+    connect_wanted = Signal()
+    doctor_wanted = Signal()
+
     def __init__(self, phones: Phones, tools: Sequence[Button]) -> None:
         super().__init__()
         self._phones = phones
@@ -29,10 +32,17 @@ class Stage(QWidget):
         self.mirror = Mirror()
         self.mirror.placeholder = "Waiting for the first picture. An app that forbids capture gives none."
         self.keys = [self._key(name, icon) for name, icon in _KEYS]
-        self.notice = Notice()
+        self.notice_connect = Button("Connect a phone…", self.connect_wanted.emit)
+        self.notice_doctor = Button("Check the setup…", self.doctor_wanted.emit)
+        self.notice = Notice(self.notice_connect, self.notice_doctor)
+        self.connect_phone = Button("Connect a phone…", self.connect_wanted.emit, icon="cellphone-link")
+        self.doctor = Button("Check the setup…", self.doctor_wanted.emit, icon="stethoscope")
         self.use_practice = Button("Use the practice phone", lambda: phones.pick(PRACTICE))
         self.retry = Button("Try again", lambda: phones.pick(phones.serial))
-        self.empty = EmptyState(self.retry, self.use_practice)
+        self.empty = EmptyState(self.connect_phone, self.doctor)
+        # Four buttons in one row would not fit a narrow stage.
+        if isinstance(rows := self.empty.layout(), QVBoxLayout):
+            rows.insertLayout(rows.count() - 1, row(STRETCH, self.retry, self.use_practice, STRETCH))
         self._live = _Live(self.mirror, surface("", column(*self.keys, 8, *tools, STRETCH)))
         self._pages = QStackedWidget()
         self._pages.addWidget(self._live)
@@ -65,18 +75,22 @@ class Stage(QWidget):
         if not phones.problem:
             self.empty.set("cellphone-link", f"Connecting to {phones.name}…", "")
         elif listing is None:
-            body = "Plug it in with USB debugging on, or run adb connect. It will show here by itself."
+            body = "Plug it in with USB debugging on, or connect it over Wi-Fi. It will show here by itself."
             self.empty.set("cellphone-off", f"{phones.name} is not attached", phones.adb_problem or body)
         elif listing.state == "unauthorized":
             self.empty.set("cellphone-lock", "The phone has not allowed this computer", listing.problem)
         else:
             self.empty.set("cellphone-remove", f"Cannot use {phones.name}", phones.problem)
-        self.retry.setVisible(bool(phones.problem))
+        for button in (self.retry, self.connect_phone, self.doctor):
+            button.setVisible(bool(phones.problem))
         self.use_practice.setVisible(not phones.simulated)
         self._show_notice()
 
     def _show_notice(self) -> None:
         phones = self._phones
+        none_yet = phones.simulated and not phones.attached and not phones.adb_problem
+        self.notice_connect.setVisible(none_yet)
+        self.notice_doctor.setVisible(not none_yet)
         if not phones.simulated:
             self.notice.set(phones.device.notice if phones.device else "")
         elif trouble := phones.adb_problem or next((p.problem for p in phones.attached if p.problem), ""):

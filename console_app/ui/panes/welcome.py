@@ -1,13 +1,20 @@
-"""What the right pane offers before the first run: examples, and the way to add a model."""
+"""What the right pane offers before the first run: three steps to start with, and examples."""
 
+import contextlib
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from console_app.device.base import is_practice
+from console_app.errors import TapdeckError
 from console_app.ui.look.button import Button
-from console_app.ui.look.layout import STRETCH, column, row, surface
+from console_app.ui.look.icons import Icon
+from console_app.ui.look.layout import column, row, surface
 from console_app.ui.look.text import Label
+from console_app.ui.state.phones import Phones
+from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.runs import Runs
 from tapdeck_agents.literal.steps import EXAMPLE
 
 #: A title, the instruction spelled out for the literal agent, and the same for a model.
@@ -26,6 +33,7 @@ _EXAMPLES = (
 class Welcome(QWidget):
     #: An instruction to run on a fresh practice phone.
     tried = Signal(str)
+    connect_wanted = Signal()
 
     def __init__(self, add_model: Callable[[], None]) -> None:
         super().__init__()
@@ -39,24 +47,66 @@ class Welcome(QWidget):
             self._texts.append(text)
             self.buttons.append(button)
             words = column(Label(title, bold=True), text, gap=4)
-            cards.append(surface("card", row((words, 1), button, gap=12, margins=12)))
-        no_model = (
-            "The literal agent is not a model: it follows spelled-out steps by reading the UI tree. "
-            "Add a model to give instructions in your own words."
-        )
-        self.add_model = Button("Add a model…", add_model, icon="plus")
-        lines = (
-            Label("No model yet", bold=True),
-            Label(no_model, "neutral", wrap=True),
-            row(self.add_model, STRETCH),
-        )
-        self._no_model = surface("", column(*lines, margins=(4, 12, 4, 0)))
-        self.setLayout(column(*cards, self._no_model))
+            cards.append(surface("card", row((words, 1), button, gap=12, margins=(12, 8, 12, 8))))
+        self.connect_phone = Button("Connect…", self.connect_wanted.emit)
+        self.connect_phone.setAccessibleName("Connect a phone")
+        self.add_model = Button("Add…", add_model)
+        self.add_model.setAccessibleName("Add a model")
+        self.steps = {
+            "practice": _Step(1, "Try the practice phone", "Run an example. It needs no phone and no model."),
+            "phone": _Step(2, "Connect a phone", "Use a cable, Wi-Fi or an emulator.", self.connect_phone),
+            "model": _Step(3, "Add a model", "Then give instructions in your own words.", self.add_model),
+        }
+        first, *others = self.steps.values()
+        self.setLayout(column(first, *cards, 4, *others))
+
+    def follow(self, runs: Runs, phones: Phones, preferences: Preferences) -> None:
+        """Tick the steps as they are done. A phone that is unplugged later does not undo its step."""
+        done = set(preferences.settings.first_steps)
+
+        def tick() -> None:
+            before, session = set(done), runs.progress.session
+            if session and is_practice(session.device) and session.status in ("done", "passed"):
+                done.add("practice")
+            if any(not phone.problem for phone in phones.attached):
+                done.add("phone")
+            for name in ("practice", "phone"):
+                self.steps[name].set_done(name in done)
+            if done != before:
+                with contextlib.suppress(TapdeckError):  # A tick is not worth an error message.
+                    preferences.save(first_steps=sorted(done))
+
+        runs.changed.connect(tick)
+        phones.changed.connect(tick)
+        tick()
 
     def set_agent(self, *, literal: bool, has_models: bool) -> None:
         for text, (_, spelled, spoken) in zip(self._texts, _EXAMPLES, strict=True):
             text.setText(spelled if literal else spoken)
-        self._no_model.setVisible(not has_models)
+        self.steps["model"].set_done(has_models)
 
     def _runner(self, text: Label) -> Callable[[], None]:
         return lambda: self.tried.emit(text.text())
+
+
+class _Step(QWidget):
+    def __init__(self, number: int, title: str, advice: str, button: Button | None = None) -> None:
+        super().__init__()
+        self.done = False
+        self._number = number
+        self._icon = Icon(size=22)
+        self._tick = Label("Done", "good")
+        advice_label = Label(advice, "neutral", size=12, wrap=True)
+        self._to_do: list[QWidget] = [advice_label, *([button] if button else [])]
+        words = column(Label(title, size=14, bold=True), advice_label, gap=2)
+        self.setLayout(row(self._icon, (words, 1), *self._to_do[1:], self._tick, margins=(0, 4, 0, 4)))
+        self.set_done(False)
+
+    def set_done(self, done: bool) -> None:
+        self.done = done
+        self._icon.set(
+            *(("check-circle", "good") if done else (f"numeric-{self._number}-circle-outline", "hand"))
+        )
+        self._tick.setVisible(done)
+        for part in self._to_do:
+            part.setVisible(not done)

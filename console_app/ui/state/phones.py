@@ -11,7 +11,9 @@ from console_app.clock import Clock
 from console_app.device.adb import AdbServer, Listing
 from console_app.device.base import PRACTICE, PRACTICE_NAMES, Device, is_practice
 from console_app.device.connect import connect
+from console_app.device.keeper import Keeper
 from console_app.device.lock import DriverLock
+from console_app.device.wireless import known_phones, reach
 from console_app.errors import CouldNotRun, TapdeckError
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.tasks import Tasks
@@ -27,6 +29,8 @@ class Phones(QObject):
         self._clock = clock
         self._practice: dict[str, Device] = {}
         self._switching: asyncio.Task[None] | None = None
+        self._following: asyncio.Task[None] | None = None
+        self._followed: tuple[str, int] | None = None
         self._picked = bool(os.environ.get("ANDROID_SERIAL"))
         self.serial = os.environ.get("ANDROID_SERIAL") or PRACTICE
         self.attached: list[Listing] = []
@@ -50,15 +54,51 @@ class Phones(QObject):
     def simulated(self) -> bool:
         return is_practice(self.serial)
 
+    @property
+    def _listed_ready(self) -> bool:
+        return self.listing is not None and not self.listing.problem
+
     def start(self) -> None:
         self._switch(self.serial)
-        self._tasks.start(self._follow())
+        self.follow_server()
+
+    def server(self, address: str | None = None) -> AdbServer:
+        return AdbServer(self._preferences.settings.adb_server if address is None else address)
+
+    def follow_server(self) -> None:
+        """Follow the adb server that the settings name, if it is not the one followed now."""
+        try:
+            server = self.server()
+        except TapdeckError as error:
+            self.adb_problem = str(error)
+            self.changed.emit()
+            return
+        if (server.host, server.port) == self._followed:
+            return
+        if self._following:
+            self._following.cancel()
+            self.leave(self.serial)
+        self._followed, self.attached, self.adb_problem = (server.host, server.port), [], ""
+        self._following = self._tasks.start(self._follow(server))
+        self.changed.emit()
+
+    async def reread(self) -> None:
+        """Take in the known phones as they are on disk, where the command line changes them too."""
+        known = await known_phones()
+        self._preferences.settings = self._preferences.settings.model_copy(update={"known_phones": known})
+        self.changed.emit()
+
+    def leave(self, serial: str) -> None:
+        """If this phone is the chosen one, go back to the practice phone until a real one is ready."""
+        if serial == self.serial and not self.simulated:
+            self._picked = False
+            self._switch(PRACTICE)
 
     def pick(self, serial: str) -> None:
         """The operator's choice, which also serves to connect again."""
         self._picked = True
         if serial != self.serial or not self.simulated:
-            self._switch(serial)
+            self._switch(serial, dial=True)
 
     def install(self, apk: Path) -> None:
         self._tasks.start(self._install(apk))
@@ -99,26 +139,44 @@ class Phones(QObject):
             self._switch(self.serial)
         self.changed.emit()
 
-    async def _follow(self) -> None:
-        async for found in AdbServer().follow(self._clock):
-            now = ([], str(found)) if isinstance(found, TapdeckError) else (found, "")
-            if now != (self.attached, self.adb_problem):
-                self.attached, self.adb_problem = now
-                self.reconsider()
+    async def _follow(self, server: AdbServer) -> None:
+        keeper = Keeper(server, self._clock, self._moved)
+        keeping = self._tasks.start(keeper.run())
+        try:
+            async for found in server.follow(self._clock):
+                now = ([], str(found)) if isinstance(found, TapdeckError) else (found, "")
+                if now != (self.attached, self.adb_problem):
+                    was_ready = self._listed_ready
+                    self.attached, self.adb_problem = now
+                    if self._listed_ready and not was_ready and self.device is None:
+                        # An attempt that is under way may have looked just before the phone came back.
+                        self._switch(self.serial)
+                    self.reconsider()
+                if not self.adb_problem:
+                    keeper.notice(self.attached)
+        finally:
+            keeping.cancel()
 
-    def _switch(self, serial: str) -> None:
+    def _moved(self, old: str, new: str) -> None:
+        if self.serial == old:
+            self._switch(new)
+        self._tasks.start(self.reread())
+
+    def _switch(self, serial: str, *, dial: bool = False) -> None:
         if self._switching:
             self._switching.cancel()
         old, self.device = self.device, None
         self.serial, self.problem = serial, ""
         closing = self._tasks.start(_close(old)) if old and not is_practice(old.serial) else None
-        self._switching = self._tasks.start(self._connect(serial, closing))
+        self._switching = self._tasks.start(self._connect(serial, closing, dial))
         self.changed.emit()
 
-    async def _connect(self, serial: str, closing: asyncio.Task[None] | None) -> None:
+    async def _connect(self, serial: str, closing: asyncio.Task[None] | None, dial: bool) -> None:
         if closing:
             await asyncio.wait([closing])
         try:
+            if dial and not is_practice(serial):
+                serial = self.serial = await reach(self.server(), serial, await known_phones(), self._clock)
             kept = self._practice.get(serial)
             self.device = kept or await connect(serial, self._preferences.settings, self._clock)
         except TapdeckError as error:

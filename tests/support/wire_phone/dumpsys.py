@@ -10,6 +10,16 @@ def dumpsys(process, *args):
     match args:
         case ("window",) | ("window", "displays" | "windows"):
             _window(process, args)
+        case ("power",):
+            state = "Asleep" if process.phone.habits.screen_off else "Awake"
+            process.print(f"Power Manager State:\n  mWakefulness={state}\n  mWakefulnessChanging=false")
+        case "window", "policy":
+            process.print(f"""\
+WINDOW MANAGER POLICY STATE (dumpsys window policy)
+    KeyguardServiceDelegate
+      showing={str(process.phone.habits.locked).lower()}
+      inputRestricted=false
+      occluded=false""")
         case "package", package:
             dump_package(process, package)
         case ("input_method",):

@@ -23,6 +23,8 @@ class Habits:
     frozen_video: bool = False
     #: Black video, and nothing from `screencap`.
     secure_screen: bool = False
+    screen_off: bool = False
+    locked: bool = False
     #: The panel has more pixels than are in use, so `wm size` prints two sizes.
     override_size: bool = False
 

@@ -1,0 +1,197 @@
+"""Connects a phone: by USB, by address, by pairing code or by QR code."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+
+from console_app.clock import Clock
+from console_app.device import pairing, wireless
+from console_app.device.adb import read_server_address
+from console_app.device.address import Address, address_in, read_address, read_code
+from console_app.device.listing import Listing
+from console_app.errors import CouldNotRun, TapdeckError
+from console_app.ui.dialogs.base import Dialog
+from console_app.ui.dialogs.connect_pages import AddressPage, CodePage, QrPage, ServerPage, UsbPage
+from console_app.ui.look.button import Button
+from console_app.ui.look.controls import Choice
+from console_app.ui.look.layout import STRETCH, row
+from console_app.ui.state.phones import Phones
+from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.tasks import Tasks
+
+
+class ConnectDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        phones: Phones,
+        preferences: Preferences,
+        tasks: Tasks,
+        clock: Clock,
+        open_doctor: Callable[[], None],
+    ) -> None:
+        super().__init__(parent, "Connect a phone")
+        self._phones = phones
+        self._preferences = preferences
+        self._tasks = tasks
+        self._clock = clock
+        self._work: asyncio.Task[None] | None = None
+        #: A phone that is paired, and waits for its port to be typed.
+        self._paired: pairing.Paired | None = None
+        self.ways = Choice(("USB", "Address", "Pairing code", "QR code", "adb server"), boxed=True)
+        self.usb, self.by_code, self.by_qr = UsbPage(), CodePage(), QrPage()
+        self.by_address = AddressPage(lambda serial: self._start(lambda: self._forget(serial)))
+        self.server = ServerPage(preferences.settings.adb_server)
+        self._pages = (self.usb, self.by_address, self.by_code, self.by_qr, self.server)
+        self._jobs = (
+            self._use_attached,
+            self._connect,
+            self._pair_by_code,
+            self._pair_by_qr,
+            self._set_server,
+        )
+        self._stack = QStackedWidget()
+        for page in self._pages:
+            self._stack.addWidget(page)
+        self.doctor = Button("Check the setup…", open_doctor, icon="stethoscope")
+        self.cancel.set_text("Close")
+        self.fill(row(self.ways, STRETCH), 4, (self._stack, 1), beside=self.doctor)
+        for button in (self.doctor, self.cancel, self.by_address.forget):
+            button.setAutoDefault(True)  # So that Enter presses the button that has the focus.
+        self.setMinimumSize(600, 500)
+        self.ways.chosen.connect(self._show_page)
+        self.finished.connect(self._abandon)
+        phones.changed.connect(self._show_phones)
+        preferences.changed.connect(self._show_phones)
+        self._show_page(0)
+        self._tasks.start(phones.reread())
+
+    def submit(self) -> None:
+        self._start(self._jobs[self.ways.current])
+
+    def _show_page(self, number: int) -> None:
+        self._abandon()
+        page = self._pages[number]
+        self.ways.set_current(number)
+        self._stack.setCurrentWidget(page)
+        self.ok.set_text(page.verb)
+        self.notice.set("")
+        self._show_phones()
+        # Arrow keys must be free to pass through the ways, but after a click, typing should just work.
+        if self.ways.buttons[number].underMouse() and (field := page.findChild(QLineEdit)):
+            field.setFocus()
+        if page is self.by_qr:
+            self.submit()
+
+    def _show_phones(self) -> None:
+        phones, candidate = self._phones, self._candidate()
+        self.usb.show_phone(candidate, phones.adb_problem)
+        self.by_address.show_known(self._preferences.settings.known_phones, phones.attached)
+        ready = candidate is not None and not candidate.problem
+        self.ok.setEnabled(ready or self._stack.currentWidget() is not self.usb)
+
+    def _candidate(self) -> Listing | None:
+        """The phone that was probably just plugged in."""
+        chosen = self._phones.serial
+        return min(self._phones.attached, key=lambda p: (p.wireless, p.serial == chosen), default=None)
+
+    def _start(self, job: Callable[[], Awaitable[None]]) -> None:
+        async def reporting() -> None:
+            try:
+                await job()
+            except TapdeckError as error:
+                self.by_qr.code.set([])
+                self.notice.set(str(error), "bad")
+
+        self._abandon()
+        self._work = self._tasks.start(reporting())
+
+    def _abandon(self) -> None:
+        work, self._work = self._work, None
+        if work:
+            work.cancel()
+        self.by_qr.code.set([])
+
+    async def _use_attached(self) -> None:
+        if phone := self._candidate():
+            self._use(phone)
+
+    async def _connect(self) -> None:
+        typed, server = self.by_address.address.text(), self._phones.server()
+        known = self._preferences.settings.known_phones
+        if remembered := next((phone for phone in known if phone.serial == typed), None):
+            self.notice.set(f"Connecting to {typed}…", "hand")
+            await self._keep(await wireless.reconnect(server, remembered, self._clock))
+            return
+        address = read_address(typed)
+        self.notice.set(f"Connecting to {address}…", "hand")
+        await self._keep(await wireless.dial(server, address, self._clock))
+
+    async def _pair_by_code(self) -> None:
+        address = read_address(self.by_code.address.text(), default_port=None)
+        await self._pair(address, read_code(self.by_code.code.text()))
+
+    async def _pair_by_qr(self) -> None:
+        server = self._phones.server()
+        self.by_qr.advice.hide()
+        invitation = await pairing.invite(server)
+        self.by_qr.code.set(await asyncio.to_thread(invitation.modules))
+        self.by_qr.advice.show()
+        self.notice.set("Waiting for the phone to scan the code…", "hand")
+        await self._pair(await pairing.await_scan(server, invitation, self._clock), invitation.password)
+
+    async def _pair(self, address: Address, code: str) -> None:
+        server = self._phones.server()
+        self.notice.set(f"Pairing with {address}…", "hand")
+        self._paired = await pairing.pair(server, address, code)
+        self.notice.set("The phone is paired. Connecting to it…", "hand")
+        try:
+            await self._keep(
+                await pairing.connect_paired(server, self._paired, self._clock), self._paired.guid
+            )
+        except pairing.PortUnknown as news:
+            self._work = None
+            self._show_page(self._pages.index(self.by_address))
+            self.by_address.address.setText(str(address).removesuffix(str(address.port)))
+            self.by_address.address.setFocus()
+            self.notice.set(str(news))
+
+    async def _keep(self, phone: Listing, guid: str = "") -> None:
+        if self._paired and (at := address_in(phone.serial)) and at.host == self._paired.host:
+            guid = self._paired.guid
+        try:
+            await wireless.remember(phone, guid)
+        except TapdeckError as error:
+            self._tasks.report(error)  # The phone can still be used today.
+        await self._phones.reread()
+        self._use(phone)
+
+    def _use(self, phone: Listing) -> None:
+        if self._phones.in_use():
+            self._tasks.told.emit(f"{phone.name} is connected. Choose it when this run has ended.")
+        elif phone.serial != self._phones.serial or self._phones.problem:
+            self._phones.pick(phone.serial)
+        self._work = None
+        self.accept()
+
+    async def _forget(self, serial: str) -> None:
+        if self._phones.in_use() and serial == self._phones.serial:
+            raise CouldNotRun("A run has that phone. Stop it, and then disconnect.")
+        await wireless.disconnect(self._phones.server(), serial)
+        await self._phones.reread()
+        self._phones.leave(serial)
+        self.notice.set(f"{serial} is disconnected and forgotten.", "hand")
+
+    async def _set_server(self) -> None:
+        if self._phones.in_use():
+            raise CouldNotRun("A run has the phone. Stop it, and then change the server.")
+        typed = self.server.address.text().strip()
+        address = str(read_server_address(typed)) if typed else ""
+        if address and not self.server.overruled:
+            self.notice.set(f"Asking the adb server at {address}…", "hand")
+            await self._phones.server(address).phones()
+        self._preferences.save(adb_server=address)
+        self.server.address.setText(address)
+        self._phones.follow_server()
+        self.notice.set("The address is saved. The server's phones are in the phone menu.", "hand")
