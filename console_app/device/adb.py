@@ -7,6 +7,7 @@ import shlex
 import socket
 import subprocess
 from collections.abc import AsyncIterator, Callable, Iterator
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from console_app.clock import Clock
@@ -44,6 +45,15 @@ def _saved_address() -> str:
         return load_settings().adb_server
     except TapdeckError:
         return ""
+
+
+async def _next_list(tracking: asyncio.StreamReader) -> list[Listing] | None:
+    """None when the server has gone."""
+    try:
+        data = await tracking.readexactly(int(await tracking.readexactly(4), 16))
+    except asyncio.IncompleteReadError:
+        return None
+    return read_listings(data.decode("utf-8", "replace"))
 
 
 class AdbServer:
@@ -96,11 +106,19 @@ class AdbServer:
         while True:
             try:
                 yield await self.phones()
+                ready: set[str] = set()
                 with self.translating():
                     reader, writer = await asyncio.open_connection(sock=await in_thread(self._track))
                     with contextlib.closing(writer):
-                        while await reader.read(4096) and not reader.at_eof():
-                            yield await self.phones()
+                        while (news := await _next_list(reader)) is not None:
+                            was_ready, ready = ready, {p.serial for p in news if not p.problem}
+                            latest = await self.phones()
+                            # adb can mend a link before it is asked again, but the video on it has ended.
+                            if mended := {p.serial for p in latest if not p.problem} & (was_ready - ready):
+                                yield [
+                                    replace(p, state="offline") if p.serial in mended else p for p in latest
+                                ]
+                            yield latest
                 yield []
             except CouldNotRun as error:
                 yield error

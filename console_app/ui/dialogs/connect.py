@@ -118,7 +118,7 @@ class ConnectDialog(Dialog):
             self._use(phone)
 
     async def _connect(self) -> None:
-        typed, server = self.by_address.address.text(), self._phones.server()
+        typed, server = self.by_address.wanted(), self._phones.server()
         known = self._preferences.settings.known_phones
         if remembered := next((phone for phone in known if phone.serial == typed), None):
             self.notice.set(f"Connecting to {typed}…", "hand")

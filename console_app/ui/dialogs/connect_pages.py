@@ -63,6 +63,7 @@ class AddressPage(QWidget):
         self.known.setFixedHeight(108)
         self.forget = Button("Disconnect and forget", lambda: forget(self.known.currentItem().data(_SERIAL)))
         self.known.currentItemChanged.connect(self._chosen)
+        self.known.itemClicked.connect(self._chosen)
         self._known = surface(
             "",
             column(heading("Known phones"), surface("card", column(self.known)), row(self.forget, STRETCH)),
@@ -72,6 +73,11 @@ class AddressPage(QWidget):
             "Developer options, under “Wireless debugging”. Without a port, 5555 is used."
         )
         self.setLayout(column(_advice(advice), fields, self._known, STRETCH, gap=12))
+
+    def wanted(self) -> str:
+        """What is typed, else the known phone that is marked."""
+        marked = self.known.currentItem()
+        return self.address.text().strip() or (str(marked.data(_SERIAL)) if marked else "")
 
     def show_known(self, known: Sequence[KnownPhone], attached: Sequence[Listing]) -> None:
         chosen = self.known.currentRow()
