@@ -79,7 +79,10 @@ async def _ask(endpoint: Endpoint, profile: Profile) -> Finding:
 
 def _failure(error: EndpointError, profile: Profile) -> Finding:
     if error.status is None:
-        outcome, cause = "unreachable", f"The endpoint of “{profile.name}” does not answer."
+        outcome, cause = (
+            "unreachable",
+            f"The endpoint of “{profile.name}” cannot be reached, or is no chat API.",
+        )
         fix = "Check its address, that its server is running, and any proxy or VPN."
     elif error.status in (401, 403) or _BAD_KEY.search(str(error)):
         outcome, cause = "wrong_key", f"The endpoint of “{profile.name}” does not accept the key."

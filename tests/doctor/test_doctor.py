@@ -105,13 +105,12 @@ def test_a_driven_phone_is_sent_nothing(plug):
         ([Raw('{"error": "API key not valid"}', 400)], "model.wrong_key"),
         ([Raw('{"error": "unknown variant image_url"}', 400), "OK"], "model.no_pictures"),
         ([Raw('{"error": "no such model"}', 404)] * 2, "model.refused"),
-        ([Raw("<html>")], "model.refused"),
+        ([Raw("<html>")], "model.unreachable"),
     ],
 )
 def test_the_endpoint_s_answers_are_told_apart(script, expected, monkeypatch):
     with LoopbackEndpoint(*script) as endpoint:
-        for name, value in endpoint.env.items():
-            monkeypatch.setenv(name, value)
+        endpoint.set_env(monkeypatch)
         assert expected in doctor("--device", "practice")[0]
 
 
