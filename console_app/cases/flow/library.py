@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from console_app.cases.flow.model import CHECKS, Command, Flow, Problem
+from console_app.cases.flow.model import CHECKS, Command, Flow, Problem, is_optional
 from console_app.cases.flow.reader import read_flow
 from console_app.config.files import find_file
 from console_app.errors import BadInput
@@ -47,11 +47,17 @@ class Library:
 
     def has_check(self, flow: Flow) -> bool:
         """Whether anything that it sees can make it fail."""
-        return any(
-            command.name in CHECKS
-            and command.args.get("optional", str(command.name == "assertWithAI")).lower() != "true"
-            for command in self.commands(flow)
-        )
+        pending, seen = list(flow.outermost), {flow}
+        for command in pending:
+            if is_optional(command.name, command.args):
+                continue
+            if command.name in CHECKS:
+                return True
+            pending += command.inner
+            if (inner := self.called(command)) and inner not in seen:
+                seen.add(inner)
+                pending += inner.outermost
+        return False
 
     def require_sound(self, *flows: Flow) -> None:
         members = dict.fromkeys(member for flow in flows for member in self.family(flow))

@@ -71,9 +71,20 @@ class Flow:
     def title(self) -> str:
         return self.name or self.path.stem
 
+    @property
+    def outermost(self) -> tuple[Command, ...]:
+        return *self.on_start, *self.commands, *self.on_complete
+
     def walk(self) -> Iterator[Command]:
         """Every command in this file, nested ones included."""
-        return walk((*self.on_start, *self.commands, *self.on_complete))
+        return walk(self.outermost)
+
+
+def is_optional(name: str, args: Mapping[str, Any]) -> bool:
+    """Whether its failure only warns. The values may be as written, or resolved."""
+    targets = [args[key] for key in ("element", "from", "visible", "notVisible") if key in args]
+    said = [args.get("optional", name == "assertWithAI"), *(target.get("optional") for target in targets)]
+    return any(str(word).strip().lower() in ("true", "yes", "on") for word in said)
 
 
 def walk(commands: tuple[Command, ...]) -> Iterator[Command]:

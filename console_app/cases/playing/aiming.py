@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from console_app.cases.flow.model import Selector
 from console_app.cases.flow.values import Spot
 from console_app.cases.flow.wording import selector_words
+from console_app.cases.playing.covering import foremost, reaches
 from console_app.cases.playing.failure import Failure
 from console_app.cases.playing.missing import missing, search
-from console_app.cases.playing.seeker import reaches
 from console_app.cases.playing.stage import Call, Stage
 from console_app.run.looking import View
 from console_app.run.settling import has_moved
@@ -41,13 +41,14 @@ async def sight(
     seeker, clock = stage.seeker, stage.session.clock
     last: Sighting | None = None
     still: tuple[View, float] | None = None
-    async for view in seeker.watch(call.patience, selector):
+    async for view in seeker.watch(call.patience, selector, least=2):
         found = await seeker.find(selector, view)
         if view.tree and found:
-            now = Sighting(view, found[0], await _point_in(stage, found[0], selector), len(found))
+            element = foremost(view.tree, found)
+            now = Sighting(view, element, await _point_in(stage, element, selector), len(found))
             # Where something never stops moving, only a second look shows that the target is not part of it.
             at_rest = view.settled.moving is None or (last is not None and last.point == now.point)
-            if not touch or (at_rest and reaches(view.tree, found[0], now.point)):
+            if not touch or (at_rest and reaches(view.tree, element, now.point)):
                 return now
             last = now
             continue

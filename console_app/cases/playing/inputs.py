@@ -83,9 +83,7 @@ class _Free:
     def of(self, flow: Flow) -> dict[str, _Use]:
         if flow not in self._known:
             where = f"{flow.path}, line 1"
-            body = _joined(
-                _uses([flow.app], where), self._block((*flow.on_start, *flow.commands, *flow.on_complete))
-            )
+            body = _joined(_uses([flow.app], where), self._block(flow.outermost))
             self._known[flow] = _under(flow.env, body, where)
         return self._known[flow]
 

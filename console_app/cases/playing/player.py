@@ -101,7 +101,11 @@ class Player:
     async def _inner(self, call: Call) -> None:
         with self._stage.scope.inside(call.command.args.get("env", {})):
             flow = self._library.called(call.command)
-            await (self.play(flow) if flow else self._block(call.command.inner, call.app))
+            self._stage.optional_depth += call.optional
+            try:
+                await (self.play(flow) if flow else self._block(call.command.inner, call.app))
+            finally:
+                self._stage.optional_depth -= call.optional
 
     async def _retry(self, call: Call) -> None:
         failures: list[Failure] = []
@@ -120,6 +124,7 @@ class Player:
     async def _repeat(self, call: Call) -> None:
         stage, condition = self._stage, call.command.args.get("while", {})
         for rounds in range(int(call.args.get("times", _MOST_ROUNDS))):
+            await asyncio.sleep(0)  # A round with no commands would never hear Stop.
             if not await checks.holds(
                 stage, stage.scope.resolve(condition, COMMANDS["repeat"].keys["while"], "while")
             ):

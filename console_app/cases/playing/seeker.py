@@ -8,6 +8,7 @@ from console_app.cases.flow.model import Selector
 from console_app.cases.flow.patterns import Runaway, escaped
 from console_app.cases.flow.selectors import in_toasts, select
 from console_app.cases.flow.workspace import Popup
+from console_app.cases.playing.covering import popup_parts, reaches
 from console_app.cases.playing.failure import Failure
 from console_app.run.looking import View
 from console_app.run.session import Session
@@ -15,15 +16,16 @@ from console_app.run.settling import has_moved
 from console_app.run.stepping import Outcome, Work
 from console_app.store.masking import masked_data, masked_tree
 from console_app.store.records import Source, StepRecord
-from tapdeck_agents.actions import Action, Point, Tap
+from tapdeck_agents.actions import Action, Tap
 from tapdeck_agents.agent import Proposal
 from tapdeck_agents.elements import Element
-from tapdeck_agents.tree import Tree
 
 _POLL = 0.2
 #: For this long a view serves again, if the picture has not moved.
 _FRESH = 0.5
 _MOST_POPUPS = 5
+#: Phones give an empty tree now and then, so one such look at the deadline settles nothing.
+_LAST_LOOKS = 3
 
 
 class Seeker:
@@ -34,6 +36,8 @@ class Seeker:
         self._seen_at = self._acted_at = session.clock.now()
         #: With their values resolved.
         self.popups: Sequence[Popup] = ()
+        #: The pop-up that the last step with a target was aimed into.
+        self._entered: Popup | None = None
 
     def forget(self) -> None:
         """Someone else has used the phone."""
@@ -47,20 +51,28 @@ class Seeker:
             self._seen_at = self._clock.now()
         return view
 
-    async def watch(self, seconds: float, wanted: Selector | None = None) -> AsyncIterator[View]:
-        """At least one view. As in Maestro, the time counts from the last input.
+    async def watch(
+        self, seconds: float, wanted: Selector | None = None, *, least: int = 1
+    ) -> AsyncIterator[View]:
+        """At least `least` views. As in Maestro, the time counts from the last input.
 
         A pop-up is left alone when `wanted` is part of it.
         """
-        dismissed = 0
+        dismissed = looks = 0
         while True:
             late = self._clock.now() >= self._acted_at + seconds
             view = await self.look()
-            if dismissed < _MOST_POPUPS and await self._dismiss(view, wanted):
+            if button := await self._dismissal(view, wanted):
+                if dismissed == _MOST_POPUPS:
+                    # To go on would be to check, or to tap, a screen that the pop-up hides.
+                    cause = f"A pop-up is still there after {dismissed} tries. Check its rule in config.yaml."
+                    raise Failure(cause, "action", view=view)
+                await self.act(Tap(*button.box.centre), view, "popup", place="config.yaml")
                 dismissed += 1
                 continue
             yield view
-            if late:
+            looks += 1
+            if late and looks >= (least if view.tree else _LAST_LOOKS):
                 return
             await self._clock.sleep(_POLL)
             self._view = None
@@ -103,18 +115,26 @@ class Seeker:
             self._acted_at = self._clock.now()
         return outcome.step
 
-    async def _dismiss(self, view: View, wanted: Selector | None) -> bool:
+    async def _dismissal(self, view: View, wanted: Selector | None) -> Element | None:
+        """The button of a pop-up that is in the way."""
+        if (tree := view.tree) is None:
+            return None
         for popup in self.popups:
-            buttons = await self.find(popup.button, view) if await self.find(popup.sign, view) else []
-            if view.tree and buttons and reaches(view.tree, buttons[0], buttons[0].box.centre):
-                found = await self.find(wanted, view) if wanted else []
-                if any(reaches(view.tree, element, element.box.centre) for element in found):
-                    return False
-                await self.act(Tap(*buttons[0].box.centre), view, "popup", place="config.yaml")
-                return True
-        return False
-
-
-def reaches(tree: Tree, element: Element, point: Point) -> bool:
-    """Whether a tap there goes to the element's window, and not to a dialog or a keyboard over it."""
-    return any(hit.index == element.index for hit in tree.under(*point))
+            signs = await self.find(popup.sign, view)
+            buttons = await self.find(popup.button, view) if signs else []
+            # The page beneath may have a button of the same name, such as Close.
+            known = [(popup_parts(tree, signs[0], b), b) for b in buttons if reaches(tree, b, b.box.centre)]
+            known = [(parts, b) for parts, b in known if signs[0].index in parts]
+            if not known:
+                continue
+            parts, button = min(known, key=lambda one: len(one[0]))
+            if wanted:
+                aimed = await self.find(wanted, view)
+            else:
+                aimed = [tree.field] if tree.field and popup is self._entered else []
+            if not any(element.index in parts for element in aimed):
+                return button
+            self._entered = popup
+            return None
+        self._entered = None
+        return None

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from console_app.cases.companion import Companion, Memory
-from console_app.cases.flow.model import Command, Selector
+from console_app.cases.flow.model import Command, Selector, is_optional
 from console_app.cases.playing.failure import Failure
 from console_app.cases.playing.scope import Scope
 from console_app.cases.playing.seeker import Seeker
@@ -49,9 +49,7 @@ class Call:
 
     @property
     def optional(self) -> bool:
-        inner = (self.args.get(key) for key in ("element", "from", "visible", "notVisible"))
-        default = self.command.name == "assertWithAI" or any(s.get("optional") for s in inner if s)
-        return bool(self.args.get("optional", default))
+        return is_optional(self.command.name, self.args)
 
     @property
     def patience(self) -> float:
@@ -75,6 +73,8 @@ class Stage:
     scope: Scope
     options: Options
     companions: Mapping[Path, Companion] = field(default_factory=dict)
+    #: How many optional blocks the running command is inside.
+    optional_depth: int = 0
 
     def memories(self, call: Call, shown: Selector) -> list[Memory]:
         return self.companions[call.command.path].about(shown)

@@ -1,8 +1,8 @@
 """swipe, scroll and scrollUntilVisible, with Maestro's paths and speeds."""
 
 from console_app.cases.playing.aiming import place, require
+from console_app.cases.playing.covering import reaches
 from console_app.cases.playing.missing import missing, search
-from console_app.cases.playing.seeker import reaches
 from console_app.cases.playing.stage import AIMS, Call, Stage
 from console_app.run.looking import View
 from console_app.run.settling import has_moved

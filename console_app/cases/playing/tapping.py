@@ -21,20 +21,24 @@ _SAME_POINT = 15
 
 
 async def tap(stage: Stage, call: Call) -> None:
+    memories = stage.memories(call, call.shown)
     # An optional target is expected to be absent at times, so its absence is nothing to heal.
-    memories = [] if call.optional else stage.memories(call, call.shown)
+    to_heal = [] if call.optional or stage.optional_depth else memories
     for _ in range(AIMS):
-        seen, there = await (_by_selector if criteria(call.args) else _by_point)(stage, call, memories)
+        seen, there = await (
+            _by_selector(stage, call, to_heal) if criteria(call.args) else _by_point(stage, call, memories)
+        )
         if there:
             note = f"{seen.count} elements match; the first is taken." if seen.count > 1 else ""
             step = await stage.seeker.act(_press(call, seen.point), seen.view, problem=note, **call.fields)
         else:
-            step = await _heal(stage, call, seen.view, memories)
+            step = await _heal(stage, call, seen.view, to_heal)
         if step.outcome != "stale":
             break
     await stage.performed(step)
     if step.action:
         for _ in range(_presses(call) - 1):
+            await stage.session.clock.sleep(call.args.get("delay", 0) / 1000)
             await stage.act(call, step.action, popups=False)
 
 
