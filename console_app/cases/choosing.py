@@ -1,7 +1,8 @@
 """Chooses the selector that best names an element: the most lasting one that matches it alone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from console_app.cases.flow import variables
@@ -40,14 +41,17 @@ def for_tap(tree: Tree | None, point: Point) -> Written:
 
 def for_check(tree: Tree, element: Element) -> Written | None:
     """Its words are what is checked, so they are always part of it, and it need not be the only match."""
-    words = element.value or next(iter(element.names), "")
-    own = {"text": text_pattern(words)} if words.strip() and not element.password else {}
+    words = element.value if element.value.strip() else as_shown(next(iter(element.names), ""), [element])
+    own: Written = {"text": text_pattern(words)} if words and not element.password else {}
     if element.id and (not own or len(select(own, tree)) > 1):
         own = {"id": _id(element)} | own
     if element.checkable:
-        return (own or next((s for s, e in _unique(tree, element) if e is element), {})) | {
-            "checked": element.checked
-        }
+        # A state must be this element's own: any other switch that is on would pass the check too.
+        # So it must stand alone even if all are on. An index would count only those in that state.
+        level = replace(tree, elements=tuple(replace(e, checked=e.checkable) for e in tree.elements))
+        alone = (s for s, _ in _unique(level, level.elements[element.index], [own | {"checked": True}]))
+        stated = (s | {"checked": element.checked} for s in alone if "index" not in s and len(s) > 1)
+        return next((s for s in stated if select(s, tree) == [element]), None)
     return own or next((selector for selector, _ in _unique(tree, element)), None)
 
 
@@ -83,12 +87,20 @@ def within(box: Box, point: Point) -> Point:
     )
 
 
-def _unique(tree: Tree, element: Element) -> Iterator[tuple[Written, Element]]:
-    """Selectors that match one part of the element and nothing else, best first."""
+def as_shown(name: str, elements: Iterable[Element]) -> str:
+    """A name has its spaces evened out, but a selector must have them as the screen does."""
+    texts = (text for e in elements for text in (e.text, e.description, e.hint))
+    return next((text for text in texts if name and " ".join(text.split()) == name), name)
+
+
+def _unique(
+    tree: Tree, element: Element, own: list[Written] | None = None
+) -> Iterator[tuple[Written, Element]]:
+    """Selectors that match one part of the element and nothing else, best first. They build on `own`."""
     family = {e.index for e in tree.family(element)}
-    own = list(_own(tree, element))
+    own = list(_own(tree, element)) if own is None else own
     by_side = (
-        selector | {side: {"text": text_pattern(name)}}
+        selector | {side: _by_name(name, tree.content)}
         for selector in own
         for name in tree.context(element)[:2]
         for side in ("below", "rightOf", "above", "leftOf")
@@ -103,7 +115,7 @@ def _unique(tree: Tree, element: Element) -> Iterator[tuple[Written, Element]]:
 def _rows(tree: Tree, element: Element, own: list[Written]) -> Iterator[Written]:
     """One of many equal buttons is known by the words in its row."""
     for name in tree.context(element)[:2]:
-        words = {"text": text_pattern(name)}
+        words = _by_name(name, tree.content)
         for holder in tree.ancestors(element):
             if any(e.parent == holder.index and name in e.names for e in tree.family(holder)):
                 yield from (selector | {"childOf": {"containsChild": words}} for selector in own)
@@ -117,10 +129,7 @@ def _rows(tree: Tree, element: Element, own: list[Written]) -> Iterator[Written]
 def _own(tree: Tree, element: Element) -> Iterator[Written]:
     label = (element.hint or element.description or "") if element.editable else tree.label(element)
     named = next((e for e in tree.family(element) if label in e.names), element)
-    raw = next(
-        (t for t in (named.text, named.description, named.hint) if " ".join(t.split()) == label), label
-    )
-    text = [{"text": text_pattern(raw)}] if label else []
+    text = [_by_name(label, [named])] if label else []
     ids = [{"id": _id(e)} for e in dict.fromkeys((element, named)) if e.id]
     # In a list an id names a kind of row, and Android's own ids name a place in any dialog.
     generic = element.id.startswith("android:") or any(
@@ -137,7 +146,12 @@ def _id(element: Element) -> str:
     return escaped(element.id.rpartition("/")[2])
 
 
-def text_pattern(text: str) -> str:
+def _by_name(name: str, elements: Iterable[Element]) -> Written:
+    """The start of a long name is enough to know an element by, though not to check it."""
+    text = as_shown(name, elements)
     start = text[:_LONGEST_TEXT] if "${" not in text else text
-    pattern = "".join(p if _PLACEHOLDER.fullmatch(p) else escaped(p) for p in _PLACEHOLDER.split(start))
-    return pattern + (".*" if start != text else "")
+    return {"text": text_pattern(start) + (".*" if start != text else "")}
+
+
+def text_pattern(text: str) -> str:
+    return "".join(p if _PLACEHOLDER.fullmatch(p) else escaped(p) for p in _PLACEHOLDER.split(text))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from console_app.cases.choosing import Written, for_tap, percent, text_pattern, written
+from console_app.cases.choosing import Written, as_shown, for_tap, percent, text_pattern, written
 from console_app.cases.companion import Companion, remember, save_companion
 from console_app.cases.flow.discovery import SUFFIXES, is_config
 from console_app.cases.flow.selectors import select
@@ -19,7 +19,7 @@ from console_app.errors import BadInput
 from console_app.store.reader import Sessions
 from console_app.store.records import StepRecord
 from tapdeck_agents.actions import Action, Drag, Flick, Key, Open, Point, Press, Swipe, Type, points
-from tapdeck_agents.describe import heading, short
+from tapdeck_agents.describe import heading, quoted, short
 from tapdeck_agents.screen import Screen
 
 _LAUNCHER = re.compile(r"launcher|\.home$|trebuchet")
@@ -56,7 +56,11 @@ async def make_case(
         await asyncio.to_thread(writer.add, step, screen, after.app if after else "")
     last = await logged_screen(sessions, session.id, recording.last_screen)
     for words in checks:
-        writer.check({"text": text_pattern(words)}, last)
+        tree = last.tree if last else None
+        selector = {"text": text_pattern(as_shown(words, tree.content if tree else ()))}
+        writer.check(selector, last)
+        if tree and not select(selector, tree):
+            writer.case.warnings.append(f"{quoted(words)} is not a whole text on the session's last screen.")
     case = writer.case
     if not checks and not any(step.selector for step in steps):
         case.warnings.append("The case has no check, so it passes whatever the app shows. Add one.")
@@ -129,13 +133,20 @@ def _opened(step: StepRecord) -> str:
     return started[1] if started else ""
 
 
+def _rows_of(selector: Written, screen: Screen | None) -> set[tuple[str, ...]]:
+    """The words in and around each match."""
+    if screen is None or (tree := screen.tree) is None:
+        return set()
+    return {(tree.label(element), *tree.context(element)) for element in select(selector, tree)}
+
+
 class _Writer:
     def __init__(self, secrets: list[str]) -> None:
         self.case = NewCase()
         self.commands: list[str] = []
         self._secrets = secrets
-        #: The swipes just written: where they begin, which way they went, and the screen before them.
-        self._scrolling: tuple[int, str, Screen | None] | None = None
+        #: The swipes just written: where they begin, which way they went, and the screen before each.
+        self._scrolling: tuple[int, str, list[Screen | None]] | None = None
 
     def add(self, step: StepRecord, screen: Screen | None, app_after: str) -> None:
         action = step.action
@@ -151,7 +162,7 @@ class _Writer:
         self._scrolling = None
 
     def check(self, selector: Written, screen: Screen | None) -> None:
-        self._scroll_to(selector)
+        self._scroll_to(selector, screen)
         self._write("assertVisible", selector)
         if screen and screen.tree and (found := select(selector, screen.tree)):
             self._remember(selector, screen, found[0].box.centre)
@@ -165,7 +176,7 @@ class _Writer:
                 f"Step {step.number} is saved as a point, since nothing there has a name."
             )
         else:
-            self._scroll_to(selector)
+            self._scroll_to(selector, screen)
         self._write(
             _TAPS[action.kind], selector, step.target.label if step.target and "text" not in selector else ""
         )
@@ -178,7 +189,9 @@ class _Writer:
         if way not in ("up", "down"):
             self._scrolling = None
         elif self._scrolling is None or self._scrolling[1] != way:
-            self._scrolling = len(self.commands), way, screen
+            self._scrolling = len(self.commands), way, [screen]
+        else:
+            self._scrolling[2].append(screen)
         seconds = 3 if isinstance(action, Drag) else getattr(action, "seconds", None) or 0.4
         self._write(
             "swipe", {"start": percent(start), "end": percent(end), "duration": round(seconds * 1000)}
@@ -208,16 +221,18 @@ class _Writer:
             self.commands.append(comment(f"Left out, since Maestro cannot do it: {step.title}") + "\n")
             self.case.warnings.append(f"Step {step.number}, {step.title}, is left out: Maestro cannot do it.")
 
-    def _scroll_to(self, selector: Written) -> None:
+    def _scroll_to(self, selector: Written, last: Screen | None) -> None:
         """A list does not stop in the same place twice, so say what the swipes were looking for."""
         if self._scrolling is None or "index" in selector:
             return
-        first, way, screen = self._scrolling
+        first, way, (screen, *passed) = self._scrolling
         if (
             screen
             and screen.tree
             and any(e.scrollable for e in screen.tree.content)
             and not select(selector, screen.tree)
+            # It would stop at a namesake that the swipes went past.
+            and all(_rows_of(selector, one) <= _rows_of(selector, last) for one in passed)
         ):
             del self.commands[first:]
             element = {key: value for key, value in selector.items() if key != "point"}

@@ -1,9 +1,13 @@
 import pytest
 
-from console_app.cases.choosing import for_tap
+from console_app.cases.choosing import for_check, for_tap
 from console_app.cases.flow.selectors import select
+from console_app.cases.saving import _Writer
 from console_app.device.tree_xml import read_tree
-from tests.support.screens import button, node, tree
+from console_app.store.records import StepRecord
+from tapdeck_agents.actions import Swipe, Tap
+from tapdeck_agents.screen import Screen
+from tests.support.screens import button, frame, label, node, tree
 from tests.support.shared import shared
 
 
@@ -64,3 +68,38 @@ def test_on_real_screens_nearly_every_target_gets_a_selector_that_finds_it():
                 assert found in screen.family(element)
                 named += 1
     assert named > 9 * pointed
+
+
+def setting(name, top, on):
+    switch = node((800, top, 1000, top + 60), cls="Switch", id="a:id/switch", checkable=True, checked=on)
+    return node((0, top, 1000, top + 60), node((0, top, 300, top + 60), text=name), switch)
+
+
+def test_a_check_on_a_switch_fails_when_only_another_switch_is_on():
+    recorded = tree(setting("Wi-Fi", 100, False), setting("Sync", 200, True), setting("NFC", 300, False))
+    later = tree(setting("Wi-Fi", 100, True), setting("Sync", 200, False), setting("NFC", 300, True))
+    selector = for_check(recorded, next(element for element in recorded.elements if element.checked))
+    assert (len(select(selector, recorded)), select(selector, later)) == (1, [])
+
+
+@pytest.mark.parametrize("key", ["text", "description"])
+@pytest.mark.parametrize("words", ["10:00\u202fAM  today: 5", "Your order " * 8 + "costs 5"])
+def test_a_check_holds_all_of_a_text_as_the_screen_spells_it(key, words):
+    recorded, later = (tree(node((0, 0, 900, 90), **{key: text})) for text in (words, words[:-1] + "6"))
+    selector = for_check(recorded, recorded.elements[-1])
+    assert (len(select(selector, recorded)), select(selector, later)) == (1, [])
+
+
+def test_swipes_that_passed_a_namesake_are_not_saved_as_a_search():
+    def listing(*rows):
+        return Screen(frame().picture(), "", tree(node((0, 0, 1000, 900), *rows, scrollable=True)))
+
+    def saved(between):
+        writer = _Writer([])
+        for screen in (listing(label("Top", 100)), between):
+            writer.add(StepRecord(1, "hand", action=Swipe(500, 800, 500, 200)), screen, "")
+        writer.add(StepRecord(3, "hand", action=Tap(900, 230)), listing(row("Mug", 200)), "")
+        return "".join(writer.commands)
+
+    assert "scrollUntilVisible" in saved(listing(row("Mug", 800)))
+    assert "scrollUntilVisible" not in saved(listing(row("Tea", 800)))
