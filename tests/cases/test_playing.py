@@ -225,3 +225,25 @@ async def test_a_failure_shows_the_crash_and_the_phones_log(tmp_path, plug):
     assert (ending.status, len(session.crashes)) == ("failed", 1)
     assert "The phone's log says" in ending.message
     assert "FATAL EXCEPTION" in session.phone_log
+
+
+async def test_a_secret_in_a_selector_is_text_and_no_pattern(tmp_path):
+    path = flow(tmp_path, WRITE, "- inputText: Key ${MY_TOKEN}.\n- assertVisible: Key ${MY_TOKEN}.*")
+    async with rigged() as rig:
+        assert (await play(rig, path, {"MY_TOKEN": "s3cret+(a+)+$\\'\""})).status == "passed"
+        assert b"s3cret" not in rig.bytes_on_disk()
+
+
+@pytest.mark.parametrize("command", ["- pressKey: ${MY_TOKEN}", "- tapOn: ${HEAD}${MY_TOKEN}"])
+async def test_a_complaint_about_a_value_holds_no_part_of_a_long_secret(tmp_path, command):
+    async with rigged() as rig:
+        path = flow(tmp_path, command, header="env: {HEAD: '(a+)+'}\n")
+        ending = await play(rig, path, {"MY_TOKEN": "s3cret" + "x" * 100})
+        assert ending.reason == "variable"
+        assert b"s3cret" not in rig.bytes_on_disk() + ending.message.encode()
+
+
+async def test_an_empty_variable_does_not_pass_a_check(tmp_path):
+    async with rigged() as rig:
+        ending = await play(rig, flow(tmp_path, "- assertVisible: ${TOTAL}"), {"TOTAL": ""})
+    assert (ending.status, ending.reason) == ("could_not_run", "variable")

@@ -7,7 +7,7 @@ from typing import Any
 
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from console_app.cases.flow import values, variables
+from console_app.cases.flow import variables
 from console_app.cases.flow.grammar import UNSUPPORTED, Commands, Kind, Many, Named, Shape
 from console_app.cases.flow.model import Fault, Problem, Unquoted
 from console_app.cases.flow.patterns import Runaway
@@ -107,18 +107,18 @@ class ShapeReader:
         return written if node.style else Unquoted(written)
 
 
-def resolved(data: Any, kind: Kind, lookup: variables.Lookup, what: str) -> Any:
-    """With variables filled in, and each scalar as its value. Raises ValueError and variables.Unset."""
+def resolved(data: Any, kind: Kind, value_of: Callable[[str, Scalar], object], what: str) -> Any:
+    """With each scalar as its value. Raises ValueError, and whatever else `value_of` does."""
     if isinstance(kind, Shape):
-        return {key: resolved(value, kind.keys[key], lookup, key) for key, value in data.items()}
+        return {key: resolved(value, kind.keys[key], value_of, key) for key, value in data.items()}
     if isinstance(kind, Many):
-        return [resolved(item, kind.item, lookup, what) for item in data]
+        return [resolved(item, kind.item, value_of, what) for item in data]
     if isinstance(kind, Named):
-        return {key: resolved(value, kind.item, lookup, key) for key, value in data.items()}
+        return {key: resolved(value, kind.item, value_of, key) for key, value in data.items()}
     if isinstance(kind, Commands):
         return data
     try:
-        return kind(variables.expand(data, lookup, lenient=kind is values.truth))
+        return value_of(data, kind)
     except ValueError as error:
         raise ValueError(f"{what} {error}") from None
 

@@ -5,9 +5,11 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from console_app.cases.flow import variables
+from console_app.cases.flow import values, variables
 from console_app.cases.flow.grammar import Kind
+from console_app.cases.flow.patterns import escaped
 from console_app.cases.flow.shapes import resolved
+from console_app.cases.flow.values import Scalar
 from console_app.cases.playing.failure import Failure
 from console_app.cases.playing.inputs import sounds_secret
 from console_app.run.session import Session
@@ -16,10 +18,10 @@ _COPIED = "maestro.copiedText"
 
 
 class Scope:
-    def __init__(self, session: Session, values: Mapping[str, str]) -> None:
+    def __init__(self, session: Session, given: Mapping[str, str]) -> None:
         self._session = session
-        self._given = values
-        self._values = ChainMap({"maestro.platform": "android", **values})
+        self._given = given
+        self._values = ChainMap({"maestro.platform": "android", **given})
 
     @property
     def copied(self) -> str:
@@ -56,7 +58,7 @@ class Scope:
     def resolve(self, data: Any, kind: Kind, what: str) -> Any:
         """With secrets' own values: for the phone, and for matching."""
         with _explaining():
-            return resolved(data, kind, self.get, what)
+            return resolved(data, kind, self._value_of, what)
 
     def shown(self, data: Any) -> Any:
         """As text, with secrets as names: for people, and for finding a target in the companion."""
@@ -70,6 +72,28 @@ class Scope:
             return variables.expand(data, self._masked)
         except (variables.Unset, ValueError):
             return data
+
+    def _value_of(self, text: str, kind: Scalar) -> object:
+        lookup = self._in_pattern if kind is values.pattern else self.get
+        filled = variables.expand(text, lookup, lenient=kind is values.truth)
+        if kind is values.pattern and text and not filled:
+            raise ValueError("is empty, and so would match any element")
+        try:
+            return kind(filled)
+        except ValueError:
+            # The complaint quotes the value, perhaps cut short, and no mask knows half a secret.
+            if (shown := self.shown(text)) != variables.expand(text, self.get, lenient=True):
+                raise ValueError(f"cannot be {shown}") from None
+            raise
+
+    def _in_pattern(self, name: str) -> str | None:
+        """A secret is a text to look for, whatever signs it holds."""
+        masked = self._masked(name)
+        return (
+            self._session.secrets.reveal(masked, escaped)
+            if masked and masked != self.get(name)
+            else self.get(name)
+        )
 
     def _masked(self, name: str) -> str | None:
         value = self.get(name)

@@ -89,8 +89,8 @@ class Seeker:
             found = await asyncio.to_thread(
                 lambda: select(selector, masked_tree(tree, self._session.secrets.reveal))
             )
-        except Runaway as error:
-            raise Failure(f"The selector {error}. Simplify it.", "pattern", "could_not_run", view) from None
+        except Runaway:
+            raise _runaway(view) from None
         return [tree.elements[element.index] for element in found]
 
     async def shows(self, selector: Selector, view: View, *, masked: bool = False) -> bool:
@@ -98,9 +98,11 @@ class Seeker:
         secrets = self._session.secrets
         if masked:
             selector = masked_data(dict(selector), lambda text: secrets.reveal(text, escaped))
-        return bool(await self.find(selector, view)) or in_toasts(
-            selector, tuple(map(secrets.reveal, view.toasts))
-        )
+        toasts = tuple(map(secrets.reveal, view.toasts))
+        try:
+            return bool(await self.find(selector, view)) or in_toasts(selector, toasts)
+        except Runaway:
+            raise _runaway(view) from None
 
     async def act(self, action: Action, view: View, source: Source = "replay", **fields: Any) -> StepRecord:
         """The step is stale, and was not performed, if the screen changed first."""
@@ -138,3 +140,9 @@ class Seeker:
             return None
         self._entered = None
         return None
+
+
+def _runaway(view: View) -> Failure:
+    """The pattern is not quoted, since it may hold a secret."""
+    cause = "The selector is a runaway pattern, which takes too long to match. Simplify it."
+    return Failure(cause, "pattern", "could_not_run", view)

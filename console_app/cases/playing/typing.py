@@ -75,7 +75,9 @@ async def input_text(stage: Stage, call: Call) -> None:
     async for view in stage.seeker.watch(_FOCUS):
         if view.tree is None or view.tree.field:
             break
-    await stage.act(call, Type(stage.session.secrets.mask(text)))
+    # A short secret is masked only where it stands alone, as it does in a variable.
+    secrets, shown = stage.session.secrets, call.shown.get("text", text)
+    await stage.act(call, Type(secrets.mask(shown if secrets.reveal(shown) == text else text)))
 
 
 async def erase_text(stage: Stage, call: Call) -> None:
