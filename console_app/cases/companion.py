@@ -10,6 +10,7 @@ from typing import Any
 from PIL import Image
 
 from console_app.cases.flow.model import Selector
+from console_app.cases.flow.paths import is_there
 from console_app.cases.flow.selectors import criteria
 from console_app.cases.healing.fingerprint import Fingerprint, capture, from_data, to_data
 from console_app.config.files import find_file, read_text, write_whole
@@ -77,7 +78,7 @@ def companion_path(flow: Path) -> Path:
 def load_companion(flow: Path) -> Companion:
     """Empty when there is none. Raises BadInput for one that cannot be read."""
     path = companion_path(flow)
-    if not path.exists():
+    if not is_there(path):
         return Companion()
     try:
         data = json.loads(read_text(path))

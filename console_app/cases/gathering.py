@@ -8,6 +8,7 @@ from console_app.cases.case import prepare
 from console_app.cases.flow.discovery import cases_in, is_config, tagged
 from console_app.cases.flow.library import Library
 from console_app.cases.flow.model import Flow
+from console_app.cases.flow.paths import is_folder, is_there
 from console_app.cases.playing.inputs import Inputs
 from console_app.cases.playing.stage import Options
 from console_app.cases.recording import load_recording
@@ -52,11 +53,11 @@ async def _named(
     target: str, sessions: Sessions, library: Library, inputs: Inputs
 ) -> Sequence[Flow | Replay]:
     path = Path(target)
-    if path.is_dir():
+    if is_folder(path):
         if found := cases_in(path, library):
             return found
         raise BadInput(f"{path} holds no case. A case is a file that ends in .yaml or .yml.")
-    if path.exists():
+    if is_there(path):
         return [] if is_config(path) else [library.load(path)]
     if not re.fullmatch(r"[0-9a-f]{8}", target.strip(), re.IGNORECASE):
         raise BadInput(

@@ -9,6 +9,7 @@ from pathlib import Path
 from console_app.cases.choosing import Written, as_shown, for_tap, percent, text_pattern, written
 from console_app.cases.companion import Companion, remember, save_companion
 from console_app.cases.flow.discovery import SUFFIXES, is_config
+from console_app.cases.flow.paths import is_folder, is_there
 from console_app.cases.flow.selectors import select
 from console_app.cases.flow.values import KEY_NAMES
 from console_app.cases.flow.writing import command_text, comment, mapping_text
@@ -116,9 +117,9 @@ async def telling_texts(recording: Recording, sessions: Sessions) -> list[str]:
 
 
 def check_destination(path: Path, *, overwrite: bool) -> None:
-    if path.suffix.lower() not in SUFFIXES or is_config(path) or path.is_dir():
+    if path.suffix.lower() not in SUFFIXES or is_config(path) or is_folder(path):
         raise BadInput(f"{path} cannot be a case. Give a name that ends in .yaml, other than config.yaml.")
-    if path.exists() and not overwrite:
+    if is_there(path) and not overwrite:
         raise BadInput(f"{path} exists. Choose another name, or pass --force to replace it.")
 
 

@@ -10,6 +10,7 @@ from console_app.api import run_case
 from console_app.cases.flow.discovery import SUFFIXES, cases_in, is_config
 from console_app.cases.flow.library import Library
 from console_app.cases.flow.model import Flow
+from console_app.cases.flow.paths import real
 from console_app.cases.playing.inputs import read_env
 from console_app.errors import BadInput, CouldNotRun, TapdeckError
 from console_app.pytest_plugin.claiming import claimed
@@ -34,7 +35,7 @@ class Cases:
         session = parent.session
         if not session.isinitpath(file_path):
             folder = next((above for above in file_path.parents if session.isinitpath(above)), None)
-            if folder is None or file_path.resolve() not in self._cases_in(folder):
+            if folder is None or real(file_path) not in self._cases_in(folder):
                 return None
         file = CaseFile.from_parent(parent, path=file_path)
         file.flow, file.env = self._library.load(file_path), self.env
@@ -52,7 +53,7 @@ class Cases:
     def _cases_in(self, folder: Path) -> set[Path]:
         if folder not in self._in_folders:
             try:
-                self._in_folders[folder] = {flow.path.resolve() for flow in cases_in(folder, self._library)}
+                self._in_folders[folder] = {real(flow.path) for flow in cases_in(folder, self._library)}
             except BadInput as error:
                 raise pytest.UsageError(str(error)) from None
         return self._in_folders[folder]

@@ -1,3 +1,4 @@
+import asyncio
 import re
 
 import pytest
@@ -10,7 +11,7 @@ from console_app.errors import BadInput
 from console_app.run.review import Decision
 from tests.support.endpoint import LoopbackEndpoint
 from tests.support.flows import NOTES, SHOP, SIGN_IN, flow, play
-from tests.support.rig import ScriptedOperator, rigged
+from tests.support.rig import ScriptedOperator, rigged, until
 from tests.support.wire_phone import Habits
 
 WRITE = "- launchApp\n- tapOn: New note"
@@ -247,3 +248,12 @@ async def test_an_empty_variable_does_not_pass_a_check(tmp_path):
     async with rigged() as rig:
         ending = await play(rig, flow(tmp_path, "- assertVisible: ${TOTAL}"), {"TOTAL": ""})
     assert (ending.status, ending.reason) == ("could_not_run", "variable")
+
+
+async def test_stop_ends_a_huge_repeat_of_nothing(tmp_path):
+    async with rigged() as rig:
+        path = flow(tmp_path, "- launchApp\n- repeat: {times: 1000000000, commands: []}")
+        playing = asyncio.ensure_future(play(rig, path))
+        await until(lambda: rig.session and any(step.after for step in rig.session.journal.steps))
+        rig.session.stop()
+        assert (await playing).status == "stopped"

@@ -6,6 +6,7 @@ from pathlib import Path
 from console_app.cases.flow.discovery import is_config, yaml_files
 from console_app.cases.flow.library import Library
 from console_app.cases.flow.model import Flow, Problem
+from console_app.cases.flow.paths import is_folder
 from console_app.cases.flow.workspace import read_workspace
 
 
@@ -20,7 +21,7 @@ def check(paths: list[Path]) -> list[Checked]:
     """A file is judged by its own commands. A sub-flow with problems is listed too, though not asked for."""
     library, found, flows = Library(), [], []
     for given in paths:
-        files = yaml_files(given) if given.is_dir() else [given]
+        files = yaml_files(given) if is_folder(given) else [given]
         if not files:
             found.append(
                 Checked(given, [Problem(1, "the folder holds no .yaml or .yml file", "Check the path.")])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from console_app.cases.flow.library import Library
 from console_app.cases.flow.model import Flow
+from console_app.cases.flow.paths import real
 from console_app.cases.flow.workspace import NAMES, Workspace, config_in, read_workspace
 
 SUFFIXES = (".yaml", ".yml")
@@ -13,10 +14,22 @@ _PASSED_OVER = ("node_modules", "__MACOSX")
 
 
 def yaml_files(folder: Path) -> list[Path]:
-    """Hidden folders are passed over, apart from .maestro."""
-    found = []
-    for parent, folders, names in os.walk(folder):
+    """Hidden folders are passed over, apart from .maestro.
+
+    A folder that cannot be read is listed as a file, so that it is reported: a suite that left out
+    its cases without a word would pass.
+    """
+    found: list[Path] = []
+    seen = set()
+    walk = os.walk(folder, onerror=lambda error: found.append(Path(error.filename)), followlinks=True)
+    for parent, folders, names in walk:
+        place = real(Path(parent))
+        if place in seen or place in real(folder).parents:  # A link may lead back, or up and out.
+            folders.clear()
+            continue
+        seen.add(place)
         folders[:] = [f for f in folders if f == ".maestro" or not (f.startswith(".") or f in _PASSED_OVER)]
+        folders.sort()
         found += [Path(parent, n) for n in names if n.lower().endswith(SUFFIXES) and not n.startswith(".")]
     return sorted(found)
 

@@ -4,22 +4,27 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from console_app.cases.flow.model import CHECKS, Command, Flow, Problem, is_optional
+from console_app.cases.flow.paths import real
 from console_app.cases.flow.reader import read_flow
 from console_app.config.files import find_file
 from console_app.errors import BadInput
 
 _DEEPEST = 30
+#: With every call spelled out. Files that each call the next twice pass this at the 17th.
+_MOST_COMMANDS = 100_000
 
 
 class Library:
     def __init__(self) -> None:
         self._flows: dict[Path, Flow] = {}
         self._called: dict[Command, Flow] = {}
+        #: How deep its sub-flows go, and how many commands it comes to.
+        self._extent: dict[Flow, tuple[int, int]] = {}
         self._open: list[tuple[Flow, Command]] = []
 
     def load(self, path: Path, text: str | None = None) -> Flow:
         """`text` stands in for the file's content."""
-        key = path.resolve()
+        key = real(path)
         if key not in self._flows:
             flow = self._flows[key] = read_flow(path, text)
             for command in flow.walk():
@@ -27,6 +32,7 @@ class Library:
                     self._open.append((flow, command))
                     self._follow(flow, command)
                     self._open.pop()
+            self._measure(flow)
             flow.problems.sort(key=lambda problem: problem.line)
         return self._flows[key]
 
@@ -68,12 +74,12 @@ class Library:
     def _follow(self, flow: Flow, command: Command) -> None:
         written = command.args["file"]
         path = find_file(flow.path.parent, written)
-        callers = [caller.path.resolve() for caller, _ in self._open]
+        callers = [real(caller.path) for caller, _ in self._open]
         if path is None:
             cause, advice = f"the sub-flow {written} is missing", "Its path counts from this file's folder."
             flow.problems.append(Problem(command.line, cause, advice))
-        elif path.resolve() in callers:
-            ring = self._open[callers.index(path.resolve()) :]
+        elif real(path) in callers:
+            ring = self._open[callers.index(real(path)) :]
             route = " → ".join([*(caller.path.name for caller, _ in ring), path.name])
             for caller, call in ring:
                 caller.problems.append(
@@ -83,3 +89,17 @@ class Library:
             flow.problems.append(Problem(command.line, "sub-flows are nested too deeply", "Flatten them."))
         else:
             self._called[command] = self.load(path)
+
+    def _measure(self, flow: Flow) -> None:
+        """A file that was read before adds its depth without being followed again."""
+        depth = size = 0
+        for command in flow.walk():
+            inner = self.called(command)
+            below, more = self._extent[inner] if inner else (-1, 0)
+            depth, size = max(depth, below + 1), size + 1 + more
+            if depth > _DEEPEST or size > _MOST_COMMANDS:
+                cause = "are nested too deeply" if depth > _DEEPEST else "multiply into far too many commands"
+                flow.problems.append(Problem(command.line, f"sub-flows {cause}", "Flatten them."))
+                depth = size = 0  # Its callers are told that it has a problem, and need none of their own.
+                break
+        self._extent[flow] = depth, size

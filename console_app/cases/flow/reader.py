@@ -10,6 +10,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from console_app.cases.flow.grammar import ACTIONS, COMMANDS, HEADER
 from console_app.cases.flow.model import OWN_COMMANDS, Command, Fault, Flow, Problem
+from console_app.cases.flow.paths import is_endless
 from console_app.cases.flow.shapes import ShapeReader
 from console_app.cases.flow.syntax import documents, is_empty, line_of, pairs
 from console_app.config.files import read_text
@@ -30,6 +31,8 @@ def read_flow(path: Path, text: str | None = None) -> Flow:
     """`text` stands in for the file's content."""
     reader = _FlowReader(path)
     with reader.collecting():
+        if text is None and is_endless(path):
+            raise Fault(1, "this is a pipe or a device, not a file", "Save the flow in a file.")
         try:
             reader.read(read_text(path) if text is None else text)
         except BadInput as error:

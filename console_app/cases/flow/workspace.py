@@ -55,13 +55,18 @@ def workspace_of(case: Path) -> Workspace:
         if path := config_in(folder):
             found = read_workspace(path)
             # Further up, a file of that name may belong to anything.
-            if folder == case.resolve().parent or "tapdeck" in path.read_bytes().replace(b"\0", b"").decode(
-                "latin-1"
-            ):
+            if folder == case.resolve().parent or _mentions_tapdeck(path):
                 return found
         if (folder / ".git").exists():
             break
     return Workspace()
+
+
+def _mentions_tapdeck(path: Path) -> bool:
+    try:
+        return b"tapdeck" in path.read_bytes().replace(b"\0", b"").lower()
+    except OSError:
+        return False
 
 
 def read_workspace(path: Path) -> Workspace:

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -147,3 +148,39 @@ def test_any_text_survives_being_written(text):
     source = f"appId: a.b\n---\n{command_text('inputText', literal(text), text)}"
     (command,) = read_flow(Path("x.yaml"), source).commands
     assert expand(command.args["text"], {}.get) == text
+
+
+@pytest.mark.parametrize(("files", "calls", "cause"), [(20, 2, "far too many"), (40, 1, "too deeply")])
+def test_sub_flows_that_multiply_are_refused_in_whatever_order_they_are_read(tmp_path, files, calls, cause):
+    flow(tmp_path, "- back", name="00.yaml")
+    for number in range(1, files):
+        flow(tmp_path, *[f"- runFlow: {number - 1:02}.yaml"] * calls, name=f"{number:02}.yaml")
+    ran = tapdeck("replay", tmp_path, "--device", "practice")
+    assert (ran.code, cause in ran.err) == (2, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It needs links and pipes.")
+@pytest.mark.parametrize("command", ["check", "replay"])
+def test_odd_paths_are_bad_input(tmp_path, command):
+    (tmp_path / "loop.yaml").symlink_to("loop.yaml")
+    os.mkfifo(tmp_path / "pipe.yaml")
+    for name in ("loop.yaml", "pipe.yaml", "a" * 300 + ".yaml", "."):
+        assert tapdeck(command, tmp_path / name).code == 2
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It needs links.")
+def test_no_folder_of_cases_is_left_out_without_a_word(tmp_path, monkeypatch):
+    cases, scandir = tmp_path / "cases", os.scandir
+    flow(tmp_path, "- back", name="common/linked.yaml")
+    flow(cases, "- back", name="locked/hidden.yaml")
+    for name, target in {"common": "../common", "again": ".", "up": ".."}.items():
+        (cases / name).symlink_to(target)
+
+    def refusing(path):
+        if Path(path).name == "locked":
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    found = {file.path.name: bool(file.problems) for file in check([cases])}
+    assert found == {"linked.yaml": False, "locked": True}
