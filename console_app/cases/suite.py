@@ -40,7 +40,8 @@ class Verdict:
 
     @property
     def last(self) -> SessionRecord | None:
-        return self.attempts[-1] if self.attempts else None
+        """The attempt that decided it."""
+        return next((a for a in reversed(self.attempts) if a.status == self.ending.status), None)
 
 
 class Spectator:
@@ -73,17 +74,14 @@ class Suite:
         """A serial of None is the usual choice of phone. The verdicts are in the order of the jobs."""
         verdicts = [Verdict(job.name, str(job.flow.path) if isinstance(job, Case) else "") for job in jobs]
         waiting = deque(zip(jobs, verdicts, strict=True))
-        workers = [asyncio.ensure_future(self._work(serial, waiting)) for serial in dict.fromkeys(serials)]
-        try:
-            causes = await asyncio.gather(*workers)
-        finally:
-            if not all(worker.done() for worker in workers):
-                self.stop()
-            await asyncio.wait(workers)
+        causes = dict.fromkeys(serials, "")
+        # A phone that drops out may hand a case back after the others have run out of work.
+        while waiting and not self._stopped and (left := [s for s, cause in causes.items() if not cause]):
+            causes |= zip(left, await self._round(left, waiting), strict=True)
         for _, verdict in waiting:
             if not self._stopped and not verdict.attempts:
                 verdict.ending = Ending(
-                    "could_not_run", "phone", " ".join(dict.fromkeys(filter(None, causes)))
+                    "could_not_run", "phone", " ".join(dict.fromkeys(filter(None, causes.values())))
                 )
             self.spectator.ended(verdict)
         return verdicts
@@ -92,6 +90,15 @@ class Suite:
         self._stopped = True
         for session in self._running:
             session.stop()
+
+    async def _round(self, serials: list[str | None], waiting: deque[tuple[Job, Verdict]]) -> list[str]:
+        workers = [asyncio.ensure_future(self._work(serial, waiting)) for serial in serials]
+        try:
+            return await asyncio.gather(*workers)
+        finally:
+            if not all(worker.done() for worker in workers):
+                self.stop()
+            await asyncio.wait(workers)
 
     async def _work(self, serial: str | None, waiting: deque[tuple[Job, Verdict]]) -> str:
         """Returns why the phone dropped out, if it did."""
@@ -119,12 +126,15 @@ class Suite:
         )
         self._running.add(session)
         try:
-            ending = verdict.ending = await job.run(session)
+            ending = await job.run(session)
         except CouldNotRun:
             waiting.appendleft((job, verdict))
             raise
         finally:
             self._running.discard(session)
+        # A retry that was stopped or could not run does not take back a failure.
+        if verdict.ending.status != "failed" or ending.status in (*PASSING, "failed"):
+            verdict.ending = ending
         verdict.attempts.append(session.journal.masked_session())
         verdict.seconds += self.clock.now() - began
         verdict.steps = len(session.journal.steps)

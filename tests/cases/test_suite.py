@@ -1,6 +1,8 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
+from dataclasses import dataclass
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,12 +11,17 @@ from PIL import Image
 
 import console_app
 from console_app.cases.reports import html
+from console_app.cases.suite import Spectator, Suite
+from console_app.clock import Clock
+from console_app.config.settings import Settings
 from console_app.device.adb import AdbServer
 from console_app.device.lock import DriverLock
+from console_app.run.ending import Ending
+from console_app.store.database import Store
 from console_app.store.pictures import picture_row
 from tests.support.cli import tapdeck
 from tests.support.flows import flow
-from tests.support.rig import NOTE
+from tests.support.rig import NOTE, ScriptedOperator, until
 from tests.support.wire_phone import Habits
 from tests.support.wire_phone.apk import make_apk
 
@@ -145,3 +152,57 @@ async def test_the_python_api_even_from_inside_a_loop(tmp_path, fast):
         console_app.run_case(path, device="practice")
     with pytest.raises(console_app.CouldNotRun, match="nowhere"):
         console_app.run_case(path, device="nowhere", env={"WHAT": "x"})
+
+
+@dataclass
+class Scripted:
+    """A job whose attempts are driven by the given drivers, in turn."""
+
+    drivers: list
+    name: str = "scripted"
+
+    @property
+    def about(self):
+        return {"kind": "replay", "agent": "", "instruction": self.name}
+
+    def again(self, _):
+        return self
+
+    async def run(self, session):
+        return await session.run(self.drivers.pop(0), [])
+
+
+async def run_suite(jobs, serials, spectator=None):
+    with closing(Store()) as store:
+        suite = Suite(store, Settings(), Clock(), ScriptedOperator, spectator or Spectator(), retries=1)
+        return await suite.run(jobs, serials)
+
+
+def ends(status, reason=""):
+    async def driver(_):
+        return Ending(status, reason, status)
+
+    return driver
+
+
+async def test_a_retry_that_cannot_run_does_not_take_back_a_failure():
+    (verdict,) = await run_suite([Scripted([ends("failed"), ends("could_not_run")])], ["practice"])
+    assert (verdict.ending.status, verdict.last.status, len(verdict.attempts)) == ("failed", "failed", 2)
+
+
+async def test_a_case_whose_phone_is_pulled_goes_to_one_that_had_finished(plug, adb):
+    phone, spectator, done = plug(Habits(video_max_size=480)), Spectator(), []
+    spectator.ended, began = done.append, []
+
+    async def either(session):
+        began.append(session)
+        await until(lambda: len(began) > 1)
+        if session.device.serial == "practice":
+            return Ending("passed")
+        await until(lambda: done)
+        adb.unplug(phone)
+        return Ending("could_not_run", "phone", "It is gone.")
+
+    jobs = [Scripted([either, either]) for _ in range(2)]
+    verdicts = await run_suite(jobs, [phone.serial, "practice"], spectator)
+    assert [verdict.ending.status for verdict in verdicts] == ["passed", "passed"]
