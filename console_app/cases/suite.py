@@ -23,6 +23,7 @@ from console_app.store.records import SessionRecord, model_calls
 
 Job = Case | Replay
 PASSING = ("passed", "healed", "flaky")
+WORST_FIRST = ("failed", "could_not_run", "stopped", "flaky", "healed", "passed")
 
 
 @dataclass
@@ -150,6 +151,4 @@ class Suite:
 def overall(verdicts: Sequence[Verdict]) -> str:
     """The worst status among them."""
     statuses = {verdict.ending.status for verdict in verdicts}
-    return next(
-        (s for s in ("failed", "could_not_run", "stopped", "flaky", "healed") if s in statuses), "passed"
-    )
+    return next((status for status in WORST_FIRST if status in statuses), "passed")

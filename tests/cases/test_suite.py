@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from contextlib import closing
@@ -60,6 +61,7 @@ def test_results_are_kept_apart_in_json_junit_and_html(tmp_path, fast):
     assert [case[1].tag for case in suite] == ["system-out", "failure", "flakyFailure", "error"]
     page = (tmp_path / "out/r.html").read_text(encoding="utf-8")
     assert "<script" not in page
+    assert re.findall(r"</span> <b>(\w+)", page) == ["b", "d", "c", "登录"], "the worst come first"
     assert "登录 &lt;b&gt;" in page
     assert "Practice phone, simulated" in page
     assert page.count("data:image/webp") < page.count('class="screen')

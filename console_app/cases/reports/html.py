@@ -11,7 +11,7 @@ from typing import Any
 import jinja2
 from PIL import Image
 
-from console_app.cases.suite import Verdict, overall
+from console_app.cases.suite import WORST_FIRST, Verdict, overall
 from console_app.config.paths import resource
 from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
@@ -54,7 +54,10 @@ async def html_report(verdicts: Sequence[Verdict], sessions: Sessions) -> bytes:
             "verdict": v,
             "attempts": [await _attempt(attempt, sessions, album) for attempt in reversed(v.attempts)],
         }
+        # Whoever opens a report is looking for what went wrong.
+        for status in WORST_FIRST
         for v in verdicts
+        if v.ending.status == status
     ]
     pages = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
