@@ -159,3 +159,28 @@ async def test_inspect_the_tree_and_drop_an_apk(tmp_path, plug, monkeypatch):
         )
         await until(lambda: "Installed dev.tapdeck.notes" in me.words())
     assert phone.taps == []
+
+
+async def test_the_editor_keeps_up_with_typing_and_with_other_programs(tmp_path):
+    path = flow(tmp_path, "- launchApp\n- tapOn: Save\n- stopApp", name="a.yaml")
+    flow(tmp_path, "[back]", name="b.yaml")
+    (tmp_path / "c.yaml").write_bytes(b"\xff\xfe\xff\x00\xd8")
+    async with opened(case_folder=str(tmp_path), connected=False) as me:
+        cases, editor = me.window.cases, me.window.cases.editor
+        me.click(me.window.top.views.buttons[1])
+        await until(lambda: editor.document)
+        editor.text.appendPlainText("- back")
+        editor.text.document().setModified(True)
+        editor.steps.setCurrentRow(2)
+        assert editor.text.toPlainText() == "- tapOn: Save"
+
+        await cases.save_all()
+        await until(lambda: cases._loading.done())
+        path.write_text(path.read_text() + "- scroll\n")
+        await until(lambda: len(editor.document.outline.steps) == 5)
+
+        await until(lambda: cases._loading.done())
+        cases.shelf.list.setCurrentRow(1)
+        assert not editor.add.isEnabled(), "a step after [back] would break the file"
+        cases.shelf.list.setCurrentRow(2)
+        await until(lambda: cases.shelf.list.currentRow() == 1)

@@ -26,6 +26,12 @@ class Document:
         return self.outline.text != self._saved
 
     @property
+    def takes_steps(self) -> bool:
+        """Not while it has no header, or has commands that could not be taken apart."""
+        last = [line for line in self.outline.header.split("\n") if line.strip()[:1] not in ("", "#")][-1:]
+        return bool(self.outline.steps) or any(line.partition("#")[0].strip() == "---" for line in last)
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._earlier)
 
@@ -34,11 +40,22 @@ class Document:
             self._earlier.append(self.outline)
             self._take(new)
 
-    def regroup(self) -> None:
-        """What was typed into one step may be several, or none. Text that is not yet YAML stays as it is."""
-        again = outline(self.outline.text)
-        if again.steps or not self.outline.steps:
-            self.outline = again
+    def regroup(self, number: int | None) -> int | None:
+        """What was typed into one step may be several, or none. Text that is not yet YAML stays as it is.
+
+        Returns the new position of the step that was at `number`.
+        """
+        again, before = outline(self.outline.text), self.commands_before(number)
+        if not again.steps and self.outline.steps:
+            return number
+        self.outline = again
+        return None if number is None else before
+
+    def commands_before(self, number: int | None) -> int:
+        """Not the step's own position, while a step above it holds several commands or none."""
+        if number is None:
+            return 0
+        return len(outline(self.outline.spliced(number, len(self.outline.steps)).text).steps)
 
     def undo(self) -> None:
         self._take(self._earlier.pop())

@@ -145,8 +145,7 @@ class Editor(QWidget):
         if not self._showing and self.document and item:
             number = item.data(Qt.ItemDataRole.UserRole)
             self.flush()
-            self.document.regroup()
-            self._show(number)
+            self._show(self.document.regroup(number))
 
     def _show(self, number: int | None, *, keep_text: bool = False) -> None:
         document = self.document
@@ -173,6 +172,8 @@ class Editor(QWidget):
         self.notice.set("\n".join(said), "bad" if problems else "edited")
         for button in (self.up, self.down, self.remove):
             button.setEnabled(number is not None)
+        for button in (self.add, self.add_check):
+            button.setEnabled(document.takes_steps)
         self.undo.setEnabled(document.can_undo)
         self.variable.setEnabled(number is not None and value_of(steps[number]) is not None)
         self._showing = False
@@ -190,7 +191,7 @@ def _fill(item: QListWidgetItem, document: Document, number: int | None) -> None
         remark := re.search(r"^- \w+: +# *(.+)", document.outline.steps[number], re.MULTILINE)
     ):
         words += f" · {remark[1]}"
-    item.setText(f"Header · {document.flow.app}" if number is None else f"{number + 1}   {words}")
+    item.setText(f"Header · {document.flow.app or 'no app'}" if number is None else f"{number + 1}   {words}")
     item.setData(Qt.ItemDataRole.UserRole, number)
     if document.within(number, document.flow.problems):
         item.setIcon(icon("alert-circle-outline", "bad"))

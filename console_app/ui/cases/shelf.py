@@ -87,6 +87,13 @@ class Shelf(QWidget):
         self._filter()
         return paths[self.list.currentRow()] if paths else None
 
+    def mark(self, path: Path | None) -> None:
+        """Show it as the chosen one, without picking it."""
+        paths = [entry.flow.path for entry in self.entries]
+        self.list.blockSignals(True)
+        self.list.setCurrentRow(paths.index(path) if path in paths else -1)
+        self.list.blockSignals(False)
+
     def _filter(self) -> None:
         words = self.search.text().casefold().split()
         for number, entry in enumerate(self.entries):

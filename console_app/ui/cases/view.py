@@ -1,11 +1,12 @@
 """Cases on the left, the chosen one's steps in the middle, a step's text and the history on the right."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget
 
@@ -81,7 +82,7 @@ class CasesView(QStackedWidget):
         self.step_through = Button(
             "Step through", lambda: self._run_current(stepwise=True), icon="debug-step-over"
         )
-        self.run_from = Button("Run from here", lambda: self._run_current(start=self.editor.number or 0))
+        self.run_from = Button("Run from here", self._run_from_here)
         self.variables = named(
             "Variables", QLineEdit(placeholderText="Values for this run: NAME=value; OTHER=value")
         )
@@ -115,6 +116,10 @@ class CasesView(QStackedWidget):
         self.shelf.picked.connect(self._open)
         self.editor.changed.connect(self._show_state)
         self.history.opened.connect(elsewhere.open_session)
+        # A file watcher would lose the file whenever an editor saves by replacing it.
+        self._looking = QTimer(self, interval=1000)
+        self._looking.timeout.connect(self._follow_disk)
+        self._looking.start()
         QShortcut(QKeySequence.StandardKey.Save, self, lambda: tasks.start(self.save_all()))
 
     @property
@@ -171,10 +176,22 @@ class CasesView(QStackedWidget):
                 document = self._documents[path] = Document(path)
         except BadInput as error:
             self._tasks.report(error)
+            # The editor still holds the earlier case, and Run and Save would act on that one.
+            QTimer.singleShot(0, self, lambda: self.shelf.mark(self._current))
             return
         self._current = path
         self.editor.show_document(document)
         self._tasks.start(self.history.load(path))
+
+    def _follow_disk(self) -> None:
+        document = self.editor.document
+        if document is None or not self.isVisible() or document.file.path != self._current:
+            return
+        # A file that is half written is read next time.
+        with contextlib.suppress(BadInput):
+            if document.file.changed_elsewhere and document not in self.unsaved:
+                self._open(document.file.path)
+                self.reload()
 
     def _show_state(self) -> None:
         if document := self.editor.document:
@@ -193,6 +210,11 @@ class CasesView(QStackedWidget):
                     if document.has_check
                     else "This case has no check, so it passes whatever the app shows."
                 )
+
+    def _run_from_here(self) -> None:
+        self.editor.flush()
+        if document := self.editor.document:
+            self._run_current(start=document.commands_before(self.editor.number))
 
     def _run_current(self, *, start: int = 0, stepwise: bool = False) -> None:
         self._run([self._current] if self._current else [], start, stepwise)
