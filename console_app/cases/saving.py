@@ -158,6 +158,9 @@ class _Writer:
             self.check(step.selector, screen)
         elif isinstance(action, Press):
             self._press(step, action, screen)
+        elif action == Key("back") and screen and screen.tree and screen.tree.keyboard:
+            # On a phone that shows no keyboard, such as an emulator, Back would leave the screen.
+            self._write("hideKeyboard", None)
         elif action:
             self._other(step, action, _opened(step) or app_after)
         self._scrolling = None

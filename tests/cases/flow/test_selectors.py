@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from console_app.cases.choosing import for_check, for_tap
@@ -5,7 +7,8 @@ from console_app.cases.flow.selectors import select
 from console_app.cases.saving import _Writer
 from console_app.device.tree_xml import read_tree
 from console_app.store.records import StepRecord
-from tapdeck_agents.actions import Swipe, Tap
+from tapdeck_agents.actions import Key, Swipe, Tap
+from tapdeck_agents.elements import Box
 from tapdeck_agents.screen import Screen
 from tests.support.screens import button, frame, label, node, tree
 from tests.support.shared import shared
@@ -103,3 +106,10 @@ def test_swipes_that_passed_a_namesake_are_not_saved_as_a_search():
 
     assert "scrollUntilVisible" in saved(listing(row("Mug", 800)))
     assert "scrollUntilVisible" not in saved(listing(row("Tea", 800)))
+
+
+@pytest.mark.parametrize(("keyboard", "saved"), [(Box(0, 600, 1000, 1000), "hideKeyboard"), (None, "back")])
+def test_back_that_only_put_the_keyboard_away_is_saved_as_that(keyboard, saved):
+    writer, screen = _Writer([]), Screen(frame().picture(), "", replace(SCREEN, keyboard=keyboard))
+    writer.add(StepRecord(1, "hand", action=Key("back")), screen, "")
+    assert writer.commands == [f"- {saved}\n"]
