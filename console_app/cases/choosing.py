@@ -46,13 +46,21 @@ def for_check(tree: Tree, element: Element) -> Written | None:
     if element.id and (not own or len(select(own, tree)) > 1):
         own = {"id": _id(element)} | own
     if element.checkable:
-        # A state must be this element's own: any other switch that is on would pass the check too.
-        # So it must stand alone even if all are on. An index would count only those in that state.
-        level = replace(tree, elements=tuple(replace(e, checked=e.checkable) for e in tree.elements))
-        alone = (s for s, _ in _unique(level, level.elements[element.index], [own | {"checked": True}]))
-        stated = (s | {"checked": element.checked} for s in alone if "index" not in s and len(s) > 1)
-        return next((s for s in stated if select(s, tree) == [element]), None)
+        return _for_state(tree, element, own)
     return own or next((selector for selector, _ in _unique(tree, element)), None)
+
+
+def _for_state(tree: Tree, element: Element, own: Written) -> Written | None:
+    """A check that fails once this switch is flipped, even if all the others are as it was."""
+    others = (
+        replace(e, checked=element.checked != (e is element)) if e.checkable else e for e in tree.elements
+    )
+    flipped = replace(tree, elements=tuple(others))
+    alone = own | {"checked": element.checked}
+    names = [_by_name(name, tree.content) for name in tree.context(element)[:2]]
+    beside = [alone | {side: words} for words in names for side in ("rightOf", "leftOf")]
+    choices = ([alone] if own else []) + list(_rows(tree, element, [alone, *beside]))
+    return next((s for s in choices if element in select(s, tree) and not select(s, flipped)), None)
 
 
 def check_target(tree: Tree, point: Point) -> Target | None:
@@ -93,12 +101,10 @@ def as_shown(name: str, elements: Iterable[Element]) -> str:
     return next((text for text in texts if name and " ".join(text.split()) == name), name)
 
 
-def _unique(
-    tree: Tree, element: Element, own: list[Written] | None = None
-) -> Iterator[tuple[Written, Element]]:
-    """Selectors that match one part of the element and nothing else, best first. They build on `own`."""
+def _unique(tree: Tree, element: Element) -> Iterator[tuple[Written, Element]]:
+    """Selectors that match one part of the element and nothing else, best first."""
     family = {e.index for e in tree.family(element)}
-    own = list(_own(tree, element)) if own is None else own
+    own = list(_own(tree, element))
     by_side = (
         selector | {side: _by_name(name, tree.content)}
         for selector in own
@@ -117,11 +123,13 @@ def _rows(tree: Tree, element: Element, own: list[Written]) -> Iterator[Written]
     for name in tree.context(element)[:2]:
         words = _by_name(name, tree.content)
         for holder in tree.ancestors(element):
-            if any(e.parent == holder.index and name in e.names for e in tree.family(holder)):
-                yield from (selector | {"childOf": {"containsChild": words}} for selector in own)
-                break
-            if holder.id and any(name in e.names for e in tree.family(holder)):
-                row = {"id": _id(holder), "containsDescendants": [words]}
+            if named := [e for e in tree.family(holder) if name in e.names and e is not holder]:
+                depth = min(list(tree.ancestors(e)).index(holder) for e in named)
+                row: Written = {"containsChild": words}
+                for _ in range(depth):
+                    row = {"containsChild": row}
+                if depth and holder.id:
+                    row = {"id": _id(holder), "containsDescendants": [words]}
                 yield from (selector | {"childOf": row} for selector in own)
                 break
 

@@ -73,15 +73,20 @@ def test_on_real_screens_nearly_every_target_gets_a_selector_that_finds_it():
     assert named > 9 * pointed
 
 
-def setting(name, top, on):
-    switch = node((800, top, 1000, top + 60), cls="Switch", id="a:id/switch", checkable=True, checked=on)
-    return node((0, top, 1000, top + 60), node((0, top, 300, top + 60), text=name), switch)
+def settings(id, *states):
+    def setting(top, on):
+        switch = node((800, top, 1000, top + 60), cls="Switch", id=id, checkable=True, checked=on)
+        title = node((0, top, 300, top + 60), node((0, top, 300, top + 60), text=f"Setting {top}"))
+        return node((0, top, 1000, top + 60), title, switch)
+
+    return tree(*map(setting, (100, 200, 300), states))
 
 
-def test_a_check_on_a_switch_fails_when_only_another_switch_is_on():
-    recorded = tree(setting("Wi-Fi", 100, False), setting("Sync", 200, True), setting("NFC", 300, False))
-    later = tree(setting("Wi-Fi", 100, True), setting("Sync", 200, False), setting("NFC", 300, True))
-    selector = for_check(recorded, next(element for element in recorded.elements if element.checked))
+@pytest.mark.parametrize("id", ["a:id/switch", ""])
+@pytest.mark.parametrize("on", [True, False])
+def test_a_check_on_a_switch_fails_when_only_other_switches_are_in_that_state(id, on):
+    recorded, later = settings(id, not on, on, not on), settings(id, on, not on, on)
+    selector = for_check(recorded, [element for element in recorded.elements if element.checkable][1])
     assert (len(select(selector, recorded)), select(selector, later)) == (1, [])
 
 
