@@ -4,7 +4,7 @@ import pytest
 
 from console_app.cases.choosing import for_check, for_tap
 from console_app.cases.flow.selectors import select
-from console_app.cases.saving import _Writer
+from console_app.cases.transcribing import Transcriber
 from console_app.device.tree_xml import read_tree
 from console_app.store.records import StepRecord
 from tapdeck_agents.actions import Key, Swipe, Tap
@@ -103,7 +103,7 @@ def test_swipes_that_passed_a_namesake_are_not_saved_as_a_search():
         return Screen(frame().picture(), "", tree(node((0, 0, 1000, 900), *rows, scrollable=True)))
 
     def saved(between):
-        writer = _Writer([])
+        writer = Transcriber([])
         for screen in (listing(label("Top", 100)), between):
             writer.add(StepRecord(1, "hand", action=Swipe(500, 800, 500, 200)), screen, "")
         writer.add(StepRecord(3, "hand", action=Tap(900, 230)), listing(row("Mug", 200)), "")
@@ -115,6 +115,6 @@ def test_swipes_that_passed_a_namesake_are_not_saved_as_a_search():
 
 @pytest.mark.parametrize(("keyboard", "saved"), [(Box(0, 600, 1000, 1000), "hideKeyboard"), (None, "back")])
 def test_back_that_only_put_the_keyboard_away_is_saved_as_that(keyboard, saved):
-    writer, screen = _Writer([]), Screen(frame().picture(), "", replace(SCREEN, keyboard=keyboard))
+    writer, screen = Transcriber([]), Screen(frame().picture(), "", replace(SCREEN, keyboard=keyboard))
     writer.add(StepRecord(1, "hand", action=Key("back")), screen, "")
     assert writer.commands == [f"- {saved}\n"]
