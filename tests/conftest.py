@@ -70,7 +70,9 @@ def home(tmp_path, monkeypatch, adb):
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
     }.items():
         monkeypatch.setenv(name, value)
-    return folder
+    yield folder
+    log = folder / "tapdeck.log"
+    assert not log.exists(), f"An unexpected error was logged: {log.read_text(encoding='utf-8')}"
 
 
 @pytest.fixture(autouse=True)

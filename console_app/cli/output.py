@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from console_app.config.crash_log import log_unexpected
 from console_app.errors import BadInput, TapdeckError
 
 _STYLES = {
@@ -74,6 +75,12 @@ def execute(command: Callable[[Output], Coroutine[Any, Any, int]], as_json: bool
     except KeyboardInterrupt:
         output.result({"session": None, "status": "stopped", "message": "Stopped before anything was done."})
         code = 1
+    except BrokenPipeError:
+        code = 1  # Whoever was reading, such as `head`, has gone.
+    except Exception as error:
+        message, code = log_unexpected(error), 3
+        output.error(message)
+        output.result({"session": None, "status": "could_not_run", "message": message})
     raise typer.Exit(code)
 
 

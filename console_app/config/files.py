@@ -1,5 +1,6 @@
 """Reads text files however people saved them, and writes files whole or not at all."""
 
+import contextlib
 import os
 import tempfile
 from pathlib import Path
@@ -11,11 +12,17 @@ def read_text(path: Path) -> str:
     from charset_normalizer import from_bytes
 
     try:
+        if path.exists() and not path.is_file():
+            raise BadInput(f"{path} is not an ordinary file. Check the path.")
         data = path.read_bytes()
     except OSError as error:
         raise BadInput(
             f"Cannot read {path} ({error.strerror}). Check the path and its permissions."
         ) from error
+    # Accented UTF-8 is often valid GBK too, and a guess may then prefer that.
+    if b"\0" not in data:
+        with contextlib.suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
     best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030"], threshold=1.0).best()
     if best is None:
         raise BadInput(f"{path} is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.")

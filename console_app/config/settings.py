@@ -67,6 +67,9 @@ class Settings(_Section):
     first_steps: list[str] = []
     risk: RiskRules = Field(default_factory=RiskRules)
     theme: Literal["system", "light", "dark"] = "system"
+    language: Literal["system", "en", "zh_CN"] = "system"
+    #: The window's place and its panes' widths, as Qt writes them, in base64.
+    layout: dict[str, str] = {}
     #: How long auto-run shows an action in the window before performing it.
     preview_seconds: float = Field(default=0.8, ge=0, le=30)
     max_steps: int = Field(default=30, ge=1, le=10_000)

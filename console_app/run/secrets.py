@@ -44,6 +44,8 @@ class Secrets:
             *(text[1:-1] for text in escaped),
         ):
             self._spellings.setdefault(spelling, name)
+        if len(value) >= 2 * _SHORT:  # A button may show it in capitals.
+            self._spellings.setdefault(value.upper(), name)
         choices = [
             re.escape(s) if len(s) >= _SHORT else rf"(?<![A-Za-z0-9]){re.escape(s)}(?![A-Za-z0-9])"
             for s in sorted(self._spellings, key=len, reverse=True)

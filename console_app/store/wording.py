@@ -59,6 +59,7 @@ def tally(statuses: Iterable[str]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """For the command line, which is English. What the window may show uses `tr_count`."""
     return f"{number} {noun}{'s' * (number != 1)}"
 
 

@@ -1,12 +1,11 @@
 """Runs the window, with asyncio on Qt's event loop."""
 
 import asyncio
-import logging
 import signal
 import sys
+import threading
 from collections.abc import AsyncGenerator
 from concurrent.futures import ThreadPoolExecutor
-from logging.handlers import RotatingFileHandler
 from typing import Any
 
 import qasync
@@ -38,21 +37,26 @@ def make_loop(app: QApplication) -> asyncio.AbstractEventLoop:
 
 
 def run_window() -> None:
-    handler = RotatingFileHandler(
-        home() / "tapdeck.log", maxBytes=1 << 20, backupCount=1, encoding="utf-8", delay=True
-    )
-    logging.basicConfig(handlers=[handler], format="%(asctime)s %(name)s %(message)s")
+    home()  # Without a data folder, say so before any window opens.
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Tapdeck")
     loop = make_loop(app)
     window = Window(app, Clock())
     room = app.primaryScreen().availableSize()
     window.resize(_SIZE.boundedTo(room))
-    if room.width() > _SIZE.width() and room.height() > _SIZE.height() + _TITLE_BAR:
+    roomy = room.width() > _SIZE.width() and room.height() > _SIZE.height() + _TITLE_BAR
+    if window.arrangement.restore() or roomy:
         window.show()
     else:
         window.showMaximized()
-    sys.excepthook = lambda _, error, __: window.tasks.report(error)
+
+    def report(error: BaseException | None) -> None:
+        if error:
+            window.tasks.report(error)
+
+    sys.excepthook = lambda _, error, __: report(error)
+    threading.excepthook = lambda hook: report(hook.exc_value)
+    loop.set_exception_handler(lambda _, context: report(context.get("exception")))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(window.close))
     try:

@@ -10,6 +10,7 @@ from console_app.run.agents import agent_names
 from console_app.ui.dialogs.opener import Opener
 from console_app.ui.look.button import Button
 from console_app.ui.look.controls import Choice, MenuButton, add_item
+from console_app.ui.look.language import LANGUAGES
 from console_app.ui.look.layout import STRETCH, row
 from console_app.ui.look.text import Label
 from console_app.ui.state.phones import Phones
@@ -17,7 +18,7 @@ from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.runs import Runs
 
 _AGENTS = {LITERAL: "Literal agent (not a model)", ENV: "env (from API_BASE)"}
-_THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+_THEMES = {"system": "The system's theme", "light": "Light", "dark": "Dark"}
 
 
 class TopBar(QFrame):
@@ -87,7 +88,19 @@ class TopBar(QFrame):
         add_item(menu, "Models…", self.editors.models)
         add_item(menu, "Auto-run and risk rules…", self.editors.auto_run)
         add_item(menu, "Check the setup…", self.editors.doctor)
+        add_item(menu, "Keyboard shortcuts", self.editors.shortcuts)
         menu.addSeparator()
         for theme, text in _THEMES.items():
             checked = theme == self._preferences.settings.theme
             add_item(menu, text, partial(self._preferences.choose, theme=theme), checked=checked)
+        menu.addSeparator()
+        for language, text in ({"system": "The system's language"} | LANGUAGES).items():
+            checked = language == self._preferences.settings.language
+            add_item(menu, text, partial(self._choose_language, language), checked=checked)
+
+    def _choose_language(self, language: str) -> None:
+        self._preferences.choose(language=language)
+        # In both, since whoever asks may not read the present one.
+        self.editors.tasks.told.emit(
+            "The language changes when Tapdeck next starts. 语言将在下次启动 Tapdeck 时生效。"
+        )

@@ -1,10 +1,10 @@
-"""The main window: it puts the parts together, and decides what a key means."""
+"""The main window: it puts the parts together."""
 
 import asyncio
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from console_app.clock import Clock
@@ -13,14 +13,17 @@ from console_app.run.hand.events import Check
 from console_app.run.looking import View
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
+from console_app.ui.arrangement import Arrangement
 from console_app.ui.cases.sequels import make_sequels
 from console_app.ui.cases.view import CasesView, Elsewhere
 from console_app.ui.dialogs.opener import Opener
 from console_app.ui.dialogs.questions import ask_secret, confirm
 from console_app.ui.look.button import Button
+from console_app.ui.look.language import apply_language
 from console_app.ui.look.layout import column
 from console_app.ui.look.text import Notice
 from console_app.ui.look.theme import apply_theme
+from console_app.ui.operate.keys import take_key
 from console_app.ui.operate.view import Operate
 from console_app.ui.sessions_view import SessionsView
 from console_app.ui.state.phones import Phones
@@ -31,8 +34,6 @@ from console_app.ui.state.runs import Runs
 from console_app.ui.state.tasks import Tasks
 from console_app.ui.status_bar import StatusBar
 from console_app.ui.top_bar import TopBar
-
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class Window(QWidget):
@@ -46,6 +47,7 @@ class Window(QWidget):
         self.closed = asyncio.Event()
         self.tasks = Tasks()
         self.preferences = Preferences(self.tasks)
+        apply_language(app, self.preferences.settings.language)
         self._apply_theme()
         self.phones = Phones(self.preferences, self.tasks, clock)
         self.runs = Runs(self.phones, self.preferences, self._store, self.tasks, clock)
@@ -80,7 +82,10 @@ class Window(QWidget):
         self.setLayout(column(self.top, self.error, (self._views, 1), self.status, gap=0))
         self.setWindowTitle("Tapdeck")
         self.setWindowIcon(QIcon(str(resource("icons/tapdeck.svg"))))
+        panes = {"operate": self.operate, "cases": self.cases.panes, "sessions": self.sessions.panes}
+        self.arrangement = Arrangement(self, self.preferences, **panes)
         self._connect()
+        self._add_shortcuts()
         self.operate.composer.box.setFocus()
 
     def _connect(self) -> None:
@@ -88,7 +93,7 @@ class Window(QWidget):
         self.top.views.chosen.connect(
             lambda number: self.show_view(self._views.widget(number) or self.operate)
         )
-        self.tasks.failed.connect(lambda message: self.error.set(message, "bad"))
+        self.tasks.failed.connect(self._show_error)
         self.tasks.told.connect(lambda message: self.error.set(message, "hand"))
         self.runs.begun.connect(self._run_begun)
         welcome, stage = self.operate.live.welcome, self.operate.stage
@@ -109,6 +114,18 @@ class Window(QWidget):
         )
         for signal in (*changes, self.operate.keyboard.changed, self.operate.mirror.reshaped):
             signal.connect(self._show_status)
+
+    def _add_shortcuts(self) -> None:
+        """dialogs/shortcuts.py lists them. None types a character, so they work whoever has the keyboard."""
+        top = self.top
+        for keys, act in (
+            *((f"Ctrl+{number}", button.click) for number, button in enumerate(top.views.buttons, 1)),
+            ("Ctrl+Shift+A", lambda: self.runs.set_auto(not self.runs.desk.auto)),
+            ("Ctrl+.", top.stop.click),
+            ("F1", top.editors.shortcuts),
+        ):
+            shortcut = QShortcut(keys, self, autoRepeat=False)
+            shortcut.activated.connect(act)
 
     def show_view(self, view: QWidget) -> None:
         self.top.views.set_current(self._views.indexOf(view))
@@ -140,46 +157,12 @@ class Window(QWidget):
             event.ignore()
             self.tasks.start(self._confirm_close())
         else:
+            self.arrangement.save()
             self.closed.set()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Only keys that their owner left unused come this far."""
-        operate, key = self.operate, event.key()
-        keyboard = operate.keyboard
-        if self._views.currentWidget() is not operate or event.isAutoRepeat():
-            return
-        if key == Qt.Key.Key_F6:
-            order = {"phone": operate.right, "text": operate.right, "proposal": operate.mirror}
-            usable = order[keyboard.owner].focusPolicy() != Qt.FocusPolicy.NoFocus
-            (order[keyboard.owner] if usable else operate.composer.box).setFocus()
-        elif keyboard.owner == "text" and key in (*_ENTER, Qt.Key.Key_Escape):
-            operate.proposal.end_hint()
-            operate.right.setFocus()
-        elif not keyboard.armed:
-            keyboard.stray_key()
-        elif not event.modifiers() & ~(
-            Qt.KeyboardModifier.KeypadModifier | Qt.KeyboardModifier.ShiftModifier
-        ):
-            self._command(key, event.text())
-
-    def _command(self, key: int, text: str) -> None:
-        operate, runs = self.operate, self.runs
-        if key == Qt.Key.Key_Escape and runs.active and not operate.picking.active:
-            runs.stop()
-        elif key == Qt.Key.Key_Escape:
-            operate.go_live()
-        elif key in _ENTER and isinstance(focused := self.focusWidget(), Button):
-            focused.click()
-        elif key in _ENTER:
-            operate.approve()
-        elif key == Qt.Key.Key_R and operate.deciding:
-            operate.proposal.begin_hint()
-        elif key == Qt.Key.Key_U and operate.deciding:
-            operate.draft.undo()
-        elif key == Qt.Key.Key_T and runs.steerable and not runs.recording:
-            operate.tools.toggle_hand()
-        elif text.strip():
-            operate.keyboard.stray_key()
+        if self._views.currentWidget() is self.operate and not event.isAutoRepeat():
+            take_key(self.operate, self.runs, event)
 
     def _show_status(self) -> None:
         runs, owner = self.runs, self.operate.keyboard.owner
@@ -199,6 +182,9 @@ class Window(QWidget):
             (card.undo, "U"),
         ):
             button.set_key(key if keys_work else "")
+
+    def _show_error(self, message: str) -> None:
+        self.error.set(message, "bad")
 
     def _run_begun(self) -> None:
         self.error.set("")

@@ -116,3 +116,11 @@ def test_ctrl_c_stops_the_run_and_closes_the_log():
 def test_with_no_display_the_window_says_so():
     ran = tapdeck_process(DISPLAY="", WAYLAND_DISPLAY="", QT_QPA_PLATFORM="")
     assert (ran.code, "no display" in ran.err, "Traceback" in ran.err) == (3, True, False)
+
+
+def test_an_unexpected_error_is_a_message_and_a_log_file(home, monkeypatch):
+    monkeypatch.setattr("console_app.cli.running.load_settings", lambda: 1 / 0)
+    ran = tapdeck("run", NOTE, "--json")
+    assert (ran.code, str(home / "tapdeck.log") in ran.json["message"]) == (3, True)
+    assert "Traceback" not in ran.err
+    (home / "tapdeck.log").unlink()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from console_app.config.files import read_text
 from console_app.config.keys import read_key, save_key
 from console_app.config.profiles import Profile, env_profile
 from console_app.config.settings import load_settings, settings_path, update_settings
@@ -67,3 +68,8 @@ def test_the_env_profile(monkeypatch):
     monkeypatch.setenv("TAPDECK_DIALECT", "klingon")
     with pytest.raises(BadInput, match="TAPDECK_DIALECT must be one of"):
         env_profile()
+
+
+def test_accented_utf_8_is_not_taken_for_gbk(tmp_path):
+    (tmp_path / "x").write_bytes("tapOn: Vuë Sôfî".encode())
+    assert read_text(tmp_path / "x") == "tapOn: Vuë Sôfî"

@@ -95,9 +95,10 @@ class Operator:
 
 @contextlib.asynccontextmanager
 async def opened(size=(1280, 720), *, connected=True, **settings):
-    update_settings(**{"preview_seconds": 0.05} | settings)
+    update_settings(**{"preview_seconds": 0.05, "language": "en"} | settings)
     window = Window(QApplication.instance(), Clock())
     window.resize(*size)
+    window.arrangement.restore()
     window.show()
     window.activateWindow()
     serving = asyncio.ensure_future(window.serve())

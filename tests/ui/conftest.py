@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent
 
 from console_app.ui.app import make_loop
+from tapdeck_agents.language import install
 
 
 @pytest.fixture(autouse=True)
@@ -14,6 +15,7 @@ def qt_loop(qapp, caplog):
     yield loop
     tasks = asyncio.all_tasks(loop)
     loop.close()
+    install(None)
     asyncio.set_event_loop(None)
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert tasks == set()

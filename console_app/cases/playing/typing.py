@@ -77,7 +77,16 @@ async def input_text(stage: Stage, call: Call) -> None:
             break
     # A short secret is masked only where it stands alone, as it does in a variable.
     secrets, shown = stage.session.secrets, call.shown.get("text", text)
-    await stage.act(call, Type(secrets.mask(shown if secrets.reveal(shown) == text else text)))
+    await stage.act(
+        call,
+        Type(
+            next(
+                t
+                for t in (secrets.mask(shown), secrets.mask(text), text)
+                if t is text or secrets.reveal(t) == text
+            )
+        ),
+    )
 
 
 async def erase_text(stage: Stage, call: Call) -> None:

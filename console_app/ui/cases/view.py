@@ -106,13 +106,13 @@ class CasesView(QStackedWidget):
             (self.history, 1),
             margins=16,
         )
-        self._panes = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
+        self.panes = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
         for layout in (left, middle, right):
-            self._panes.addWidget(surface("", layout))
-        self._panes.setStretchFactor(1, 1)
-        self._panes.setSizes([320, 560, 400])
+            self.panes.addWidget(surface("", layout))
+        self.panes.setStretchFactor(1, 1)
+        self.panes.setSizes([320, 560, 400])
         self.addWidget(self.empty)
-        self.addWidget(self._panes)
+        self.addWidget(self.panes)
         self.shelf.picked.connect(self._open)
         self.editor.changed.connect(self._show_state)
         self.history.opened.connect(elsewhere.open_session)
@@ -160,7 +160,7 @@ class CasesView(QStackedWidget):
         self.empty.set(
             "playlist-check", f"No cases in {Path(folder).name}" if folder else "No cases yet", body
         )
-        self.setCurrentWidget(self._panes if path else self.empty)
+        self.setCurrentWidget(self.panes if path else self.empty)
         if path:
             self._open(path)
 

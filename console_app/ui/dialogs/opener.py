@@ -11,6 +11,7 @@ from console_app.ui.dialogs.connect import ConnectDialog
 from console_app.ui.dialogs.doctor import DoctorDialog
 from console_app.ui.dialogs.models import ModelsDialog
 from console_app.ui.dialogs.questions import choose_file
+from console_app.ui.dialogs.shortcuts import ShortcutsDialog
 from console_app.ui.dialogs.video import VideoDialog
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
@@ -46,6 +47,10 @@ class Opener:
     def doctor(self) -> None:
         if not self._raise(DoctorDialog):
             DoctorDialog(self.window, self.phones, self.runs, self.tasks, self.clock).show()
+
+    def shortcuts(self) -> None:
+        if not self._raise(ShortcutsDialog):
+            ShortcutsDialog(self.window).show()
 
     def video(self) -> None:
         dialog = VideoDialog(self.window, self.preferences, self.phones.serial, self.phones.name)

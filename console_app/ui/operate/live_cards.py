@@ -57,7 +57,9 @@ class LiveCards:
         self.to_the_end = Button("Run to the end", lambda: replays.go_on(to_the_end=True))
         self.paused = PromptCard(self.next, self.to_the_end)
         self.checking = PromptCard(Button("Cancel", picking.end, key="Esc"))
-        self.inspector = Inspector(picking, Button("Add check", lambda: picking.add_check(tools.into_run)))
+        self.inspector = Inspector(
+            picking, Button("Add check", lambda: picking.add_check(picking.receiver or tools.into_run))
+        )
         self.all = (
             self.busy,
             self.by_hand,
@@ -77,7 +79,8 @@ class LiveCards:
             self.checking.set(
                 "Click what must be on the screen", f"Nothing can be picked: {blind}." if blind else advice
             )
-            return "Add a check", (self.checking,)
+            self.inspector.add_check.show()
+            return "Add a check", (self.checking, self.inspector)
         if picking.active:
             self.inspector.add_check.setVisible(runs.taken_over)
             return "Inspector", (self.inspector,)

@@ -41,7 +41,7 @@ class ProposalCard(Card):
         self.undo = Button("Undo edit", draft.undo, key="U")
         self.words = named("Hint or answer", QLineEdit())
         self.words.returnPressed.connect(self._tell)
-        self.send = Button("", self._tell, kind="primary")
+        self.send = Button("Reject", self._tell, kind="primary")
         self.cancel = Button("Cancel", self.end_hint)
         self._deciding = surface("", column(self.editor, self.approve, row(self.reject, self.undo), gap=10))
         self._telling = surface("", column(self.words, row((self.send, 1), self.cancel), gap=10))

@@ -37,7 +37,7 @@ class Picking(QObject):
         self._tasks = tasks
         self._clock = clock
         self._task: asyncio.Task[None] | None = None
-        self._receiver: Receiver | None = None
+        self.receiver: Receiver | None = None
         self.view: View | None = None
         self.chosen: Element | None = None
         self.hovered: Element | None = None
@@ -52,17 +52,17 @@ class Picking(QObject):
     @property
     def for_check(self) -> bool:
         """Whether the next click adds a check."""
-        return self._receiver is not None
+        return self.receiver is not None
 
     def begin(self, receiver: Receiver | None = None) -> None:
-        self._receiver = receiver
+        self.receiver = receiver
         self._task = self._task or self._tasks.start(self._follow())
         self.changed.emit()
 
     def end(self) -> None:
         if self._task:
             self._task.cancel()
-            self._task = self._receiver = self.view = self.chosen = self.hovered = None
+            self._task = self.receiver = self.view = self.chosen = self.hovered = None
             self.changed.emit()
 
     def hover(self, x: int, y: int) -> None:
@@ -73,8 +73,8 @@ class Picking(QObject):
     def click(self, x: int, y: int) -> None:
         self.hover(x, y)
         self.choose(self.hovered)
-        if self._receiver and self.chosen:
-            self.add_check(self._receiver)
+        if self.receiver and self.chosen:
+            self.add_check(self.receiver)
 
     def choose(self, element: Element | None) -> None:
         self.chosen = self.hovered = element

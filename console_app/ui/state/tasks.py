@@ -1,12 +1,12 @@
 """The window's background tasks: none is forgotten, and none fails in silence."""
 
 import asyncio
-import logging
 from collections.abc import Coroutine
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from console_app.config.crash_log import log_unexpected
 from console_app.errors import TapdeckError
 
 
@@ -27,13 +27,8 @@ class Tasks(QObject):
         return task
 
     def report(self, error: BaseException) -> None:
-        if isinstance(error, TapdeckError):
-            self.failed.emit(str(error))
-        else:
-            logging.getLogger(__name__).error("Unexpected error", exc_info=error)
-            self.failed.emit(
-                f"Unexpected error ({type(error).__name__}). See tapdeck.log in the data folder."
-            )
+        """From any thread."""
+        self.failed.emit(str(error) if isinstance(error, TapdeckError) else log_unexpected(error))
 
     async def close(self) -> None:
         while self._running:
