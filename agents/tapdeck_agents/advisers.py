@@ -44,9 +44,11 @@ def question(system: str, lines: Sequence[str], pictures: Sequence[Image], longe
 
 
 def read_words(reply: str) -> str:
-    """The answer without the thinking before it."""
+    """The answer without the thinking before it. Thinking that never ends has no answer."""
     thought = _THINKING.match(reply)
-    return reply[thought.end() if thought else 0 :].strip()
+    return re.split("<think(?:ing)?>", reply[thought.end() if thought else 0 :], flags=re.IGNORECASE)[
+        0
+    ].strip()
 
 
 def read_verdict(reply: str) -> tuple[bool | None, str]:

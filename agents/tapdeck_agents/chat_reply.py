@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import Any
 
 from tapdeck_agents.agent import Completion
@@ -87,10 +88,7 @@ class ChatReply:
         try:
             choice = (body.get("choices") or [{}])[0]
             if error := body.get("error") or choice.get("error"):
-                code = error.get("code") if isinstance(error, dict) else None
-                raise BadReply(
-                    f"reported an error: {said(json.dumps(error))}", code if isinstance(code, int) else 200
-                )
+                raise BadReply(f"reported an error: {said(json.dumps(error))}", _status(error))
             self._usage = dict(body.get("usage") or self._usage)
             self._finish = choice.get("finish_reason") or self._finish
             self._chosen |= any(isinstance(choice.get(name), dict) for name in ("delta", "message"))
@@ -122,6 +120,18 @@ def said(text: str) -> str:
     if words is None and text.lstrip().startswith("<"):
         return "a web page"
     return _storable(" ".join((words if isinstance(words, str) else text).split())) or "nothing"
+
+
+def _status(error: Any) -> int:
+    """Providers give an HTTP status as a number, as a text, or only as a word."""
+    names = [str(error.get(name)) for name in ("code", "status", "type")] if isinstance(error, dict) else []
+    for name in names:
+        if re.fullmatch(r"[45][0-9][0-9]", name):
+            return int(name)
+    words = " ".join(names).lower()
+    if "rate_limit" in words:
+        return 429
+    return 500 if re.search("server_?error|internal|overloaded|unavailable|api_error", words) else 200
 
 
 def _json(text: str) -> Any:

@@ -36,6 +36,11 @@ _DISPENSABLE = (
     "max_tokens", "max_completion_tokens", "temperature", "top_p", "seed", "frequency_penalty",
     "stream_options", "stream",
 )  # fmt: skip
+_UNKNOWN = re.compile(
+    r"unsupported|not support|unknown|unrecogni|not permitted|deprecated|不支持", re.IGNORECASE
+)
+
+Listener = Callable[[str], None] | None
 
 
 class EndpointError(Exception):
@@ -77,13 +82,20 @@ class Endpoint:
             name: value for name, value in {**options, **spec.extra_body}.items() if value is not None
         }
 
-    async def complete(self, messages: Messages, on_text: Callable[[str], None] | None = None) -> Completion:
-        """Cancelling this closes the connection. `on_text` is given the reply as it grows."""
+    async def complete(
+        self, messages: Messages, on_text: Listener = None, on_refused: Listener = None
+    ) -> Completion:
+        """Cancelling this closes the connection.
+
+        `on_text` is given the reply as it grows, and `on_refused` each option that is no longer sent.
+        """
         if self._client is None:
             # Importing the SDK takes most of a second, which would freeze a window.
             self._client = await asyncio.to_thread(self._connect)
         try:
-            return await asyncio.wait_for(self._request(self._client, messages, on_text), self._spec.deadline)
+            return await asyncio.wait_for(
+                self._request(self._client, messages, on_text, on_refused), self._spec.deadline
+            )
         except asyncio.TimeoutError:
             what = f"did not answer within {self._spec.deadline:g} s"
             raise self._error(what, "Try again, or raise the profile's deadline.") from None
@@ -139,7 +151,7 @@ class Endpoint:
         return client
 
     async def _request(
-        self, client: openai.AsyncOpenAI, messages: Messages, on_text: Callable[[str], None] | None
+        self, client: openai.AsyncOpenAI, messages: Messages, on_text: Listener, on_refused: Listener
     ) -> Completion:
         import httpx2
         import openai
@@ -159,7 +171,10 @@ class Endpoint:
                 return reply.completion()
             except openai.APIStatusError as error:
                 status, text = error.status_code, error.response.text
-                if status not in (400, 422) or not self._adapt(text):
+                if status in (400, 422) and (option := self._adapt(text)):
+                    if on_refused:
+                        on_refused(option)
+                else:
                     wait = error.response.headers.get("retry-after", "")
                     raise self._error(
                         f"answered {status}: {said(text)}", _advice(status), status, wait
@@ -167,17 +182,20 @@ class Endpoint:
             except (openai.APIConnectionError, httpx2.HTTPError) as error:
                 raise self._unreachable(error.__cause__ or error) from None
 
-    def _adapt(self, refusal: str) -> bool:
+    def _adapt(self, refusal: str) -> str:
         """Drop or rename the option that a server refuses, for the rest of this endpoint's life."""
         for name in _DISPENSABLE:
+            # A complaint about the limit's size is no reason to go without one.
+            if name.endswith("_tokens") and not _UNKNOWN.search(refusal):
+                continue
             if name in self._options and re.search(rf"(?<![a-z_]){name}(?![a-z_])", refusal):
                 value = self._options.pop(name)
                 if name == "max_tokens" and "max_completion_tokens" in refusal:
                     self._options["max_completion_tokens"] = value
                 if name == "stream":
                     self._options.pop("stream_options", None)
-                return True
-        return False
+                return name
+        return ""
 
     def _unreachable(self, cause: BaseException) -> EndpointError:
         what = f"cannot be reached ({str(cause) or 'no connection'})"

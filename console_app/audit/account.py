@@ -30,12 +30,17 @@ class Account:
     #: By a judge, a reward or the operator. None if nobody has said; the model's claim does not count.
     success: bool | None = None
     claim: str = ""
+    #: Its id, if it is one of Tapdeck's.
+    session: str = ""
     actions: int = 0
     invalid_replies: int = 0
     tree_requests: int = 0
     recoveries: list[Recovery] = field(default_factory=list)
     interventions: Counter[str] = field(default_factory=Counter)
     model_calls: int = 0
+    #: Requests that got no whole reply, and replies that gave no usage. Tokens and cost leave both out.
+    failed_requests: int = 0
+    calls_without_usage: int = 0
     tokens_in: int = 0
     tokens_out: int = 0
     #: By currency.
@@ -51,6 +56,7 @@ class Account:
         self, tokens_in: int | None, tokens_out: int | None, cost: float | None, currency: str
     ) -> None:
         self.model_calls += 1
+        self.calls_without_usage += tokens_in is None or tokens_out is None
         self.tokens_in += tokens_in or 0
         self.tokens_out += tokens_out or 0
         if cost is not None:

@@ -30,6 +30,8 @@ def mobilepilot_account(events: list[Event], task: str, source: str) -> Account:
         invalid_replies=sum(event.get("parsed") is False for event in named("actor_decision")),
         tree_requests=sum(bool(event.get("ui_tree_requested")) for event in named("observation")),
     )
+    if account.reason == "actor_proposed_complete":
+        account.claim = "unchecked"
     for event in events:
         if metrics := event.get("metrics"):
             cost = metrics.get("estimated_list_cost_cny")

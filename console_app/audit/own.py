@@ -23,9 +23,16 @@ def own_account(events: list[Event]) -> Account:
         str(session["reason"]),
         success={"success": True, "failure": False}.get(session["verdict"], checked.get(session["status"])),
         claim=session["claim"],
+        session=str(session["id"]),
         actions=sum(map(_acted, steps)),
         invalid_replies=sum(
             s["source"] == "agent" and s["reply"] is not None and not s["proposal"] for s in steps
+        ),
+        failed_requests=sum(event["event"] in ("endpoint_retry", "endpoint_failure") for event in events)
+        + sum(
+            s["source"] == "agent" and s["reply"] is None and bool(s["problem"])
+            for s in steps
+            if session["model"]
         ),
         tree_requests=sum(event["event"] == "tree_request" for event in events),
     )

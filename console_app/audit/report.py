@@ -9,7 +9,16 @@ from typing import Any
 
 from console_app.audit.account import Account, Recovery
 
-_COUNTS = ("actions", "invalid_replies", "tree_requests", "model_calls", "tokens_in", "tokens_out")
+_COUNTS = (
+    "actions",
+    "invalid_replies",
+    "tree_requests",
+    "model_calls",
+    "failed_requests",
+    "calls_without_usage",
+    "tokens_in",
+    "tokens_out",
+)
 _RUN_COLUMNS = (
     "task",
     "source",
@@ -59,7 +68,9 @@ def summary(runs: Sequence[Account]) -> dict[str, Any]:
         "outcomes": Counter(run.outcome for run in runs),
         "end_reasons": Counter(run.reason for run in runs if run.reason),
         "claims_of_done": Counter(run.claim for run in runs if run.claim),
-        "claims_judged_false": sum(run.status == "done" and run.success is False for run in runs),
+        "claims_judged_false": sum(
+            (run.status == "done" or bool(run.claim)) and run.success is False for run in runs
+        ),
         **{name: sum(getattr(run, name) for run in runs) for name in _COUNTS[:3]},
         "recoveries": len(recoveries),
         "recoveries_changed": sum(bool(recovery.changed_action) for recovery in recoveries),

@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from pydantic import TypeAdapter, ValidationError
+
 from console_app.audit.account import Account
 from console_app.audit.export import VERSION, Event, session_events
 from console_app.audit.mobilepilot import mobilepilot_account
@@ -19,25 +21,28 @@ _WANTED = "Give a file from `tapdeck sessions export`, or one of MobilePilot's t
 
 async def accounts(sessions: Sessions, targets: Sequence[str], search: str | None = None) -> list[Account]:
     """`search` adds every session that mentions its words."""
-    found = []
+    found: list[Account] = []
+    files: dict[Path, Path] = {}
     matching = (
         [] if search is None else [summary.session.id for summary in reversed(await sessions.search(search))]
     )
     for target in dict.fromkeys([*targets, *matching]):
         path = Path(target)
         if path.is_dir():
-            files = sorted(
+            inside = sorted(
                 p for p in path.rglob("*") if p.suffix.lower() == ".jsonl" and not p.name.startswith(".")
             )
-            if not files:
+            if not inside:
                 raise BadInput(f"{path} holds no .jsonl file. {_WANTED}")
-            for file in files:
-                found += await asyncio.to_thread(read_trace, file)
+            files |= {file.resolve(): file for file in inside}
         elif path.exists() or not re.fullmatch(r"[0-9a-fA-F]{8}", target):
-            found += await asyncio.to_thread(read_trace, path)
+            files[path.resolve()] = path
         else:
             found.append(own_account(await session_events(sessions, target, whole=False)))
-    return found
+    for file in files.values():
+        found += await asyncio.to_thread(read_trace, file)
+    # A session may be named, and be in an export too.
+    return list({run.session or id(run): run for run in reversed(found)}.values())[::-1]
 
 
 def read_trace(path: Path) -> list[Account]:
@@ -45,13 +50,26 @@ def read_trace(path: Path) -> list[Account]:
     for number, line in enumerate(re.split(r"\r\n|\r|\n", read_text(path)), 1):
         if line.strip():
             event = _event(path, number, line.strip().lstrip("\ufeff"))
-            runs.setdefault(str(event.get("session") or event.get("run_id") or ""), []).append(event)
+            run = runs.setdefault(str(event.get("session") or event.get("run_id") or ""), [])
+            if event["event"] == "session":  # Exported again, to the end of the same file.
+                run.clear()
+            run.append(event)
     if not runs:
         raise BadInput(f"{path} is empty. {_WANTED}")
     try:
-        return [_account(path, events) for events in runs.values()]
+        return [_checked(_account(path, events)) for events in runs.values()]
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise BadInput(f"{path} has a missing or unexpected field ({error}). {_WANTED}") from None
+
+
+def _checked(account: Account) -> Account:
+    """The figures are copied from the file, so they may be of any type, or not finite."""
+    data = json.dumps(vars(account), default=vars, allow_nan=False)
+    try:
+        TypeAdapter(Account).validate_python(json.loads(data))
+    except ValidationError as error:
+        raise ValueError(error.errors()[0]["loc"][0]) from None
+    return account
 
 
 def _event(path: Path, number: int, line: str) -> Event:

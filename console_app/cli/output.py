@@ -48,10 +48,12 @@ class Output:
     def table(self, headings: Sequence[str], rows: Sequence[Sequence[Piece]]) -> None:
         table = Table(box=None, pad_edge=False, header_style="bold")
         for heading in headings:
-            table.add_column(heading, no_wrap=heading != headings[-1], overflow="fold")
+            table.add_column(heading, overflow="fold")
         for row in rows:
             table.add_row(*map(_text, row))
-        self._words.print(table, soft_wrap=False, width=None if self._words.is_terminal else 400)
+        # A terminal wraps the widest columns. A pipe gets each row whole, on one line.
+        console = self._words if self._words.is_terminal else Console(stderr=self.as_json, width=10_000)
+        console.print(table, soft_wrap=False)
 
     def verbatim(self, text: str) -> None:
         """A file's content on stdout, in UTF-8 whatever the console's encoding."""

@@ -1,5 +1,7 @@
 """Tells whether two frames show the same thing, allowing for video noise, a cursor and a clock."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -51,7 +53,7 @@ def inside(cells: Cells, box: Box) -> Cells:
     height, width = cells.shape
     top, bottom = int(box.top * height / SCALE), int(np.ceil(box.bottom * height / SCALE))
     left, right = int(box.left * width / SCALE), int(np.ceil(box.right * width / SCALE))
-    return cells[top:bottom, left:right]
+    return cells[max(0, top) : bottom, max(0, left) : right]
 
 
 def is_black(frame: Frame) -> bool:
@@ -66,12 +68,25 @@ def fine_print(frame: Frame) -> Shades:
     small = frame.scaled(_FINE[::-1] if frame.landscape else _FINE)
     rows = np.frombuffer(small.data, np.uint8, small.stride * small.size[1]).reshape(-1, small.stride)
     shades: Shades = rows[:, 1 : 4 * small.size[0] : 4].copy()  # Green is most of a pixel's brightness.
-    return shades[round(len(shades) * _STATUS_BAR * (1.8 if frame.landscape else 1)) :]
+    shades[: round(len(shades) * _STATUS_BAR * (1.8 if frame.landscape else 1))] = 0
+    return shades
 
 
-def differs_at_all(one: Shades, other: Shades) -> bool:
-    """Of two fine prints. Only a cursor does not count."""
+def difference(one: Shades, other: Shades, ignored: Iterable[Box] = ()) -> Box | None:
+    """Where two fine prints differ. A cursor does not count."""
     if one.shape != other.shape:
-        return True
-    _, columns = np.nonzero(np.abs(one.astype(np.int16) - other) > _NOISE_ACROSS)
-    return bool(len(columns) > 2 and np.ptp(columns) >= 2)
+        return Box(0, 0, SCALE, SCALE)
+    cells = np.abs(one.astype(np.int16) - other) > _NOISE_ACROSS
+    for box in ignored:
+        inside(cells, box)[:] = False
+    _, columns = np.nonzero(cells)
+    return extent(cells) if len(columns) > 2 and np.ptp(columns) >= 2 else None
+
+
+def extent(cells: Cells) -> Box | None:
+    rows, columns = np.nonzero(cells)
+    if not len(rows):
+        return None
+    down, across = (SCALE / length for length in cells.shape)
+    left, top, right, bottom = map(int, (columns.min(), rows.min(), columns.max() + 1, rows.max() + 1))
+    return Box(left * across, top * down, right * across, bottom * down)

@@ -1,7 +1,9 @@
 """The driver that asks an agent for each step until it says that it is done."""
 
 import asyncio
+import contextlib
 import math
+from collections.abc import AsyncIterator
 from typing import Any
 
 from console_app.run.agents import ChosenAgent
@@ -20,6 +22,10 @@ from tapdeck_agents.endpoint import EndpointError
 _LOADING = 2.5
 
 
+class _OutOfTime(Exception):
+    pass
+
+
 class AgentLoop:
     def __init__(self, chosen: ChosenAgent, budget: Budget, instruction: str = "") -> None:
         """`instruction` is given when the agent does only one part of the session."""
@@ -28,7 +34,7 @@ class AgentLoop:
         self._instruction = instruction
         self._supervisor = Supervisor()
         self._first = self._heard = 0
-        #: When the run would have begun, had it never waited for a person.
+        #: When the run would have begun, had nobody taken over.
         self._began = 0.0
 
     async def __call__(self, session: Session) -> Ending:
@@ -40,6 +46,8 @@ class AgentLoop:
             self._supervisor = Runtime(session, model, self._instruction)
         try:
             ending = await self._loop(session)
+        except _OutOfTime:
+            ending = self._budget.spent(0, math.inf, 0) or STOPPED
         finally:
             session.steerable = False
         if ending.status != "done":
@@ -53,27 +61,38 @@ class AgentLoop:
                 view = None
             own = session.journal.steps[self._first :]
             used = sum(step.source == "agent" and step.decided_by != "runtime" for step in own)
-            seconds, tokens = session.clock.now() - self._began, session.journal.usage.tokens
-            if ending := self._budget.spent(used, seconds, tokens):
+            if ending := self._budget.spent(used, self._seconds(session), session.journal.usage.tokens):
                 return ending
             async with session.turn():
                 seen, view = view, None
-                try:
-                    async with asyncio.timeout(
-                        self._budget.seconds - seconds if self._budget.seconds else None
-                    ):
-                        proposal, seen, fields = await self._propose(session, seen)
-                        ruling = await self._supervisor.rule(proposal, seen)
-                except TimeoutError:
-                    return self._budget.spent(0, math.inf, 0) or STOPPED
+                async with self._in_time(session):
+                    proposal, seen, fields = await self._propose(session, seen)
+                    ruling = await self._supervisor.rule(proposal, seen)
                 outcome = await session.step(proposal, seen, "agent", **fields, **_fields(ruling))
-                self._began += outcome.step.timings.get("review", 0) / 1000
                 if ending := _ending(outcome.step, ruling):
+                    if isinstance(outcome.step.action, Done):
+                        await self._supervisor.finish(outcome.step.action, seen)
                     return ending
                 asked = session.journal.usage.calls
-                await self._supervisor.learn(outcome.step, seen, outcome.after)
+                async with self._in_time(session):
+                    await self._supervisor.learn(outcome.step, seen, outcome.after)
                 # After more questions to the model, that screen is an old one.
                 view = outcome.after if asked == session.journal.usage.calls else None
+
+    def _seconds(self, session: Session) -> float:
+        reviews = sum(step.timings.get("review", 0) for step in session.journal.steps[self._first :])
+        return session.clock.now() - self._began - reviews / 1000
+
+    @contextlib.asynccontextmanager
+    async def _in_time(self, session: Session) -> AsyncIterator[None]:
+        """For questions to the model. An action on the phone is never cut short by the budget."""
+        try:
+            async with asyncio.timeout(
+                self._budget.seconds - self._seconds(session) if self._budget.seconds else None
+            ):
+                yield
+        except TimeoutError:
+            raise _OutOfTime from None
 
     async def _operator_came(self, session: Session) -> bool:
         since = session.clock.now()

@@ -32,7 +32,9 @@ class Model:
         while True:
             try:
                 return await self._endpoint.complete(
-                    messages, lambda text: session.watcher.reply_grew(session.secrets.mask(text))
+                    messages,
+                    lambda text: session.watcher.reply_grew(session.secrets.mask(text)),
+                    lambda option: session.journal.event("option_refused", option=option),
                 )
             except EndpointError as error:
                 if (
@@ -46,8 +48,13 @@ class Model:
                 if not await _count_down(session, seconds, str(error)):
                     raise
 
-    async def ask(self, system: str, lines: Sequence[str], views: Sequence[View]) -> dict[str, Any]:
-        """One question about these screens. Returns what the log keeps of the call. Raises EndpointError."""
+    async def ask(
+        self, system: str, lines: Sequence[str], views: Sequence[View]
+    ) -> tuple[str, dict[str, Any]]:
+        """One question about these screens. Returns the answer, and what the log keeps of the call.
+
+        A reply that was cut off is no answer, since it may be the middle of a thought. Raises EndpointError.
+        """
         assert self.session
         clock, lines = self.session.clock, list(map(self.session.secrets.mask, lines))
         size, began = self.profile.picture_size, clock.now()
@@ -55,7 +62,7 @@ class Model:
             lambda: question(system, lines, [v.frame.picture() for v in views], size)
         )
         completion = await self.complete(prompt)
-        return {
+        return "" if completion.cut_off else completion.text, {
             "prompt": without_pictures(prompt),
             "reply": completion.text,
             "tokens_in": completion.tokens_in,
@@ -64,17 +71,17 @@ class Model:
             "timings": {"think": round((clock.now() - began) * 1000)},
         }
 
-    async def consult(self, role: str, system: str, lines: Sequence[str], *views: View) -> str:
-        """A question of the runtime's, logged. The run goes on without the answer, so a fault gives ""."""
+    async def consult(self, role: str, system: str, lines: Sequence[str], *views: View) -> str | None:
+        """A question of the runtime's, logged. The run goes on without the answer, so a fault gives None."""
         assert self.session
         self.session.watcher.doing(role)
         try:
-            call = await self.ask(system, lines, views)
+            answer, call = await self.ask(system, lines, views)
         except EndpointError as error:
             self.session.journal.event("endpoint_failure", role=role, cause=str(error))
-            return ""
+            return None
         self.session.journal.event("model_call", role=role, **call)
-        return str(call["reply"])
+        return answer
 
 
 async def _count_down(session: Session, seconds: float, cause: str) -> bool:

@@ -5,9 +5,13 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
+from tapdeck_agents.describe import short
+
 _NAME = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
 #: A shorter value, such as a PIN of three digits, is masked only where it stands alone.
 _SHORT = 4
+#: A shorter beginning of a value could be an app's own word, as in "Password…".
+_TELLING = 10
 
 
 def names_in(text: str) -> list[str]:
@@ -40,6 +44,7 @@ class Secrets:
         for spelling in (
             value,
             " ".join(value.split()),
+            short(value, 3 * len(value)),
             quote(value, "", errors="replace"),
             *(text[1:-1] for text in escaped),
         ):
@@ -79,6 +84,15 @@ class Secrets:
     def mask(self, text: str) -> str:
         if self._pattern is None:
             return text
-        return self._pattern.sub(
+        *cut, last = self._pattern.sub(
             lambda m: placeholder(self._spellings[m[0]]) if m[0] in self._spellings else m[0], text
-        )
+        ).split("…")
+        return "…".join([*map(self._without_beginning, cut), last])
+
+    def _without_beginning(self, text: str) -> str:
+        """Of a text that was shortened, perhaps in the middle of a secret."""
+        for spelling, name in self._spellings.items():
+            for start in range(max(0, len(text) - len(spelling)), len(text) - _TELLING + 1):
+                if spelling.startswith(text[start:]):
+                    return text[:start] + placeholder(name)
+        return text

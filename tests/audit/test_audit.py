@@ -8,6 +8,7 @@ import pytest
 
 from console_app.config.settings import update_settings
 from tests.support.cli import tapdeck
+from tests.support.endpoint import Raw
 from tests.support.model import ScriptedModel, opening
 from tests.support.shared import shared
 
@@ -39,9 +40,11 @@ def test_a_session_and_its_export_give_the_same_account(run, tmp_path):
     kinds = [json.loads(line)["event"] for line in exported.splitlines()]
     assert kinds[:4] == ["session", "protocol_guard", "screen", "step"]
     assert "8675309" not in exported
-    (tmp_path / "run.jsonl").write_text(exported, encoding="utf-16", newline="\r\n")
+    (tmp_path / "run.jsonl").write_text(exported * 2, encoding="utf-16", newline="\r\n")
     found = tapdeck("audit", session, "--json").json
     assert tapdeck("audit", tmp_path / "run.jsonl", "--json").json == found
+    assert tapdeck("audit", tmp_path, session, "--json").json == found
+    assert "success" in tapdeck("audit", session, "--table", "runs").out.split()
     wanted = {
         "invalid_replies": 1,
         "tree_requests": 2,
@@ -126,8 +129,11 @@ def test_a_recovery_is_derived_from_the_events_when_the_trace_does_not_sum_it_up
         ('{"event": "execution"}\n{"event": "exe', "line 2, is not JSON"),
         ('{"reply": "x"}', "line 1, names no event"),
         ('{"event": "execution", "metrics": 3}', "unexpected field"),
+        ('{"event": "execution", "metrics": {"estimated_list_cost_cny": NaN}}', "unexpected field"),
+        ((FIXTURES / "export-1.jsonl").read_text().replace('"unchecked"', '["x"]'), "field (claim)"),
         ('{"event": "session", "format": 99}', "newer Tapdeck"),
     ],
+    ids=lambda value: value[:20],
 )
 def test_a_bad_trace_is_named(tmp_path, text, words):
     (tmp_path / "t.jsonl").write_text(text)
@@ -145,3 +151,9 @@ def test_version_1_of_the_log_and_of_the_export_open_whole(home, fast, monkeypat
     assert [{name: new[name] for name in old} for old, new in zip(kept, now, strict=True)] == kept
     assert tapdeck("audit", FIXTURES / "export-1.jsonl", "--json").json["summary"]["strict_rescues"] == 1
     assert tapdeck("replay", session, "--json").json["status"] == "passed"
+
+
+def test_requests_of_unknown_cost_are_counted(run):
+    session = run(Raw("", 503), Raw('{"choices": [{"message": {"content": "Hmm"}}]}'), verdict="none")
+    summary = tapdeck("audit", session, "--json").json["summary"]
+    assert (summary["model_calls"], summary["failed_requests"], summary["calls_without_usage"]) == (2, 1, 1)

@@ -9,6 +9,7 @@ from console_app.run.review import Decision
 from console_app.run.secrets import Secrets
 from tapdeck_agents.actions import Open, Tap, Type
 from tapdeck_agents.agent import Proposal
+from tapdeck_agents.describe import quoted
 from tests.support.rig import APPROVE, ScriptedAgent, ScriptedOperator, centre, rigged
 
 VALUE = 'hunter"2\\密码'
@@ -86,3 +87,9 @@ async def test_a_secret_with_no_value_is_asked_for_or_refused_before_anything_is
         assert await rig.sessions.search() == []
         await rig.run(instruction, reviewer=ScriptedOperator(secrets={"CODE": "4821"}))
         assert (await rig.tree()).field.text == "4821"
+
+
+def test_a_value_that_was_cut_short_is_masked_too():
+    secrets, value = Secrets(), "Password-" + "x7" * 60
+    secrets.add("TOKEN", value)
+    assert secrets.mask(f"No app {quoted(value)}. Password…") == "No app “${TOKEN}…”. Password…"

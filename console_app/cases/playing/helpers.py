@@ -70,10 +70,12 @@ async def assert_with_ai(stage: Stage, call: Call) -> None:
             assert chosen.model
             vars(session.record).update(chosen.about)
             chosen.model.session = session
-            fields = await chosen.model.ask(STATEMENT, [f"Statement: {call.shown['assertion']}"], [view])
+            answer, fields = await chosen.model.ask(
+                STATEMENT, [f"Statement: {call.shown['assertion']}"], [view]
+            )
     except (EndpointError, BadInput) as error:
         raise Failure(str(error), "endpoint", "could_not_run", view) from None
-    holds, fields["reasoning"] = read_verdict(fields["reply"])
+    holds, fields["reasoning"] = read_verdict(answer)
     if holds is None:
         raise Failure(
             "The model gave no verdict. Try another.", "unreadable", "could_not_run", view, fields=fields

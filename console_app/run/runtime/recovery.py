@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from console_app.run.journal import Journal
 from console_app.run.looking import View
 from console_app.run.runtime.signals import Act
-from tapdeck_agents.actions import Key, Open, Type
+from tapdeck_agents.actions import Key, Open, Type, Wait
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.target import target_of
 
@@ -82,8 +82,10 @@ def _evidence(act: Act, view: View, task: str) -> str:
         return "it leaves this screen"
     if isinstance(action, Open):
         return "the task names the app" if action.app.casefold() in task.casefold() else ""
+    if isinstance(action, Wait):
+        return "the screen may still be loading"
     if tree is None:
-        return ""
+        return "there is no tree to speak against it"
     if isinstance(action, Type | Key):
         return "a field has the focus" if tree.field else ""
     if action.kind == "swipe":

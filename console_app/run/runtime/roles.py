@@ -45,7 +45,7 @@ class Roles:
 
     async def _ask(self, role: str, system: str, lines: list[str], *views: View) -> str:
         reply = await self._model.consult(role, system, [self._task, *self.notes, *lines], *views)
-        text = short(" ".join(read_words(reply).split()), 500)
+        text = short(" ".join(read_words(reply or "").split()), 500)
         if text.strip(" .。").casefold() in ("", "none", "无"):
             return ""
         self._journal.event("advice", role=role, text=text)

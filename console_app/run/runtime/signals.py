@@ -2,21 +2,29 @@
 
 import math
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 
-from console_app.device.motion import Shades, differs_at_all, fine_print
+from console_app.device.frames import Frame
+from console_app.device.motion import Shades, difference, extent, fine_print
 from console_app.run.looking import View
 from console_app.run.recheck import steady
 from tapdeck_agents.actions import Action, Drag, Flick, Press, Swipe, Type, Wait, points
 from tapdeck_agents.describe import describe, heading
+from tapdeck_agents.elements import Box
 from tapdeck_agents.target import target_of
 
 _WINDOW = 24
 _LONGEST_CYCLE = 8
-#: Actions in a row that change nothing. Waiting for a slow page counts half.
+#: Actions in a row that change nothing.
 _STALL = 3
+#: Seconds of waiting for a slow page that count as one action, and the least that a wait counts as.
+_PATIENCE, _SHORTEST_WAIT = 10, 2.5
 #: In the 0 to 1000 space.
 _SAME_POINT = 30
+#: Shares of the screen. A larger change is a page that loaded late; a larger video is the screen itself.
+_SMALL, _PART = 0.02, 0.5
 
 
 @dataclass(frozen=True)
@@ -66,10 +74,13 @@ class _Screen:
     app: str
     rows: int | None
     shades: Shades = field(repr=False)
+    #: Where it changes by itself.
+    restless: tuple[Box, ...]
 
     def same(self, other: "_Screen") -> bool:
         trees_agree = self.rows is None or other.rows is None or self.rows == other.rows
-        return self.app == other.app and trees_agree and not differs_at_all(self.shades, other.shades)
+        alike = self.app == other.app and trees_agree
+        return alike and not difference(self.shades, other.shades, self.restless + other.restless)
 
 
 @dataclass(frozen=True)
@@ -84,13 +95,20 @@ class Signals:
 
     def __init__(self) -> None:
         self._moves: deque[_Move] = deque(maxlen=_WINDOW)
+        self._ticking: deque[Box] = deque(maxlen=4)
 
     def forget(self) -> None:
         self._moves.clear()
 
+    def idled(self, view: View, now: Frame) -> None:
+        """What changed with no input, as a countdown does, says nothing about the next action."""
+        box = None if now is view.frame else difference(fine_print(view.frame), fine_print(now))
+        if box and box.share < _SMALL:  # Widened, since the digits beside these change later.
+            self._ticking.append(Box(box.left - 150, box.top - 8, box.right + 150, box.bottom + 8))
+
     def before(self, act: Act, view: View) -> Signal | None:
         """Whether doing this next would only go round again."""
-        moves, here = list(self._moves), _screen(view)
+        moves, here = list(self._moves), _screen(view, self._ticking)
         if isinstance(act.action, Wait):
             return None
         again = [n for n, move in enumerate(moves) if move.act.same(act) and move.before.same(here)]
@@ -108,7 +126,7 @@ class Signals:
             return Signal("revisit", f"the run has left this screen twice by {act.words}, and is back")
         # Text that is typed again and again piles up, so the screens differ though nothing is gained.
         acts = [*(move.act for move in moves), act]
-        for length in range(1, _LONGEST_CYCLE // 2 + 1) if isinstance(act.action, Type) else ():
+        for length in range(1, _longest_pile(act.action, view) + 1):
             recent = acts[-(3 * length + 1) :]
             if len(recent) > 3 * length and all(
                 a.same(b) for a, b in zip(recent, recent[length:], strict=False)
@@ -118,19 +136,29 @@ class Signals:
 
     def after(self, act: Act, before: View, after: View) -> tuple[bool, Signal | None]:
         """Note a performed action. Returns whether the screen changed, and a stall if there is one."""
-        was = _screen(before)
-        self._moves.append(_Move(was, act, changed := not was.same(_screen(after))))
-        idle = 0.0
-        for move in reversed(self._moves):
-            if move.changed:
-                break
-            idle += 0.5 if isinstance(move.act.action, Wait) else 1
-        return changed, Signal(
-            "stall", "the last actions have all left the screen as it was"
-        ) if idle >= _STALL else None
+        was = _screen(before, self._ticking)
+        self._moves.append(_Move(was, act, changed := not was.same(_screen(after, ()))))
+        if changed:
+            self._ticking.clear()
+        idle = takewhile(lambda move: not move.changed, reversed(self._moves))
+        if sum(_weight(move.act.action) for move in idle) < _STALL:
+            return changed, None
+        return changed, Signal("stall", "the last actions have all left the screen as it was")
 
 
-def _screen(view: View) -> _Screen:
+def _weight(action: Action) -> float:
+    return max(action.seconds or 0, _SHORTEST_WAIT) / _PATIENCE if isinstance(action, Wait) else 1
+
+
+def _longest_pile(action: Action, view: View) -> int:
+    """The longest round in which this text could be piling up. A fresh field each round is progress."""
+    if not isinstance(action, Type):
+        return 0
+    focused = view.tree.field if view.tree else None
+    return _LONGEST_CYCLE // 2 if focused and action.text in focused.value else 1
+
+
+def _screen(view: View, ticking: Iterable[Box]) -> _Screen:
     rows = (
         None
         if view.tree is None
@@ -150,4 +178,6 @@ def _screen(view: View) -> _Screen:
             )
         )
     )
-    return _Screen(view.app, rows, fine_print(view.frame))
+    moving = None if view.settled.moving is None else extent(view.settled.moving)
+    restless = (*ticking, *([moving] if moving and moving.share < _PART else []))
+    return _Screen(view.app, rows, fine_print(view.frame), restless)

@@ -45,8 +45,9 @@ class Subgoals:
         lines = [f"Task: {self._task}", *steps, *(f"Reached: {goal.text}" for goal in self._reached)]
         lines += [f"This led nowhere, so take another way: {goal.text}" for goal in self._abandoned]
         for _ in range(2):
-            goal = read_subgoal(await self._model.consult("subgoal", prompts.SUBGOAL, lines, view))
-            if goal is None:
+            if (reply := await self._model.consult("subgoal", prompts.SUBGOAL, lines, view)) is None:
+                return  # The endpoint's fault, not the model's.
+            if (goal := read_subgoal(reply)) is None:
                 break
             goal = await self._grounded(goal)
             if goal.text and holds(goal, view):
@@ -87,7 +88,7 @@ class Subgoals:
             f"Action: {did}",
         ]
         verdict, seen = read_progress(
-            await self._model.consult("verifier", prompts.PROGRESS, lines, before, after)
+            await self._model.consult("verifier", prompts.PROGRESS, lines, before, after) or ""
         )
         self._session.journal.event("progress", verdict=verdict, evidence=seen)
         if verdict == "completed":
@@ -111,7 +112,7 @@ class Subgoals:
             f"Statement: this task has been carried out: {self._task}",
             *([f"Its answer: {answer}"] * bool(answer)),
         ]
-        verdict = read_verdict(await self._model.consult("verifier", prompts.STATEMENT, lines, view))
+        verdict = read_verdict(await self._model.consult("verifier", prompts.STATEMENT, lines, view) or "")
         if verdict[0] and goal:
             self._close("reached", "model")
         return verdict

@@ -11,6 +11,7 @@ from console_app.run.runtime.roles import Roles
 from console_app.run.runtime.signals import Act, Signal, Signals
 from console_app.run.runtime.subgoals import Subgoals
 from console_app.run.session import Session
+from console_app.run.settling import has_moved
 from console_app.store.records import StepRecord
 from tapdeck_agents.actions import Ask, Done, Fail
 from tapdeck_agents.agent import Proposal
@@ -36,6 +37,9 @@ class Supervisor:
         return Ruling()
 
     async def learn(self, step: StepRecord, before: View, after: View | None) -> None:
+        return
+
+    async def finish(self, done: Done, view: View) -> None:
         return
 
     def operator_acted(self, *, spoke: bool) -> None:
@@ -81,12 +85,14 @@ class Runtime(Supervisor):
         if action is None:
             return self._guard(proposal)
         self._retried, act = False, Act.on(action, view)
+        # A claim that is sent back settles nothing, so the model still owes what it owed.
+        if isinstance(action, Done) and (ruling := await self._check_claim(action, view)).sent_back:
+            return ruling
         objection, self._objection = self._objection, None
         objection = self._recovery.vet(act, view, f"{self._task} {self._subgoals.text}") or objection
-        if isinstance(action, Done):
-            return await self._check_claim(action, view)
-        if isinstance(action, Ask | Fail):
+        if isinstance(action, Ask | Done | Fail):
             return Ruling()
+        await asyncio.to_thread(self._signals.idled, view, await self._session.device.frame())
         if (
             objection is None
             and self._profile.recovery
@@ -124,6 +130,15 @@ class Runtime(Supervisor):
             self._objection = self._recover(signal, act)
         elif verdict == "uncertain":
             self._trigger = "progress_uncertain"
+
+    async def finish(self, done: Done, view: View) -> None:
+        """The screen that confirmed the claim may have gone while the claim waited for review."""
+        session = self._session
+        if session.record.claim == "confirmed" and await has_moved(
+            view.settled, await session.device.frame()
+        ):
+            self._doubted, session.record.claim = True, "unchecked"
+            await self._check_claim(done, await session.look())
 
     def operator_acted(self, *, spoke: bool) -> None:
         self._signals.forget()

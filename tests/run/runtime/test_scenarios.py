@@ -5,7 +5,7 @@ import pytest
 from console_app.device.base import Inspection
 from console_app.run.review import Decision
 from tapdeck_agents.actions import Open
-from tests.support.endpoint import Raw
+from tests.support.endpoint import HANG, Raw, chat
 from tests.support.model import BACK, DONE, ScriptedModel, opening, subgoal, supervised
 from tests.support.rig import APPROVE, SIGN_IN, ScriptedOperator, rigged
 
@@ -64,7 +64,7 @@ async def test_after_the_retry_the_operator_sees_the_raw_reply_and_can_act():
     [
         ([NOTHING, NOTHING | {"x": 510}, NOTHING], "repeat", 2),
         ([NOTHING, ELSEWHERE, SCROLL], "stall", 3),
-        ([{"kind": "wait"}] * 6, "stall", 6),
+        ([{"kind": "wait", "seconds": 10}] * 3, "stall", 3),
         (["@Notes", BACK] * 2 + ["@Notes"], "cycle", 4),
         (["@Notes", "@New note", BACK, BACK] * 2 + ["@Notes"], "cycle", 8),
         (["@Notes", BACK, "@Shop", BACK, "@Notes", BACK, "@Notes"], "revisit", 6),
@@ -176,10 +176,10 @@ async def test_the_model_judges_visual_evidence_and_the_second_recovery_replaces
 
 
 async def test_a_model_that_cannot_set_subgoals_is_soon_left_alone():
-    model = ScriptedModel("@Notes", "@New note", typing("a"), subgoal=["CLICK", Raw("{}", 400)])
+    model = ScriptedModel("@Notes", "@New note", typing("a"), subgoal=[Raw("{}", 503), "CLICK", "TAP"])
     async with rigged() as rig:
-        assert (await supervised(rig, model)).status == "done"
-    assert (model.asked.count("subgoal"), rig.session.record.claim) == (2, "unchecked")
+        assert (await supervised(rig, model, retries=0)).status == "done"
+    assert (model.asked.count("subgoal"), rig.session.record.claim) == (3, "unchecked")
 
 
 async def test_planner_reflector_and_memory_are_logged_and_reach_the_prompt():
@@ -233,3 +233,57 @@ async def test_a_models_own_warning_pauses_auto_run():
     async with rigged() as rig:
         ending = await supervised(rig, model, reviewer=rig.auto(), dialect="autoglm")
     assert (ending.reason, "This pays" in ending.message) == ("risky", True)
+
+
+async def test_a_refused_claim_does_not_lift_a_block():
+    model = ScriptedModel(*[NOTHING] * 3, DONE, NOTHING, subgoal=[subgoal("text", "Order placed")])
+    async with rigged() as rig:
+        assert (await supervised(rig, model)).reason == "repeated_action"
+
+
+async def test_the_same_text_in_a_fresh_field_each_round_is_no_loop():
+    model = ScriptedModel("@Notes", *["@New note", typing("milk"), "@Save"] * 4)
+    async with rigged() as rig:
+        assert ((await supervised(rig, model)).status, rig.session.journal.events) == ("done", [])
+
+
+async def test_with_no_tree_another_action_is_enough_for_a_recovery():
+    async with rigged() as rig:
+        rig.device.inspect = _no_tree
+        assert (await supervised(rig, ScriptedModel(*[NOTHING] * 3, "@Notes"))).status == "done"
+    assert events(rig, "recovery_replan", "changed_action") == [True]
+
+
+@pytest.mark.parametrize(
+    "reply", ["<think>If so, VERDICT: YES. But", chat("If so, VERDICT: YES. But", finish_reason="length")]
+)
+async def test_half_a_thought_confirms_nothing(reply):
+    async with rigged() as rig:
+        await supervised(rig, ScriptedModel(subgoal=[subgoal("visual", "a note")], statement=[reply]))
+    assert rig.session.record.claim == "unchecked"
+
+
+async def test_a_claim_is_checked_again_when_the_screen_changes_under_review():
+    async def leave(_):
+        await rig.device.press("home")
+        await rig.session.clock.sleep(1)
+        return APPROVE
+
+    model = ScriptedModel("@Notes", subgoal=[subgoal("app", "Notes", last=True)], statement=["VERDICT: NO"])
+    async with rigged() as rig:
+        await supervised(rig, model, reviewer=ScriptedOperator(APPROVE, leave))
+    assert events(rig, "claim", "state") == ["confirmed", "unconfirmed"]
+
+
+async def test_the_time_budget_leaves_out_review_and_covers_the_roles():
+    async def ponder(_):
+        await rig.session.clock.sleep(600)
+        return APPROVE
+
+    async with rigged() as rig:
+        operator = ScriptedOperator(ponder)
+        ending = await supervised(rig, ScriptedModel("@Notes"), reviewer=operator, limits={"seconds": 300})
+        assert ending.status == "done"
+        model = ScriptedModel(BACK, reflector=[HANG])
+        ending = await supervised(rig, model, limits={"seconds": 2}, reflector=True, deadline_seconds=3600)
+    assert ending.reason == "max_seconds"

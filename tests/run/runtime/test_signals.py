@@ -23,3 +23,11 @@ def test_a_plus_is_a_loop_only_when_the_count_stands_still(tree, counts, flagged
         act = Act.on(Tap(500, 830), before)
         found += [signals.before(act, before), signals.after(act, before, after)[1]]
     assert any(found) == flagged
+
+
+def test_a_countdown_does_not_hide_a_dead_button():
+    signals, found = Signals(), []
+    for before, after in pairwise(counter(n, tree=False) for n in range(59, 54, -1)):
+        signals.idled(before, after.frame)
+        found.append(signals.after(Act.on(Tap(500, 830), before), before, after)[1])
+    assert [signal and signal.name for signal in found] == [None, None, "stall", "stall"]
