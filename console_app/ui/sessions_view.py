@@ -23,6 +23,7 @@ from console_app.ui.panes.session_table import SessionTable
 from console_app.ui.panes.three_panes import ThreePanes
 from console_app.ui.state.tasks import Tasks
 from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr, tr_count
 
 _MOST = 500
 
@@ -37,19 +38,19 @@ class SessionsView(QStackedWidget):
         self._sequels = sequels
         self._searching: asyncio.Task[None] | None = None
         self.search = named(
-            "Search", QLineEdit(placeholderText="Search instructions, steps, phones and results")
+            tr("Search"), QLineEdit(placeholderText=tr("Search instructions, steps, phones and results"))
         )
         self.search.setMaximumWidth(420)
         self.tally = Label(tone="neutral")
         self.table = SessionTable()
-        self.go_operate = Button("Start a run", operate, kind="primary")
+        self.go_operate = Button(tr("Start a run"), operate, kind="primary")
         self.empty = EmptyState(self.go_operate)
-        self.open = Button("Open", self._open_chosen)
-        self.replay = Button("Replay", self._replay_chosen, icon="replay")
-        self.save = Button("Save as case…", self._save_chosen, icon="content-save-outline")
-        self.audit = Button("Audit…", self._audit, icon="chart-box-outline")
-        self.export = Button("Export…", lambda: tasks.start(self._export()), icon="export-variant")
-        self.delete = Button("Delete", self._delete_chosen, icon="trash-can-outline")
+        self.open = Button(tr("Open", "verb"), self._open_chosen)
+        self.replay = Button(tr("Replay", "verb"), self._replay_chosen, icon="replay")
+        self.save = Button(tr("Save as case…"), self._save_chosen, icon="content-save-outline")
+        self.audit = Button(tr("Audit…"), self._audit, icon="chart-box-outline")
+        self.export = Button(tr("Export…"), lambda: tasks.start(self._export()), icon="export-variant")
+        self.delete = Button(tr("Delete"), self._delete_chosen, icon="trash-can-outline")
         bar = row(
             (self.search, 1),
             8,
@@ -64,9 +65,9 @@ class SessionsView(QStackedWidget):
         )
         self._list = surface("", column(bar, (self.table, 1), (self.empty, 1), gap=16, margins=24))
         self.panes = ThreePanes(sessions, tasks)
-        self.back = Button("All sessions", self.show_list, kind="quiet", icon="chevron-left")
+        self.back = Button(tr("All sessions"), self.show_list, kind="quiet", icon="chevron-left")
         self.result = ResultCard(sequels)
-        delete_open = Button("Delete", self._delete_chosen, icon="trash-can-outline")
+        delete_open = Button(tr("Delete"), self._delete_chosen, icon="trash-can-outline")
         self.panes.left.insertWidget(0, surface("top", row(self.back, STRETCH, margins=8)))
         self.panes.left.addWidget(surface("bottom", row(delete_open, margins=16)))
         self.panes.cards.addWidget(self.result)
@@ -105,21 +106,21 @@ class SessionsView(QStackedWidget):
         self.empty.setVisible(not found)
         self.go_operate.setVisible(not words)
         if words:
-            self.empty.set("magnify", "No session matches", f"Nothing in the log mentions {quoted(words)}.")
+            self.empty.set(
+                "magnify",
+                tr("No session matches"),
+                tr("Nothing in the log mentions {words}.", words=quoted(words)),
+            )
         else:
             self.empty.set(
                 "history",
-                "No sessions yet",
-                "Every run is logged here, to step through or to replay with no model.",
+                tr("No sessions yet"),
+                tr("Every run is logged here, to step through or to replay with no model."),
             )
-        counted = f"{len(found)} session{'s' * (len(found) != 1)}"
-        self.tally.set(
-            f"The newest {counted}; search to find older ones"
-            if len(found) == _MOST
-            else counted
-            if found
-            else ""
-        )
+        if len(found) == _MOST:
+            self.tally.set(tr("The newest {n} sessions; search to find older ones", n=_MOST))
+        else:
+            self.tally.set(tr_count(len(found), "{n} session", "{n} sessions") if found else "")
         self._enable()
 
     def _chosen(self) -> list[SessionRecord]:
@@ -156,10 +157,12 @@ class SessionsView(QStackedWidget):
     async def _export(self) -> None:
         chosen = self._chosen()
         start = Path.home() / f"{chosen[0].id if len(chosen) == 1 else 'sessions'}.jsonl"
-        if path := await choose_file(self, "Export every event", start, "JSON lines (*.jsonl)", save=True):
+        if path := await choose_file(
+            self, tr("Export every event"), start, tr("JSON lines (*.jsonl)"), save=True
+        ):
             text = "".join([jsonl(await session_events(self._sessions, session.id)) for session in chosen])
             await asyncio.to_thread(write_whole, path, text.encode())
-            self._tasks.told.emit(f"Saved {path}.")
+            self._tasks.told.emit(tr("Saved {path}.", path=path))
 
     def _delete_chosen(self) -> None:
         if chosen := self._chosen():
@@ -180,7 +183,7 @@ class SessionsView(QStackedWidget):
             self._show_step(first)
         else:
             self.panes.right_state.set("neutral", "")
-            self.panes.show_cards("Result", self.result, details=False)
+            self.panes.show_cards(tr("Result"), self.result, details=False)
         self.panes.steps.setFocus()
 
     def _show_step(self, number: int) -> None:
@@ -190,8 +193,11 @@ class SessionsView(QStackedWidget):
         self.panes.show_logged_step(steps[number - 1], self.result)
 
     async def _delete(self, chosen: list[SessionRecord]) -> None:
-        what = quoted(chosen[0].instruction) if len(chosen) == 1 else f"{len(chosen)} sessions"
-        if await confirm(self, f"Delete {what}?", "The steps and pictures are removed for good.", "Delete"):
+        if len(chosen) == 1:
+            question = tr("Delete {instruction}?", instruction=quoted(chosen[0].instruction))
+        else:
+            question = tr("Delete {n} sessions?", n=len(chosen))
+        if await confirm(self, question, tr("The steps and pictures are removed for good."), tr("Delete")):
             try:
                 for session in chosen:
                     await self._sessions.delete(session.id)

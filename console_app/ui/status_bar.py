@@ -3,12 +3,13 @@
 from PySide6.QtWidgets import QFrame
 
 from console_app.store.records import usage
-from console_app.store.wording import cost_words, counted
+from console_app.store.wording import cost_words
 from console_app.ui.look.layout import STRETCH, row
 from console_app.ui.look.text import Badge, Label
 from console_app.ui.panes.three_panes import ThreePanes
 from console_app.ui.state.keyboard import Owner
 from console_app.ui.state.phones import Phones
+from tapdeck_agents.language import tr, tr_count
 
 
 class StatusBar(QFrame):
@@ -24,20 +25,24 @@ class StatusBar(QFrame):
         if device := phones.device:
             size = " · {} × {}".format(*device.feed.latest.size) if device.feed.latest else ""
             self.connection.set(
-                "edited" if device.notice else "neutral", f"Mirroring · {device.mode}{size}", "cast-connected"
+                "edited" if device.notice else "neutral",
+                tr("Mirroring · {mode}", mode=device.mode) + size,
+                "cast-connected",
             )
         else:
-            self.connection.set("neutral", "Not connected" if phones.problem else "Connecting…", "cast-off")
+            self.connection.set(
+                "neutral", tr("Not connected") if phones.problem else tr("Connecting…"), "cast-off"
+            )
 
     def show_keyboard(self, owner: Owner, *, running: bool) -> None:
         if owner == "phone":
-            self.keyboard.set("hand", "Keyboard: the phone · F6 takes it back", "keyboard-outline")
+            self.keyboard.set("hand", tr("Keyboard: the phone · F6 takes it back"), "keyboard-outline")
         elif owner == "text":
-            self.keyboard.set("neutral", "Keyboard: a text field", "keyboard-outline")
+            self.keyboard.set("neutral", tr("Keyboard: a text field"), "keyboard-outline")
         elif running:
-            self.keyboard.set("hand", "Keyboard: the proposal · T takes over", "keyboard-outline")
+            self.keyboard.set("hand", tr("Keyboard: the proposal · T takes over"), "keyboard-outline")
         else:
-            self.keyboard.set("neutral", "Keyboard: the window", "keyboard-outline")
+            self.keyboard.set("neutral", tr("Keyboard: the window"), "keyboard-outline")
 
     def show_counts(self, run: ThreePanes, limit: int | None) -> None:
         """`limit` is given while an agent is running."""
@@ -45,13 +50,13 @@ class StatusBar(QFrame):
         used = usage(steps, run.events)
         if limit:
             taken = sum(step.source == "agent" and step.decided_by != "runtime" for step in steps)
-            parts.append(f"Step {taken} of at most {limit}")
+            parts.append(tr("Step {number} of at most {limit}", number=taken, limit=limit))
         elif steps:
-            parts.append(counted(len(steps), "step"))
+            parts.append(tr_count(len(steps), "{n} step", "{n} steps"))
         if used.calls and run.session:
-            parts.append(counted(used.calls, "model call"))
-            parts.append(f"{used.tokens:,} tokens" if used.tokens else "Tokens unknown")
+            parts.append(tr_count(used.calls, "{n} model call", "{n} model calls"))
+            parts.append(tr("{tokens:,} tokens", tokens=used.tokens) if used.tokens else tr("Tokens unknown"))
             parts.append(cost_words(used.cost, run.session))
         elif steps:
-            parts.append("No model calls")
+            parts.append(tr("No model calls"))
         self.counts.setText("     ".join(filter(None, parts)))

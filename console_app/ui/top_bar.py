@@ -16,9 +16,10 @@ from console_app.ui.look.text import Label
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.runs import Runs
+from tapdeck_agents.language import later, tr
 
-_AGENTS = {LITERAL: "Literal agent (not a model)", ENV: "env (from API_BASE)"}
-_THEMES = {"system": "The system's theme", "light": "Light", "dark": "Dark"}
+_AGENTS = {LITERAL: later("Literal agent (not a model)"), ENV: later("env (from API_BASE)")}
+_THEMES = {"system": later("The system's theme"), "light": later("Light"), "dark": later("Dark")}
 
 
 class TopBar(QFrame):
@@ -28,13 +29,13 @@ class TopBar(QFrame):
         self._phones = phones
         self._preferences = preferences
         self.editors = editors
-        self.views = Choice(("Operate", "Cases", "Sessions"))
-        self.phone = MenuButton("Phone", self._fill_phones)
-        self.agent = MenuButton("Agent", self._fill_agents)
-        self.mode = Choice(("Review each step", "Auto-run"), boxed=True)
-        self.stop = Button("Stop", runs.stop, kind="danger", icon="stop", key="Esc")
+        self.views = Choice((tr("Operate"), tr("Cases"), tr("Sessions")))
+        self.phone = MenuButton(tr("Phone"), self._fill_phones)
+        self.agent = MenuButton(tr("Agent"), self._fill_agents)
+        self.mode = Choice((tr("Review each step"), tr("Auto-run")), boxed=True)
+        self.stop = Button(tr("Stop"), runs.stop, kind="danger", icon="stop", key="Esc")
         self.stop.setFixedWidth(self.stop.sizeHint().width())
-        self.more = MenuButton("Settings", self._fill_settings, icon="cog-outline", kind="quiet")
+        self.more = MenuButton(tr("Settings"), self._fill_settings, icon="cog-outline", kind="quiet")
         self.setProperty("surface", "top")
         name = Label("Tapdeck", size=16, bold=True)
         controls = (self.phone, self.agent, self.mode, self.stop, self.more)
@@ -53,7 +54,7 @@ class TopBar(QFrame):
             self.phone.set_icon(
                 "cellphone-off" if phones.problem else "cellphone", "bad" if phones.problem else "neutral"
             )
-        self.agent.set_text(_AGENTS.get(runs.agent, runs.agent))
+        self.agent.set_text(_agent_words(runs.agent))
         self.mode.set_current(runs.desk.auto)
         self.stop.setEnabled(runs.active)
 
@@ -61,40 +62,41 @@ class TopBar(QFrame):
         phones, free = self._phones, not self._runs.active
         entries = {p.serial: f"{p.name} · {p.status if p.problem else p.serial}" for p in phones.attached}
         if not entries:
-            add_item(menu, "No phone is attached. Plug one in with USB debugging on.", None)
-        for serial, text in (
-            entries | {s: f"{name} · simulated" for s, name in PRACTICE_NAMES.items()}
-        ).items():
+            add_item(menu, tr("No phone is attached. Plug one in with USB debugging on."), None)
+        entries |= {s: tr("{name} · simulated", name=tr(name)) for s, name in PRACTICE_NAMES.items()}
+        for serial, text in entries.items():
             add_item(
                 menu, text, partial(phones.pick, serial) if free else None, checked=serial == phones.serial
             )
         menu.addSeparator()
-        add_item(menu, "Connect a phone…", self.editors.connect_phone)
+        add_item(menu, tr("Connect a phone…"), self.editors.connect_phone)
         if not phones.simulated:
-            add_item(menu, "Install an APK…", self.editors.install if free else None)
-            add_item(menu, "Video settings…", self.editors.video if free else None)
+            add_item(menu, tr("Install an APK…"), self.editors.install if free else None)
+            add_item(menu, tr("Video settings…"), self.editors.video if free else None)
         elif phones.device:
-            add_item(menu, "Reset the practice phone", partial(phones.device.restore, {}) if free else None)
+            add_item(
+                menu, tr("Reset the practice phone"), partial(phones.device.restore, {}) if free else None
+            )
 
     def _fill_agents(self, menu: QMenu) -> None:
         runs = self._runs
         for name in agent_names(self._preferences.settings):
             choose = None if runs.active else partial(runs.choose_agent, name)
-            add_item(menu, _AGENTS.get(name, name), choose, checked=name == runs.agent)
+            add_item(menu, _agent_words(name), choose, checked=name == runs.agent)
         menu.addSeparator()
-        add_item(menu, "Models…", self.editors.models)
+        add_item(menu, tr("Models…"), self.editors.models)
 
     def _fill_settings(self, menu: QMenu) -> None:
-        add_item(menu, "Models…", self.editors.models)
-        add_item(menu, "Auto-run and risk rules…", self.editors.auto_run)
-        add_item(menu, "Check the setup…", self.editors.doctor)
-        add_item(menu, "Keyboard shortcuts", self.editors.shortcuts)
+        add_item(menu, tr("Models…"), self.editors.models)
+        add_item(menu, tr("Auto-run and risk rules…"), self.editors.auto_run)
+        add_item(menu, tr("Check the setup…"), self.editors.doctor)
+        add_item(menu, tr("Keyboard shortcuts"), self.editors.shortcuts)
         menu.addSeparator()
         for theme, text in _THEMES.items():
             checked = theme == self._preferences.settings.theme
-            add_item(menu, text, partial(self._preferences.choose, theme=theme), checked=checked)
+            add_item(menu, tr(text), partial(self._preferences.choose, theme=theme), checked=checked)
         menu.addSeparator()
-        for language, text in ({"system": "The system's language"} | LANGUAGES).items():
+        for language, text in ({"system": tr("The system's language")} | LANGUAGES).items():
             checked = language == self._preferences.settings.language
             add_item(menu, text, partial(self._choose_language, language), checked=checked)
 
@@ -104,3 +106,7 @@ class TopBar(QFrame):
         self.editors.tasks.told.emit(
             "The language changes when Tapdeck next starts. 语言将在下次启动 Tapdeck 时生效。"
         )
+
+
+def _agent_words(name: str) -> str:
+    return tr(_AGENTS[name]) if name in _AGENTS else name

@@ -34,6 +34,7 @@ from console_app.ui.state.runs import Runs
 from console_app.ui.state.tasks import Tasks
 from console_app.ui.status_bar import StatusBar
 from console_app.ui.top_bar import TopBar
+from tapdeck_agents.language import tr
 
 
 class Window(QWidget):
@@ -73,7 +74,7 @@ class Window(QWidget):
         self.sessions = SessionsView(sessions, self.tasks, sequels, lambda: self.show_view(self.operate))
         self.status = StatusBar()
         dismiss = Button("", lambda: self.error.set(""), kind="quiet", icon="close")
-        dismiss.setAccessibleName("Dismiss")
+        dismiss.setAccessibleName(tr("Dismiss", "notice"))
         self.error = Notice(dismiss)
         self.error.set(self.preferences.problem, "bad")
         self._views = QStackedWidget()
@@ -205,7 +206,7 @@ class Window(QWidget):
             self.show_view(self.cases)
 
         if self.runs.active or self.phones.device is None:
-            self.error.set("A check is picked on the phone. Connect one, and stop any run.", "bad")
+            self.error.set(tr("A check is picked on the phone. Connect one, and stop any run."), "bad")
         else:
             self.show_view(self.operate)
             self.operate.picking.begin(receive)
@@ -214,7 +215,10 @@ class Window(QWidget):
         self.show_view(self.cases)
         names = ", ".join(document.file.path.name for document in self.cases.unsaved)
         self._discarding = await confirm(
-            self, "Close without saving?", f"Your changes to {names} are lost.", "Close"
+            self,
+            tr("Close without saving?"),
+            tr("Your changes to {names} are lost.", names=names),
+            tr("Close"),
         )
         if self._discarding:
             self.close()

@@ -8,6 +8,7 @@ from console_app.ui.look.button import Button
 from console_app.ui.phone.mirror import Use
 from console_app.ui.state.picking import Picking
 from console_app.ui.state.runs import Runs
+from tapdeck_agents.language import tr
 
 
 class Tools:
@@ -16,12 +17,14 @@ class Tools:
         self._runs = runs
         self._picking = picking
         self._proposal = proposal
-        self.take_over = Button("Take over", self.toggle_hand, kind="side", icon="hand-back-right-outline")
-        self.record = Button("Record", runs.record, kind="side", icon="record-circle-outline")
-        self.add_check = Button("Add check", self.toggle_check, kind="side", icon="check-circle-outline")
-        self.inspect = Button("Inspect", self._toggle_inspector, kind="side", icon="crosshairs")
+        self.take_over = Button(
+            tr("Take over"), self.toggle_hand, kind="side", icon="hand-back-right-outline"
+        )
+        self.record = Button(tr("Record", "verb"), runs.record, kind="side", icon="record-circle-outline")
+        self.add_check = Button(tr("Add check"), self.toggle_check, kind="side", icon="check-circle-outline")
+        self.inspect = Button(tr("Inspect", "verb"), self._toggle_inspector, kind="side", icon="crosshairs")
         self.buttons = (self.take_over, self.record, self.add_check, self.inspect)
-        self.record.setToolTip("Record a case by hand, with no model")
+        self.record.setToolTip(tr("Record a case by hand, with no model"))
         for button in (self.add_check, self.inspect):
             button.setCheckable(True)
 
@@ -36,7 +39,7 @@ class Tools:
         runs, picking = self._runs, self._picking
         self.take_over.setVisible(runs.active and not runs.recording)
         self.take_over.setEnabled(runs.steerable)
-        self.take_over.set_text("Hand back" if runs.taken_over else "Take over")
+        self.take_over.set_text(tr("Hand back") if runs.taken_over else tr("Take over"))
         self.record.setVisible(not runs.active)
         self.add_check.setVisible(runs.taken_over)
         self.add_check.setChecked(picking.for_check)

@@ -33,6 +33,7 @@ from console_app.ui.state.replays import Replays
 from console_app.ui.state.runs import Runs
 from console_app.ui.state.tasks import Tasks
 from tapdeck_agents.actions import Ask
+from tapdeck_agents.language import later, tr
 
 
 class Operate(ThreePanes):
@@ -68,7 +69,9 @@ class Operate(ThreePanes):
         self.composer = Composer()
         self.proposal = ProposalCard(self.draft, lambda: preferences.settings.risk)
         self.live = LiveCards(runs, replays, self.picking, self.tools, sequels, add_model)
-        self.back_to_live = Button("Back to the live phone", self.go_live, kind="side", icon="cellphone-play")
+        self.back_to_live = Button(
+            tr("Back to the live phone"), self.go_live, kind="side", icon="cellphone-play"
+        )
         self._back_row = surface("", row(STRETCH, self.back_to_live, STRETCH))
         self.left.addWidget(self.composer)
         self.middle.addWidget(self.stage)
@@ -77,8 +80,8 @@ class Operate(ThreePanes):
             self.cards.addWidget(card)
         # The pane itself holds the keyboard for the proposal, so a card can come and go without moving it.
         self.right.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.right.setAccessibleName("Proposal")
-        self.about.set("Write one below, or run an example.")
+        self.right.setAccessibleName(tr("Proposal"))
+        self.about.set(tr("Write one below, or run an example."))
         self.instruction.set("")
         self._connect()
         self.refresh()
@@ -185,8 +188,10 @@ class Operate(ThreePanes):
         self.right_state.set("neutral", "")
         if runs.waiting:
             step = runs.waiting.review.step
-            kind = "Healed target" if step.repair else "Proposal"
-            self.show_cards(f"{kind} · step {step.number}", self.proposal, details=True)
+            title = (
+                later("Healed target · step {number}") if step.repair else later("Proposal · step {number}")
+            )
+            self.show_cards(tr(title, number=step.number), self.proposal, details=True)
             self._show_draft()
             return
         under_way = last and runs.active and last.source != "hand" and last.outcome in ("waiting", "intended")
@@ -212,11 +217,11 @@ class Operate(ThreePanes):
         )
         self.details.show_step(draft.review.step, target, draft.review.view.no_tree)
         if draft.edited:
-            self.right_state.set("edited", "Edited")
+            self.right_state.set("edited", tr("Edited"))
         elif waiting.automatic:
-            self.right_state.set("good", "Auto-run", "play")
+            self.right_state.set("good", tr("Auto-run"), "play")
         else:
-            self.right_state.set("waiting", "Waiting for you")
+            self.right_state.set("waiting", tr("Waiting for you"))
 
     def _began(self) -> None:
         self.looking_back = None
@@ -269,8 +274,12 @@ class Operate(ThreePanes):
         self.draft.move(end, x, y)
 
     def _refused(self) -> None:
-        advice = "Take over to use it yourself." if self._runs.steerable else "Stop it to use the phone."
-        QToolTip.showText(QCursor.pos(), f"A run has the phone. {advice}", self.mirror)
+        advice = (
+            tr("A run has the phone. Take over to use it yourself.")
+            if self._runs.steerable
+            else tr("A run has the phone. Stop it to use the phone.")
+        )
+        QToolTip.showText(QCursor.pos(), advice, self.mirror)
 
     def _keyboard_moved(self) -> None:
         if self.keyboard.owner == "text" and self.proposal.isAncestorOf(self.focusWidget() or self):

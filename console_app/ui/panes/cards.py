@@ -11,6 +11,7 @@ from console_app.ui.look.button import Button
 from console_app.ui.look.layout import Item, column, row, surface
 from console_app.ui.look.text import Badge, Label, Notice, Prose
 from tapdeck_agents.describe import describe
+from tapdeck_agents.language import tr
 
 
 class Card(QFrame):
@@ -38,13 +39,13 @@ class StepCard(Card):
         )
         proposed = describe(step.proposal, step.proposed_target.name if step.proposed_target else "")
         facts = {
-            "Proposed": proposed if step.decision == "edited" and step.proposal else "",
-            "In the case": step.place,
-            "Risk": step.risk,
-            "The runtime objected": step.objection,
-            "Answer" if step.decision == "answered" else "Hint": step.hint,
+            tr("Proposed", "fact"): proposed if step.decision == "edited" and step.proposal else "",
+            tr("In the case"): step.place,
+            tr("Risk"): step.risk,
+            tr("The runtime objected"): step.objection,
+            tr("Answer", "noun") if step.decision == "answered" else tr("Hint"): step.hint,
         }
-        lines = [f"{name}: {text}" for name, text in facts.items() if text]
+        lines = [tr("{name}: {text}", name=name, text=text) for name, text in facts.items() if text]
         self.facts.set("\n".join([*lines, *([step.note] if step.note and not went_wrong else [])]))
 
 
@@ -68,20 +69,24 @@ class ResultCard(Card):
         self.message = Prose(tallest=160)
         self.caveat = Label(tone="neutral", wrap=True)
         self.crash = Notice()
-        self.repair = self._button("Review the repair…", sequels.repair, "auto-fix", "primary")
-        self.save = self._button("Save as case…", sequels.save, "content-save-outline")
-        self.replay = self._button("Replay with no model", sequels.replay, "replay")
-        self.edit = self._button("Edit the case", sequels.edit, "pencil-outline")
-        self.phone_log = self._button("The phone's log…", sequels.phone_log, "text-box-outline")
+        self.repair = self._button(tr("Review the repair…"), sequels.repair, "auto-fix", "primary")
+        self.save = self._button(tr("Save as case…"), sequels.save, "content-save-outline")
+        self.replay = self._button(tr("Replay with no model"), sequels.replay, "replay")
+        self.edit = self._button(tr("Edit the case"), sequels.edit, "pencil-outline")
+        self.phone_log = self._button(tr("The phone's log…"), sequels.phone_log, "text-box-outline")
         self._sequels = sequels
         self.verdicts = {
-            "success": Button("Yes", lambda: self._judge("success"), kind="side", icon="thumb-up-outline"),
-            "failure": Button("No", lambda: self._judge("failure"), kind="side", icon="thumb-down-outline"),
+            "success": Button(
+                tr("Yes"), lambda: self._judge("success"), kind="side", icon="thumb-up-outline"
+            ),
+            "failure": Button(
+                tr("No"), lambda: self._judge("failure"), kind="side", icon="thumb-down-outline"
+            ),
         }
         for button in self.verdicts.values():
             button.setCheckable(True)
         self._judging = surface(
-            "", row((Label("Was the task achieved?", wrap=True), 1), *self.verdicts.values())
+            "", row((Label(tr("Was the task achieved?"), wrap=True), 1), *self.verdicts.values())
         )
         buttons = (self._judging, self.repair, self.save, row(self.replay, self.edit), self.phone_log)
         self.fill(self.state, self.message, self.caveat, self.crash, *buttons)
@@ -101,7 +106,7 @@ class ResultCard(Card):
         self.repair.setVisible(any(step.repair for step in steps))
         self.save.setVisible(acted and session.kind in ("run", "recording"))
         self.replay.setVisible(acted or case or bool(session.replay_of))
-        self.replay.set_text("Run again" if case else "Replay with no model")
+        self.replay.set_text(tr("Run again") if case else tr("Replay with no model"))
         self.edit.setVisible(case)
         self.phone_log.setVisible(bool(session.phone_log))
 
@@ -128,7 +133,7 @@ class BusyCard(Card):
         bar.setRange(0, 0)
         bar.setTextVisible(False)
         self.reply, self.trouble = Prose("neutral", tallest=220), Notice()
-        self.give_up = Button("Stop trying", give_up)
+        self.give_up = Button(tr("Stop trying"), give_up)
         self.fill(self.title, self.body, self.reply, self.trouble, bar, self.give_up)
 
     def show_reply(self, text: str) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit
 from console_app.ui.look.button import Button
 from console_app.ui.look.layout import column, named, row
 from console_app.ui.look.text import Label
+from tapdeck_agents.language import tr
 
 
 class _Box(QPlainTextEdit):
@@ -27,10 +28,10 @@ class Composer(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self.box = named("Instruction", _Box(tabChangesFocus=True))
+        self.box = named(tr("Instruction"), _Box(tabChangesFocus=True))
         self.box.setFixedHeight(76)
         self.remark = Label(tone="neutral", size=12, wrap=True)
-        self.button = Button("Run", self._submit, icon="play")
+        self.button = Button(tr("Run", "verb"), self._submit, icon="play")
         self.setProperty("surface", "bottom")
         self.setLayout(column(self.box, row((self.remark, 1), self.button), margins=16))
         self.box.entered.connect(self.button.click)
@@ -39,16 +40,18 @@ class Composer(QFrame):
 
     def set_mode(self, *, running: bool, steerable: bool, literal: bool) -> None:
         if running:
-            placeholder = "Add a hint for the agent…" if steerable else ""
+            placeholder = tr("Add a hint for the agent…") if steerable else ""
         else:
             placeholder = (
-                "Spell out the steps, such as: open Settings; tap Bluetooth"
+                tr("Spell out the steps, such as: open Settings; tap Bluetooth")
                 if literal
-                else "What should be done on the phone?"
+                else tr("What should be done on the phone?")
             )
         self.box.setPlaceholderText(placeholder)
-        self.remark.setText("The literal agent is not a model." if literal else "Shift+Enter adds a line.")
-        self.button.set_text("Send" if running else "Run")
+        self.remark.setText(
+            tr("The literal agent is not a model.") if literal else tr("Shift+Enter adds a line.")
+        )
+        self.button.set_text(tr("Send") if running else tr("Run", "verb"))
         self.button.set_icon("send-outline" if running else "play")
         self._open = steerable or not running
         self._enable()

@@ -12,19 +12,24 @@ from console_app.ui.look.text import Label, Prose
 from tapdeck_agents.actions import points
 from tapdeck_agents.agent import Messages
 from tapdeck_agents.describe import short
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target
 
-_PHASES = {
-    "think": "Agent", "review": "Review", "recheck": "Recheck",
-    "perform": "Perform", "settle": "Settle", "look": "Look",
-}  # fmt: skip
 _MOST_FACTS = 8
 
 
 class Details(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.tabs = Choice(("Target", "Reply", "Prompt", "Runtime", "Time"))
+        self.tabs = Choice(
+            (
+                tr("Target"),
+                tr("Reply", "noun"),
+                tr("Prompt", "for a model"),
+                tr("Runtime"),
+                tr("Time", "taken"),
+            )
+        )
         self.events: list[EventRecord] = []
         self.target, self.timing = Facts(), Facts()
         self.reply, self.prompt, self.runtime = Prose(size=12), Prose(size=12), Prose(size=12)
@@ -37,18 +42,14 @@ class Details(QWidget):
 
     def show_step(self, step: StepRecord, target: Target | None, no_tree: str = "") -> None:
         self.target.set(_target_facts(step, target, no_tree))
-        self.reply.set("No model was asked." if step.reply is None else step.reply or "The reply was empty.")
-        self.prompt.set(_prompt_text(step.prompt) if step.prompt else "No prompt was sent.")
+        self.reply.set(
+            tr("No model was asked.") if step.reply is None else step.reply or tr("The reply was empty.")
+        )
+        self.prompt.set(_prompt_text(step.prompt) if step.prompt else tr("No prompt was sent."))
         # What the runtime did between the step before and this one is what led to it.
         said = [event_words(event) for event in self.events if event.step == step.number - 1]
-        self.runtime.set("\n\n".join(filter(None, said)) or "The runtime did nothing before this step.")
-        timings = [(words, f"{step.timings[p]:,} ms") for p, words in _PHASES.items() if p in step.timings]
-        if step.reply is not None:
-            counts = (f"{n:,}" if n is not None else "unknown" for n in (step.tokens_in, step.tokens_out))
-            timings.append(("Tokens", "{} in, {} out".format(*counts)))
-        if step.cost is not None:
-            timings.append(("Cost", f"{step.cost:.4f}"))
-        self.timing.set(timings)
+        self.runtime.set("\n\n".join(filter(None, said)) or tr("The runtime did nothing before this step."))
+        self.timing.set(_timing_facts(step))
 
 
 class Facts(QWidget):
@@ -72,21 +73,45 @@ class Facts(QWidget):
                 label.set(short(text, 160))
 
 
+def _timing_facts(step: StepRecord) -> list[tuple[str, str]]:
+    phases = {
+        "think": tr("Agent"),
+        "review": tr("Review", "phase"),
+        "recheck": tr("Recheck", "phase"),
+        "perform": tr("Perform", "phase"),
+        "settle": tr("Settle", "phase"),
+        "look": tr("Look", "phase"),
+    }
+    facts = [
+        (words, tr("{milliseconds:,} ms", milliseconds=step.timings[phase]))
+        for phase, words in phases.items()
+        if phase in step.timings
+    ]
+    if step.reply is not None:
+        sent, received = (
+            f"{n:,}" if n is not None else tr("unknown", "number") for n in (step.tokens_in, step.tokens_out)
+        )
+        facts.append((tr("Tokens"), tr("{sent} in, {received} out", sent=sent, received=received)))
+    if step.cost is not None:
+        facts.append((tr("Cost"), f"{step.cost:.4f}"))
+    return facts
+
+
 def _target_facts(step: StepRecord, target: Target | None, no_tree: str) -> list[tuple[str, str]]:
     if target is None:
         if no_tree:
-            return [("No tree", f"{no_tree[0].upper()}{no_tree[1:]}.")]
+            return [(tr("No tree"), tr("{reason}.", reason=no_tree[0].upper() + no_tree[1:]))]
         if step.shown[0] is None:
             return []
         aimed = points(step.shown[0]) and step.shown[0] and step.shown[0].kind != "swipe"
-        return [("Element", "None at this point" if aimed else "This action has no target")]
+        return [(tr("Element"), tr("None at this point") if aimed else tr("This action has no target"))]
     element = target.element
     facts = {
-        "Text": target.label,
-        "Beside": ", ".join(target.context[:3]),
-        "Id": element.id.rpartition("/")[2],
-        "Class": element.cls.rpartition(".")[2],
-        "App": element.package,
+        tr("Text"): target.label,
+        tr("Beside", "element"): ", ".join(target.context[:3]),
+        tr("Id"): element.id.rpartition("/")[2],
+        tr("Class", "element"): element.cls.rpartition(".")[2],
+        tr("App"): element.package,
     }
     return [(name, value) for name, value in facts.items() if value]
 

@@ -6,14 +6,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from console_app.ui.look.layout import STRETCH, column, named, row, surface
+from console_app.ui.panes.key_names import key_name
 from console_app.ui.state.draft import KINDS, Draft
 from tapdeck_agents.actions import KEYS, SCALE, Done, Fail, Key, Open, Type, points
+from tapdeck_agents.language import later, tr
 
 _PLACEHOLDERS = {
-    "type": "Text to type",
-    "open": "App name or package",
-    "done": "Answer (optional)",
-    "fail": "Why (optional)",
+    "type": later("Text to type"),
+    "open": later("App name or package"),
+    "done": later("Answer (optional)"),
+    "fail": later("Why (optional)"),
 }
 
 
@@ -27,19 +29,23 @@ class Editor(QWidget):
         self._showing = False
         self.kind, self.key = QComboBox(), QComboBox()
         for kind, words in KINDS.items():
-            self.kind.addItem(words, kind)
-        self.kind.setPlaceholderText("Choose an action")
+            self.kind.addItem(tr(words), kind)
+        self.kind.setPlaceholderText(tr("Choose an action"))
         self.kind.setMaxVisibleItems(len(KINDS))
-        self.key.addItems([key.capitalize() for key in KEYS])
-        self.numbers = [self._number(name) for name in ("x", "y", "to x", "y")]
+        self.key.addItems([key_name(key) for key in KEYS])
+        self.numbers = [self._number(name) for name in ("x", "y", tr("to x"), "y")]
         self.text = QLineEdit(maxLength=1_000_000)
-        self.clear, self.submit = QCheckBox("Clear the field first"), QCheckBox("Then press Enter")
+        self.clear, self.submit = QCheckBox(tr("Clear the field first")), QCheckBox(tr("Then press Enter"))
         self._start = surface("", row(*self.numbers[:2]))
         self._end = surface("", row(*self.numbers[2:]))
         self._options = surface("", row(self.clear, self.submit, STRETCH, gap=16))
         first = row((self.kind, 4), (self.key, 5), (self._start, 5))
         self.setLayout(column(first, self._end, self.text, self._options))
-        for field, name in ((self.kind, "Kind of action"), (self.key, "Key"), (self.text, "Text")):
+        for field, name in (
+            (self.kind, tr("Kind of action")),
+            (self.key, tr("Key", "on the phone")),
+            (self.text, tr("Text")),
+        ):
             field.setAccessibleName(name)
         self.kind.activated.connect(self._kind_chosen)
         self.key.activated.connect(self._key_chosen)
@@ -67,7 +73,7 @@ class Editor(QWidget):
         text = action.app if isinstance(action, Open) else getattr(action, "text", "")
         if text != self.text.text():
             self.text.setText(text)
-        self.text.setPlaceholderText(_PLACEHOLDERS.get(kind, ""))
+        self.text.setPlaceholderText(tr(_PLACEHOLDERS.get(kind, "")))
         self.clear.setChecked(isinstance(action, Type) and action.clear)
         self.submit.setChecked(isinstance(action, Type) and action.submit)
         self._showing = False

@@ -15,18 +15,8 @@ from console_app.ui.state.picking import Picking
 from tapdeck_agents.actions import SCALE
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.elements import Element
+from tapdeck_agents.language import tr
 from tapdeck_agents.tree import Tree
-
-_FLAGS = (
-    "clickable",
-    "long_clickable",
-    "scrollable",
-    "checkable",
-    "checked",
-    "focused",
-    "selected",
-    "password",
-)
 
 
 class Inspector(QWidget):
@@ -36,7 +26,7 @@ class Inspector(QWidget):
         self._items: list[QTreeWidgetItem] = []
         self._shown: Tree | None = None
         self.notice = Notice()
-        self.tree = named("UI tree", QTreeWidget())
+        self.tree = named(tr("UI tree"), QTreeWidget())
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(10)
         self.tree.setUniformRowHeights(True)
@@ -46,7 +36,7 @@ class Inspector(QWidget):
         self.facts, self.command = Facts(), Prose(tallest=120)
         self.command.setFont(fixed_font())
         self.add_check = add_check
-        self.copy = Button("Copy the tap", self._copy, icon="content-copy")
+        self.copy = Button(tr("Copy the tap"), self._copy, icon="content-copy")
         self.setLayout(
             column(self.notice, (self.tree, 1), self.facts, self.command, row(self.add_check, self.copy))
         )
@@ -57,8 +47,14 @@ class Inspector(QWidget):
     def _fill(self) -> None:
         view = self._picking.view
         tree = view.tree if view else None
-        missing = f"There is nothing to inspect, because {view.no_tree}." if view and not tree else ""
-        self.notice.set(missing or ("" if view else "Reading the screen…"), "edited" if missing else "hand")
+        missing = (
+            tr("There is nothing to inspect, because {reason}.", reason=view.no_tree)
+            if view and not tree
+            else ""
+        )
+        self.notice.set(
+            missing or ("" if view else tr("Reading the screen…")), "edited" if missing else "hand"
+        )
         if tree is not self._shown:
             self._shown, self._items = tree, []
             self.tree.clear()
@@ -83,27 +79,41 @@ class Inspector(QWidget):
         self.copy.setEnabled(element is not None)
         self.add_check.setEnabled(element is not None)
         if element is None or tree is None:
-            self.facts.set([("Element", "Click one on the mirror or in the tree")])
+            self.facts.set([(tr("Element"), tr("Click one on the mirror or in the tree"))])
             self.command.set("")
             return
         if self.tree.currentItem() is not self._items[element.index]:
             self.tree.setCurrentItem(self._items[element.index])
         pixels = (round(edge * side / SCALE) for edge, side in zip(element.box, tree.size * 2, strict=True))
-        flags = [flag.replace("_", " ") for flag in _FLAGS if getattr(element, flag)]
         facts = {
-            "Text": element.text,
-            "Described": element.description,
-            "Hint": element.hint,
-            "Id": element.id.rpartition("/")[2],
-            "Class": element.cls.rpartition(".")[2],
-            "Bounds": "[{},{}][{},{}]".format(*pixels),
-            "State": ", ".join(flags + ["disabled"] * (not element.enabled)),
+            tr("Text"): element.text,
+            tr("Described", "element"): element.description,
+            tr("Hint", "element"): element.hint,
+            tr("Id"): element.id.rpartition("/")[2],
+            tr("Class", "element"): element.cls.rpartition(".")[2],
+            tr("Bounds", "element"): "[{},{}][{},{}]".format(*pixels),
+            tr("State", "element"): _state(element),
         }
         self.facts.set([(name, value) for name, value in facts.items() if value])
         self.command.set(command_text("tapOn", written(for_tap(tree, element.box.centre), [])).rstrip())
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self.command.toPlainText() + "\n")
+
+
+def _state(element: Element) -> str:
+    flags = {
+        tr("clickable", "element"): element.clickable,
+        tr("long clickable", "element"): element.long_clickable,
+        tr("scrollable", "element"): element.scrollable,
+        tr("checkable", "element"): element.checkable,
+        tr("checked", "element"): element.checked,
+        tr("focused", "element"): element.focused,
+        tr("selected", "element"): element.selected,
+        tr("password", "element"): element.password,
+        tr("disabled", "element"): not element.enabled,
+    }
+    return tr(", ", "list").join(words for words, holds in flags.items() if holds)
 
 
 def _line(element: Element) -> str:

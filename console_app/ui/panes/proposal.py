@@ -16,6 +16,7 @@ from console_app.ui.panes.editor import Editor
 from console_app.ui.state.draft import Draft
 from tapdeck_agents.actions import Ask
 from tapdeck_agents.describe import describe, short
+from tapdeck_agents.language import tr
 
 
 class ProposalCard(Card):
@@ -34,15 +35,15 @@ class ProposalCard(Card):
         self.title = Prose(size=17, bold=True, tallest=66)
         self.reasoning = Prose("neutral", tallest=112)
         self.notice = Notice()
-        self.waive = Button("Let auto-run tap blind in this app", self._waive)
+        self.waive = Button(tr("Let auto-run tap blind in this app"), self._waive)
         self.editor = Editor(draft)
-        self.approve = Button("Approve", self.approved.emit, kind="primary", key="Enter")
-        self.reject = Button("Reject with hint", self.begin_hint, key="R")
-        self.undo = Button("Undo edit", draft.undo, key="U")
-        self.words = named("Hint or answer", QLineEdit())
+        self.approve = Button(tr("Approve"), self.approved.emit, kind="primary", key="Enter")
+        self.reject = Button(tr("Reject with hint"), self.begin_hint, key="R")
+        self.undo = Button(tr("Undo edit"), draft.undo, key="U")
+        self.words = named(tr("Hint or answer"), QLineEdit())
         self.words.returnPressed.connect(self._tell)
-        self.send = Button("Reject", self._tell, kind="primary")
-        self.cancel = Button("Cancel", self.end_hint)
+        self.send = Button(tr("Reject"), self._tell, kind="primary")
+        self.cancel = Button(tr("Cancel"), self.end_hint)
         self._deciding = surface("", column(self.editor, self.approve, row(self.reject, self.undo), gap=10))
         self._telling = surface("", column(self.words, row((self.send, 1), self.cancel), gap=10))
         self.fill(self.title, self.reasoning, self.notice, self.waive, self._deciding, self._telling)
@@ -86,7 +87,7 @@ class ProposalCard(Card):
         draft, step = self._draft, self._waiting.review.step
         target = draft.target
         if isinstance(step.proposal, Ask):
-            self.title.set("The case asks" if step.place else "The agent asks")
+            self.title.set(tr("The case asks") if step.place else tr("The agent asks"))
             self.reasoning.set(step.proposal.text)
         else:
             self.title.set(
@@ -98,11 +99,13 @@ class ProposalCard(Card):
         self._deciding.setVisible(not telling)
         self._telling.setVisible(telling)
         self.cancel.setVisible(not self.asks)
-        self.words.setPlaceholderText("Your answer" if self.asks else "What should it do instead? (optional)")
-        answer = "Continue" if step.place else "Answer"
-        self.send.set_text(answer if self.asks else "Reject" if step.proposal else "Ask again")
+        self.words.setPlaceholderText(
+            tr("Your answer") if self.asks else tr("What should it do instead? (optional)")
+        )
+        answer = tr("Continue") if step.place else tr("Answer", "verb")
+        self.send.set_text(answer if self.asks else tr("Reject") if step.proposal else tr("Ask again"))
         self.reject.set_text(
-            "Reject" if step.repair else "Reject with hint" if step.proposal else "Ask again"
+            tr("Reject") if step.repair else tr("Reject with hint") if step.proposal else tr("Ask again")
         )
         self.approve.setEnabled(draft.complete)
         self.undo.setEnabled(draft.edited)
@@ -113,13 +116,18 @@ class ProposalCard(Card):
             risk = assess(draft.action, waiting.review.view, self._rules())
         paused = self._auto and not draft.edited and not step.repair
         if step.objection and not draft.edited:
-            self.notice.set(f"Over to you. {step.objection}")
+            self.notice.set(tr("Over to you. {objection}", objection=step.objection))
         elif step.problem:
             self.notice.set(
-                step.problem if step.reply is None else f"Unreadable: {short(step.problem, 300)}.", "bad"
+                step.problem
+                if step.reply is None
+                else tr("Unreadable: {problem}.", problem=short(step.problem, 300)),
+                "bad",
             )
+        elif risk and paused:
+            self.notice.set(tr("Auto-run paused: {reason}", reason=risk.reason))
         elif risk:
-            self.notice.set(f"{'Auto-run paused' if paused else 'Take care'}: {risk.reason}")
+            self.notice.set(tr("Take care: {reason}", reason=risk.reason))
         else:
             self.notice.set("")
         self.waive.setVisible(bool(paused and risk and risk.blind_in is not None))

@@ -11,16 +11,17 @@ from console_app.store.wording import session_state, session_title, started
 from console_app.ui.look.icons import TONE_ICONS, icon
 from console_app.ui.look.theme import colour
 from console_app.ui.panes.steps import Index
+from tapdeck_agents.language import later, tr
 
 #: Each heading with its width; the instruction takes what is left.
 _COLUMNS = (
-    ("Result", 150),
-    ("Instruction", 0),
-    ("Steps", 70),
-    ("Phone", 150),
-    ("Agent", 130),
-    ("Started", 150),
-    ("Session", 100),
+    (later("Result"), 150),
+    (later("Instruction"), 0),
+    (later("Steps"), 70),
+    (later("Phone"), 150),
+    (later("Agent"), 130),
+    (later("Started"), 150),
+    (later("Session"), 100),
 )
 
 
@@ -39,7 +40,7 @@ class _Model(QAbstractTableModel):
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> Any:
         horizontal = orientation == Qt.Orientation.Horizontal
-        return _COLUMNS[section][0] if horizontal and role == Qt.ItemDataRole.DisplayRole else None
+        return tr(_COLUMNS[section][0]) if horizontal and role == Qt.ItemDataRole.DisplayRole else None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         summary, column = self.found[index.row()], index.column()
@@ -59,7 +60,7 @@ class SessionTable(QTableView):
     def __init__(self) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
-        self.setAccessibleName("Sessions")
+        self.setAccessibleName(tr("Sessions"))
         self._model = _Model()
         self.setModel(self._model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

@@ -12,11 +12,13 @@ from console_app.ui.look.button import Button
 from console_app.ui.look.controls import EmptyState
 from console_app.ui.look.layout import STRETCH, column, row, surface
 from console_app.ui.look.text import Notice
+from console_app.ui.panes.key_names import key_name
 from console_app.ui.phone.mirror import Mirror
 from console_app.ui.state.phones import Phones
 from tapdeck_agents.actions import Key
+from tapdeck_agents.language import tr
 
-_KEYS = (("Back", "arrow-left"), ("Home", "circle-outline"), ("Recents", "square-outline"))
+_KEYS = (("back", "arrow-left"), ("home", "circle-outline"), ("recents", "square-outline"))
 _SIDE = 116
 _GAP = 12
 
@@ -30,15 +32,15 @@ class Stage(QWidget):
         self._phones = phones
         self._watched: Device | None = None
         self.mirror = Mirror()
-        self.mirror.placeholder = "Waiting for the first picture. An app that forbids capture gives none."
-        self.keys = [self._key(name, icon) for name, icon in _KEYS]
-        self.notice_connect = Button("Connect a phone…", self.connect_wanted.emit)
-        self.notice_doctor = Button("Check the setup…", self.doctor_wanted.emit)
+        self.mirror.placeholder = tr("Waiting for the first picture. An app that forbids capture gives none.")
+        self.keys = [self._key(key, icon) for key, icon in _KEYS]
+        self.notice_connect = Button(tr("Connect a phone…"), self.connect_wanted.emit)
+        self.notice_doctor = Button(tr("Check the setup…"), self.doctor_wanted.emit)
         self.notice = Notice(self.notice_connect, self.notice_doctor)
-        self.connect_phone = Button("Connect a phone…", self.connect_wanted.emit, icon="cellphone-link")
-        self.doctor = Button("Check the setup…", self.doctor_wanted.emit, icon="stethoscope")
-        self.use_practice = Button("Use the practice phone", lambda: phones.pick(PRACTICE))
-        self.retry = Button("Try again", lambda: phones.pick(phones.serial))
+        self.connect_phone = Button(tr("Connect a phone…"), self.connect_wanted.emit, icon="cellphone-link")
+        self.doctor = Button(tr("Check the setup…"), self.doctor_wanted.emit, icon="stethoscope")
+        self.use_practice = Button(tr("Use the practice phone"), lambda: phones.pick(PRACTICE))
+        self.retry = Button(tr("Try again"), lambda: phones.pick(phones.serial))
         self.empty = EmptyState(self.connect_phone, self.doctor)
         # Four buttons in one row would not fit a narrow stage.
         if isinstance(rows := self.empty.layout(), QVBoxLayout):
@@ -62,8 +64,8 @@ class Stage(QWidget):
         for apk in _packages(event)[:1]:
             self._phones.install(apk)
 
-    def _key(self, name: str, icon: str) -> Button:
-        return Button(name, lambda: self.mirror.used.emit(Key(name.lower())), kind="side", icon=icon)
+    def _key(self, key: str, icon: str) -> Button:
+        return Button(key_name(key), lambda: self.mirror.used.emit(Key(key)), kind="side", icon=icon)
 
     def _show(self) -> None:
         phones = self._phones
@@ -73,14 +75,18 @@ class Stage(QWidget):
         self._pages.setCurrentWidget(self._live if phones.device else self.empty)
         listing = phones.listing
         if not phones.problem:
-            self.empty.set("cellphone-link", f"Connecting to {phones.name}…", "")
+            self.empty.set("cellphone-link", tr("Connecting to {phone}…", phone=phones.name), "")
         elif listing is None:
-            body = "Plug it in with USB debugging on, or connect it over Wi-Fi. It will show here by itself."
-            self.empty.set("cellphone-off", f"{phones.name} is not attached", phones.adb_problem or body)
+            body = tr(
+                "Plug it in with USB debugging on, or connect it over Wi-Fi. It will show here by itself."
+            )
+            self.empty.set(
+                "cellphone-off", tr("{phone} is not attached", phone=phones.name), phones.adb_problem or body
+            )
         elif listing.state == "unauthorized":
-            self.empty.set("cellphone-lock", "The phone has not allowed this computer", listing.problem)
+            self.empty.set("cellphone-lock", tr("The phone has not allowed this computer"), listing.problem)
         else:
-            self.empty.set("cellphone-remove", f"Cannot use {phones.name}", phones.problem)
+            self.empty.set("cellphone-remove", tr("Cannot use {phone}", phone=phones.name), phones.problem)
         for button in (self.retry, self.connect_phone, self.doctor):
             button.setVisible(bool(phones.problem))
         self.use_practice.setVisible(not phones.simulated)
@@ -99,7 +105,7 @@ class Stage(QWidget):
             self.notice.set("")
         else:
             self.notice.set(
-                "No phone is attached, so this is the practice phone, which is simulated.", "hand"
+                tr("No phone is attached, so this is the practice phone, which is simulated."), "hand"
             )
 
 

@@ -1,5 +1,6 @@
 """The list of a session's steps, each with its screen, its state and its time."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -22,12 +23,15 @@ from console_app.store.wording import State, step_state
 from console_app.ui.look.icons import TONE_ICONS, paint_icon
 from console_app.ui.look.text import tooltip
 from console_app.ui.look.theme import colour, font
+from tapdeck_agents.language import tr
 
 Index = QModelIndex | QPersistentModelIndex
 
 _ROW = 68
 _THUMBNAIL = 52
 _KEPT_THUMBNAILS = 200
+#: Where a title's verb ends. Chinese has no space before a quotation or after a colon.
+_AFTER_VERB = re.compile("(?<=[ ：])|(?=“)")
 
 
 class StepsModel(QAbstractListModel):
@@ -67,7 +71,7 @@ class StepsModel(QAbstractListModel):
 
     def state(self, step: StepRecord) -> State:
         if self.live and self.needs_operator and step.outcome == "waiting":
-            return State("waiting", "Waiting for you")
+            return State("waiting", tr("Waiting for you"))
         return step_state(step, live=self.live)
 
     def thumbnail(self, screen: int | None) -> QImage | None:
@@ -94,7 +98,12 @@ class StepsModel(QAbstractListModel):
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(f"{step.title}\n{self.state(step).words}")
         return (
-            f"{step.number}. {step.title}, {self.state(step).words}"
+            tr(
+                "{number}. {title}, {state}",
+                number=step.number,
+                title=step.title,
+                state=self.state(step).words,
+            )
             if role == Qt.ItemDataRole.DisplayRole
             else None
         )
@@ -111,7 +120,7 @@ class StepsList(QListView):
         self.setUniformItemSizes(True)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setAccessibleName("Steps")
+        self.setAccessibleName(tr("Steps"))
         self._quiet = False
         self.selectionModel().selectionChanged.connect(self._selected)
 
@@ -149,13 +158,15 @@ class _Row(QStyledItemDelegate):
             painter.fillRect(QRect(rect.left(), rect.top(), 3, rect.height()), colour("accent"))
         self._paint_thumbnail(painter, QRectF(rect.left() + 16, rect.top() + 8, 28, _THUMBNAIL), step)
         busy = sum(ms for phase, ms in step.timings.items() if phase != "review")
-        took = f"{busy / 1000:.1f} s" if step.outcome == "performed" and busy >= 50 else ""
+        took = (
+            tr("{seconds:.1f} s", seconds=busy / 1000) if step.outcome == "performed" and busy >= 50 else ""
+        )
         words = rect.adjusted(56, 13, -16, 0)
         title = QRect(words.left(), words.top(), words.width(), 20)
-        verb, _, rest = step.title.partition(" ")
+        verb, *rest = _AFTER_VERB.split(step.title, maxsplit=1)
         used = _write(painter, title, f"{step.number}  ", "neutral")
-        used += _write(painter, title.adjusted(used, 0, 0, 0), f"{verb} ", "text")
-        _write(painter, title.adjusted(used, 0, 0, 0), rest, "text", bold=step.shown[0] is not None)
+        used += _write(painter, title.adjusted(used, 0, 0, 0), verb, "text")
+        _write(painter, title.adjusted(used, 0, 0, 0), "".join(rest), "text", bold=step.shown[0] is not None)
         tone, state = self._model.state(step)
         line = title.translated(0, 22)
         paint_icon(painter, QRect(line.left(), line.top() + 3, 14, 14), TONE_ICONS[tone], tone)

@@ -9,6 +9,7 @@ from console_app.ui.look.layout import STRETCH, column, row, surface
 from console_app.ui.look.text import heading
 from console_app.ui.phone.canvas import Canvas
 from console_app.ui.phone.overlay import Marks
+from tapdeck_agents.language import tr
 
 _GAP = 16
 _HEADING = 28
@@ -23,7 +24,7 @@ class Stills(QWidget):
         for title, canvas in zip(self.headings, self.canvases, strict=True):
             title.setAlignment(Qt.AlignmentFlag.AlignCenter)
             title.setFixedHeight(_HEADING)
-            canvas.placeholder = "No picture was logged."
+            canvas.placeholder = tr("No picture was logged.")
             self._halves.append(surface("", column(title, canvas, gap=0)))
         self._both = row(STRETCH, *self._halves, STRETCH, gap=_GAP)
         self._both.setSizeConstraint(QBoxLayout.SizeConstraint.SetNoConstraint)

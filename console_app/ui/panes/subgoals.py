@@ -10,12 +10,13 @@ from console_app.ui.look.icons import Icon
 from console_app.ui.look.layout import STRETCH, column, row
 from console_app.ui.look.text import Label, heading, tooltip
 from tapdeck_agents.describe import short
+from tapdeck_agents.language import later, tr
 
 _SHOWN = 3
 _STATES = {
-    "set": ("circle-outline", "waiting", "Until {}"),
-    "reached": ("check", "good", "Reached: {}"),
-    "abandoned": ("minus-circle-outline", "neutral", "Given up. It needed that {}"),
+    "set": ("circle-outline", "waiting", later("Until {evidence}")),
+    "reached": ("check", "good", later("Reached: {evidence}")),
+    "abandoned": ("minus-circle-outline", "neutral", later("Given up. It needed that {evidence}")),
 }
 
 
@@ -45,13 +46,15 @@ class Subgoals(QFrame):
         ):
             goals[len(goals) - (data["state"] != "set") :] = [data]
         reached = sum(goal["state"] == "reached" for goal in goals)
-        self._heading.setText(f"Subgoals · {reached} of {len(goals)} reached")
+        self._heading.setText(
+            tr("Subgoals · {reached} of {total} reached", reached=reached, total=len(goals))
+        )
         shown = goals[-_SHOWN:]
         for number, line in enumerate(self._rows):
             line.setVisible(number < len(shown))
             if number < len(shown):
                 icon, token, words = _STATES[shown[number]["state"]]
-                evidence = words.format(evidence_words(shown[number]))
+                evidence = tr(words, evidence=evidence_words(shown[number]))
                 line.icon.set(icon, token)
                 line.text.set(short(shown[number]["text"], 90))
                 line.evidence.set(short(evidence, 110) if number == len(shown) - 1 else "")

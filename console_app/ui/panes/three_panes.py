@@ -1,6 +1,7 @@
 """Steps on the left, the phone in the middle, a card on the right. It can show any logged step."""
 
 import asyncio
+import re
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
@@ -18,6 +19,10 @@ from console_app.ui.panes.stills import Stills
 from console_app.ui.panes.subgoals import Subgoals
 from console_app.ui.phone.overlay import Marks
 from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.language import tr
+
+#: Where the details begin in a state's words, with English or Chinese punctuation.
+_DETAILS = re.compile("[,:，：（]| ?“")
 
 
 class ThreePanes(QSplitter):
@@ -29,7 +34,7 @@ class ThreePanes(QSplitter):
         self._loading: asyncio.Task[None] | None = None
         self.model = StepsModel(lambda screen: tasks.start(self._fetch_thumbnail(screen)))
         self.steps = StepsList(self.model)
-        self.left_heading = heading("Instruction")
+        self.left_heading = heading(tr("Instruction"))
         self.instruction = Prose(size=14, tallest=96)
         self.about = Label(tone="neutral", size=12, wrap=True)
         self.head = column(self.left_heading, self.instruction, self.about, gap=6, margins=16)
@@ -57,10 +62,10 @@ class ThreePanes(QSplitter):
         self.session = session
         self.model.live = session.status == "running"
         self.model.refresh()
-        self.left_heading.setText("Instruction" if session.kind == "run" else session.kind.capitalize())
+        self.left_heading.setText(_heading_of(session))
         self.instruction.set(session.instruction)
-        agent = session.model or ("literal agent" if session.agent else "no model")
-        version = f"app {session.app_version}" if session.app_version else ""
+        agent = session.model or (tr("literal agent") if session.agent else tr("no model"))
+        version = tr("app {version}", version=session.app_version) if session.app_version else ""
         self.about.set(" · ".join(filter(None, (session.device_name, version, agent, session.id))))
 
     def show_events(self, events: list[EventRecord]) -> None:
@@ -79,9 +84,9 @@ class ThreePanes(QSplitter):
         self._filler.setVisible(not (details or fill))
 
     def show_logged_step(self, step: StepRecord, *also: QWidget) -> None:
-        self.show_cards(f"Step {step.number}", self.step_card, *also, details=True)
+        self.show_cards(tr("Step {number}", number=step.number), self.step_card, *also, details=True)
         tone, words = self.model.state(step)
-        self.right_state.set(tone, words.partition(",")[0].partition(":")[0].partition(" “")[0])
+        self.right_state.set(tone, _DETAILS.split(words)[0])
         self.step_card.show_step(step)
         self.details.show_step(step, step.shown[1])
         self.middle.setCurrentWidget(self.stills)
@@ -101,11 +106,11 @@ class ThreePanes(QSplitter):
 
     async def _load(self, session: str, step: StepRecord) -> None:
         if step.expected:
-            wanted = [("Expected", step.expected), ("Actual", step.before)]
+            wanted = [(tr("Expected", "picture"), step.expected), (tr("Actual", "picture"), step.before)]
         elif step.after in (None, step.before):
-            wanted = [("Screen", step.before)] if step.before else []
+            wanted = [(tr("Screen", "picture"), step.before)] if step.before else []
         else:
-            wanted = [("Before", step.before), ("After", step.after)]
+            wanted = [(tr("Before", "picture"), step.before), (tr("After", "picture"), step.after)]
         screens = [await self.sessions.screen(session, number) for _, number in wanted]
         frames = await asyncio.gather(*(asyncio.to_thread(_frame, screen) for screen in screens))
         self.stills.show_frames(
@@ -125,6 +130,11 @@ def marks_of(step: StepRecord) -> Marks | None:
     action, target = step.shown
     ghost = step.proposal if step.decision == "edited" else None
     return Marks(action, target.element.box if target else None, ghost) if action or target else None
+
+
+def _heading_of(session: SessionRecord) -> str:
+    headings = {"recording": tr("Recording", "noun"), "replay": tr("Replay", "noun"), "case": tr("Case")}
+    return headings.get(session.kind, tr("Instruction"))
 
 
 def _frame(screen: ScreenRecord | None) -> Frame | None:

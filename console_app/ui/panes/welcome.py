@@ -15,16 +15,23 @@ from console_app.ui.look.text import Label
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.runs import Runs
-from tapdeck_agents.literal.steps import EXAMPLE
+from tapdeck_agents.language import later, tr
 
 #: A title, the instruction spelled out for the literal agent, and the same for a model.
+#: A translation keeps the names and words of the practice phone's apps, which are English.
 _EXAMPLES = (
-    ("Write a note", EXAMPLE, 'Write a note that says "milk"'),
     (
-        "Sign in and buy tea",
-        'open Shop; type "demo" into Username; type "tapdeck123" into Password; tap Sign in; tap Sencha; '
-        "tap Add to cart; tap Pay",
-        "Sign in to the shop with the demo account and buy the cheapest green tea",
+        later("Write a note"),
+        later('open Notes; tap New note; type "milk"; tap Save'),
+        later('Write a note that says "milk"'),
+    ),
+    (
+        later("Sign in and buy tea"),
+        later(
+            'open Shop; type "demo" into Username; type "tapdeck123" into Password; tap Sign in; tap Sencha; '
+            "tap Add to cart; tap Pay"
+        ),
+        later("Sign in to the shop with the demo account and buy the cheapest green tea"),
     ),
     ("打开深色主题", "打开设置，然后点击 Dark theme", "在设置里打开深色主题"),
 )
@@ -42,20 +49,28 @@ class Welcome(QWidget):
         cards = []
         for number, (title, _, _) in enumerate(_EXAMPLES):
             text = Label(tone="neutral", size=12, wrap=True)
-            button = Button("Run", self._runner(text), kind="" if number else "primary", icon="play")
-            button.setAccessibleName(f"Run the example: {title}")
+            button = Button(
+                tr("Run", "verb"), self._runner(text), kind="" if number else "primary", icon="play"
+            )
+            button.setAccessibleName(tr("Run the example: {title}", title=tr(title)))
             self._texts.append(text)
             self.buttons.append(button)
-            words = column(Label(title, bold=True), text, gap=4)
+            words = column(Label(tr(title), bold=True), text, gap=4)
             cards.append(surface("card", row((words, 1), button, gap=12, margins=(12, 8, 12, 8))))
-        self.connect_phone = Button("Connect…", self.connect_wanted.emit)
-        self.connect_phone.setAccessibleName("Connect a phone")
-        self.add_model = Button("Add…", add_model)
-        self.add_model.setAccessibleName("Add a model")
+        self.connect_phone = Button(tr("Connect…"), self.connect_wanted.emit)
+        self.connect_phone.setAccessibleName(tr("Connect a phone"))
+        self.add_model = Button(tr("Add…"), add_model)
+        self.add_model.setAccessibleName(tr("Add a model"))
         self.steps = {
-            "practice": _Step(1, "Try the practice phone", "Run an example. It needs no phone and no model."),
-            "phone": _Step(2, "Connect a phone", "Use a cable, Wi-Fi or an emulator.", self.connect_phone),
-            "model": _Step(3, "Add a model", "Then give instructions in your own words.", self.add_model),
+            "practice": _Step(
+                1, tr("Try the practice phone"), tr("Run an example. It needs no phone and no model.")
+            ),
+            "phone": _Step(
+                2, tr("Connect a phone"), tr("Use a cable, Wi-Fi or an emulator."), self.connect_phone
+            ),
+            "model": _Step(
+                3, tr("Add a model"), tr("Then give instructions in your own words."), self.add_model
+            ),
         }
         first, *others = self.steps.values()
         self.setLayout(column(first, *cards, 4, *others))
@@ -82,7 +97,7 @@ class Welcome(QWidget):
 
     def set_agent(self, *, literal: bool, has_models: bool) -> None:
         for text, (_, spelled, spoken) in zip(self._texts, _EXAMPLES, strict=True):
-            text.setText(spelled if literal else spoken)
+            text.setText(tr(spelled if literal else spoken))
         self.steps["model"].set_done(has_models)
 
     def _runner(self, text: Label) -> Callable[[], None]:
@@ -95,7 +110,7 @@ class _Step(QWidget):
         self.done = False
         self._number = number
         self._icon = Icon(size=22)
-        self._tick = Label("Done", "good")
+        self._tick = Label(tr("Done", "first step"), "good")
         advice_label = Label(advice, "neutral", size=12, wrap=True)
         self._to_do: list[QWidget] = [advice_label, *([button] if button else [])]
         words = column(Label(title, size=14, bold=True), advice_label, gap=2)

@@ -19,6 +19,7 @@ from console_app.run.hand.events import Text, Touch, Wheel
 from console_app.ui.phone.canvas import Canvas
 from console_app.ui.phone.overlay import RADIUS, to_widget
 from tapdeck_agents.actions import SCALE, Key, Point, on_screen, points
+from tapdeck_agents.language import tr
 
 Use = Literal["phone", "edit", "pick", "watch"]
 
@@ -48,7 +49,7 @@ class Mirror(Canvas):
         self._touching: Point | None = None
         self._holding: tuple[int, QPointF] | None = None
         self.setMouseTracking(True)
-        self.setAccessibleName("The phone's screen")
+        self.setAccessibleName(tr("The phone's screen"))
 
     def set_use(self, use: Use) -> None:
         if use == self.use:

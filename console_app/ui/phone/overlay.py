@@ -7,9 +7,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from console_app.ui.look.theme import colour, font
+from console_app.ui.state.draft import KINDS
 from tapdeck_agents.actions import SCALE, Action, DoubleTap, LongPress, Point, points
 from tapdeck_agents.describe import describe
 from tapdeck_agents.elements import Box
+from tapdeck_agents.language import later, tr
 
 RADIUS = 17.0
 
@@ -90,12 +92,13 @@ def _paint_caption(
     if marks.action is None:
         return
     if ends:
-        verb = marks.action.kind.replace("_", " ").capitalize()
-        lines = [f"{verb} · drag {'the ends' if len(ends) == 2 else 'to move'}" if marks.movable else verb]
+        verb = tr(KINDS[marks.action.kind])
+        advice = later("{action} · drag the ends") if len(ends) == 2 else later("{action} · drag to move")
+        lines = [tr(advice, action=verb) if marks.movable else verb]
     else:
         lines = [describe(marks.action)]
     if marks.ghost and not points(marks.ghost):
-        lines.append(f"was: {describe(marks.ghost)}")
+        lines.append(tr("was: {action}", action=describe(marks.ghost)))
     painter.setFont(font(12))
     metrics = QFontMetricsF(painter.font())
     lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, screen.width() - 40) for line in lines]

@@ -23,13 +23,23 @@ from tapdeck_agents.actions import (
     Wait,
     points,
 )  # fmt: skip
+from tapdeck_agents.language import later
 from tapdeck_agents.target import Target, target_of
 
 #: The kinds an operator may change a proposal to.
 KINDS: dict[str, str] = {
-    "tap": "Tap", "double_tap": "Double tap", "long_press": "Long press", "swipe": "Swipe", "drag": "Drag",
-    "type": "Type", "key": "Press key", "open": "Open app", "wait": "Wait", "done": "Done", "fail": "Give up",
-}  # fmt: skip
+    "tap": later("Tap"),
+    "double_tap": later("Double tap"),
+    "long_press": later("Long press"),
+    "swipe": later("Swipe"),
+    "drag": later("Drag"),
+    "type": later("Type"),
+    "key": later("Press key"),
+    "open": later("Open app"),
+    "wait": later("Wait"),
+    "done": later("Done"),
+    "fail": later("Give up"),
+}
 
 
 class Draft(QObject):

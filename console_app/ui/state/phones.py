@@ -17,6 +17,7 @@ from console_app.device.wireless import known_phones, reach
 from console_app.errors import CouldNotRun, TapdeckError
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.language import tr
 
 
 class Phones(QObject):
@@ -48,7 +49,9 @@ class Phones(QObject):
 
     @property
     def name(self) -> str:
-        return self.listing.name if self.listing else PRACTICE_NAMES.get(self.serial, self.serial)
+        if self.listing:
+            return self.listing.name
+        return tr(PRACTICE_NAMES[self.serial]) if self.serial in PRACTICE_NAMES else self.serial
 
     @property
     def simulated(self) -> bool:
@@ -106,16 +109,16 @@ class Phones(QObject):
     async def _install(self, apk: Path) -> None:
         device = await self.ready()
         if device is None or self.in_use():
-            raise CouldNotRun(self.problem or "A run has the phone. Stop it, and then install.")
+            raise CouldNotRun(self.problem or tr("A run has the phone. Stop it, and then install."))
         lock = DriverLock(device.name, device.lock_name)
         lock.acquire()
         try:
-            self._tasks.told.emit(f"Installing {apk.name} on {device.name}…")
+            self._tasks.told.emit(tr("Installing {apk} on {phone}…", apk=apk.name, phone=device.name))
             package = await device.manager.install(apk)
             version = await device.manager.version(package)
         finally:
             lock.release()
-        self._tasks.told.emit(f"Installed {package or apk.name} {version}".strip() + ".")
+        self._tasks.told.emit(tr("Installed {app}.", app=f"{package or apk.name} {version}".strip()))
 
     async def ready(self) -> Device | None:
         while self._switching and not self._switching.done():

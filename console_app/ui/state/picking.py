@@ -16,6 +16,7 @@ from console_app.ui.state.phones import Phones
 from console_app.ui.state.runs import Runs
 from console_app.ui.state.tasks import Tasks
 from tapdeck_agents.elements import Element
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target
 
 _POLL = 0.3
@@ -91,7 +92,7 @@ class Picking(QObject):
                 receiver(check, view)
             else:
                 self._tasks.report(
-                    ActionFailed("That element has no text or id to know it by. Choose another.")
+                    ActionFailed(tr("That element has no text or id to know it by. Choose another."))
                 )
 
     async def _follow(self) -> None:

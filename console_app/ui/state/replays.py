@@ -20,6 +20,7 @@ from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.runs import Runs
 from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.language import tr
 
 
 class Replays:
@@ -82,9 +83,9 @@ class Replays:
                 )
                 statuses.append(ending.status)
         if len(cases) > 1:
-            self._tasks.told.emit(f"{tally(statuses)}. The Cases view has each result.")
+            self._tasks.told.emit(tr("{tally}. The Cases view has each result.", tally=tally(statuses)))
         elif warnings := inputs.overruled(flows[0]):
-            self._tasks.told.emit(warnings[0].replace("--env", "the value you gave"))
+            self._tasks.told.emit(warnings[0].replace("--env", tr("the value you gave")))
 
     async def _pace(self, title: str) -> None:
         if not self._stepwise:

@@ -25,6 +25,7 @@ from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.progress import Progress
 from console_app.ui.state.tasks import Tasks
 from tapdeck_agents.actions import Ask
+from tapdeck_agents.language import tr
 
 
 class Runs(QObject):
@@ -148,7 +149,7 @@ class Runs(QObject):
     def begin(self, work: Coroutine[Any, Any, None]) -> None:
         if self.active:
             work.close()
-            self._tasks.failed.emit("A run is going on. Stop it first.")
+            self._tasks.failed.emit(tr("A run is going on. Stop it first."))
             return
         self.desk, self.stopped = self._new_desk(auto=self.desk.auto), False
         self._task = self._tasks.start(work)
@@ -175,7 +176,7 @@ class Runs(QObject):
             return await by_hand(session, self.take_over)
 
         session = await self.open_session(
-            self.desk, kind="recording", instruction="Recorded by hand", agent=""
+            self.desk, kind="recording", instruction=tr("Recorded by hand"), agent=""
         )
         await session.run(driver)
 
