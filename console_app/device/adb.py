@@ -17,6 +17,7 @@ from console_app.device.blocking import in_thread
 from console_app.device.listing import Listing as Listing
 from console_app.device.listing import read_listings
 from console_app.errors import BadInput, CouldNotRun, TapdeckError
+from tapdeck_agents.language import tr
 
 T = TypeVar("T")
 
@@ -36,7 +37,7 @@ class Refused(CouldNotRun):
 def read_server_address(typed: str) -> Address:
     address = read_address(typed, SERVER_PORT)
     if ":" in address.host:  # adbutils opens only IPv4 sockets.
-        raise BadInput("An adb server cannot be reached over IPv6. Give its IPv4 address or its name.")
+        raise BadInput(tr("An adb server cannot be reached over IPv6. Give its IPv4 address or its name."))
     return address
 
 
@@ -62,7 +63,12 @@ class AdbServer:
         host, port = (os.environ.get(name, "") for name in SERVER_VARIABLES)
         saved = "" if host or port else _saved_address() if saved is None else saved
         if port and not (port.strip().isdecimal() and 0 < int(port) < 65536):
-            raise BadInput(f"ANDROID_ADB_SERVER_PORT is {port!r}. Set it to a port number, or unset it.")
+            raise BadInput(
+                tr(
+                    "ANDROID_ADB_SERVER_PORT is {port}. Set it to a port number, or unset it.",
+                    port=repr(port),
+                )
+            )
         self.host, self.port = (
             read_server_address(saved) if saved else (host or "127.0.0.1", int(port or SERVER_PORT))
         )
@@ -95,7 +101,7 @@ class AdbServer:
                     if length == b"FAIL":  # Pairing says OKAY when it starts, and fails afterwards.
                         status, length = length, await reader.readexactly(4)
                     if status not in (b"OKAY", b"FAIL"):
-                        raise ValueError("what answers there is not adb")
+                        raise ValueError(tr("what answers there is not adb"))
                     said = (await reader.readexactly(int(length, 16))).decode("utf-8", "replace")
         if status == b"FAIL":
             raise Refused(said)
@@ -134,16 +140,22 @@ class AdbServer:
         except (adbutils.AdbError, OSError, EOFError, ValueError, subprocess.SubprocessError) as error:
             if "No adb exe" in str(error) or isinstance(error, FileNotFoundError):
                 raise NoAdb(
-                    "adb was not found. Install Android's platform-tools and put adb on PATH."
+                    tr("adb was not found. Install Android's platform-tools and put adb on PATH.")
                 ) from error
-            cause = str(error) or "no reply in time"
+            cause = str(error) or tr("no reply in time")
             fix = (
-                "Start it, or change its address in the window, under “Connect a phone”."
+                tr("Start it, or change its address in the window, under “Connect a phone”.")
                 if self._saved
-                else "Start it, or check ANDROID_ADB_SERVER_HOST and ANDROID_ADB_SERVER_PORT."
+                else tr("Start it, or check ANDROID_ADB_SERVER_HOST and ANDROID_ADB_SERVER_PORT.")
             )
             raise CouldNotRun(
-                f"The adb server at {self.host}:{self.port} does not answer ({cause}). {fix}"
+                tr(
+                    "The adb server at {host}:{port} does not answer ({cause}). {fix}",
+                    host=self.host,
+                    port=self.port,
+                    cause=cause,
+                    fix=fix,
+                )
             ) from error
 
     def require_running(self) -> None:
@@ -214,7 +226,11 @@ class Adb:
 
     def _lost(self, cause: object) -> CouldNotRun:
         return CouldNotRun(
-            f"Lost the phone {self.serial} ({cause}). Check its cable or network, and try again."
+            tr(
+                "Lost the phone {serial} ({cause}). Check its cable or network, and try again.",
+                serial=self.serial,
+                cause=cause,
+            )
         )
 
     @contextlib.contextmanager
@@ -224,4 +240,4 @@ class Adb:
         try:
             yield
         except (adbutils.AdbError, OSError, EOFError) as error:
-            raise self._lost(str(error).partition("\n")[0] or "it did not answer in time") from error
+            raise self._lost(str(error).partition("\n")[0] or tr("it did not answer in time")) from error

@@ -6,6 +6,7 @@ import unicodedata
 from typing import NamedTuple
 
 from console_app.errors import BadInput
+from tapdeck_agents.language import tr
 
 PHONE_PORT = 5555
 
@@ -32,7 +33,7 @@ def read_address(typed: str, default_port: int | None = PHONE_PORT) -> Address:
     text = _PASTED.sub("", _plain(typed)).strip().rstrip("/")
     text = re.sub(r" ?([.:]) ?", r"\1", " ".join(text.split()))
     if not text:
-        raise BadInput("The address is empty. Type it as the phone shows it, such as 192.168.1.20:5555.")
+        raise BadInput(tr("The address is empty. Type it as the phone shows it, such as 192.168.1.20:5555."))
     if found := _BRACKETED.fullmatch(text):
         host, port = _ip(found[1]), found[2]
     elif text.count(":") > 1:
@@ -44,14 +45,19 @@ def read_address(typed: str, default_port: int | None = PHONE_PORT) -> Address:
         host = port = ""
     if not host:
         raise BadInput(
-            f"“{typed[:80]}” is not an address. Write it like 192.168.1.20:5555 or [fd00::20]:5555."
+            tr(
+                "“{typed}” is not an address. Write it like 192.168.1.20:5555 or [fd00::20]:5555.",
+                typed=typed[:80],
+            )
         )
     if not port:
         if default_port is None:
-            raise BadInput("The address needs its port. Type both, as shown under the phone's pairing code.")
+            raise BadInput(
+                tr("The address needs its port. Type both, as shown under the phone's pairing code.")
+            )
         return Address(host, default_port)
     if not (re.fullmatch(r"[0-9]{1,5}", port) and 0 < int(port) < 65536):
-        raise BadInput(f"“{port[:80]}” is not a port. A port is a number from 1 to 65535.")
+        raise BadInput(tr("“{port}” is not a port. A port is a number from 1 to 65535.", port=port[:80]))
     return Address(host, int(port))
 
 
@@ -66,7 +72,7 @@ def address_in(serial: str, default_port: int | None = None) -> Address | None:
 def read_code(typed: str) -> str:
     code = re.sub(r"[\s-]", "", _plain(typed))
     if not re.fullmatch(r"[0-9]{6}", code):
-        raise BadInput("A pairing code has six digits. Type the one that the phone shows now.")
+        raise BadInput(tr("A pairing code has six digits. Type the one that the phone shows now."))
     return code
 
 

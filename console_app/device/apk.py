@@ -6,6 +6,7 @@ import zlib
 from pathlib import Path
 
 from console_app.errors import BadInput
+from tapdeck_agents.language import tr
 
 _MANIFEST = "AndroidManifest.xml"
 _LARGEST_MANIFEST = 8 << 20
@@ -17,22 +18,33 @@ _NONE = 0xFFFFFFFF
 def apk_package(path: Path) -> str:
     """Nothing if the manifest cannot be understood: the phone is the judge of that. Raises BadInput."""
     if not path.is_file():
-        raise BadInput(f"There is no file at {path}. Give the path of an APK.")
+        raise BadInput(tr("There is no file at {path}. Give the path of an APK.", path=path))
     try:
         with zipfile.ZipFile(path) as archive:
             names = archive.namelist()
             if _MANIFEST not in names:
                 bundle = any(name.endswith((".apk", f"/manifest/{_MANIFEST}")) for name in names)
                 raise BadInput(
-                    f"{path} is a bundle, not one APK. Make a universal APK from it with bundletool."
+                    tr(
+                        "{path} is a bundle, not one APK. Make a universal APK from it with bundletool.",
+                        path=path,
+                    )
                     if bundle
-                    else f"{path} is not an APK: it has no {_MANIFEST}. Give the .apk file of a build."
+                    else tr(
+                        "{path} is not an APK: it has no {manifest}. Give the .apk file of a build.",
+                        path=path,
+                        manifest=_MANIFEST,
+                    )
                 )
             return _package(archive)
     except (zipfile.BadZipFile, UnicodeError, NotImplementedError) as error:
-        raise BadInput(f"{path} is not an APK, or is cut short. Build or download it again.") from error
+        raise BadInput(
+            tr("{path} is not an APK, or is cut short. Build or download it again.", path=path)
+        ) from error
     except OSError as error:
-        raise BadInput(f"{path} cannot be read ({error.strerror}). Check its permissions.") from error
+        raise BadInput(
+            tr("{path} cannot be read ({cause}). Check its permissions.", path=path, cause=error.strerror)
+        ) from error
 
 
 def _package(archive: zipfile.ZipFile) -> str:

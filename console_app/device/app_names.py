@@ -7,6 +7,7 @@ from console_app.config.paths import resource
 from console_app.device.base import App, Device
 from console_app.errors import ActionFailed
 from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr
 
 
 async def find_app(device: Device, name: str) -> App:
@@ -17,9 +18,14 @@ async def find_app(device: Device, name: str) -> App:
         return matches[0]
     if matches:
         listed = ", ".join(f"{app.name} ({app.package})" if app.name else app.package for app in matches[:6])
-        raise ActionFailed(f"{quoted(name)} could be any of: {listed}. Use the package's name.")
+        raise ActionFailed(
+            tr("{name} could be any of: {listed}. Use the package's name.", name=quoted(name), listed=listed)
+        )
     raise ActionFailed(
-        f"This phone has no app called {quoted(name)}. Use the name under its icon, or its package."
+        tr(
+            "This phone has no app called {name}. Use the name under its icon, or its package.",
+            name=quoted(name),
+        )
     )
 
 

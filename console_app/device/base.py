@@ -6,12 +6,13 @@ from typing import Any, Literal, NamedTuple
 
 from console_app.device.frames import Feed, Frame
 from console_app.device.manager import AppManager
+from tapdeck_agents.language import later
 from tapdeck_agents.tree import Tree
 
 PRACTICE = "practice"
 #: The practice phone with the next release of its shop.
 PRACTICE_V2 = "practice-v2"
-PRACTICE_NAMES = {PRACTICE: "Practice phone", PRACTICE_V2: "Practice phone (shop 2)"}
+PRACTICE_NAMES = {PRACTICE: later("Practice phone"), PRACTICE_V2: later("Practice phone (shop 2)")}
 
 #: How long a toast counts after it appears: as long as Android shows a long one.
 TOAST_SECONDS = 3.5

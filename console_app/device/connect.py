@@ -13,11 +13,10 @@ from console_app.device.base import PRACTICE_V2, Device, is_practice
 from console_app.device.lock import DriverLock
 from console_app.device.wireless import reach
 from console_app.errors import BadInput, CouldNotRun
+from tapdeck_agents.language import tr
 
 if TYPE_CHECKING:
     from console_app.device.android.phone import AndroidPhone
-
-_PRACTISE = "or try the built-in one with --device practice"
 
 
 async def connect(serial: str | None, settings: Settings, clock: Clock) -> Device:
@@ -74,15 +73,36 @@ def _practice(clock: Clock, version: int) -> Device:
 def _choose(phones: list[Listing], serial: str | None) -> Listing:
     attached = ", ".join(phone.serial for phone in phones)
     fitting = [phone for phone in phones if phone.serial == serial] if serial else phones
+    if not phones and serial:
+        raise CouldNotRun(
+            tr(
+                "The phone {serial} is not attached. Plug it in with USB debugging on, or try the built-in "
+                "one with --device practice.",
+                serial=serial,
+            )
+        )
     if not phones:
-        wanted = f"The phone {serial} is not attached" if serial else "No phone is attached"
-        raise CouldNotRun(f"{wanted}. Plug it in with USB debugging on, {_PRACTISE}.")
+        raise CouldNotRun(
+            tr(
+                "No phone is attached. Plug it in with USB debugging on, or try the built-in one with "
+                "--device practice."
+            )
+        )
     if not fitting:
-        raise CouldNotRun(f"The phone {serial} is not attached. Choose one of: {attached}.")
+        raise CouldNotRun(
+            tr(
+                "The phone {serial} is not attached. Choose one of: {attached}.",
+                serial=serial,
+                attached=attached,
+            )
+        )
     fitting = [phone for phone in fitting if not phone.problem] or fitting[:1]
     if len(fitting) > 1:
         raise BadInput(
-            f"Several phones are attached: {attached}. Choose one with --device or ANDROID_SERIAL."
+            tr(
+                "Several phones are attached: {attached}. Choose one with --device or ANDROID_SERIAL.",
+                attached=attached,
+            )
         )
     if fitting[0].problem:
         raise CouldNotRun(fitting[0].problem)

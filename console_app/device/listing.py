@@ -3,12 +3,16 @@
 import re
 from dataclasses import dataclass
 
+from tapdeck_agents.language import later, tr
+
 _FIXES = {
-    "unauthorized": "Unlock the phone and accept its “Allow USB debugging?” question.",
-    "offline": "Unplug it and plug it in again, or switch its debugging off and on.",
-    "no": "This user may not open its USB port. Install Android's udev rules, then plug it in again.",
+    "unauthorized": later("Unlock the phone and accept its “Allow USB debugging?” question."),
+    "offline": later("Unplug it and plug it in again, or switch its debugging off and on."),
+    "no": later("This user may not open its USB port. Install Android's udev rules, then plug it in again."),
 }
-_OFFLINE_WIRELESS = "Wake it, check that it is on the same network as this computer, and connect it again."
+_OFFLINE_WIRELESS = later(
+    "Wake it, check that it is on the same network as this computer, and connect it again."
+)
 # A name found by mDNS can hold a space, as in "adb-1A2B-x (2)._adb-tls-connect._tcp".
 _LINE = re.compile(r"(.+?\._tcp\.?|\(no serial number\)|\S+)\s+(\S+)(.*)")
 
@@ -30,20 +34,26 @@ class Listing:
 
     @property
     def status(self) -> str:
-        return {"device": "ready", "no": "no permission", "unauthorized": "unauthorised"}.get(
-            self.state, self.state
-        )
+        """For people to read. Code goes by `state`."""
+        return {
+            "device": tr("ready", "phone's state"),
+            "no": tr("no permission", "phone's state"),
+            "unauthorized": tr("unauthorised", "phone's state"),
+            "offline": tr("offline", "phone's state"),
+        }.get(self.state, self.state)
 
     @property
     def fix(self) -> str:
         if self.state == "offline" and self.wireless:
-            return _OFFLINE_WIRELESS
-        return _FIXES.get(self.state, "Wait until Android has started.")
+            return tr(_OFFLINE_WIRELESS)
+        return tr(_FIXES[self.state]) if self.state in _FIXES else tr("Wait until Android has started.")
 
     @property
     def problem(self) -> str:
         """What stops it being used and how to mend that, or ""."""
-        return "" if self.state == "device" else f"{self.name} is not ready ({self.status}). {self.fix}"
+        if self.state == "device":
+            return ""
+        return tr("{name} is not ready ({status}). {fix}", name=self.name, status=self.status, fix=self.fix)
 
 
 def read_listings(text: str) -> list[Listing]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from console_app.errors import CouldNotRun
+from tapdeck_agents.language import tr
 
 
 class DriverLock:
@@ -28,10 +29,12 @@ class DriverLock:
                 self._lock.acquire()
         except Timeout:
             raise CouldNotRun(
-                f"Another Tapdeck run is driving {self._name}. Wait for it to end, or stop it."
+                tr("Another Tapdeck run is driving {name}. Wait for it to end, or stop it.", name=self._name)
             ) from None
         except OSError as error:
-            raise CouldNotRun(f"Cannot lock {self._name} ({error}). Check the temporary folder.") from error
+            raise CouldNotRun(
+                tr("Cannot lock {name} ({error}). Check the temporary folder.", name=self._name, error=error)
+            ) from error
 
     def release(self) -> None:
         if self._lock:

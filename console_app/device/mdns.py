@@ -3,29 +3,33 @@
 from console_app.device.adb import AdbServer, Refused
 from console_app.device.address import Address, address_in
 from console_app.errors import CouldNotRun
+from tapdeck_agents.language import later, tr
 
 PAIRING = "_adb-tls-pairing._tcp"
 CONNECT = "_adb-tls-connect._tcp"
 
 # Tapdeck leaves the restart to the user, since other tools may be using the server.
-UPDATE_ADB = (
+UPDATE_ADB = later(
     "Install Android's platform-tools 30 or later, put its adb first on PATH, and run `adb kill-server` once."
 )
-MEND_MDNS = (
-    "Pair with a code instead. For QR codes, use the adb in Google's newest platform-tools, "
-    "unset ADB_MDNS, and run `adb kill-server` once."
+MEND_MDNS = later(
+    "Pair with a code instead. For QR codes, use the adb in Google's newest platform-tools, unset ADB_MDNS, "
+    "and run `adb kill-server` once."
 )
 
 
 class TooOld(CouldNotRun):
     def __init__(self) -> None:
-        super().__init__(f"The running adb is too old to pair with a phone. {UPDATE_ADB}")
+        super().__init__(tr("The running adb is too old to pair with a phone. {fix}", fix=tr(UPDATE_ADB)))
 
 
 class NoMdns(CouldNotRun):
     def __init__(self) -> None:
         super().__init__(
-            f"The running adb has no mDNS, so it cannot find the phone that scans a QR code. {MEND_MDNS}"
+            tr(
+                "The running adb has no mDNS, so it cannot find the phone that scans a QR code. {fix}",
+                fix=tr(MEND_MDNS),
+            )
         )
 
 

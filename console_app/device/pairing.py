@@ -13,8 +13,9 @@ from console_app.device.listing import Listing
 from console_app.device.mdns import CONNECT, PAIRING, NoMdns, TooOld, advertised, require_mdns
 from console_app.device.wireless import dial, present
 from console_app.errors import CouldNotRun
+from tapdeck_agents.language import later, tr
 
-HOW_TO_SCAN = (
+HOW_TO_SCAN = later(
     "On the phone, open Developer options, Wireless debugging, “Pair device with QR code”, and scan this. "
     "The phone must be on the same network as this computer."
 )
@@ -38,8 +39,10 @@ class Paired:
 class PortUnknown(CouldNotRun):
     def __init__(self, paired: Paired) -> None:
         super().__init__(
-            "The phone is paired, but adb cannot find the port to connect to. Connect to the address shown "
-            "under “IP address & Port” on the phone's “Wireless debugging” page."
+            tr(
+                "The phone is paired, but adb cannot find the port to connect to. Connect to the address "
+                "shown under “IP address & Port” on the phone's “Wireless debugging” page."
+            )
         )
         self.paired = paired
 
@@ -77,7 +80,10 @@ async def await_scan(server: AdbServer, invitation: Invitation, clock: Clock) ->
             return address
         await clock.sleep(_POLL_SECONDS)
     raise CouldNotRun(
-        "No phone was seen scanning the QR code. If one did, this network hides it: pair with a code instead."
+        tr(
+            "No phone was seen scanning the QR code. If one did, this network hides it: pair with a code "
+            "instead."
+        )
     )
 
 
@@ -97,12 +103,18 @@ async def pair(server: AdbServer, address: Address, code: str) -> Paired:
         raise TooOld
     if "Wrong password" in said:
         raise CouldNotRun(
-            "The phone did not accept the code. Keep its pairing box open, and use the code and the port "
-            "that it shows now. Both change each time."
+            tr(
+                "The phone did not accept the code. Keep its pairing box open, and use the code and the "
+                "port that it shows now. Both change each time."
+            )
         )
     raise CouldNotRun(
-        f"No phone is waiting to pair at {address}. Keep “Pair device with pairing code” open on the phone, "
-        "use the port shown in that box, and check that the phone is on the same network as this computer."
+        tr(
+            "No phone is waiting to pair at {address}. Keep “Pair device with pairing code” open on the "
+            "phone, use the port shown in that box, and check that the phone is on the same network as this "
+            "computer.",
+            address=address,
+        )
     )
 
 

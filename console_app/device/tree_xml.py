@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from console_app.device.frames import Size
 from tapdeck_agents.actions import SCALE
 from tapdeck_agents.elements import Box, Element, Layer
+from tapdeck_agents.language import tr
 from tapdeck_agents.tree import Tree
 
 SYSTEM_UI = "com.android.systemui"
@@ -52,7 +53,11 @@ def read_tree(xml: str, size: Size, *, app: str = "", keyboard_app: str = "") ->
         pending.extend((child, element) for child in reversed(node))
     tree = Tree(tuple(elements), size)
     if not any(e.names or (e.actionable and e.box.share < 0.9) for e in _own(tree, app)):
-        raise NoTree(f"{app or 'the app'} shows nothing of itself in the UI tree")
+        raise NoTree(
+            tr("{app} shows nothing of itself in the UI tree", app=app)
+            if app
+            else tr("the app shows nothing of itself in the UI tree")
+        )
     return replace(tree, keyboard=_keyboard(tree))
 
 
@@ -69,12 +74,12 @@ def _parse(xml: str) -> ElementTree.Element:
     # Some phones print warnings around the document. Cutting them off also drops any DTD, and its entities.
     start, end = xml.find("<hierarchy"), xml.rfind("</hierarchy>")
     if start < 0 or end < 0:
-        raise NoTree("the phone returned an empty UI tree")
+        raise NoTree(tr("the phone returned an empty UI tree"))
     body = _SURROGATES.sub(_joined, _FORBIDDEN.sub("", xml[start : end + len("</hierarchy>")]))
     try:
         return ElementTree.fromstring(body)
     except ElementTree.ParseError as error:
-        raise NoTree(f"the phone returned a damaged UI tree ({error})") from error
+        raise NoTree(tr("the phone returned a damaged UI tree ({error})", error=error)) from error
 
 
 def _joined(halves: re.Match[str]) -> str:

@@ -11,6 +11,7 @@ from console_app.device.address import PHONE_PORT, Address, address_in, read_add
 from console_app.device.listing import Listing
 from console_app.device.mdns import CONNECT, advertised
 from console_app.errors import CouldNotRun, TapdeckError
+from tapdeck_agents.language import tr
 
 #: adb itself would wait minutes for an address where nothing answers.
 _DIAL_SECONDS = 12
@@ -33,18 +34,28 @@ async def dial(server: AdbServer, address: Address, clock: Clock) -> Listing:
                 await clock.sleep(0.2)
     except TimeoutError:
         raise CouldNotRun(
-            f"Nothing answers at {serial}. Wake the phone, and check that it is on the same network as this "
-            "computer. Guest networks and VPNs often keep devices apart."
+            tr(
+                "Nothing answers at {serial}. Wake the phone, and check that it is on the same network as "
+                "this computer. Guest networks and VPNs often keep devices apart.",
+                serial=serial,
+            )
         ) from None
     if said == f"failed to connect to {serial}":  # With no reason: the port is open, and the greeting failed.
         await _hang_up(server, serial)
         raise CouldNotRun(
-            f"{serial} answered, but did not accept this computer. Pair the phone first. Then connect to the "
-            "port on its “Wireless debugging” page, which is not the pairing port."
+            tr(
+                "{serial} answered, but did not accept this computer. Pair the phone first. Then connect to "
+                "the port on its “Wireless debugging” page, which is not the pairing port.",
+                serial=serial,
+            )
         )
     raise CouldNotRun(
-        f"Cannot connect to {serial} ({said.rpartition(': ')[2]}). Check the address and the port on the "
-        "phone's “Wireless debugging” page. The port changes each time that is switched on."
+        tr(
+            "Cannot connect to {serial} ({cause}). Check the address and the port on the phone's “Wireless "
+            "debugging” page. The port changes each time that is switched on.",
+            serial=serial,
+            cause=said.rpartition(": ")[2],
+        )
     )
 
 
@@ -70,7 +81,9 @@ async def disconnect(server: AdbServer, typed: str) -> str:
         serials += [phone.serial for phone in await server.phones() if phone.wireless]
     serial = resolve(typed, serials) or str(read_address(typed))
     if serial not in serials:
-        raise CouldNotRun(f"{serial} is not connected. `tapdeck devices` lists the phones that are.")
+        raise CouldNotRun(
+            tr("{serial} is not connected. `tapdeck devices` lists the phones that are.", serial=serial)
+        )
     if (kept := [phone for phone in known if not is_known_as(phone, serial)]) != known:
         await asyncio.to_thread(update_settings, known_phones=kept)
     with contextlib.suppress(CouldNotRun):
@@ -85,7 +98,10 @@ async def reconnect(server: AdbServer, known: KnownPhone, clock: Clock) -> Listi
     address = await advertised(server, CONNECT, known.guid) if known.guid else None
     if (address := address or address_in(known.serial)) is None:
         raise CouldNotRun(
-            f"{known.name or known.serial} was not found on the network. Switch on its “Wireless debugging”."
+            tr(
+                "{name} was not found on the network. Switch on its “Wireless debugging”.",
+                name=known.name or known.serial,
+            )
         )
     phone = await dial(server, address, clock)
     if phone.serial != known.serial:

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from typing import Literal
 
 from console_app.errors import TapdeckError
+from tapdeck_agents.language import later, tr
 
 Level = Literal["ok", "warning", "problem"]
 
-LEVEL_WORDS = {"ok": "OK", "warning": "Warning", "problem": "Problem"}
+LEVEL_WORDS = {"ok": later("OK"), "warning": later("Warning"), "problem": later("Problem")}
 TONES = {"ok": "good", "warning": "edited", "problem": "bad"}
 #: Longer than anything that a check itself waits for.
 PATIENCE = 45.0
 
 _SUMMARIES = {
-    "ok": "Everything that was checked works.",
-    "warning": "No problem was found, but read the warnings.",
-    "problem": "Something needs mending. Each problem comes with its fix.",
+    "ok": later("Everything that was checked works."),
+    "warning": later("No problem was found, but read the warnings."),
+    "problem": later("Something needs mending. Each problem comes with its fix."),
 }
 
 
@@ -39,12 +40,12 @@ async def guarded(check: str, work: Awaitable[list[Finding]], subject: str = "")
         async with asyncio.timeout(PATIENCE):
             return await work
     except TimeoutError:
-        cause, detail = f"The check “{check}” did not finish in time.", ""
+        cause, detail = tr("The check “{check}” did not finish in time.", check=check), ""
     except Exception as error:
         # Only our own messages are known to hold no key.
-        cause = f"The check “{check}” could not be made."
+        cause = tr("The check “{check}” could not be made.", check=check)
         detail = str(error) if isinstance(error, TapdeckError) else type(error).__name__
-    fix = "Mend any other problem, and check again."
+    fix = tr("Mend any other problem, and check again.")
     return [Finding(f"{check}.unchecked", "problem", cause, fix, detail, subject)]
 
 
@@ -53,13 +54,13 @@ def worst(findings: Sequence[Finding]) -> str:
 
 
 def summary(findings: Sequence[Finding]) -> str:
-    return _SUMMARIES[worst(findings)]
+    return tr(_SUMMARIES[worst(findings)])
 
 
 def as_text(findings: Sequence[Finding]) -> str:
     """For pasting into a bug report."""
     lines = []
     for finding in findings:
-        lines.append(f"{LEVEL_WORDS[finding.level]} [{finding.id}] {finding.cause}")
+        lines.append(f"{tr(LEVEL_WORDS[finding.level])} [{finding.id}] {finding.cause}")
         lines += [f"    {line}" for line in (finding.fix, finding.detail) if line]
     return "\n".join(lines)

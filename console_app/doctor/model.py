@@ -16,6 +16,7 @@ from console_app.errors import TapdeckError
 from console_app.run.agents import default_agent, find_profile, open_endpoint
 from tapdeck_agents.agent import Messages
 from tapdeck_agents.endpoint import Endpoint, EndpointError
+from tapdeck_agents.language import tr
 
 NUMBER = "742"
 _ANSWER_SECONDS = 20.0
@@ -29,11 +30,11 @@ async def check_model(agent: str | None, settings: Settings) -> list[Finding]:
     """With no agent named: the usual one, or the first profile if that is not a model."""
     name = agent or default_agent(settings)
     if agent and agent.casefold() == LITERAL:
-        return [Finding("model.ok", "ok", "The literal agent needs no model.", subject=LITERAL)]
+        return [Finding("model.ok", "ok", tr("The literal agent needs no model."), subject=LITERAL)]
     if name == LITERAL:
         if not settings.profiles:
-            fix = "Add a model in the window, or set API_BASE, API_KEY and MODEL_NAME."
-            return [Finding("model.none", "warning", "There is no model yet.", fix)]
+            fix = tr("Add a model in the window, or set API_BASE, API_KEY and MODEL_NAME.")
+            return [Finding("model.none", "warning", tr("There is no model yet."), fix)]
         name = settings.profiles[0].name
     return [replace(await _check(name, settings), subject=name)]
 
@@ -42,14 +43,18 @@ async def _check(name: str, settings: Settings) -> Finding:
     try:
         profile = find_profile(name, settings)
     except TapdeckError as error:
-        return Finding("model.unknown", "problem", f"The agent “{name}” cannot be used.", str(error))
+        return Finding(
+            "model.unknown", "problem", tr("The agent “{name}” cannot be used.", name=name), str(error)
+        )
     try:
         key = await in_thread(lambda: read_key(profile))
     except TapdeckError as error:
-        return Finding("model.no_key", "problem", f"The key of “{name}” cannot be read.", str(error))
+        return Finding(
+            "model.no_key", "problem", tr("The key of “{name}” cannot be read.", name=name), str(error)
+        )
     if not (key.isascii() and key.isprintable()):
-        cause = f"The key of “{name}” holds characters that no key has."
-        return Finding("model.wrong_key", "problem", cause, "Copy it again, with nothing around it.")
+        cause = tr("The key of “{name}” holds characters that no key has.", name=name)
+        return Finding("model.wrong_key", "problem", cause, tr("Copy it again, with nothing around it."))
     brief = profile.model_copy(update={"deadline_seconds": min(profile.deadline_seconds, _ANSWER_SECONDS)})
     async with open_endpoint(brief, key) as endpoint:
         finding = await _ask(endpoint, profile)
@@ -67,13 +72,13 @@ async def _ask(endpoint: Endpoint, profile: Profile) -> Finding:
             await endpoint.complete([{"role": "user", "content": "Answer with the word OK."}])
         except EndpointError as error:
             return _failure(error, profile)
-        cause = f"The model {model} answers text, but takes no pictures."
-        fix = "Choose a vision model. On your own server, load the model's vision part too."
+        cause = tr("The model {model} answers text, but takes no pictures.", model=model)
+        fix = tr("Choose a vision model. On your own server, load the model's vision part too.")
         return Finding("model.no_pictures", "problem", cause, fix, str(refusal))
     if NUMBER in reply.text + reply.reasoning:
-        return Finding("model.ok", "ok", f"The model {model} answers, and sees pictures.")
-    cause = f"The model {model} answers, but did not read the number in a test picture."
-    fix = "Check that it is a vision model. One that only writes actions may be fine: use Test in Models."
+        return Finding("model.ok", "ok", tr("The model {model} answers, and sees pictures.", model=model))
+    cause = tr("The model {model} answers, but did not read the number in a test picture.", model=model)
+    fix = tr("Check that it is a vision model. One that only writes actions may be fine: use Test in Models.")
     return Finding("model.picture_unread", "warning", cause, fix)
 
 
@@ -81,15 +86,18 @@ def _failure(error: EndpointError, profile: Profile) -> Finding:
     if error.status is None:
         outcome, cause = (
             "unreachable",
-            f"The endpoint of “{profile.name}” cannot be reached, or is no chat API.",
+            tr("The endpoint of “{name}” cannot be reached, or is no chat API.", name=profile.name),
         )
-        fix = "Check its address, that its server is running, and any proxy or VPN."
+        fix = tr("Check its address, that its server is running, and any proxy or VPN.")
     elif error.status in (401, 403) or _BAD_KEY.search(str(error)):
-        outcome, cause = "wrong_key", f"The endpoint of “{profile.name}” does not accept the key."
-        fix = "Copy the key again from the provider, and check that it may use this model."
+        outcome, cause = (
+            "wrong_key",
+            tr("The endpoint of “{name}” does not accept the key.", name=profile.name),
+        )
+        fix = tr("Copy the key again from the provider, and check that it may use this model.")
     else:
-        outcome, cause = "refused", f"The endpoint of “{profile.name}” answers with an error."
-        fix = "Check the address, the model's name and the account's credit."
+        outcome, cause = "refused", tr("The endpoint of “{name}” answers with an error.", name=profile.name)
+        fix = tr("Check the address, the model's name and the account's credit.")
     return Finding(f"model.{outcome}", "problem", cause, fix, str(error))
 
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from console_app.clock import Clock
 from console_app.device.adb import Adb
-from console_app.device.android.automator import TAKEN, Automator
+from console_app.device.android.automator import Automator, TreeTaken
 from console_app.device.android.screencap import NoPicture, screencap
 from console_app.device.frames import Frame
 from console_app.device.lock import DriverLock
 from console_app.device.tree_xml import NoTree
 from console_app.doctor.finding import Finding, guarded
 from console_app.errors import CouldNotRun
+from tapdeck_agents.language import tr
 
 _ASLEEP = re.compile(r"mWakefulness=(Asleep|Dozing|Dreaming)")
 _KEYGUARD = re.compile(r"KeyguardServiceDelegate\s+showing=true")
@@ -25,7 +26,10 @@ async def check_phone(adb: Adb, name: str, clock: Clock) -> list[Finding]:
     try:
         lock.acquire()
     except CouldNotRun as error:
-        cause, fix = f"{name} was left alone, because it is in use.", "Check again when the run has ended."
+        cause, fix = (
+            tr("{name} was left alone, because it is in use.", name=name),
+            tr("Check again when the run has ended."),
+        )
         return [Finding("phone.busy", "warning", cause, fix, str(error), adb.serial)]
     try:
         findings = await guarded("screen", _screen(adb, name))
@@ -37,7 +41,7 @@ async def check_phone(adb: Adb, name: str, clock: Clock) -> list[Finding]:
             findings += [finding for group in await asyncio.gather(*checks) for finding in group]
     finally:
         lock.release()
-    attached = Finding("phone.ok", "ok", f"{name} is attached as {adb.serial}.")
+    attached = Finding("phone.ok", "ok", tr("{name} is attached as {serial}.", name=name, serial=adb.serial))
     return [replace(finding, subject=adb.serial) for finding in (attached, *findings)]
 
 
@@ -46,21 +50,25 @@ async def _screen(adb: Adb, name: str) -> list[Finding]:
         adb.output("dumpsys power | grep mWakefulness="), adb.shell("dumpsys", "window", "policy")
     )
     if _ASLEEP.search(power.decode(errors="replace")):
-        fix = "Press its power button and unlock it. Then check again, for the checks that need a lit screen."
-        return [Finding("screen.dark", "problem", f"The screen of {name} is off.", fix)]
+        fix = tr(
+            "Press its power button and unlock it. Then check again, for the checks that need a lit screen."
+        )
+        return [Finding("screen.dark", "problem", tr("The screen of {name} is off.", name=name), fix)]
     if _KEYGUARD.search(policy):
-        fix = "Unlock it. Tapdeck keeps a phone awake while it is connected, but does not unlock it."
-        return [Finding("screen.locked", "problem", f"{name} is locked.", fix)]
-    return [Finding("screen.ok", "ok", f"{name} is awake and unlocked.")]
+        fix = tr("Unlock it. Tapdeck keeps a phone awake while it is connected, but does not unlock it.")
+        return [Finding("screen.locked", "problem", tr("{name} is locked.", name=name), fix)]
+    return [Finding("screen.ok", "ok", tr("{name} is awake and unlocked.", name=name))]
 
 
 async def _input(adb: Adb, name: str) -> list[Finding]:
     if "INJECT_EVENTS" in await adb.shell("input", "keyevent", _NO_KEY):
-        fix = (
+        fix = tr(
             "In its developer options, switch on “USB debugging (Security settings)”, then restart the phone."
         )
-        return [Finding("input.refused", "problem", f"{name} refuses input from a computer.", fix)]
-    return [Finding("input.ok", "ok", f"{name} takes input.")]
+        return [
+            Finding("input.refused", "problem", tr("{name} refuses input from a computer.", name=name), fix)
+        ]
+    return [Finding("input.ok", "ok", tr("{name} takes input.", name=name))]
 
 
 async def _capture(adb: Adb, name: str) -> list[Finding]:
@@ -69,10 +77,14 @@ async def _capture(adb: Adb, name: str) -> list[Finding]:
     except NoPicture:
         hidden = True
     if hidden:
-        cause = f"{name} gives a black picture or none. The app in front probably forbids capture."
-        fix = "Banking apps, password pages and secure keyboards do that. Get past it on the phone itself."
+        cause = tr(
+            "{name} gives a black picture or none. The app in front probably forbids capture.", name=name
+        )
+        fix = tr(
+            "Banking apps, password pages and secure keyboards do that. Get past it on the phone itself."
+        )
         return [Finding("capture.protected", "problem", cause, fix)]
-    return [Finding("capture.ok", "ok", f"{name} gives a picture of its screen.")]
+    return [Finding("capture.ok", "ok", tr("{name} gives a picture of its screen.", name=name))]
 
 
 def _black(frame: Frame) -> bool:
@@ -87,12 +99,14 @@ async def _tree(adb: Adb, name: str, clock: Clock) -> list[Finding]:
     automator = Automator(adb, clock)
     try:
         await automator.dump()
+    except TreeTaken:
+        fix = tr("Close Appium, Maestro or any other automation tool. If none is open, restart the phone.")
+        return [
+            Finding("tree.taken", "problem", tr("Another tool holds the UI tree of {name}.", name=name), fix)
+        ]
     except NoTree as reason:
-        if str(reason) == TAKEN:
-            fix = "Close Appium, Maestro or any other automation tool. If none is open, restart the phone."
-            return [Finding("tree.taken", "problem", f"Another tool holds the UI tree of {name}.", fix)]
-        fix = "Go to a still screen, such as the home screen, and check again."
-        return [Finding("tree.none", "warning", f"{name} gave no UI tree.", fix, str(reason))]
+        fix = tr("Go to a still screen, such as the home screen, and check again.")
+        return [Finding("tree.none", "warning", tr("{name} gave no UI tree.", name=name), fix, str(reason))]
     finally:
         await automator.close()
-    return [Finding("tree.ok", "ok", f"{name} gives its UI tree.")]
+    return [Finding("tree.ok", "ok", tr("{name} gives its UI tree.", name=name))]

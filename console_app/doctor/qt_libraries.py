@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from console_app.doctor.finding import Finding
+from tapdeck_agents.language import tr
 
 _NEEDED = ("QtWidgets.*.so", "Qt/plugins/platforms/libqxcb.so")
 #: Debian names a package after its library and version, as in libxcb-cursor0. These break that rule.
@@ -33,22 +34,29 @@ def check_qt() -> list[Finding]:
     if not files:
         return [_incomplete("PySide6")]
     if not (ldd := shutil.which("ldd")):
-        cause = "Qt's libraries were not checked, because there is no ldd."
-        return [Finding("qt.unchecked", "warning", cause, "Install ldd, which Debian has in libc-bin.")]
+        cause = tr("Qt's libraries were not checked, because there is no ldd.")
+        return [Finding("qt.unchecked", "warning", cause, tr("Install ldd, which Debian has in libc-bin."))]
     # A frozen program finds its own libraries first, so ldd must too.
     path = os.pathsep.join(filter(None, (bundle, os.environ.get("LD_LIBRARY_PATH"))))
     env = os.environ | {"LC_ALL": "C", "LD_LIBRARY_PATH": path}
     said = subprocess.run([ldd, *files], capture_output=True, env=env, timeout=20, check=False).stdout
     missing = sorted(set(re.findall(r"(\S+) => not found", said.decode(errors="replace"))))
     if system := [name for name in missing if not name.startswith(("libQt6", "libpyside", "libshiboken"))]:
-        cause = f"The window cannot open without these libraries: {', '.join(system)}."
+        cause = tr(
+            "The window cannot open without these libraries: {libraries}.", libraries=", ".join(system)
+        )
         packages = " ".join(sorted(set(map(debian_package, system))))
         return [
-            Finding("qt.missing", "problem", cause, f"On Debian or Ubuntu, run: sudo apt install {packages}")
+            Finding(
+                "qt.missing",
+                "problem",
+                cause,
+                tr("On Debian or Ubuntu, run: sudo apt install {packages}", packages=packages),
+            )
         ]
     if missing:
         return [_incomplete(", ".join(missing))]
-    return [Finding("qt.ok", "ok", "The libraries that the window needs are installed.")]
+    return [Finding("qt.ok", "ok", tr("The libraries that the window needs are installed."))]
 
 
 def debian_package(library: str) -> str:
@@ -64,5 +72,5 @@ def _installed() -> Path | None:
 
 def _incomplete(absent: str) -> Finding:
     return Finding(
-        "qt.incomplete", "problem", "Part of Qt itself is missing.", "Install Tapdeck again.", absent
+        "qt.incomplete", "problem", tr("Part of Qt itself is missing."), tr("Install Tapdeck again."), absent
     )

@@ -12,6 +12,7 @@ from console_app.device.adb import Adb
 from console_app.device.android.toasts import Overheard, Toasts
 from console_app.device.tree_xml import NoTree
 from console_app.errors import CouldNotRun
+from tapdeck_agents.language import tr
 
 T = TypeVar("T")
 
@@ -21,7 +22,11 @@ _RETRY_SECONDS = 60.0
 _CALL_SECONDS = 10.0
 _DEEPEST = 120
 _DUMP_FILE = "/data/local/tmp/tapdeck-tree.xml"
-TAKEN = "another tool, such as Appium or Maestro, holds the phone's UI tree; close it"
+
+
+class TreeTaken(NoTree):
+    def __init__(self) -> None:
+        super().__init__(tr("another tool, such as Appium or Maestro, holds the phone's UI tree; close it"))
 
 
 class _Unavailable(Exception):
@@ -104,13 +109,13 @@ class Automator:
             output = (await self._adb.output(command, timeout=20)).decode("utf-8", "replace")
         except CouldNotRun as error:
             await self._adb.shell("echo")  # Raises in its turn if the phone is gone, not merely slow.
-            raise NoTree("the phone took too long to give its UI tree") from error
+            raise NoTree(tr("the phone took too long to give its UI tree")) from error
         if "<hierarchy" in output:
             return output
         if "already registered" in output or "Killed" in output:
-            raise NoTree(TAKEN)
+            raise TreeTaken
         raise NoTree(
-            "the screen never stops moving" if "idle state" in output else "the phone gave no UI tree"
+            tr("the screen never stops moving") if "idle state" in output else tr("the phone gave no UI tree")
         )
 
     async def _rpc(self, method: str, *params: object) -> Any:

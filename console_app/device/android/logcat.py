@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from console_app.device.adb import Adb
 from console_app.device.manager import LOG_LINES, PhoneLog
 from console_app.errors import ActionFailed
+from tapdeck_agents.language import tr
 
 _STACK_LINES = 12
 _LINE = re.compile(r"\d\d-\d\d [\d:.]+ +(\d+) +(\d+) [EF] (AndroidRuntime|DEBUG|ActivityManager) *: ?(.*)")
@@ -18,7 +19,9 @@ async def mark_log(adb: Adb) -> str:
     # An old `date` does not know %N. The fraction must still be there, or logcat reads a count of lines.
     if found := re.search(r"^(\d+)\.(\d{3,9})?", await adb.shell("date", "+%s.%N"), re.MULTILINE):
         return f"{found[1]}.{found[2] or '000'}"
-    raise ActionFailed("The phone would not tell its time, so its log cannot be followed. Restart the phone.")
+    raise ActionFailed(
+        tr("The phone would not tell its time, so its log cannot be followed. Restart the phone.")
+    )
 
 
 async def read_log(adb: Adb, mark: str, package: str) -> PhoneLog:
@@ -57,20 +60,25 @@ def _java(report: list[str], process: str) -> list[str]:
     cause = max((at for at, line in enumerate(stack) if line.startswith("Caused by: ")), default=0)
     if cause > _STACK_LINES // 2:
         stack = stack[: _STACK_LINES // 2] + stack[cause:]
-    return [f"{found[1]} crashed: {report[2]}", *stack]
+    return [tr("{process} crashed: {error}", process=found[1], error=report[2]), *stack]
 
 
 def _native(report: list[str], process: str) -> list[str]:
     if not (found := re.search(rf">>> ({process}) <<<", "\n".join(report))):
         return []
-    signal = next((line for line in report if line.startswith("signal ")), "no signal was logged")
+    signal = next((line for line in report if line.startswith("signal ")), tr("no signal was logged"))
     details = [line for line in report if re.match(r"Abort message:|Cause:| +#\d+ pc ", line)]
-    return [f"{found[1]} crashed in native code: {signal}", *details]
+    return [tr("{process} crashed in native code: {signal}", process=found[1], signal=signal), *details]
 
 
 def _anr(report: list[str], process: str) -> list[str]:
     if not (found := re.match(rf"ANR in ({process})(?:[ ,]|$)", report[0])):
         return []
-    reason = next((line[len("Reason: ") :] for line in report if line.startswith("Reason: ")), "no reason")
+    reason = next(
+        (line[len("Reason: ") :] for line in report if line.startswith("Reason: ")), tr("no reason")
+    )
     # The stack goes to a file that only root may read. The log has the load on the phone instead.
-    return [f"{found[1]} stopped responding (ANR): {reason}", *filter(None, report)]
+    return [
+        tr("{process} stopped responding (ANR): {reason}", process=found[1], reason=reason),
+        *filter(None, report),
+    ]

@@ -13,6 +13,7 @@ from console_app.device.android.permissions import UNLOCK, set_permissions
 from console_app.device.manager import AppManager, PhoneLog
 from console_app.errors import ActionFailed
 from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr
 
 # Quoting keeps text from the shell. This keeps it from being read as an option.
 _PACKAGE = re.compile(r"[A-Za-z]\w*(\.\w+)*", re.ASCII)
@@ -58,12 +59,24 @@ class AndroidManager(AppManager):
         if re.search(r"^Success$", said, re.MULTILINE):
             return
         if not await self.installed(package):
-            raise ActionFailed(f"{package} is not installed, so it cannot be cleared. Install it first.")
+            raise ActionFailed(
+                tr("{package} is not installed, so it cannot be cleared. Install it first.", package=package)
+            )
         if "SecurityException" in said and "CLEAR_APP_USER_DATA" in said:
-            raise ActionFailed(f"The phone does not let a computer clear the data of {package}. {UNLOCK}")
+            raise ActionFailed(
+                tr(
+                    "The phone does not let a computer clear the data of {package}. {fix}",
+                    package=package,
+                    fix=tr(UNLOCK),
+                )
+            )
         raise ActionFailed(
-            f"The phone would not clear the data of {package} ({_complaint(said) or 'it gave no reason'}). "
-            "Check that no device policy protects the app."
+            tr(
+                "The phone would not clear the data of {package} ({cause}). Check that no device policy "
+                "protects the app.",
+                package=package,
+                cause=_complaint(said) or tr("it gave no reason"),
+            )
         )
 
     async def set_permissions(self, package: str, permissions: Mapping[str, str]) -> None:
@@ -71,17 +84,24 @@ class AndroidManager(AppManager):
 
     async def open_link(self, url: str, *, browser: bool = False) -> None:
         if not url.strip() or re.search("[\x00-\x1f\ud800-\udfff]", url):
-            raise ActionFailed("The link is empty or holds a control character. Write it on one line.")
+            raise ActionFailed(tr("The link is empty or holds a control character. Write it on one line."))
         chosen = [name for name in _BROWSERS if browser and await self.installed(name)]
         through = ("-p", chosen[0]) if chosen else ()
         said = await self._ask("am", "start", "-a", "android.intent.action.VIEW", "-d", url, *through)
         if "unable to resolve" in (complaint := _complaint(said)):
             raise ActionFailed(
-                f"No app on the phone opens {quoted(url)}. Check the link, and that its app is installed."
+                tr(
+                    "No app on the phone opens {url}. Check the link, and that its app is installed.",
+                    url=quoted(url),
+                )
             )
         if complaint:
             raise ActionFailed(
-                f"The phone would not open {quoted(url)} ({complaint}). Check that its activity is exported."
+                tr(
+                    "The phone would not open {url} ({complaint}). Check that its activity is exported.",
+                    url=quoted(url),
+                    complaint=complaint,
+                )
             )
 
     async def install(self, apk: Path) -> str:
@@ -95,7 +115,14 @@ class AndroidManager(AppManager):
 
     async def _end(self, verb: str, package: str) -> None:
         if complaint := _complaint(await self._ask("am", verb, _checked(package))):
-            raise ActionFailed(f"The phone would not stop {package} ({complaint}). {UNLOCK}")
+            raise ActionFailed(
+                tr(
+                    "The phone would not stop {package} ({complaint}). {fix}",
+                    package=package,
+                    complaint=complaint,
+                    fix=tr(UNLOCK),
+                )
+            )
 
     async def _ask(self, *words: str, timeout: float = 30) -> str:
         """These commands wait for the package manager, which is slow just after a boot or an install."""
@@ -104,7 +131,9 @@ class AndroidManager(AppManager):
 
 def _checked(package: str) -> str:
     if not _PACKAGE.fullmatch(package):
-        raise ActionFailed(f"{quoted(package)} is not a package's name. Use one such as com.example.app.")
+        raise ActionFailed(
+            tr("{package} is not a package's name. Use one such as com.example.app.", package=quoted(package))
+        )
     return package
 
 

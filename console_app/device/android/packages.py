@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from console_app.device.adb import Adb
 from console_app.device.base import App
 from console_app.errors import ActionFailed
+from tapdeck_agents.language import tr
 
 _MAIN, _LAUNCHER = "android.intent.action.MAIN", "android.intent.category.LAUNCHER"
 
@@ -24,12 +25,22 @@ async def start_package(adb: Adb, package: str, extras: Mapping[str, str | float
             "am", "start", "-a", _MAIN, "-c", _LAUNCHER, "-n", f"{package}/{activity}", *words
         )
     elif extras:
-        raise ActionFailed(f"The phone does not say how to start {package}, so it cannot be given arguments.")
+        raise ActionFailed(
+            tr(
+                "The phone does not say how to start {package}, so it cannot be given arguments.",
+                package=package,
+            )
+        )
     else:
         # The last resort, because monkey also switches auto-rotation on.
         said = await adb.shell("monkey", "-p", package, "-c", _LAUNCHER, 1)
     if "Error:" in said or "monkey aborted" in said:
-        raise ActionFailed(f"The phone would not open {package}. Check that it has an icon in the launcher.")
+        raise ActionFailed(
+            tr(
+                "The phone would not open {package}. Check that it has an icon in the launcher.",
+                package=package,
+            )
+        )
 
 
 async def _activities(adb: Adb) -> dict[str, str]:

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 
 from console_app.device.adb import Adb
 from console_app.errors import ActionFailed
+from tapdeck_agents.language import later, tr
 
 #: Where phone makers put the switch that lets a computer grant permissions and clear data.
-UNLOCK = (
-    "In its developer options, switch on “USB debugging (Security settings)” (Xiaomi) or "
-    "“Disable permission monitoring” (OPPO, realme, OnePlus), then restart the phone."
+UNLOCK = later(
+    "In its developer options, switch on “USB debugging (Security settings)” (Xiaomi) or “Disable "
+    "permission monitoring” (OPPO, realme, OnePlus), then restart the phone."
 )
 
 _PREFIX = "android.permission."
@@ -58,7 +59,11 @@ async def set_permissions(adb: Adb, package: str, permissions: Mapping[str, str]
         said = await adb.output("; ".join(commands[start : start + _BATCH]), timeout=60)
         if re.search(rb"(GRANT|REVOKE)_RUNTIME_PERMISSIONS", said) and changes.keys() & named:
             raise ActionFailed(
-                f"The phone does not let a computer change the permissions of {package}. {UNLOCK}"
+                tr(
+                    "The phone does not let a computer change the permissions of {package}. {fix}",
+                    package=package,
+                    fix=tr(UNLOCK),
+                )
             )
 
 

@@ -22,6 +22,7 @@ from console_app.device.frames import Frame, Size
 from console_app.device.scrcpy.controller import Controller
 from console_app.device.scrcpy.server import list_apps
 from console_app.errors import CouldNotRun
+from tapdeck_agents.language import tr
 
 
 class AndroidPhone(Device):
@@ -58,8 +59,8 @@ class AndroidPhone(Device):
     @property
     def notice(self) -> str:
         if link := self._screen.link:
-            return REFUSED if link.server.refused else ""
-        return f"Using screencap and input, which are slow. {self._screen.problem}"
+            return tr(REFUSED) if link.server.refused else ""
+        return tr("Using screencap and input, which are slow. {problem}", problem=self._screen.problem)
 
     async def frame(self, *, fresh: bool = False) -> Frame:
         return await self._screen.frame(fresh=fresh)
@@ -100,7 +101,7 @@ class AndroidPhone(Device):
 
     def check_input(self) -> None:
         if (link := self._screen.link) and link.server.refused:
-            raise CouldNotRun(REFUSED)
+            raise CouldNotRun(tr(REFUSED))
 
     async def apps(self, *, refresh: bool = False) -> list[App]:
         if refresh or not self._apps:
@@ -121,7 +122,7 @@ class AndroidPhone(Device):
     def _display(self) -> Size:
         short, long = sorted(self._inspector.display)
         if not short:
-            raise CouldNotRun("The phone has given no picture yet, so there is nothing to aim at.")
+            raise CouldNotRun(tr("The phone has given no picture yet, so there is nothing to aim at."))
         return (long, short) if self.feed.latest and self.feed.latest.landscape else (short, long)
 
     async def _time_link(self) -> None:

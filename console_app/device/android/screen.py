@@ -14,6 +14,7 @@ from console_app.device.frames import Feed, Frame
 from console_app.device.scrcpy.link import Link, open_link
 from console_app.device.scrcpy.server_file import NoServer, ServerFile, find_server
 from console_app.errors import CouldNotRun
+from tapdeck_agents.language import tr
 
 _RESTARTS = 3
 _HEALTHY_SECONDS = 30
@@ -90,7 +91,7 @@ class PhoneScreen:
                         reason = await link.ended
                     finally:
                         self.link = None
-                self.problem = f"The scrcpy server stopped: {link.server.error or reason}."
+                self.problem = tr("The scrcpy server stopped: {reason}.", reason=link.server.error or reason)
                 failures = 0 if self._clock.now() - began > _HEALTHY_SECONDS else failures + 1
         except (NoServer, CouldNotRun) as error:
             self.problem = str(error)

@@ -8,6 +8,7 @@ from PIL import Image
 from console_app.device.adb import Adb
 from console_app.device.frames import StillFrame
 from console_app.errors import CouldNotRun
+from tapdeck_agents.language import tr
 
 
 class NoPicture(CouldNotRun):
@@ -20,8 +21,10 @@ async def screencap(adb: Adb) -> StillFrame:
         return await asyncio.to_thread(_decode, data)
     except (OSError, ValueError, SyntaxError) as error:
         raise NoPicture(
-            "The phone gave no picture of its screen. The app in front may forbid capture, as banks and "
-            "password pages do: get past it on the phone itself."
+            tr(
+                "The phone gave no picture of its screen. The app in front may forbid capture, as banks and "
+                "password pages do: get past it on the phone itself."
+            )
         ) from error
 
 

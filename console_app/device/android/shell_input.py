@@ -11,10 +11,11 @@ from console_app.device.base import Phase
 from console_app.device.frames import Size, to_pixels
 from console_app.errors import CouldNotRun
 from tapdeck_agents.actions import Point, on_screen
+from tapdeck_agents.language import later, tr
 
-REFUSED = (
-    "The phone refuses input from a computer. In its developer options, switch on "
-    "“USB debugging (Security settings)”, then restart the phone."
+REFUSED = later(
+    "The phone refuses input from a computer. In its developer options, switch on “USB debugging (Security "
+    "settings)”, then restart the phone."
 )
 
 _PASTE = 279
@@ -90,4 +91,4 @@ class ShellInput:
 
     async def _input(self, *words: object) -> None:
         if "INJECT_EVENTS" in await self._adb.shell("input", *words, timeout=30):
-            raise CouldNotRun(REFUSED)
+            raise CouldNotRun(tr(REFUSED))

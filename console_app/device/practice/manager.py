@@ -9,6 +9,7 @@ from console_app.device.manager import LOG_LINES, AppManager, PhoneLog
 from console_app.device.practice.system import PracticeSystem
 from console_app.errors import ActionFailed
 from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr
 
 
 class PracticeManager(AppManager):
@@ -28,12 +29,12 @@ class PracticeManager(AppManager):
         return f"{spec.version} ({spec.build})" if spec else ""
 
     async def describe_phone(self) -> str:
-        return f"{self._name}, simulated"
+        return tr("{name}, simulated", name=self._name)
 
     async def start(self, package: str, arguments: Mapping[str, str | float]) -> None:
         """None of its apps takes an argument."""
         if not self._system.launch(package):
-            raise ActionFailed(f"The practice phone has no app called {quoted(package)}.")
+            raise ActionFailed(tr("The practice phone has no app called {package}.", package=quoted(package)))
         self._show()
 
     async def stop(self, package: str) -> None:
@@ -48,7 +49,13 @@ class PracticeManager(AppManager):
     async def clear(self, package: str) -> None:
         if not self._system.clear(package):
             packages = ", ".join(app.package for app in self._system.apps())
-            raise ActionFailed(f"The practice phone has no app called {quoted(package)}. It has {packages}.")
+            raise ActionFailed(
+                tr(
+                    "The practice phone has no app called {package}. It has {apps}.",
+                    package=quoted(package),
+                    apps=packages,
+                )
+            )
         self.permissions.pop(package, None)
         self._show()
 
@@ -61,14 +68,20 @@ class PracticeManager(AppManager):
         # With no browser installed, a link goes to whichever app takes it, as on Android.
         if not self._system.open_link(url):
             raise ActionFailed(
-                f"No app on the practice phone opens {quoted(url)}, and it has no browser. Try shop://cart."
+                tr(
+                    "No app on the practice phone opens {url}, and it has no browser. Try shop://cart.",
+                    url=quoted(url),
+                )
             )
         self._show()
 
     async def install(self, apk: Path) -> str:
         await asyncio.to_thread(apk_package, apk)
         raise ActionFailed(
-            f"The practice phone is simulated and cannot install {apk.name}. Use a real phone or an emulator."
+            tr(
+                "The practice phone is simulated and cannot install {name}. Use a real phone or an emulator.",
+                name=apk.name,
+            )
         )
 
     async def mark(self) -> str:

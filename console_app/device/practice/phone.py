@@ -7,21 +7,23 @@ from contextlib import suppress
 from typing import Any
 
 from console_app.clock import Clock
-from console_app.device.base import PRACTICE, PRACTICE_V2, App, Device, Inspection, Phase
+from console_app.device.base import PRACTICE, PRACTICE_NAMES, PRACTICE_V2, App, Device, Inspection, Phase
 from console_app.device.frames import Frame, StillFrame, to_pixels
 from console_app.device.practice.manager import PracticeManager
 from console_app.device.practice.system import PracticeSystem
 from console_app.device.tree_xml import read_tree
 from console_app.errors import ActionFailed
+from tapdeck_agents.language import tr
 
 _FRAME_TIME = 1 / 30
-_IDENTITIES = {1: (PRACTICE, "Practice phone"), 2: (PRACTICE_V2, "Practice phone (shop 2)")}
+_SERIALS = {1: PRACTICE, 2: PRACTICE_V2}
 
 
 class PracticePhone(Device):
     def __init__(self, clock: Clock, *, version: int = 1) -> None:
         """`version` is the release of its shop."""
-        super().__init__(*_IDENTITIES[version])
+        serial = _SERIALS[version]
+        super().__init__(serial, tr(PRACTICE_NAMES[serial]))
         self.system = PracticeSystem(clock.now, version=version)
         self.manager = PracticeManager(self.system, self.name, self._show)
         self._clock = clock
@@ -31,7 +33,7 @@ class PracticePhone(Device):
 
     @property
     def mode(self) -> str:
-        return "Simulated"
+        return tr("Simulated")
 
     async def frame(self, *, fresh: bool = False) -> Frame:
         frame = self._current() or await asyncio.to_thread(self._draw)
@@ -74,7 +76,13 @@ class PracticePhone(Device):
     async def launch(self, package: str) -> None:
         if not self.system.launch(package):
             names = ", ".join(app.name for app in self.system.apps())
-            raise ActionFailed(f"The practice phone has no app called {package}. It has {names}.")
+            raise ActionFailed(
+                tr(
+                    "The practice phone has no app called {package}. It has {apps}.",
+                    package=package,
+                    apps=names,
+                )
+            )
         self._show()
 
     async def close(self) -> None:

@@ -10,6 +10,7 @@ from console_app.device.base import Phase
 from console_app.device.frames import Size, to_pixels
 from console_app.device.scrcpy import messages
 from console_app.errors import ActionFailed, CouldNotRun
+from tapdeck_agents.language import tr
 
 _ACK_SECONDS = 5
 
@@ -31,7 +32,7 @@ class Controller:
     async def touch(self, phase: Phase, x: int, y: int, *, landscape: bool) -> None:
         video = self._video()
         if (video[0] > video[1]) != landscape and phase != "cancel":
-            raise ActionFailed("The screen rotated, so the point no longer means the same place.")
+            raise ActionFailed(tr("The screen rotated, so the point no longer means the same place."))
         point = to_pixels(x, y, video)
         self._send(messages.touch(phase, *point, video))
         if phase == "cancel":
@@ -50,7 +51,7 @@ class Controller:
 
     async def paste(self, text: str) -> bool:
         if len(text.encode()) > messages.LONGEST_CLIPBOARD:
-            raise ActionFailed("The text is too long for the phone's clipboard. Type it in parts.")
+            raise ActionFailed(tr("The text is too long for the phone's clipboard. Type it in parts."))
         # Some phones keep their old clipboard and say nothing, so read it back first. An empty one gets no
         # answer at all, but answers come in order: the acknowledgement shows that none is on its way.
         self._clipboard = None
@@ -78,12 +79,12 @@ class Controller:
     def _video(self) -> Size:
         size = self._video_size()
         if size is None:
-            raise CouldNotRun("The phone has not said how large its video is. Connect to it again.")
+            raise CouldNotRun(tr("The phone has not said how large its video is. Connect to it again."))
         return size
 
     def _send(self, data: bytes) -> None:
         if self._draining.done() or self._writer.is_closing():
-            raise CouldNotRun("The phone closed the connection for input. Check its cable or network.")
+            raise CouldNotRun(tr("The phone closed the connection for input. Check its cable or network."))
         self._writer.write(data)
 
     async def _set_clipboard(self, text: str, *, paste: bool) -> None:
@@ -94,7 +95,7 @@ class Controller:
             await asyncio.wait_for(self._acks[sequence], _ACK_SECONDS)
         except TimeoutError:
             raise CouldNotRun(
-                "The phone stopped answering while typing. Check its cable or network."
+                tr("The phone stopped answering while typing. Check its cable or network.")
             ) from None
         finally:
             del self._acks[sequence]

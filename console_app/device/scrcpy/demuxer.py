@@ -4,6 +4,7 @@ import struct
 from collections.abc import Callable, Iterator
 
 from console_app.device.frames import Size
+from tapdeck_agents.language import tr
 
 #: Far above any key frame; a length beyond it means that the stream is out of step.
 _LARGEST_PACKET = 32 << 20
@@ -19,11 +20,11 @@ def demux(read: Callable[[int], bytes], major_version: int) -> Iterator[Size | b
     def exactly(count: int) -> bytes:
         data = read(count)
         if len(data) < count:
-            raise BrokenStream("the video stream ended")
+            raise BrokenStream(tr("the video stream ended"))
         return data
 
     if exactly(4) != b"h264":
-        raise BrokenStream("the phone could not start its H.264 encoder")
+        raise BrokenStream(tr("the phone could not start its H.264 encoder"))
     sessions = major_version >= 4
     config_flag = 1 << (62 if sessions else 63)
     if not sessions:
@@ -38,7 +39,7 @@ def demux(read: Callable[[int], bytes], major_version: int) -> Iterator[Size | b
             continue
         flags, length = struct.unpack(">QI", header)
         if not 0 < length <= _LARGEST_PACKET:
-            raise BrokenStream("the video stream is damaged")
+            raise BrokenStream(tr("the video stream is damaged"))
         if flags & config_flag:
             config = exactly(length)  # The decoder refuses it alone, so it rides with the next packet.
         else:

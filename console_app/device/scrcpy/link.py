@@ -13,6 +13,7 @@ from console_app.device.scrcpy.controller import Controller
 from console_app.device.scrcpy.server import Server
 from console_app.device.scrcpy.server_file import NoServer, ServerFile
 from console_app.device.scrcpy.stream import Stream
+from tapdeck_agents.language import tr
 
 _HEADER_SECONDS = 10
 
@@ -52,9 +53,12 @@ async def open_link(
         deadline = clock.now() + _HEADER_SECONDS
         while stream.size is None:
             if ended.done() or clock.now() > deadline:
-                reason = server.error or (ended.result() if ended.done() else "it sent no video")
+                reason = server.error or (ended.result() if ended.done() else tr("it sent no video"))
                 raise NoServer(
-                    f"The scrcpy server stopped: {reason}. Try a smaller video size for this phone."
+                    tr(
+                        "The scrcpy server stopped: {reason}. Try a smaller video size for this phone.",
+                        reason=reason,
+                    )
                 )
             await clock.sleep(0.01)
         yield Link(server, stream, controller, ended)

@@ -13,6 +13,7 @@ from console_app.device.adb import Adb
 from console_app.device.base import App
 from console_app.device.scrcpy.server_file import NoServer, ServerFile
 from console_app.errors import CouldNotRun
+from tapdeck_agents.language import tr
 
 _START_SECONDS = 15
 _DEVICE_NAME_BYTES = 64
@@ -53,7 +54,12 @@ class Server:
             if sockets := await self._adb.call(lambda device: _connect(device, f"scrcpy_{scid}")):
                 return sockets
             await self._clock.sleep(0.05)
-        raise NoServer(f"The scrcpy server did not start on the phone: {self.error or 'it gave no reason'}")
+        raise NoServer(
+            tr(
+                "The scrcpy server did not start on the phone: {reason}",
+                reason=self.error or tr("it gave no reason"),
+            )
+        )
 
     async def stop(self) -> None:
         if self._shell:
