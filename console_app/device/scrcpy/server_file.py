@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from console_app.config.files import write_whole
-from console_app.config.paths import home
-from console_app.errors import CouldNotRun
+from console_app.config.paths import home, resource
+from console_app.errors import BadInput, CouldNotRun
 
 RELEASES = {
     "4.1": "deacb991ed2509715160ffdc7907e47b4160eb30d1566217e9047fd5b8850cae",
@@ -23,6 +23,8 @@ RELEASES = {
     "3.3.1": "a0f70b20aa4998fbf658c94118cd6c8dab6abbb0647a3bdab344d70bc1ebcbb8",
 }
 NEWEST = "4.1"
+#: Among the resources. Only installers have it.
+BUNDLED_FOLDER = "scrcpy"
 
 _DOWNLOADS = "https://github.com/Genymobile/scrcpy/releases/download"
 _LARGEST = 16 << 20
@@ -46,7 +48,45 @@ def find_server() -> ServerFile:
     """Blocks, for seconds if it has to download."""
     if chosen := os.environ.get("SCRCPY_SERVER_PATH"):
         return _chosen(Path(chosen.strip('"')).expanduser())
-    return _installed() or _official()
+    return _installed() or bundled_server() or _kept(home()) or _fetched()
+
+
+def bundled_server() -> ServerFile | None:
+    """The one that an installer brought, if it still has its official hash."""
+    return _kept(resource(BUNDLED_FOLDER))
+
+
+def adopt_server(path: Path) -> ServerFile:
+    """Keep a copy of a file that the user picked, for `find_server`. Raises BadInput or CouldNotRun."""
+    data = _read(path)
+    if not data:
+        raise BadInput(f"{path} is empty or cannot be read. Check the path and its permissions.")
+    version = _known(data)
+    if not version:
+        raise BadInput(
+            f"{path} does not have the SHA-256 of an official scrcpy server that Tapdeck speaks "
+            f"({', '.join(RELEASES)}). Pick {file_name(NEWEST)}, from {_DOWNLOADS.rpartition('/')[0]}."
+        )
+    write_whole(home() / file_name(version), data)
+    return ServerFile(data, version)
+
+
+def download_server() -> ServerFile:
+    """The newest official release, checked by hash and not kept."""
+    site = (os.environ.get("TAPDECK_SCRCPY_MIRROR") or _DOWNLOADS).rstrip("/")
+    url = f"{site}/v{NEWEST}/{file_name(NEWEST)}"
+    try:
+        with urllib.request.urlopen(url, timeout=8) as response:
+            data = response.read(_LARGEST)
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        raise NoServer(f"The scrcpy server could not be downloaded from {url} ({error}).") from error
+    if _known(data) != NEWEST:
+        raise NoServer(f"The file at {url} does not have the official SHA-256, so it was not used.")
+    return ServerFile(data, NEWEST)
+
+
+def file_name(version: str) -> str:
+    return f"scrcpy-server-v{version}"
 
 
 def _chosen(path: Path) -> ServerFile:
@@ -73,25 +113,24 @@ def _installed() -> ServerFile | None:
     return None
 
 
-def _official() -> ServerFile:
-    name = f"scrcpy-server-v{NEWEST}"
-    kept = home() / name
-    if _known(data := _read(kept)) == NEWEST:
-        return ServerFile(data, NEWEST)
-    url = f"{(os.environ.get('TAPDECK_SCRCPY_MIRROR') or _DOWNLOADS).rstrip('/')}/v{NEWEST}/{name}"
-    fix = f"Install scrcpy, or save {name} as {kept}."
+def _kept(folder: Path) -> ServerFile | None:
+    for version in RELEASES:
+        if _known(data := _read(folder / file_name(version))) == version:
+            return ServerFile(data, version)
+    return None
+
+
+def _fetched() -> ServerFile:
+    kept = home() / file_name(NEWEST)
     try:
-        with urllib.request.urlopen(url, timeout=8) as response:
-            data = response.read(_LARGEST)
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        raise NoServer(f"The scrcpy server could not be downloaded from {url} ({error}). {fix}") from error
-    if _known(data) != NEWEST:
-        raise NoServer(f"The file at {url} does not have the official SHA-256, so it was not used. {fix}")
+        server = download_server()
+    except NoServer as error:
+        raise NoServer(f"{error} Install scrcpy, or save {kept.name} as {kept}.") from error
     try:
-        write_whole(kept, data)
+        write_whole(kept, server.data)
     except CouldNotRun as error:
         raise NoServer(str(error)) from error
-    return ServerFile(data, NEWEST)
+    return server
 
 
 def _read(path: Path) -> bytes:
@@ -109,7 +148,15 @@ def _known(data: bytes) -> str:
 
 def _version_of(program: str) -> str:
     try:
-        said = subprocess.run([program, "--version"], capture_output=True, timeout=5, check=False).stdout
+        said = subprocess.run(
+            [program, "--version"],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=5,
+            check=False,
+            # On Windows, a console would flash up over the window.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ).stdout
     except (OSError, subprocess.SubprocessError):
         return ""
     found = re.match(rb"scrcpy v?([\d.]+)", said)
