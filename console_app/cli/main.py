@@ -214,6 +214,14 @@ def parse(
     execute(lambda out: parse_replies(out, file, durations), as_json=False)
 
 
+@app.command()
+def selftest(as_json: Json = False) -> None:
+    """Check that this installation is whole. It uses no phone, network or data of yours."""
+    from console_app.cli.selftest import run_selftest
+
+    raise typer.Exit(run_selftest(as_json))
+
+
 @sessions_app.callback(invoke_without_command=True)
 def sessions(context: typer.Context, as_json: Json = False) -> None:
     context.obj = as_json

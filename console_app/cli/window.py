@@ -27,4 +27,14 @@ def open_window() -> None:
         run_window()
     except TapdeckError as error:
         Output(as_json=False).error(str(error))
+        _tell_without_console(str(error))
         raise typer.Exit(error.exit_code) from None
+
+
+def _tell_without_console(message: str) -> None:
+    """The windowed Windows program would otherwise vanish without a word. Qt may be what failed."""
+    if sys.platform == "win32" and sys.__stderr__ is None:
+        import ctypes
+
+        error_icon = 0x10
+        ctypes.windll.user32.MessageBoxW(None, message, "Tapdeck", error_icon)
