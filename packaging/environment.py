@@ -23,7 +23,7 @@ def create(folder: Path) -> Path:
     # As an address, because uv splits this option's value at spaces.
     pinned = ("--python", python, "--constraints", CONSTRAINTS.as_uri())
     try:
-        _uv("pip", "install", *pinned, "--reinstall-package", "tapdeck", ROOT, _FREEZER)
+        _uv("pip", "install", *pinned, "--no-compile-bytecode", "--reinstall-package=tapdeck", ROOT, _FREEZER)
     except subprocess.CalledProcessError:
         sys.exit(f"The pinned versions could not be installed. Did a dependency change? {_REPIN}")
     installed = [row["name"] for row in json.loads(_uv("pip", "list", "--python", python, "--format=json"))]

@@ -19,7 +19,17 @@ settings.register_profile("seeded", derandomize=True, max_examples=150, deadline
 settings.load_profile("seeded")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-OUTSIDE = ("API_BASE", "API_KEY", "MODEL_NAME", "TAPDECK_DIALECT", "ANDROID_SERIAL", "PASSWORD", "PASSWORD_2")
+OUTSIDE = (
+    "API_BASE",
+    "API_KEY",
+    "MODEL_NAME",
+    "TAPDECK_DIALECT",
+    "TAPDECK_SPACE",
+    "TAPDECK_SUBGOALS",
+    "ANDROID_SERIAL",
+    "PASSWORD",
+    "PASSWORD_2",
+)
 
 
 class MemoryKeyring(KeyringBackend):
@@ -60,7 +70,9 @@ def home(tmp_path, monkeypatch, adb):
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
     }.items():
         monkeypatch.setenv(name, value)
-    return folder
+    yield folder
+    log = folder / "tapdeck.log"
+    assert not log.exists(), f"An unexpected error was logged: {log.read_text(encoding='utf-8')}"
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from console_app.config.crash_log import log_unexpected
 from console_app.errors import BadInput, TapdeckError
 
 _STYLES = {
@@ -52,6 +53,10 @@ class Output:
             table.add_row(*map(_text, row))
         self._words.print(table, soft_wrap=False, width=None if self._words.is_terminal else 400)
 
+    def verbatim(self, text: str) -> None:
+        """A file's content on stdout, in UTF-8 whatever the console's encoding."""
+        typer.echo(text.encode(), nl=False)
+
     def result(self, data: Any) -> None:
         if self.as_json:
             # ASCII survives every console's encoding.
@@ -70,6 +75,12 @@ def execute(command: Callable[[Output], Coroutine[Any, Any, int]], as_json: bool
     except KeyboardInterrupt:
         output.result({"session": None, "status": "stopped", "message": "Stopped before anything was done."})
         code = 1
+    except BrokenPipeError:
+        code = 1  # Whoever was reading, such as `head`, has gone.
+    except Exception as error:
+        message, code = log_unexpected(error), 3
+        output.error(message)
+        output.result({"session": None, "status": "could_not_run", "message": message})
     raise typer.Exit(code)
 
 

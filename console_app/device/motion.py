@@ -9,6 +9,8 @@ from tapdeck_agents.elements import Box
 
 #: One flag for each cell of a frame's sketch.
 Cells = NDArray[np.bool_]
+Shades = NDArray[np.uint8]
+_FINE = (270, 600)
 
 #: Levels of 255. Compression and scaling stay below this; the scrim behind a dialog does not.
 _NOISE = 20
@@ -25,7 +27,8 @@ def changed_cells(one: Frame, other: Frame) -> Cells:
     if a.shape != b.shape:
         return np.ones(b.shape[:2], bool)
     alike = type(one) is type(other) and one.size == other.size
-    cells: Cells = np.abs(a - b).max(axis=2) > (_NOISE if alike else _NOISE_ACROSS)
+    over = np.abs(a - b) > (_NOISE if alike else _NOISE_ACROSS)
+    cells: Cells = over[:, :, 0] | over[:, :, 1] | over[:, :, 2]
     cells[: round(len(cells) * _STATUS_BAR * (1.8 if other.landscape else 1))] = False
     return cells
 
@@ -56,3 +59,19 @@ def is_black(frame: Frame) -> bool:
     pixels = np.asarray(frame.sketch)
     margin = len(pixels) // 12
     return int(pixels[margin:-margin].max()) < 6
+
+
+def fine_print(frame: Frame) -> Shades:
+    """A grey copy, fine enough to show a digit change, without the status bar."""
+    small = frame.scaled(_FINE[::-1] if frame.landscape else _FINE)
+    rows = np.frombuffer(small.data, np.uint8, small.stride * small.size[1]).reshape(-1, small.stride)
+    shades: Shades = rows[:, 1 : 4 * small.size[0] : 4].copy()  # Green is most of a pixel's brightness.
+    return shades[round(len(shades) * _STATUS_BAR * (1.8 if frame.landscape else 1)) :]
+
+
+def differs_at_all(one: Shades, other: Shades) -> bool:
+    """Of two fine prints. Only a cursor does not count."""
+    if one.shape != other.shape:
+        return True
+    _, columns = np.nonzero(np.abs(one.astype(np.int16) - other) > _NOISE_ACROSS)
+    return bool(len(columns) > 2 and np.ptp(columns) >= 2)

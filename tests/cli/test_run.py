@@ -82,8 +82,7 @@ def test_bad_input_and_missing_phones_have_their_exit_codes(arguments, code, wor
 )
 def test_a_model_from_the_environment(fast, monkeypatch, home, script, code, reason):
     with LoopbackEndpoint(*script) as endpoint:
-        for name, value in endpoint.env.items():
-            monkeypatch.setenv(name, value)
+        endpoint.set_env(monkeypatch)
         ran = tapdeck("run", "do it", "--auto", "--max-steps", 2, *PRACTICE)
     assert (ran.code, ran.json["reason"]) == (code, reason)
     assert endpoint.headers[0]["authorization"] == "Bearer sk-loopback-key"
@@ -117,3 +116,11 @@ def test_ctrl_c_stops_the_run_and_closes_the_log():
 def test_with_no_display_the_window_says_so():
     ran = tapdeck_process(DISPLAY="", WAYLAND_DISPLAY="", QT_QPA_PLATFORM="")
     assert (ran.code, "no display" in ran.err, "Traceback" in ran.err) == (3, True, False)
+
+
+def test_an_unexpected_error_is_a_message_and_a_log_file(home, monkeypatch):
+    monkeypatch.setattr("console_app.cli.running.load_settings", lambda: 1 / 0)
+    ran = tapdeck("run", NOTE, "--json")
+    assert (ran.code, str(home / "tapdeck.log") in ran.json["message"]) == (3, True)
+    assert "Traceback" not in ran.err
+    (home / "tapdeck.log").unlink()

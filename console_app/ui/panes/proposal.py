@@ -41,7 +41,7 @@ class ProposalCard(Card):
         self.undo = Button("Undo edit", draft.undo, key="U")
         self.words = named("Hint or answer", QLineEdit())
         self.words.returnPressed.connect(self._tell)
-        self.send = Button("", self._tell, kind="primary")
+        self.send = Button("Reject", self._tell, kind="primary")
         self.cancel = Button("Cancel", self.end_hint)
         self._deciding = surface("", column(self.editor, self.approve, row(self.reject, self.undo), gap=10))
         self._telling = surface("", column(self.words, row((self.send, 1), self.cancel), gap=10))
@@ -112,7 +112,9 @@ class ProposalCard(Card):
         if draft.edited and draft.action:
             risk = assess(draft.action, waiting.review.view, self._rules())
         paused = self._auto and not draft.edited and not step.repair
-        if step.problem:
+        if step.objection and not draft.edited:
+            self.notice.set(f"Over to you. {step.objection}")
+        elif step.problem:
             self.notice.set(
                 step.problem if step.reply is None else f"Unreadable: {short(step.problem, 300)}.", "bad"
             )
