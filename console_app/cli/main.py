@@ -74,6 +74,14 @@ def run(
     )
 
 
+@app.command()
+def selftest(as_json: Json = False) -> None:
+    """Check that this installation is whole. It uses no phone, network or data of yours."""
+    from console_app.cli.selftest import run_selftest
+
+    raise typer.Exit(run_selftest(as_json))
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
