@@ -5,6 +5,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 
+def not_judged(status: str) -> str:
+    """The outcome of a run that nobody has judged. It is a key, so it stays English."""
+    return f"{status}, not judged"
+
+
 @dataclass(frozen=True)
 class Recovery:
     recovery_id: int
@@ -45,7 +50,7 @@ class Account:
 
     @property
     def outcome(self) -> str:
-        return {True: "success", False: "failure", None: f"{self.status}, not judged"}[self.success]
+        return {True: "success", False: "failure", None: not_judged(self.status)}[self.success]
 
     def count_call(
         self, tokens_in: int | None, tokens_out: int | None, cost: float | None, currency: str

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -22,6 +22,8 @@ _RUN_COLUMNS = (
     "cost",
     "seconds",
 )
+#: From the name of a column or a figure, and its value, to what the table holds.
+Reword = Callable[[str, Any], Any]
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,10 @@ class Table:
     rows: list[list[str]]
 
     @classmethod
-    def of(cls, title: str, headings: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> "Table":
-        return cls(title, headings, [[_cell(row[name]) for name in headings] for row in rows])
+    def of(
+        cls, title: str, headings: Sequence[str], rows: Iterable[Mapping[str, Any]], reword: Reword
+    ) -> "Table":
+        return cls(title, headings, [[_cell(reword(name, row[name])) for name in headings] for row in rows])
 
     def csv(self) -> str:
         text = io.StringIO()
@@ -90,16 +94,19 @@ def compare(first: Sequence[Account], second: Sequence[Account]) -> list[dict[st
     return rows
 
 
-def tables(data: Mapping[str, Any]) -> list[Table]:
+def tables(data: Mapping[str, Any], reword: Reword = lambda _, value: value) -> list[Table]:
     sides = [data["summary"], *([data["against"]] if "against" in data else [])]
-    figures = [[name.replace("_", " "), *(_cell(side[name]) for side in sides)] for name in sides[0]]
+    figures = [
+        [reword("figure", name.replace("_", " ")), *(_cell(reword(name, side[name])) for side in sides)]
+        for name in sides[0]
+    ]
     found = [
         Table("summary", ("figure", "a", "b") if len(sides) > 1 else ("figure", "value"), figures),
-        Table.of("runs", _RUN_COLUMNS, data["runs"]),
-        Table.of("recoveries", ("task", *(f.name for f in fields(Recovery))), data["recoveries"]),
+        Table.of("runs", _RUN_COLUMNS, data["runs"], reword),
+        Table.of("recoveries", ("task", *(f.name for f in fields(Recovery))), data["recoveries"], reword),
     ]
     if rows := data.get("comparison"):
-        found.append(Table.of("comparison", list(rows[0]), rows))
+        found.append(Table.of("comparison", list(rows[0]), rows, reword))
     return found
 
 

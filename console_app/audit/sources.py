@@ -13,8 +13,9 @@ from console_app.audit.own import own_account
 from console_app.config.files import read_text
 from console_app.errors import BadInput
 from console_app.store.reader import Sessions
+from tapdeck_agents.language import later, tr
 
-_WANTED = "Give a file from `tapdeck sessions export`, or one of MobilePilot's traces."
+_WANTED = later("Give a file from `tapdeck sessions export`, or one of MobilePilot's traces.")
 
 
 async def accounts(sessions: Sessions, targets: Sequence[str], search: str | None = None) -> list[Account]:
@@ -30,7 +31,7 @@ async def accounts(sessions: Sessions, targets: Sequence[str], search: str | Non
                 p for p in path.rglob("*") if p.suffix.lower() == ".jsonl" and not p.name.startswith(".")
             )
             if not files:
-                raise BadInput(f"{path} holds no .jsonl file. {_WANTED}")
+                raise BadInput(tr("{path} holds no .jsonl file. {fix}", path=path, fix=tr(_WANTED)))
             for file in files:
                 found += await asyncio.to_thread(read_trace, file)
         elif path.exists() or not re.fullmatch(r"[0-9a-fA-F]{8}", target):
@@ -47,11 +48,18 @@ def read_trace(path: Path) -> list[Account]:
             event = _event(path, number, line.strip().lstrip("\ufeff"))
             runs.setdefault(str(event.get("session") or event.get("run_id") or ""), []).append(event)
     if not runs:
-        raise BadInput(f"{path} is empty. {_WANTED}")
+        raise BadInput(tr("{path} is empty. {fix}", path=path, fix=tr(_WANTED)))
     try:
         return [_account(path, events) for events in runs.values()]
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        raise BadInput(f"{path} has a missing or unexpected field ({error}). {_WANTED}") from None
+        raise BadInput(
+            tr(
+                "{path} has a missing or unexpected field ({error}). {fix}",
+                path=path,
+                error=error,
+                fix=tr(_WANTED),
+            )
+        ) from None
 
 
 def _event(path: Path, number: int, line: str) -> Event:
@@ -59,18 +67,24 @@ def _event(path: Path, number: int, line: str) -> Event:
         event = json.loads(line)
     except (ValueError, RecursionError):
         raise BadInput(
-            f"{path}, line {number}, is not JSON. If the run was cut off there, remove the line."
+            tr(
+                "{path}, line {line}, is not JSON. If the run was cut off there, remove the line.",
+                path=path,
+                line=number,
+            )
         ) from None
     if not isinstance(event, dict) or not isinstance(event.get("event"), str):
-        raise BadInput(f"{path}, line {number}, names no event. {_WANTED}")
+        raise BadInput(
+            tr("{path}, line {line}, names no event. {fix}", path=path, line=number, fix=tr(_WANTED))
+        )
     return event
 
 
 def _account(path: Path, events: list[Event]) -> Account:
     if events[0]["event"] == "session":
         if events[0]["format"] > VERSION:
-            raise BadInput(f"{path} was written by a newer Tapdeck. Update Tapdeck.")
+            raise BadInput(tr("{path} was written by a newer Tapdeck. Update Tapdeck.", path=path))
         return own_account(events)
     if not any(event["event"] in ("observation", "actor_decision", "execution") for event in events):
-        raise BadInput(f"{path} holds no run. {_WANTED}")
+        raise BadInput(tr("{path} holds no run. {fix}", path=path, fix=tr(_WANTED)))
     return mobilepilot_account(events, path.stem.partition("--")[0], path.name)

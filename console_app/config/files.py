@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from console_app.errors import BadInput, CouldNotRun
+from tapdeck_agents.language import tr
 
 
 def read_text(path: Path) -> str:
@@ -13,11 +14,15 @@ def read_text(path: Path) -> str:
 
     try:
         if path.exists() and not path.is_file():
-            raise BadInput(f"{path} is not an ordinary file. Check the path.")
+            raise BadInput(tr("{path} is not an ordinary file. Check the path.", path=path))
         data = path.read_bytes()
     except OSError as error:
         raise BadInput(
-            f"Cannot read {path} ({error.strerror}). Check the path and its permissions."
+            tr(
+                "Cannot read {path} ({error}). Check the path and its permissions.",
+                path=path,
+                error=error.strerror,
+            )
         ) from error
     # Accented UTF-8 is often valid GBK too, and a guess may then prefer that.
     if b"\0" not in data:
@@ -25,7 +30,7 @@ def read_text(path: Path) -> str:
             return data.decode("utf-8-sig")
     best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030"], threshold=1.0).best()
     if best is None:
-        raise BadInput(f"{path} is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.")
+        raise BadInput(tr("{path} is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.", path=path))
     return str(best)
 
 
@@ -45,7 +50,11 @@ def write_whole(path: Path, data: bytes, *, private: bool = True) -> None:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
         raise CouldNotRun(
-            f"Cannot write {path} ({error.strerror}). Check its folder and the free space."
+            tr(
+                "Cannot write {path} ({error}). Check its folder and the free space.",
+                path=path,
+                error=error.strerror,
+            )
         ) from error
 
 
@@ -66,8 +75,10 @@ def require_writable(path: Path) -> None:
     """So that a long run does not end with nowhere to put its result."""
     try:
         if path.is_dir():
-            raise BadInput(f"{path} is a folder. Give a file's name.")
+            raise BadInput(tr("{path} is a folder. Give a file's name.", path=path))
         path.parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path.parent).close()
     except OSError as error:
-        raise BadInput(f"Cannot write {path} ({error.strerror}). Choose another folder.") from error
+        raise BadInput(
+            tr("Cannot write {path} ({error}). Choose another folder.", path=path, error=error.strerror)
+        ) from error

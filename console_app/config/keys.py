@@ -5,6 +5,7 @@ import os
 
 from console_app.config.profiles import ENV, Profile
 from console_app.errors import BadInput, CouldNotRun
+from tapdeck_agents.language import tr
 
 _SERVICE = "Tapdeck"
 
@@ -15,8 +16,12 @@ def read_key(profile: Profile) -> str:
         key = os.environ.get(profile.key_variable, "").strip()
         if not key and profile.name != ENV:
             raise BadInput(
-                f"The profile “{profile.name}” takes its key from {profile.key_variable}, which is not set. "
-                "Set it before starting Tapdeck, or edit the profile."
+                tr(
+                    "The profile “{name}” takes its key from {variable}, which is not set. Set it before "
+                    "starting Tapdeck, or edit the profile.",
+                    name=profile.name,
+                    variable=profile.key_variable,
+                )
             )
         return key
     import keyring
@@ -27,7 +32,9 @@ def read_key(profile: Profile) -> str:
     except NoKeyringError:
         return ""
     except KeyringError as error:
-        raise CouldNotRun(f"The system keyring would not give the key ({error}). Unlock it.") from error
+        raise CouldNotRun(
+            tr("The system keyring would not give the key ({error}). Unlock it.", error=error)
+        ) from error
 
 
 def save_key(profile: Profile, key: str) -> None:
@@ -38,8 +45,10 @@ def save_key(profile: Profile, key: str) -> None:
         keyring.set_password(_SERVICE, _account(profile), key)
     except KeyringError as error:
         raise CouldNotRun(
-            "The key was not saved: this computer has no keyring, or it is locked. Put the key in an "
-            "environment variable, and give the profile that variable's name."
+            tr(
+                "The key was not saved: this computer has no keyring, or it is locked. Put the key in an "
+                "environment variable, and give the profile that variable's name."
+            )
         ) from error
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from console_app.errors import CouldNotRun
+from tapdeck_agents.language import tr
 
 
 def resource(name: str) -> Path:
@@ -23,7 +24,11 @@ def home() -> Path:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise CouldNotRun(
-            f"Cannot use {folder} as the data folder ({error.strerror}). "
-            "Set TAPDECK_HOME to a folder you can write to."
+            tr(
+                "Cannot use {folder} as the data folder ({error}). Set TAPDECK_HOME to a folder you can "
+                "write to.",
+                folder=folder,
+                error=error.strerror,
+            )
         ) from error
     return folder

@@ -5,8 +5,10 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator
 
+from console_app.config.faults import Fault, fault_words
 from console_app.errors import BadInput
 from tapdeck_agents.dialects import DIALECTS, SPACES
+from tapdeck_agents.language import later, tr
 
 LITERAL = "literal"
 ENV = "env"
@@ -68,7 +70,7 @@ class Profile(BaseModel):
     @classmethod
     def _not_built_in(cls, name: str) -> str:
         if name.casefold() in (LITERAL, ENV):
-            raise ValueError("is taken by a built-in agent; choose another")
+            raise Fault(later("{field} is taken by a built-in agent; choose another"))
         return name
 
     @field_validator("base_url")
@@ -76,23 +78,25 @@ class Profile(BaseModel):
     def _web_address(cls, url: str) -> str:
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError("must be an address such as https://api.openai.com/v1")
+            raise Fault(later("{field} must be an address such as https://api.openai.com/v1"))
         if parts.username or parts.password or parts.query:
-            raise ValueError("must hold no password or ?query, because addresses are saved and logged")
+            raise Fault(
+                later("{field} must hold no password or ?query, because addresses are saved and logged")
+            )
         return url.rstrip("/").removesuffix("/chat/completions")
 
     @field_validator("dialect")
     @classmethod
     def _known(cls, dialect: str) -> str:
         if dialect.lower() not in DIALECTS:
-            raise ValueError(f"must be one of {', '.join(DIALECTS)}")
+            raise Fault(later("{field} must be one of {choices}"), choices=", ".join(DIALECTS))
         return dialect.lower()
 
     @field_validator("space")
     @classmethod
     def _known_space(cls, space: str) -> str:
         if space and space.lower() not in SPACES:
-            raise ValueError(f"must be one of {', '.join(SPACES)}")
+            raise Fault(later("{field} must be one of {choices}"), choices=", ".join(SPACES))
         return space.lower()
 
     @field_validator("proxy")
@@ -102,23 +106,25 @@ class Profile(BaseModel):
         if proxy.lower() in ("", "none"):
             return proxy.lower()
         if parts.scheme not in ("http", "https", "socks5", "socks5h") or not parts.hostname:
-            raise ValueError("must be none, or an address such as http://127.0.0.1:7890")
+            raise Fault(later("{field} must be none, or an address such as http://127.0.0.1:7890"))
         if parts.username or parts.password:
-            raise ValueError("must hold no password, because it is saved; put such a proxy in HTTPS_PROXY")
+            raise Fault(
+                later("{field} must hold no password, because it is saved; put such a proxy in HTTPS_PROXY")
+            )
         return proxy
 
     @field_validator("extra_body")
     @classmethod
     def _only_extras(cls, body: dict[str, JsonValue]) -> dict[str, JsonValue]:
         if body.keys() & {"model", "messages"}:
-            raise ValueError("must not set model or messages")
+            raise Fault(later("{field} must not set model or messages"))
         return body
 
     @field_validator("key_variable")
     @classmethod
     def _a_name(cls, name: str) -> str:
         if name and not name.isidentifier():
-            raise ValueError("must be the name of an environment variable, not the key itself")
+            raise Fault(later("{field} must be the name of an environment variable, not the key itself"))
         return name
 
 
@@ -129,27 +135,23 @@ def env_is_set() -> bool:
 def env_profile() -> Profile:
     given = {field: os.environ[name] for field, name in _ENV_NAMES.items() if os.environ.get(name)}
     if missing := [_ENV_NAMES[field] for field in ("base_url", "model") if field not in given]:
+        needed = (
+            tr("{first} and {second}", first=missing[0], second=missing[1]) if missing[1:] else missing[0]
+        )
         raise BadInput(
-            f"The profile “env” needs {' and '.join(missing)} in the environment. Set and try again."
+            tr("The profile “env” needs {variables} in the environment. Set and try again.", variables=needed)
         )
     try:
         # Scripts that set these variables expect one request a step, so subgoals are off unless asked for.
         defaults = {"name": "unnamed", "key_variable": "API_KEY", "subgoals": False}
         profile = Profile.model_validate(defaults | given)
     except ValidationError as error:
-        raise BadInput(explain(error, _ENV_NAMES) + ".") from error
+        raise BadInput(tr("{fault}.", fault=explain(error, _ENV_NAMES))) from error
     return profile.model_copy(update={"name": ENV})
 
 
 def explain(error: ValidationError, names: dict[str, str] | None = None) -> str:
     """The first fault in plain words. The value is left out, since it may be a key in the wrong place."""
     fault = error.errors()[0]
-    place = ".".join(map(str, fault["loc"])) or "the whole file"
-    said = fault["msg"].removeprefix("Value error, ")
-    if fault["type"] == "extra_forbidden":
-        said = "is not a setting; check its spelling"
-    elif fault["type"] in ("missing", "string_too_short"):
-        said = "is needed"
-    elif fault["type"] in ("model_type", "dict_type"):
-        said = "should be an object in braces"
-    return f"{(names or {}).get(place, place)} {said.removeprefix('Input ').removeprefix('String ')}"
+    place = ".".join(map(str, fault["loc"])) or tr("the whole file")
+    return fault_words(fault, (names or {}).get(place, place))

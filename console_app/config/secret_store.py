@@ -3,6 +3,7 @@
 import os
 
 from console_app.errors import BadInput, CouldNotRun
+from tapdeck_agents.language import tr
 
 _SERVICE = "Tapdeck secrets"
 #: The system sets these. A flow that says ${USERNAME} does not mean the login on this computer.
@@ -22,8 +23,9 @@ def read_secret(name: str) -> str | None:
 
 
 def how_to_supply(name: str) -> str:
-    start = "Store" if name.upper() in _SYSTEM_NAMES else f"Set {name} in the environment, or store"
-    return f"{start} it with `tapdeck secrets set {name}`."
+    if name.upper() in _SYSTEM_NAMES:
+        return tr("Store it with `tapdeck secrets set {name}`.", name=name)
+    return tr("Set {name} in the environment, or store it with `tapdeck secrets set {name}`.", name=name)
 
 
 def save_secret(name: str, value: str) -> None:
@@ -34,7 +36,11 @@ def save_secret(name: str, value: str) -> None:
         keyring.set_password(_SERVICE, name, value)
     except KeyringError as error:
         raise CouldNotRun(
-            f"{name} was not saved: this computer has no keyring, or it is locked. Set it in the environment."
+            tr(
+                "{name} was not saved: this computer has no keyring, or it is locked. Set it in the "
+                "environment.",
+                name=name,
+            )
         ) from error
 
 
@@ -45,4 +51,6 @@ def forget_secret(name: str) -> None:
     try:
         keyring.delete_password(_SERVICE, name)
     except KeyringError as error:
-        raise BadInput(f"The keyring holds no secret called {name}. Check its spelling.") from error
+        raise BadInput(
+            tr("The keyring holds no secret called {name}. Check its spelling.", name=name)
+        ) from error

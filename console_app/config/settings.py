@@ -8,10 +8,12 @@ from typing import Any, Literal
 from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from console_app.config.faults import Fault
 from console_app.config.files import read_text, write_whole
 from console_app.config.paths import home, resource
 from console_app.config.profiles import Profile, explain
 from console_app.errors import BadInput, CouldNotRun
+from tapdeck_agents.language import later, tr
 
 VERSION = 1
 
@@ -81,7 +83,7 @@ class Settings(_Section):
     @classmethod
     def _distinct(cls, profiles: list[Profile]) -> list[Profile]:
         if len({profile.name.casefold() for profile in profiles}) < len(profiles):
-            raise ValueError("two profiles have the same name")
+            raise Fault(later("{field} two profiles have the same name"))
         return profiles
 
     def video(self, serial: str) -> Video:
@@ -95,19 +97,34 @@ def settings_path() -> Path:
 def load_settings() -> Settings:
     path = settings_path()
     text = read_text(path) if path.exists() else ""
-    fix = "Correct the file, or move it away to start afresh."
+    fix = tr("Correct the file, or move it away to start afresh.")
     try:
         data = json.loads(text) if text.strip() else {}
     except json.JSONDecodeError as error:
-        raise BadInput(f"{path}, line {error.lineno}, is not valid JSON: {error.msg}. {fix}") from error
+        raise BadInput(
+            tr(
+                "{path}, line {line}, is not valid JSON: {error}. {fix}",
+                path=path,
+                line=error.lineno,
+                error=error.msg,
+                fix=fix,
+            )
+        ) from error
     except (RecursionError, ValueError) as error:
-        raise BadInput(f"{path} is nested too deeply or holds a number that is too long. {fix}") from error
+        raise BadInput(
+            tr("{path} is nested too deeply or holds a number that is too long. {fix}", path=path, fix=fix)
+        ) from error
     if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > VERSION:
-        raise BadInput(f"{path} was written by a newer Tapdeck. Update Tapdeck, or set another TAPDECK_HOME.")
+        raise BadInput(
+            tr(
+                "{path} was written by a newer Tapdeck. Update Tapdeck, or set another TAPDECK_HOME.",
+                path=path,
+            )
+        )
     try:
         return Settings.model_validate(data)
     except ValidationError as error:
-        raise BadInput(f"{path}: {explain(error)}. {fix}") from error
+        raise BadInput(tr("{path}: {fault}. {fix}", path=path, fault=explain(error), fix=fix)) from error
 
 
 def update_settings(**changes: Any) -> Settings:
@@ -118,7 +135,9 @@ def update_settings(**changes: Any) -> Settings:
             settings = Settings.model_validate({**dict(load_settings()), **changes})
             write_whole(path, settings.model_dump_json(indent=2).encode() + b"\n")
     except ValidationError as error:
-        raise BadInput(f"The settings were not saved: {explain(error)}.") from error
+        raise BadInput(tr("The settings were not saved: {fault}.", fault=explain(error))) from error
     except OSError as error:
-        raise CouldNotRun(f"Cannot save {path} ({error}). Check its folder and the free space.") from error
+        raise CouldNotRun(
+            tr("Cannot save {path} ({error}). Check its folder and the free space.", path=path, error=error)
+        ) from error
     return settings

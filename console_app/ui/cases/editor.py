@@ -18,13 +18,15 @@ from console_app.ui.look.icons import icon
 from console_app.ui.look.layout import STRETCH, column, named, row, surface
 from console_app.ui.look.text import Notice
 from console_app.ui.look.theme import fixed_font
+from tapdeck_agents.language import tr
 
 _ICONS = {
-    "Tap": "gesture-tap",
-    "Type": "keyboard-outline",
-    "Scroll": "swap-vertical",
-    "Swipe": "gesture-swipe",
-    "Launch": "rocket-launch-outline",
+    "tapOn": "gesture-tap",
+    "inputText": "keyboard-outline",
+    "scroll": "swap-vertical",
+    "scrollUntilVisible": "swap-vertical",
+    "swipe": "gesture-swipe",
+    "launchApp": "rocket-launch-outline",
 }
 
 
@@ -37,24 +39,24 @@ class Editor(QWidget):
         self._showing = False
         #: The step in the text box. None is the header.
         self._open: int | None = None
-        self.steps = named("Steps of the case", QListWidget())
+        self.steps = named(tr("Steps of the case"), QListWidget())
         self.steps.setSelectionMode(QListWidget.SelectionMode.ContiguousSelection)
         self.steps.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.add = Button("Add step", lambda: self.insert("- tapOn: Text on the screen"), icon="plus")
+        self.add = Button(tr("Add step"), lambda: self.insert("- tapOn: Text on the screen"), icon="plus")
         self.add_check = add_check
-        self.up = _tool("Move up (Alt+Up)", "arrow-up", lambda: self.shift(-1))
-        self.down = _tool("Move down (Alt+Down)", "arrow-down", lambda: self.shift(1))
-        self.remove = _tool("Remove the chosen steps (Delete)", "trash-can-outline", self._remove)
-        self.undo = _tool("Undo (Ctrl+Z)", "undo", self._undo)
+        self.up = _tool(tr("Move up (Alt+Up)"), "arrow-up", lambda: self.shift(-1))
+        self.down = _tool(tr("Move down (Alt+Down)"), "arrow-down", lambda: self.shift(1))
+        self.remove = _tool(tr("Remove the chosen steps (Delete)"), "trash-can-outline", self._remove)
+        self.undo = _tool(tr("Undo (Ctrl+Z)"), "undo", self._undo)
         bar = row(self.add, add_check, STRETCH, self.up, self.down, self.remove, self.undo, gap=4)
         self.setLayout(column(bar, (self.steps, 1)))
 
-        self.text = named("The step as YAML", QPlainTextEdit(tabChangesFocus=True))
+        self.text = named(tr("The step as YAML"), QPlainTextEdit(tabChangesFocus=True))
         self.text.setFont(fixed_font())
         self.text.setMinimumHeight(96)
         self.notice = Notice()
-        self.variable = Button("Make the value a variable…", self._ask_variable, icon="variable")
+        self.variable = Button(tr("Make the value a variable…"), self._ask_variable, icon="variable")
         #: Goes in the pane beside the list.
         self.detail = surface("", column((self.text, 1), self.notice, self.variable))
         self._typing = QTimer(self, singleShot=True, interval=300)
@@ -166,7 +168,7 @@ class Editor(QWidget):
             )
         problems = document.within(number, document.flow.problems)
         said = (
-            f"Line {p.line}: {p.cause}. {p.suggestion}"
+            tr("Line {line}: {cause}. {suggestion}", line=p.line, cause=p.cause, suggestion=p.suggestion)
             for p in problems or document.within(number, document.notes)
         )
         self.notice.set("\n".join(said), "bad" if problems else "edited")
@@ -185,26 +187,30 @@ def _fill(item: QListWidgetItem, document: Document, number: int | None) -> None
     words = (
         command_words(command.name, command.args, document.flow.app)
         if command
-        else "A step that cannot be read"
+        else tr("A step that cannot be read")
     )
     if number is not None and (
         remark := re.search(r"^- \w+: +# *(.+)", document.outline.steps[number], re.MULTILINE)
     ):
         words += f" · {remark[1]}"
-    item.setText(f"Header · {document.flow.app or 'no app'}" if number is None else f"{number + 1}   {words}")
+    item.setText(
+        tr("Header · {app}", app=document.flow.app or tr("no app"))
+        if number is None
+        else f"{number + 1}   {words}"
+    )
     item.setData(Qt.ItemDataRole.UserRole, number)
     if document.within(number, document.flow.problems):
         item.setIcon(icon("alert-circle-outline", "bad"))
     elif command and command.name in CHECKS:
         item.setIcon(icon("check-circle-outline", "good"))
     else:
-        item.setIcon(
-            icon(
-                _ICONS.get(words.partition(" ")[0], "chevron-right") if command else "file-outline", "neutral"
-            )
-        )
+        item.setIcon(icon(_icon_name(command.name) if command else "file-outline", "neutral"))
     if number is None:
         item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDragEnabled)
+
+
+def _icon_name(command: str) -> str:
+    return _ICONS.get("inputText" if command.startswith("inputRandom") else command, "chevron-right")
 
 
 def _tool(name: str, picture: str, act: Callable[[], None]) -> Button:

@@ -9,6 +9,7 @@ from console_app.store.reader import Sessions
 from console_app.store.wording import session_state, started
 from console_app.ui.look.icons import TONE_ICONS, icon
 from console_app.ui.look.text import tooltip
+from tapdeck_agents.language import tr
 
 _MOST = 100
 
@@ -20,7 +21,7 @@ class History(QListWidget):
     def __init__(self, sessions: Sessions) -> None:
         super().__init__()
         self._sessions = sessions
-        self.setAccessibleName("History")
+        self.setAccessibleName(tr("History"))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemActivated.connect(lambda item: self.opened.emit(item.data(Qt.ItemDataRole.UserRole)))
 
@@ -36,4 +37,6 @@ class History(QListWidget):
             item.setData(Qt.ItemDataRole.UserRole, session.id)
             item.setToolTip(tooltip(session.message))
         if not runs:
-            QListWidgetItem("It has not run on this computer yet.", self).setFlags(Qt.ItemFlag.NoItemFlags)
+            QListWidgetItem(tr("It has not run on this computer yet."), self).setFlags(
+                Qt.ItemFlag.NoItemFlags
+            )

@@ -17,18 +17,19 @@ from console_app.store.records import usage
 from console_app.ui.cases.shelf import Entry
 from console_app.ui.dialogs.questions import choose_file
 from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.language import tr
 
 
 async def save_report(parent: QWidget, entries: list[Entry], sessions: Sessions, tasks: Tasks) -> None:
     verdicts = [await _verdict(entry, sessions) for entry in entries]
     if not any(verdict.attempts for verdict in verdicts):
-        raise BadInput("None of these cases has run yet. Run them first.")
-    kinds = "Report with pictures (*.html);;JUnit XML (*.xml)"
-    if path := await choose_file(parent, "Save a report", Path.home() / "report.html", kinds, save=True):
+        raise BadInput(tr("None of these cases has run yet. Run them first."))
+    kinds = tr("Report with pictures (*.html);;JUnit XML (*.xml)")
+    if path := await choose_file(parent, tr("Save a report"), Path.home() / "report.html", kinds, save=True):
         path = path if path.suffix else path.with_suffix(".html")
         data = junit(verdicts) if path.suffix.lower() == ".xml" else await html_report(verdicts, sessions)
         await asyncio.to_thread(write_whole, path, data, private=False)
-        tasks.told.emit(f"Saved {path}.")
+        tasks.told.emit(tr("Saved {path}.", path=path))
 
 
 async def _verdict(entry: Entry, sessions: Sessions) -> Verdict:

@@ -20,6 +20,7 @@ from console_app.ui.panes.cards import Sequels
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.replays import Replays
 from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.language import tr
 
 
 def make_sequels(
@@ -49,7 +50,7 @@ def make_sequels(
         show_case(wish.path)
         if wish.trial:
             replays.cases([wish.path])
-        tasks.told.emit(" ".join([f"Saved {wish.path}.", *case.warnings]))
+        tasks.told.emit(" ".join([tr("Saved {path}.", path=wish.path), *case.warnings]))
 
     async def repair(session: SessionRecord) -> None:
         repairs = await plan_repairs(sessions, session.id)
@@ -57,11 +58,13 @@ def make_sequels(
         lines = [
             (line, tokens.get(line[:1], "text")) for r in repairs for line in (str(r.file.path), *r.diff)
         ]
-        about = "Accept this only if the app was meant to change. The rest of the file stays as it is."
-        if await accepted(ListingDialog(window, "Repair the case", about, lines, "Accept the repair"), None):
+        about = tr("Accept this only if the app was meant to change. The rest of the file stays as it is.")
+        if await accepted(
+            ListingDialog(window, tr("Repair the case"), about, lines, tr("Accept the repair")), None
+        ):
             for one in repairs:
                 await asyncio.to_thread(one.apply)
-            tasks.told.emit(f"Repaired {', '.join(one.file.path.name for one in repairs)}.")
+            tasks.told.emit(tr("Repaired {files}.", files=", ".join(one.file.path.name for one in repairs)))
 
     async def judge(session: SessionRecord, verdict: str) -> None:
         session.verdict = (await sessions.judge(session.id, verdict)).verdict
@@ -69,7 +72,7 @@ def make_sequels(
     def phone_log(session: SessionRecord) -> None:
         lines = [*((f"{crash}\n", "bad") for crash in session.crashes), (session.phone_log, "text")]
         ListingDialog(
-            window, "The phone's log", "Its last lines from this run, with secrets as names.", lines
+            window, tr("The phone's log"), tr("Its last lines from this run, with secrets as names."), lines
         ).show()
 
     return Sequels(

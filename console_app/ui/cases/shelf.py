@@ -12,11 +12,12 @@ from console_app.cases.flow.library import Library
 from console_app.cases.flow.model import Flow
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord
-from console_app.store.wording import State, counted, session_state
+from console_app.store.wording import State, session_state
 from console_app.ui.look.icons import TONE_ICONS, icon
 from console_app.ui.look.layout import column, named
 from console_app.ui.look.text import tooltip
 from tapdeck_agents.describe import short
+from tapdeck_agents.language import tr, tr_count
 
 #: Someone who picks their home folder should not wait for all of it.
 _MOST = 1000
@@ -33,14 +34,14 @@ class Entry:
     @property
     def state(self) -> State:
         if self.flow.problems:
-            return State("bad", counted(len(self.flow.problems), "problem"))
+            return State("bad", tr_count(len(self.flow.problems), "{n} problem", "{n} problems"))
         if self.part:
-            return State("neutral", "Sub-flow")
-        tone, words = session_state(self.last) if self.last else State("waiting", "Never run")
+            return State("neutral", tr("Sub-flow"))
+        tone, words = session_state(self.last) if self.last else State("waiting", tr("Never run"))
         return (
             State(tone, words)
             if self.has_check
-            else State("bad" if tone == "bad" else "edited", f"{words} · no check")
+            else State("bad" if tone == "bad" else "edited", tr("{state} · no check", state=words))
         )
 
 
@@ -51,8 +52,8 @@ class Shelf(QWidget):
         super().__init__()
         self._sessions = sessions
         self.entries: list[Entry] = []
-        self.search = named("Filter", QLineEdit(placeholderText="Filter by name or tag"))
-        self.list = named("Cases", QListWidget())
+        self.search = named(tr("Filter"), QLineEdit(placeholderText=tr("Filter by name or tag")))
+        self.list = named(tr("Cases"), QListWidget())
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(self.search, (self.list, 1)))
         self.search.textChanged.connect(self._filter)

@@ -32,6 +32,7 @@ from console_app.ui.state.picking import Receiver
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.replays import Replays
 from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.language import tr
 
 
 @dataclass(frozen=True)
@@ -62,29 +63,36 @@ class CasesView(QStackedWidget):
 
         def folder_button(kind: str = "") -> Button:
             return Button(
-                "Open a folder…", lambda: tasks.start(self._choose_folder()), icon="folder-outline", kind=kind
+                tr("Open a folder…"),
+                lambda: tasks.start(self._choose_folder()),
+                icon="folder-outline",
+                kind=kind,
             )
 
-        self.empty = EmptyState(Button("Record by hand", elsewhere.record, kind="primary"), folder_button())
+        self.empty = EmptyState(
+            Button(tr("Record by hand"), elsewhere.record, kind="primary"), folder_button()
+        )
         self.folder, self.shelf = folder_button("quiet"), Shelf(sessions)
         self.run_all = Button(
-            "Run all", lambda: self._run([e.flow.path for e in self.shelf.cases]), icon="play"
+            tr("Run all"), lambda: self._run([e.flow.path for e in self.shelf.cases]), icon="play"
         )
         self.report = Button(
-            "Report…", lambda: tasks.start(save_report(self, self.shelf.cases, sessions, tasks))
+            tr("Report…"), lambda: tasks.start(save_report(self, self.shelf.cases, sessions, tasks))
         )
         left = column(row(self.folder, STRETCH), (self.shelf, 1), row(self.run_all, self.report), margins=16)
 
-        self.editor = Editor(Button("Add check", lambda: elsewhere.pick(self._add_check), icon="crosshairs"))
-        self.title, self.warning = Label(size=17, bold=True, wrap=True), Notice()
-        self.save = Button("Save", lambda: tasks.start(self.save_all()), icon="content-save-outline")
-        self.run = Button("Run", self._run_current, kind="primary", icon="play")
-        self.step_through = Button(
-            "Step through", lambda: self._run_current(stepwise=True), icon="debug-step-over"
+        self.editor = Editor(
+            Button(tr("Add check"), lambda: elsewhere.pick(self._add_check), icon="crosshairs")
         )
-        self.run_from = Button("Run from here", self._run_from_here)
+        self.title, self.warning = Label(size=17, bold=True, wrap=True), Notice()
+        self.save = Button(tr("Save"), lambda: tasks.start(self.save_all()), icon="content-save-outline")
+        self.run = Button(tr("Run", "verb"), self._run_current, kind="primary", icon="play")
+        self.step_through = Button(
+            tr("Step through"), lambda: self._run_current(stepwise=True), icon="debug-step-over"
+        )
+        self.run_from = Button(tr("Run from here"), self._run_from_here)
         self.variables = named(
-            "Variables", QLineEdit(placeholderText="Values for this run: NAME=value; OTHER=value")
+            tr("Variables"), QLineEdit(placeholderText=tr("Values for this run: NAME=value; OTHER=value"))
         )
         buttons = row((self.run, 1), self.step_through, self.run_from)
         middle = column(
@@ -99,10 +107,10 @@ class CasesView(QStackedWidget):
 
         self.history = History(sessions)
         right = column(
-            heading("The chosen step"),
+            heading(tr("The chosen step")),
             (self.editor.detail, 1),
             8,
-            heading("History"),
+            heading(tr("History")),
             (self.history, 1),
             margins=16,
         )
@@ -143,9 +151,9 @@ class CasesView(QStackedWidget):
 
     async def save_all(self) -> bool:
         for document in self.unsaved:
-            question = f"Replace {document.file.path.name}?"
-            detail = "Another program has changed it since you began to edit it here."
-            if document.file.changed_elsewhere and not await confirm(self, question, detail, "Replace"):
+            question = tr("Replace {name}?", name=document.file.path.name)
+            detail = tr("Another program has changed it since you began to edit it here.")
+            if document.file.changed_elsewhere and not await confirm(self, question, detail, tr("Replace")):
                 return False
             document.save(overwrite=True)
         self._show_state()
@@ -156,16 +164,18 @@ class CasesView(QStackedWidget):
         folder = self._preferences.settings.case_folder
         path = await self.shelf.load(Path(folder), self._current) if folder else None
         self.folder.set_text(Path(folder).name or folder)
-        body = "Record one by hand, save a session as a case, or open a folder of Maestro flows."
+        body = tr("Record one by hand, save a session as a case, or open a folder of Maestro flows.")
         self.empty.set(
-            "playlist-check", f"No cases in {Path(folder).name}" if folder else "No cases yet", body
+            "playlist-check",
+            tr("No cases in {folder}", folder=Path(folder).name) if folder else tr("No cases yet"),
+            body,
         )
         self.setCurrentWidget(self.panes if path else self.empty)
         if path:
             self._open(path)
 
     async def _choose_folder(self) -> None:
-        if folder := await choose_file(self, "Open a folder of cases", self._preferences.case_folder, ""):
+        if folder := await choose_file(self, tr("Open a folder of cases"), self._preferences.case_folder, ""):
             self._preferences.choose(case_folder=str(folder.resolve()))
             self.reload()
 
@@ -195,20 +205,26 @@ class CasesView(QStackedWidget):
 
     def _show_state(self) -> None:
         if document := self.editor.document:
-            problems = document.flow.problems
-            self.title.set(document.flow.title + (" (not saved)" if document.dirty else ""))
+            title, problems = document.flow.title, document.flow.problems
+            self.title.set(tr("{title} (not saved)", title=title) if document.dirty else title)
             self.save.setEnabled(document.dirty)
             for button in (self.run, self.step_through, self.run_from):
                 button.setEnabled(not problems)
             if problems:
                 self.warning.set(
-                    f"Line {problems[0].line}: {problems[0].cause}. {problems[0].suggestion}", "bad"
+                    tr(
+                        "Line {line}: {cause}. {suggestion}",
+                        line=problems[0].line,
+                        cause=problems[0].cause,
+                        suggestion=problems[0].suggestion,
+                    ),
+                    "bad",
                 )
             else:
                 self.warning.set(
                     ""
                     if document.has_check
-                    else "This case has no check, so it passes whatever the app shows."
+                    else tr("This case has no check, so it passes whatever the app shows.")
                 )
 
     def _run_from_here(self) -> None:
@@ -226,7 +242,7 @@ class CasesView(QStackedWidget):
                     [part.strip() for part in self.variables.text().split(";") if part.strip()]
                 )
             except BadInput:
-                raise BadInput("Write the values as NAME=value, with ; between them.") from None
+                raise BadInput(tr("Write the values as NAME=value, with ; between them.")) from None
             if paths and await self.save_all():
                 self._replays.cases(paths, start=start, stepwise=stepwise)
 

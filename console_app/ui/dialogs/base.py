@@ -7,16 +7,18 @@ from console_app.errors import TapdeckError
 from console_app.ui.look.button import Button
 from console_app.ui.look.layout import STRETCH, Item, column, row
 from console_app.ui.look.text import Label, Notice
+from tapdeck_agents.language import tr
 
 
 class Dialog(QDialog):
-    def __init__(self, parent: QWidget, title: str, verb: str = "Save") -> None:
+    def __init__(self, parent: QWidget, title: str, verb: str = "") -> None:
+        """With no `verb`, the main button says Save."""
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.notice = Notice()
-        self.ok = Button(verb, self.submit, kind="primary")
-        self.cancel = Button("Cancel", self.reject)
+        self.ok = Button(verb or tr("Save"), self.submit, kind="primary")
+        self.cancel = Button(tr("Cancel"), self.reject)
         self.ok.setMinimumWidth(88)
         self.ok.setDefault(True)
 

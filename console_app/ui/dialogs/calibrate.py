@@ -16,6 +16,7 @@ from console_app.ui.look.text import Label
 from console_app.ui.state.tasks import Tasks
 from tapdeck_agents.calibration import SHOTS, Shot
 from tapdeck_agents.dialects import DIALECTS
+from tapdeck_agents.language import tr
 
 _LONGEST = 340
 
@@ -25,16 +26,18 @@ class CalibrateDialog(Dialog):
     chosen = Signal(str)
 
     def __init__(self, parent: QWidget, profile: Profile, key: str, tasks: Tasks) -> None:
-        super().__init__(parent, "Calibrate", "Use this space")
+        super().__init__(parent, tr("Calibrate"), tr("Use this space"))
         self._space = ""
         self._shots: list[Shot] = []
         self.pictures, self.captions = [Label() for _ in range(SHOTS)], [Label(size=12) for _ in range(SHOTS)]
         cells = [column(p, c, gap=4) for p, c in zip(self.pictures, self.captions, strict=True)]
         self.fill(
-            row(*cells[:2], column(*cells[2:]), STRETCH, gap=16), STRETCH, Label(LEGEND, "neutral", wrap=True)
+            row(*cells[:2], column(*cells[2:]), STRETCH, gap=16),
+            STRETCH,
+            Label(tr(LEGEND), "neutral", wrap=True),
         )
         self.ok.setEnabled(False)
-        self.cancel.set_text("Close")
+        self.cancel.set_text(tr("Close"))
         self.setMinimumSize(760, 580)
         work = tasks.start(self._calibrate(profile, key))
         self.finished.connect(lambda: work.cancel())
@@ -43,7 +46,9 @@ class CalibrateDialog(Dialog):
         self.chosen.emit(self._space)
 
     async def _calibrate(self, profile: Profile, key: str) -> None:
-        self.notice.set(f"Asking {profile.model} to point at {SHOTS} buttons…", "hand")
+        self.notice.set(
+            tr("Asking {model} to point at {count} buttons…", model=profile.model, count=SHOTS), "hand"
+        )
         try:
             found = await calibrate_profile(profile, key, self._add)
         except TapdeckError as error:
@@ -71,5 +76,5 @@ class CalibrateDialog(Dialog):
         )
         pixmap.setDevicePixelRatio(ratio)
         self.pictures[number].setPixmap(pixmap)
-        said = "{:g}, {:g}".format(*shot.numbers) if shot.numbers else "no point"
-        self.captions[number].setText(f"{shot.label}: {said}")
+        said = "{:g}, {:g}".format(*shot.numbers) if shot.numbers else tr("no point")
+        self.captions[number].setText(tr("{name}: {value}", name=shot.label, value=said))

@@ -19,6 +19,7 @@ from console_app.ui.look.layout import STRETCH, row
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.language import tr
 
 
 class ConnectDialog(Dialog):
@@ -31,7 +32,7 @@ class ConnectDialog(Dialog):
         clock: Clock,
         open_doctor: Callable[[], None],
     ) -> None:
-        super().__init__(parent, "Connect a phone")
+        super().__init__(parent, tr("Connect a phone"))
         self._phones = phones
         self._preferences = preferences
         self._tasks = tasks
@@ -39,7 +40,9 @@ class ConnectDialog(Dialog):
         self._work: asyncio.Task[None] | None = None
         #: A phone that is paired, and waits for its port to be typed.
         self._paired: pairing.Paired | None = None
-        self.ways = Choice(("USB", "Address", "Pairing code", "QR code", "adb server"), boxed=True)
+        self.ways = Choice(
+            ("USB", tr("Address"), tr("Pairing code"), tr("QR code"), tr("adb server")), boxed=True
+        )
         self.usb, self.by_code, self.by_qr = UsbPage(), CodePage(), QrPage()
         self.by_address = AddressPage(lambda serial: self._start(lambda: self._forget(serial)))
         self.server = ServerPage(preferences.settings.adb_server)
@@ -54,8 +57,8 @@ class ConnectDialog(Dialog):
         self._stack = QStackedWidget()
         for page in self._pages:
             self._stack.addWidget(page)
-        self.doctor = Button("Check the setup…", open_doctor, icon="stethoscope")
-        self.cancel.set_text("Close")
+        self.doctor = Button(tr("Check the setup…"), open_doctor, icon="stethoscope")
+        self.cancel.set_text(tr("Close"))
         self.fill(row(self.ways, STRETCH), 4, (self._stack, 1), beside=self.doctor)
         for button in (self.doctor, self.cancel, self.by_address.forget):
             button.setAutoDefault(True)  # So that Enter presses the button that has the focus.
@@ -75,7 +78,7 @@ class ConnectDialog(Dialog):
         page = self._pages[number]
         self.ways.set_current(number)
         self._stack.setCurrentWidget(page)
-        self.ok.set_text(page.verb)
+        self.ok.set_text(tr(page.verb))
         self.notice.set("")
         self._show_phones()
         # Arrow keys must be free to pass through the ways, but after a click, typing should just work.
@@ -121,11 +124,11 @@ class ConnectDialog(Dialog):
         typed, server = self.by_address.wanted(), self._phones.server()
         known = self._preferences.settings.known_phones
         if remembered := next((phone for phone in known if phone.serial == typed), None):
-            self.notice.set(f"Connecting to {typed}…", "hand")
+            self.notice.set(tr("Connecting to {address}…", address=typed), "hand")
             await self._keep(await wireless.reconnect(server, remembered, self._clock))
             return
         address = read_address(typed)
-        self.notice.set(f"Connecting to {address}…", "hand")
+        self.notice.set(tr("Connecting to {address}…", address=address), "hand")
         await self._keep(await wireless.dial(server, address, self._clock))
 
     async def _pair_by_code(self) -> None:
@@ -138,14 +141,14 @@ class ConnectDialog(Dialog):
         invitation = await pairing.invite(server)
         self.by_qr.code.set(await asyncio.to_thread(invitation.modules))
         self.by_qr.advice.show()
-        self.notice.set("Waiting for the phone to scan the code…", "hand")
+        self.notice.set(tr("Waiting for the phone to scan the code…"), "hand")
         await self._pair(await pairing.await_scan(server, invitation, self._clock), invitation.password)
 
     async def _pair(self, address: Address, code: str) -> None:
         server = self._phones.server()
-        self.notice.set(f"Pairing with {address}…", "hand")
+        self.notice.set(tr("Pairing with {address}…", address=address), "hand")
         self._paired = await pairing.pair(server, address, code)
-        self.notice.set("The phone is paired. Connecting to it…", "hand")
+        self.notice.set(tr("The phone is paired. Connecting to it…"), "hand")
         try:
             await self._keep(
                 await pairing.connect_paired(server, self._paired, self._clock), self._paired.guid
@@ -169,7 +172,9 @@ class ConnectDialog(Dialog):
 
     def _use(self, phone: Listing) -> None:
         if self._phones.in_use():
-            self._tasks.told.emit(f"{phone.name} is connected. Choose it when this run has ended.")
+            self._tasks.told.emit(
+                tr("{name} is connected. Choose it when this run has ended.", name=phone.name)
+            )
         elif phone.serial != self._phones.serial or self._phones.problem:
             self._phones.pick(phone.serial)
         self._work = None
@@ -177,21 +182,21 @@ class ConnectDialog(Dialog):
 
     async def _forget(self, serial: str) -> None:
         if self._phones.in_use() and serial == self._phones.serial:
-            raise CouldNotRun("A run has that phone. Stop it, and then disconnect.")
+            raise CouldNotRun(tr("A run has that phone. Stop it, and then disconnect."))
         await wireless.disconnect(self._phones.server(), serial)
         await self._phones.reread()
         self._phones.leave(serial)
-        self.notice.set(f"{serial} is disconnected and forgotten.", "hand")
+        self.notice.set(tr("{serial} is disconnected and forgotten.", serial=serial), "hand")
 
     async def _set_server(self) -> None:
         if self._phones.in_use():
-            raise CouldNotRun("A run has the phone. Stop it, and then change the server.")
+            raise CouldNotRun(tr("A run has the phone. Stop it, and then change the server."))
         typed = self.server.address.text().strip()
         address = str(read_server_address(typed)) if typed else ""
         if address and not self.server.overruled:
-            self.notice.set(f"Asking the adb server at {address}…", "hand")
+            self.notice.set(tr("Asking the adb server at {address}…", address=address), "hand")
             await self._phones.server(address).phones()
         self._preferences.save(adb_server=address)
         self.server.address.setText(address)
         self._phones.follow_server()
-        self.notice.set("The address is saved. The server's phones are in the phone menu.", "hand")
+        self.notice.set(tr("The address is saved. The server's phones are in the phone menu."), "hand")

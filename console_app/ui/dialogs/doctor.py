@@ -22,13 +22,14 @@ from console_app.ui.look.text import Badge, Label
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.runs import Runs
 from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.language import tr
 
 _ICONS = {"warning": "alert-outline"}
 
 
 class DoctorDialog(Dialog):
     def __init__(self, parent: QWidget, phones: Phones, runs: Runs, tasks: Tasks, clock: Clock) -> None:
-        super().__init__(parent, "Check the setup", "Check again")
+        super().__init__(parent, tr("Check the setup"), tr("Check again"))
         self._phones = phones
         self._runs = runs
         self._tasks = tasks
@@ -37,11 +38,11 @@ class DoctorDialog(Dialog):
         self._adopting: asyncio.Task[None] | None = None
         self.findings: list[Finding] = []
         self.summary = Label(size=15, bold=True, wrap=True)
-        self.area = named("Findings", scrolling(QWidget()))
+        self.area = named(tr("Findings"), scrolling(QWidget()))
         self.area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.adopt = self._button("Choose the scrcpy server file…", self._choose_server, "folder-outline")
-        self.copy = self._button("Copy", self._copy, "content-copy")
-        self.cancel.set_text("Close")
+        self.adopt = self._button(tr("Choose the scrcpy server file…"), self._choose_server, "folder-outline")
+        self.copy = self._button(tr("Copy"), self._copy, "content-copy")
+        self.cancel.set_text(tr("Close"))
         self.cancel.setAutoDefault(True)
         self.fill(self.summary, (self.area, 1), beside=row(self.copy, self.adopt))
         self.adopt.hide()
@@ -55,7 +56,7 @@ class DoctorDialog(Dialog):
         # A second check would find the phone locked by the first.
         if self._checking is None or self._checking.done():
             self.findings = []
-            self.summary.setText("Checking adb, the phones, the model and this computer…")
+            self.summary.setText(tr("Checking adb, the phones, the model and this computer…"))
             self.notice.set("")
             self.area.setWidget(surface("", column()))
             self._checking = self._tasks.start(self._check())
@@ -85,13 +86,15 @@ class DoctorDialog(Dialog):
     def _copy(self) -> None:
         if self.findings:
             QApplication.clipboard().setText(as_text(self.findings))
-            self.notice.set("The findings are on the clipboard. They hold no key.", "hand")
+            self.notice.set(tr("The findings are on the clipboard. They hold no key."), "hand")
 
     def _choose_server(self) -> None:
         self._adopting = self._tasks.start(self._adopt())
 
     async def _adopt(self) -> None:
-        if path := await choose_file(self, "Choose the scrcpy server file", Path.home(), "All files (*)"):
+        if path := await choose_file(
+            self, tr("Choose the scrcpy server file"), Path.home(), tr("All files (*)")
+        ):
             try:
                 await asyncio.to_thread(adopt_server, path)
             except TapdeckError as error:
@@ -110,7 +113,7 @@ def _card(finding: Finding) -> QWidget:
             lines.append(_selectable(Label(text, tone, size=size, wrap=True)))
     level = surface("", column(badge, STRETCH, gap=0))
     level.setFixedWidth(88)
-    badge.set(TONES[finding.level], LEVEL_WORDS[finding.level], _ICONS.get(finding.level, ""))
+    badge.set(TONES[finding.level], tr(LEVEL_WORDS[finding.level]), _ICONS.get(finding.level, ""))
     layout = row(level, (column(*lines, gap=4), 1), margins=(13, 2, 12, 2) if fine else 12)
     return surface("" if fine else "card", layout)
 

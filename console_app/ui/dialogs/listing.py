@@ -9,6 +9,7 @@ from console_app.ui.dialogs.base import Dialog
 from console_app.ui.look.layout import named
 from console_app.ui.look.text import Label
 from console_app.ui.look.theme import colour, fixed_font
+from tapdeck_agents.language import tr
 
 
 class ListingDialog(Dialog):
@@ -16,7 +17,7 @@ class ListingDialog(Dialog):
         self, parent: QWidget, title: str, about: str, lines: Iterable[tuple[str, str]], verb: str = ""
     ) -> None:
         """Each line comes with its colour's token. With no `verb` there is nothing to decide."""
-        super().__init__(parent, title, verb or "Close")
+        super().__init__(parent, title, verb or tr("Close"))
         self.text = named(title, QPlainTextEdit(readOnly=True, tabChangesFocus=True))
         self.text.setFont(fixed_font())
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)

@@ -23,6 +23,7 @@ from console_app.ui.look.controls import MenuButton, add_item
 from console_app.ui.look.layout import STRETCH, column, named, row
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.language import tr
 
 
 class ModelsDialog(Dialog):
@@ -30,22 +31,22 @@ class ModelsDialog(Dialog):
     added = Signal(str)
 
     def __init__(self, parent: QWidget, preferences: Preferences, tasks: Tasks, clock: Clock) -> None:
-        super().__init__(parent, "Models")
+        super().__init__(parent, tr("Models"))
         self._preferences = preferences
         self._tasks = tasks
         self._clock = clock
         self._work: asyncio.Task[None] | None = None
         self._before = preferences.settings.profiles
         self._entries = [Entry(profile.model_dump(), profile) for profile in self._before]
-        self.names = named("Profiles", QListWidget())
+        self.names = named(tr("Profiles"), QListWidget())
         self.names.setFixedWidth(190)
         self.names.addItems([profile.name for profile in self._before])
         self.form = ProfileForm()
-        self.add = MenuButton("Add a profile", self._fill_providers)
-        self.add.set_text("Add")
-        self.remove = Button("Remove", self._remove)
-        self.test = Button("Test", lambda: self._start(self._test()), icon="flask-outline")
-        self.calibrate = Button("Calibrate…", lambda: self._start(self._calibrate()), icon="crosshairs")
+        self.add = MenuButton(tr("Add a profile"), self._fill_providers)
+        self.add.set_text(tr("Add"))
+        self.remove = Button(tr("Remove"), self._remove)
+        self.test = Button(tr("Test", "verb"), lambda: self._start(self._test()), icon="flask-outline")
+        self.calibrate = Button(tr("Calibrate…"), lambda: self._start(self._calibrate()), icon="crosshairs")
         self.fill(
             row(column(self.names, row(self.add, self.remove)), (column(self.form, STRETCH), 1), gap=24),
             beside=row(self.test, self.calibrate),
@@ -58,7 +59,7 @@ class ModelsDialog(Dialog):
             self.names.setCurrentRow(0)
         else:
             self._add()
-            self.notice.set("Fill this in, or choose a ready profile under Add.", "hand")
+            self.notice.set(tr("Fill this in, or choose a ready profile under Add."), "hand")
 
     def submit(self) -> None:
         self._start(self._save())
@@ -75,20 +76,22 @@ class ModelsDialog(Dialog):
         for provider in providers():
             add_item(menu, provider.name, partial(self.add_provider, provider))
         menu.addSeparator()
-        add_item(menu, "Another endpoint", self._add)
+        add_item(menu, tr("Another endpoint"), self._add)
 
     def add_provider(self, provider: Provider) -> None:
         if self._entries and not (self._entries[-1].saved or self._entries[-1].values["base_url"]):
             self.names.setCurrentRow(len(self._entries) - 1)
             self._remove()  # The blank one that the dialog opened with.
         self._add(provider)
-        self.notice.set(provider.note, "hand")
+        self.notice.set(tr(provider.note), "hand")
         self.form.key.setFocus()
 
     def _add(self, provider: Provider | None = None) -> None:
         number = len(self._entries) + 1
         self._entries.append(
-            new_entry(provider.name, provider.fields) if provider else new_entry(f"Model {number}")
+            new_entry(provider.name, provider.fields)
+            if provider
+            else new_entry(tr("Model {number}", number=number))
         )
         self.names.addItem(self._entries[-1].values["name"])
         self.names.setCurrentRow(len(self._entries) - 1)
@@ -127,14 +130,14 @@ class ModelsDialog(Dialog):
 
     async def _test(self) -> None:
         profile, key = await self._chosen()
-        self.notice.set(f"Showing {profile.model} the practice phone…", "hand")
+        self.notice.set(tr("Showing {model} the practice phone…", model=profile.model), "hand")
         trial = await try_profile(profile, key, self._clock)
         self.notice.set(trial.message, {"good": "hand", "warning": "edited", "bad": "bad"}[trial.level])
 
     async def _save(self) -> None:
         profiles = [self._checked(number) for number in range(len(self._entries))]
         if len({profile.name.casefold() for profile in profiles}) < len(profiles):
-            raise BadInput("Two profiles have the same name. Rename one.")
+            raise BadInput(tr("Two profiles have the same name. Rename one."))
         # Read every key before writing any, since two profiles may have swapped names.
         keys = [
             await _keyring_key(e) if e.key or _place(e.saved) != _place(p) else ""
@@ -157,7 +160,7 @@ class ModelsDialog(Dialog):
         entry = self._entries[number]
         try:
             if entry.key and entry.values["key_variable"].strip():
-                raise BadInput("Give the key or a key variable, not both.")
+                raise BadInput(tr("Give the key or a key variable, not both."))
             return entry.profile()
         except BadInput:
             self.names.setCurrentRow(number)

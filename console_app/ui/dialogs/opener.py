@@ -17,6 +17,7 @@ from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.runs import Runs
 from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.language import tr
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,9 @@ class Opener:
 
     def install(self) -> None:
         async def choose() -> None:
-            if apk := await choose_file(self.window, "Install an APK", Path.home(), "Android apps (*.apk)"):
+            if apk := await choose_file(
+                self.window, tr("Install an APK"), Path.home(), tr("Android apps (*.apk)")
+            ):
                 self.phones.install(apk)
 
         self.tasks.start(choose())

@@ -8,15 +8,16 @@ from pydantic import ValidationError
 
 from console_app.config.profiles import Profile, explain
 from console_app.errors import BadInput
+from tapdeck_agents.language import later, tr
 
 _NAMES = {
-    "name": "The name",
-    "base_url": "The address",
-    "model": "The model",
-    "key_variable": "The key variable",
-    "proxy": "The proxy",
-    "extra_body": "The extra fields",
-    "currency": "The currency",
+    "name": later("The name"),
+    "base_url": later("The address"),
+    "model": later("The model"),
+    "key_variable": later("The key variable"),
+    "proxy": later("The proxy"),
+    "extra_body": later("The extra fields"),
+    "currency": later("The currency"),
 }
 
 
@@ -34,7 +35,8 @@ class Entry:
         try:
             return Profile.model_validate(self.values)
         except ValidationError as error:
-            raise BadInput(f"{explain(error, _NAMES)}.") from error
+            names = {key: tr(words) for key, words in _NAMES.items()}
+            raise BadInput(tr("{fault}.", fault=explain(error, names))) from error
 
     @property
     def same_endpoint(self) -> bool:

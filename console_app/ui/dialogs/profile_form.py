@@ -20,18 +20,24 @@ from console_app.ui.look.controls import Choice
 from console_app.ui.look.layout import STRETCH, column, named, row, surface
 from console_app.ui.look.text import Label
 from tapdeck_agents.dialects import DIALECTS, SPACES
+from tapdeck_agents.language import later, tr
 
-_NOT_SENT = "Not sent"
 _PARTS = {
-    "guard": ("Ask again after an unreadable reply", "Once, with the error and the screen's elements."),
-    "recovery": ("Notice loops and stalls, and recover", "Twice at most; then it is over to you."),
-    "subgoals": (
-        "Set subgoals, and check the claim of done",
-        "More requests. Switch it off for a model that only acts.",
+    "guard": (
+        later("Ask again after an unreadable reply"),
+        later("Once, with the error and the screen's elements."),
     ),
-    "planner": ("Planner", "One more request before each step."),
-    "reflector": ("Reflector", "One more request after each step."),
-    "memory": ("Memory", "One more request after each step, to note facts for later."),
+    "recovery": (
+        later("Notice loops and stalls, and recover"),
+        later("Twice at most; then it is over to you."),
+    ),
+    "subgoals": (
+        later("Set subgoals, and check the claim of done"),
+        later("More requests. Switch it off for a model that only acts."),
+    ),
+    "planner": (later("Planner"), later("One more request before each step.")),
+    "reflector": (later("Reflector"), later("One more request after each step.")),
+    "memory": (later("Memory"), later("One more request after each step, to note facts for later.")),
 }
 
 
@@ -41,42 +47,50 @@ class ProfileForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._entry: Entry | None = None
-        self.name, self.currency = QLineEdit(), named("Currency", QLineEdit(maxLength=8))
+        self.name, self.currency = QLineEdit(), named(tr("Currency"), QLineEdit(maxLength=8))
         self.address = QLineEdit(placeholderText="https://api.openai.com/v1")
-        self.model = QLineEdit(placeholderText="As the endpoint names it")
+        self.model = QLineEdit(placeholderText=tr("As the endpoint names it"))
         self.key = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
-        self.key_variable = QLineEdit(placeholderText="Or take the key from this environment variable")
+        self.key_variable = QLineEdit(placeholderText=tr("Or take the key from this environment variable"))
         self.dialect, self.space = QComboBox(), QComboBox()
         self.dialect.addItems(list(DIALECTS))
         self.about = Label(tone="neutral", size=12, wrap=True)
-        self.space.addItem("The dialect's own", "")
+        self.space.addItem(tr("The dialect's own"), "")
         for space in SPACES.values():
-            self.space.addItem(f"{space.name}: {space.about}", space.name)
-        self.max_tokens = named("Token limit", QSpinBox(maximum=1_000_000, suffix=" tokens"))
+            self.space.addItem(tr("{name}: {value}", name=space.name, value=tr(space.about)), space.name)
+        self.max_tokens = named(tr("Token limit"), QSpinBox(maximum=1_000_000, suffix=tr(" tokens")))
         self.temperature = QDoubleSpinBox(minimum=-0.1, maximum=2, singleStep=0.1)
         for optional in (self.max_tokens, self.temperature):
-            optional.setSpecialValueText(_NOT_SENT)
-        self.extra_body = QLineEdit(placeholderText='JSON for every request, such as {"top_p": 0.8}')
-        self.flags = {name: QCheckBox(words) for name, (words, _) in _PARTS.items()} | {
-            "stream": QCheckBox("Stream")
+            optional.setSpecialValueText(tr("Not sent"))
+        self.extra_body = QLineEdit(placeholderText=tr('JSON for every request, such as {"top_p": 0.8}'))
+        self.flags = {name: QCheckBox(tr(words)) for name, (words, _) in _PARTS.items()} | {
+            "stream": QCheckBox(tr("Stream", "verb"))
         }
         self._lines = {
             "name": self.name, "base_url": self.address, "model": self.model,
             "key_variable": self.key_variable, "currency": self.currency,
-            "prompt_file": QLineEdit(placeholderText="A text file to use instead of the dialect's prompt"),
-            "proxy": QLineEdit(placeholderText="From the environment; or an address, or none"),
-            "ca_file": QLineEdit(placeholderText="A PEM file, if your company inspects HTTPS"),
+            "prompt_file": QLineEdit(
+                placeholderText=tr("A text file to use instead of the dialect's prompt")
+            ),
+            "proxy": QLineEdit(placeholderText=tr("From the environment; or an address, or none")),
+            "ca_file": QLineEdit(placeholderText=tr("A PEM file, if your company inspects HTTPS")),
         }  # fmt: skip
         self._numbers: dict[str, Any] = {
             "deadline_seconds": named(
-                "Deadline", QDoubleSpinBox(minimum=0.1, maximum=3600, decimals=1, suffix=" s")
+                tr("Deadline"), QDoubleSpinBox(minimum=0.1, maximum=3600, decimals=1, suffix=tr(" s"))
             ),
-            "retries": named("Retries", QSpinBox(maximum=20, suffix=" retries")),
+            "retries": named(tr("Retries"), QSpinBox(maximum=20, suffix=tr(" retries"))),
             "picture_size": QSpinBox(
-                minimum=256, maximum=8192, singleStep=128, suffix=" px on the longest side"
+                minimum=256, maximum=8192, singleStep=128, suffix=tr(" px on the longest side")
             ),
-            "price_in": named("Price of input", QDoubleSpinBox(maximum=1e6, decimals=3, suffix=" in")),
-            "price_out": named("Price of output", QDoubleSpinBox(maximum=1e6, decimals=3, suffix=" out")),
+            "price_in": named(
+                tr("Price of input"),
+                QDoubleSpinBox(maximum=1e6, decimals=3, suffix=tr(" in", "price of input")),
+            ),
+            "price_out": named(
+                tr("Price of output"),
+                QDoubleSpinBox(maximum=1e6, decimals=3, suffix=tr(" out", "price of output")),
+            ),
         }
         self._lay_out()
         for line in (*self._lines.values(), self.key, self.extra_body):
@@ -91,23 +105,23 @@ class ProfileForm(QWidget):
     def _lay_out(self) -> None:
         lines, numbers = self._lines, self._numbers
         model = form(
-            ("Name", self.name), ("Address", self.address), ("Model", self.model),
-            ("Key", self.key), ("Key variable", self.key_variable),
-            ("Dialect", self.dialect), ("", self.about), ("Coordinates", self.space),
+            (tr("Name"), self.name), (tr("Address"), self.address), (tr("Model"), self.model),
+            (tr("Key", "API key"), self.key), (tr("Key variable"), self.key_variable),
+            (tr("Dialect"), self.dialect), ("", self.about), (tr("Coordinates"), self.space),
         )  # fmt: skip
         requests = form(
-            ("Reply", row(self.max_tokens, numbers["deadline_seconds"], self.flags["stream"])),
-            ("After a fault", numbers["retries"]),
-            ("Temperature", self.temperature), ("Picture", numbers["picture_size"]),
-            ("Prompt file", lines["prompt_file"]), ("Extra fields", self.extra_body),
-            ("Proxy", lines["proxy"]), ("Certificates", lines["ca_file"]),
-            ("A million tokens", row(numbers["price_in"], numbers["price_out"], self.currency)),
+            (tr("Reply", "noun"), row(self.max_tokens, numbers["deadline_seconds"], self.flags["stream"])),
+            (tr("After a fault"), numbers["retries"]),
+            (tr("Temperature"), self.temperature), (tr("Picture"), numbers["picture_size"]),
+            (tr("Prompt file"), lines["prompt_file"]), (tr("Extra fields"), self.extra_body),
+            (tr("Proxy"), lines["proxy"]), (tr("Certificates"), lines["ca_file"]),
+            (tr("A million tokens"), row(numbers["price_in"], numbers["price_out"], self.currency)),
         )  # fmt: skip
         parts = (
-            column(self.flags[name], Label(cost, "neutral", size=12), gap=2)
+            column(self.flags[name], Label(tr(cost), "neutral", size=12), gap=2)
             for name, (_, cost) in _PARTS.items()
         )
-        self.tabs, pages = Choice(("Model", "Requests", "Runtime")), QStackedWidget()
+        self.tabs, pages = Choice((tr("Model"), tr("Requests"), tr("Runtime"))), QStackedWidget()
         for layout in (model, requests, column(*parts, STRETCH, gap=14)):
             layout.setContentsMargins(0, 0, 0, 0)
             pages.addWidget(surface("", layout))
@@ -157,10 +171,10 @@ class ProfileForm(QWidget):
         self.edited.emit()
 
     def _explain(self, entry: Entry) -> None:
-        self.about.setText(DIALECTS[self.dialect.currentText()].about)
+        self.about.setText(tr(DIALECTS[self.dialect.currentText()].about))
         if entry.saved is None:
-            self.key.setPlaceholderText("Kept in the system keyring; a local server needs none")
+            self.key.setPlaceholderText(tr("Kept in the system keyring; a local server needs none"))
         else:
             self.key.setPlaceholderText(
-                "Unchanged" if entry.same_endpoint else "A new address needs its own key"
+                tr("Unchanged", "API key") if entry.same_endpoint else tr("A new address needs its own key")
             )

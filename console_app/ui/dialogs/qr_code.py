@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from tapdeck_agents.language import tr
+
 _SIDE = 222
 
 
@@ -12,7 +14,7 @@ class QrCode(QWidget):
         super().__init__()
         self._rows: list[list[bool]] = []
         self.setFixedSize(_SIDE, _SIDE)
-        self.setAccessibleName("QR code for pairing")
+        self.setAccessibleName(tr("QR code for pairing"))
         self.hide()
 
     def set(self, rows: list[list[bool]]) -> None:

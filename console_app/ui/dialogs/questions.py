@@ -11,6 +11,7 @@ from console_app.run.secrets import placeholder
 from console_app.ui.dialogs.base import Dialog
 from console_app.ui.look.layout import named
 from console_app.ui.look.text import Label
+from tapdeck_agents.language import tr
 
 
 async def confirm(parent: QWidget, question: str, detail: str, verb: str) -> bool:
@@ -21,17 +22,18 @@ async def confirm(parent: QWidget, question: str, detail: str, verb: str) -> boo
 
 
 async def ask_secret(parent: QWidget, name: str) -> str | None:
-    dialog = Dialog(parent, "Secret", "Continue")
+    dialog = Dialog(parent, tr("Secret"), tr("Continue"))
     field = named(name, QLineEdit(echoMode=QLineEdit.EchoMode.Password))
     typed: list[str] = []
     field.textChanged.connect(typed.append)
-    keep, kept = QCheckBox("Keep it in the system keyring"), [False]
+    keep, kept = QCheckBox(tr("Keep it in the system keyring")), [False]
     keep.toggled.connect(kept.append)
-    detail = (
-        f"It is never written to a case or the log. To skip this question, set {name} in the environment."
+    detail = tr(
+        "It is never written to a case or the log. To skip this question, set {name} in the environment.",
+        name=name,
     )
     dialog.fill(
-        Label(f"Value of {placeholder(name)}", size=15, bold=True),
+        Label(tr("Value of {name}", name=placeholder(name)), size=15, bold=True),
         Label(detail, "neutral", wrap=True),
         field,
         keep,

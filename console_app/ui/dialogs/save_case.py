@@ -14,6 +14,7 @@ from console_app.ui.look.button import Button
 from console_app.ui.look.layout import named, row
 from console_app.ui.look.text import Label
 from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.language import tr
 
 
 @dataclass(frozen=True)
@@ -38,26 +39,30 @@ class SaveCaseDialog(Dialog):
         checked: bool,
     ) -> None:
         """`labels` are the texts on the session's last screen, and `checked` whether it has a check."""
-        super().__init__(parent, "Save as case")
+        super().__init__(parent, tr("Save as case"))
         self.wishes: list[Wishes] = []
         self._agreed: Path | None = None
         stem = "-".join(re.findall(r"\w+", name.lower())[:5])[:40] or "case"
         free = (folder / f"{stem}{f'-{n}' * (n > 1)}.yaml" for n in range(1, 10_000))
-        self.path = named("File", QLineEdit(str(next(path for path in free if not path.exists()))))
+        self.path = named(tr("File"), QLineEdit(str(next(path for path in free if not path.exists()))))
         self.app = QLineEdit(app, placeholderText="com.example.app")
         self.check = QComboBox(editable=True)
         self.check.addItems(labels)
         self.check.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.check.setCurrentIndex(-1 if checked else 0)
         if line := self.check.lineEdit():
-            line.setPlaceholderText("A text that must be on the last screen (optional)")
-        self.clear_state = QCheckBox("Erase the app's data before each run")
-        self.trial = QCheckBox("Replay it now, as a trial")
+            line.setPlaceholderText(tr("A text that must be on the last screen (optional)"))
+        self.clear_state = QCheckBox(tr("Erase the app's data before each run"))
+        self.trial = QCheckBox(tr("Replay it now, as a trial"))
         self.trial.setChecked(True)
-        browse = Button("Browse…", lambda: tasks.start(self._browse()))
-        about = "A case is a Maestro flow. It begins by launching the app, and leaves out what you rejected."
+        browse = Button(tr("Browse…"), lambda: tasks.start(self._browse()))
+        about = tr(
+            "A case is a Maestro flow. It begins by launching the app, and leaves out what you rejected."
+        )
         fields = form(
-            ("File", row((self.path, 1), browse)), ("App", self.app), ("End by checking", self.check)
+            (tr("File"), row((self.path, 1), browse)),
+            (tr("App"), self.app),
+            (tr("End by checking"), self.check),
         )
         self.fill(Label(about, "neutral", wrap=True), fields, self.clear_state, self.trial)
 
@@ -66,10 +71,12 @@ class SaveCaseDialog(Dialog):
         path = path if path.suffix else path.with_name(f"{path.name}.yaml")
         check_destination(path, overwrite=True)
         if not self.app.text().strip():
-            raise BadInput("Give the package of the app that the case launches.")
+            raise BadInput(tr("Give the package of the app that the case launches."))
         if path.exists() and path != self._agreed:
             self._agreed = path
-            raise BadInput(f"{path.name} exists. Save again to replace it, or choose another name.")
+            raise BadInput(
+                tr("{name} exists. Save again to replace it, or choose another name.", name=path.name)
+            )
         checks = list(filter(None, [self.check.currentText().strip()]))
         self.wishes.append(
             Wishes(
@@ -79,7 +86,7 @@ class SaveCaseDialog(Dialog):
 
     async def _browse(self) -> None:
         if path := await choose_file(
-            self, "Save as case", Path(self.path.text()), "Flows (*.yaml *.yml)", save=True
+            self, tr("Save as case"), Path(self.path.text()), tr("Flows (*.yaml *.yml)"), save=True
         ):
             self._agreed = path
             self.path.setText(str(path))
