@@ -24,7 +24,7 @@ from console_app.run.agents import find_profile, open_agent
 from console_app.run.ending import Ending
 from console_app.run.review import Reviewer
 from console_app.run.session import Session
-from console_app.store.wording import counted
+from tapdeck_agents.language import tr, tr_count
 
 
 @dataclass(frozen=True)
@@ -90,14 +90,24 @@ class Case:
         steps = stage.session.journal.steps
         checks = sum(step.source == "check" and step.outcome == "passed" for step in steps)
         healed = sum(step.source == "healed" and step.outcome == "performed" for step in steps)
-        said = [f"{counted(checks, 'check')} passed." if checks else "Nothing was checked."]
+        said = [
+            tr_count(checks, "{n} check passed.", "{n} checks passed.")
+            if checks
+            else tr("Nothing was checked.")
+        ]
         if warned := sum(step.outcome == "warned" for step in steps):
-            said.append(f"{counted(warned, 'optional step')} failed.")
+            said.append(tr_count(warned, "{n} optional step failed.", "{n} optional steps failed."))
         if healed:
-            said.append(f"{counted(healed, 'target')} had changed; the file is as it was.")
+            said.append(
+                tr_count(
+                    healed,
+                    "{n} target had changed; the file is as it was.",
+                    "{n} targets had changed; the file is as it was.",
+                )
+            )
         first = self.earlier or next((f"{failure.where}: {failure.cause}" for failure in player.retried), "")
         if first:
-            said.append(f"It passed only when tried again. At first: {first}")
+            said.append(tr("It passed only when tried again. At first: {failure}", failure=first))
         return Ending("flaky" if first else "healed" if healed else "passed", message=" ".join(said))
 
 
@@ -120,11 +130,15 @@ async def _require_agent(flow: Flow, library: Library, options: Options) -> None
     for command in library.commands(flow):
         try:
             if command.name == "assertWithAI" and options.agent == LITERAL:
-                raise BadInput("assertWithAI needs a model. Add one in the window, and pass --agent PROFILE.")
+                raise BadInput(
+                    tr("assertWithAI needs a model. Add one in the window, and pass --agent PROFILE.")
+                )
             if command.name == "assertWithAI":
                 find_profile(options.agent, options.settings)
             elif command.name == "runAgent" and not variables.has_variables(command.args["instruction"]):
                 async with open_agent(options.agent, command.args["instruction"], options.settings):
                     pass
         except BadInput as error:
-            raise BadInput(f"{command.path}, line {command.line}: {error}") from error
+            raise BadInput(
+                tr("{path}, line {line}: {error}", path=command.path, line=command.line, error=error)
+            ) from error

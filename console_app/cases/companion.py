@@ -16,6 +16,7 @@ from console_app.cases.healing.fingerprint import Fingerprint, capture, from_dat
 from console_app.config.files import find_file, read_text, write_whole
 from console_app.errors import BadInput
 from tapdeck_agents.actions import Point
+from tapdeck_agents.language import tr
 from tapdeck_agents.screen import Screen
 
 VERSION = 1
@@ -83,7 +84,7 @@ def load_companion(flow: Path) -> Companion:
     try:
         data = json.loads(read_text(path))
         if data["version"] > VERSION:
-            raise BadInput(f"{path} was written by a newer Tapdeck. Update Tapdeck.")
+            raise BadInput(tr("{path} was written by a newer Tapdeck. Update Tapdeck.", path=path))
         return Companion(list(map(_read_memory, data["targets"])))
     except (
         ValueError,
@@ -94,7 +95,11 @@ def load_companion(flow: Path) -> Companion:
         Image.DecompressionBombError,
     ) as error:
         raise BadInput(
-            f"{path} is damaged ({error}). Restore it, or delete it to run the flow with no healing."
+            tr(
+                "{path} is damaged ({error}). Restore it, or delete it to run the flow with no healing.",
+                path=path,
+                error=error,
+            )
         ) from error
 
 
@@ -118,5 +123,5 @@ def save_companion(flow: Path, companion: Companion) -> None:
 def _read_memory(data: dict[str, Any]) -> Memory:
     screen = base64.b64decode(data["screen"], validate=True)
     if max(Image.open(io.BytesIO(screen), formats=["WEBP"]).size) > 4 * max(_SCREEN):
-        raise ValueError("a picture is too large")
+        raise ValueError(tr("a picture is too large"))
     return Memory(identity(dict(data["selector"])), from_data(data["fingerprint"]), screen)

@@ -6,6 +6,7 @@ import contextlib
 from console_app.errors import TapdeckError
 from console_app.run.ending import Ending
 from console_app.run.session import Driver, Session
+from tapdeck_agents.language import tr
 
 
 def with_evidence(driver: Driver, app: str) -> Driver:
@@ -23,6 +24,7 @@ def with_evidence(driver: Driver, app: str) -> Driver:
         if not record.crashes:
             return ending
         crash = record.crashes[0].partition("\n")[0].rstrip(".")
-        return Ending(ending.status, ending.reason, f"{ending.message} The phone's log says: {crash}.")
+        said = tr("The phone's log says: {crash}.", crash=crash)
+        return Ending(ending.status, ending.reason, f"{ending.message} {said}")
 
     return drive

@@ -8,6 +8,7 @@ from console_app.device.motion import changed_cells, inside, is_cursor
 from tapdeck_agents.actions import Point
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.elements import Box
+from tapdeck_agents.language import tr
 from tapdeck_agents.tree import Tree
 
 #: The share of the recorded labels and ids that must be there.
@@ -35,7 +36,7 @@ def tree_difference(
             return _missing(wanted, found, brought)
         for text in typed:
             if _shows(then, text) and not _shows(now, text):
-                return f"the typed text {quoted(text)} is not on the screen"
+                return tr("the typed text {text} is not on the screen", text=quoted(text))
     # A list does not stop in the same place twice, so after a swipe only its frame is compared.
     marks, present = _marks(then, labels=not scrolled), _marks(now, labels=not scrolled)
     if len(marks & present) < _SAME_SCREEN * len(marks):
@@ -48,8 +49,8 @@ def picture_difference(then: Frame, now: Frame, aimed_at: Iterable[Point]) -> st
     for x, y in aimed_at:
         near = inside(cells, Box(max(0, x - 120), max(0, y - 30), x + 120, y + 30))
         if near.sum() > 2 and not is_cursor(near):
-            return "the picture differs at the target"
-    return f"{cells.mean():.0%} of the picture differs" if cells.mean() > _MOST_CELLS else ""
+            return tr("the picture differs at the target")
+    return tr("{share:.0%} of the picture differs", share=cells.mean()) if cells.mean() > _MOST_CELLS else ""
 
 
 def _labels(tree: Tree) -> dict[str, str]:
@@ -70,5 +71,10 @@ def _missing(wanted: dict[str, str], found: dict[str, str], among: set[str]) -> 
     gone = [quoted(name) for form, name in wanted.items() if form in among and form not in found][:3]
     instead = [quoted(name) for form, name in found.items() if form not in wanted][:3]
     if not gone:
-        return "the screen is laid out differently"
-    return f"expected {', '.join(gone)}" + (f", but the screen shows {', '.join(instead)}" if instead else "")
+        return tr("the screen is laid out differently")
+    listed = tr(", ", "list").join
+    if instead:
+        return tr(
+            "expected {gone}, but the screen shows {instead}", gone=listed(gone), instead=listed(instead)
+        )
+    return tr("expected {gone}", gone=listed(gone))

@@ -7,6 +7,7 @@ from console_app.run.recheck import same_context, same_element
 from tapdeck_agents.actions import Drag, Point, Press, on_screen
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.elements import Box, Element
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target
 from tapdeck_agents.tree import Tree
 
@@ -29,16 +30,26 @@ def aimed_anew(action: Press | Drag, target: Target, then: Tree, now: Tree) -> P
 
 
 def locate(target: Target, then: Tree, now: Tree) -> Element:
-    name = quoted(target.name) if target.name else f"the {target.element.cls.rpartition('.')[2]}"
+    name = (
+        quoted(target.name)
+        if target.name
+        else tr("the {kind}", "a class of element", kind=target.element.cls.rpartition(".")[2])
+    )
     twins, found = _alike(target, then), _alike(target, now)
     if not found:
-        raise NotFound(f"{name} is not on the screen")
+        raise NotFound(tr("{name} is not on the screen", name=name))
     if len(twins) > 1 or len(found) > 1 or _in_another_row(target, found[0]):
         # One of several "Add" buttons is known by its row.
         twins = [t for t in twins if same_context(t, target)]
         found = [t for t in found if same_context(t, target)]
         if not found:
-            raise NotFound(f"no {name} is beside {quoted(', '.join(target.context))}")
+            raise NotFound(
+                tr(
+                    "no {name} is beside {neighbours}",
+                    name=name,
+                    neighbours=quoted(", ".join(target.context)),
+                )
+            )
     if len(found) == len(twins):
         place = next((n for n, twin in enumerate(twins) if twin.element.index == target.element.index), 0)
         found = [found[place]]
@@ -46,12 +57,26 @@ def locate(target: Target, then: Tree, now: Tree) -> Element:
         places = ", ".join("({}, {})".format(*t.element.box.centre) for t in found)
         count, found = len(found), [t for t in found if _near(t.element.box, target.element.box)]
         if len(found) != 1:
-            raise NotFound(f"{name} matches {count} elements where there were {len(twins)}: at {places}")
+            raise NotFound(
+                tr(
+                    "{name} matches {count} elements where there were {before}: at {places}",
+                    name=name,
+                    count=count,
+                    before=len(twins),
+                    places=places,
+                )
+            )
     element = found[0].element
     if element.enabled != target.element.enabled:
-        raise NotFound(f"{name} is {'enabled' if element.enabled else 'disabled'}")
+        raise NotFound(
+            tr("{name} is enabled", name=name) if element.enabled else tr("{name} is disabled", name=name)
+        )
     if element.checked != target.element.checked:
-        raise NotFound(f"{name} is already {'on' if element.checked else 'off'}")
+        raise NotFound(
+            tr("{name} is already on", name=name)
+            if element.checked
+            else tr("{name} is already off", name=name)
+        )
     return element
 
 
@@ -66,7 +91,7 @@ def _follow(point: Point, target: Target, then: Tree, now: Tree) -> Point:
     ):
         if (hit := now.at(x, y)) and hit.index == element.index:
             return x, y
-    raise NotFound(f"{quoted(target.name)} is covered by something else")
+    raise NotFound(tr("{name} is covered by something else", name=quoted(target.name)))
 
 
 def _alike(target: Target, tree: Tree) -> list[Target]:

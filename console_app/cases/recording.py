@@ -10,6 +10,7 @@ from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord, StepRecord
 from tapdeck_agents.actions import Done, Fail, Type
+from tapdeck_agents.language import tr
 from tapdeck_agents.screen import Screen
 
 
@@ -31,13 +32,21 @@ class Recording:
 async def load_recording(sessions: Sessions, session_id: str) -> Recording:
     session = await sessions.get(session_id)
     if session.status == "running":
-        raise BadInput(f"Session {session.id} is still running. Replay it when it has ended.")
+        raise BadInput(tr("Session {id} is still running. Replay it when it has ended.", id=session.id))
     if session.case_path:
-        raise BadInput(f"Session {session.id} is a run of the case {session.case_path}. Use that file.")
+        raise BadInput(
+            tr(
+                "Session {id} is a run of the case {path}. Use that file.",
+                id=session.id,
+                path=session.case_path,
+            )
+        )
     performed = [s for s in await sessions.steps(session.id, prompts=False) if s.outcome == "performed"]
     steps = [s for s in performed if s.selector or (s.action and not isinstance(s.action, Done | Fail))]
     if not steps:
-        raise BadInput(f"Session {session.id} did nothing on the phone, so there is nothing to replay.")
+        raise BadInput(
+            tr("Session {id} did nothing on the phone, so there is nothing to replay.", id=session.id)
+        )
     return Recording(session, steps, performed[-1].after)
 
 

@@ -14,6 +14,7 @@ from console_app.cases.recording import logged_screen
 from console_app.errors import BadInput
 from console_app.store.reader import Sessions
 from console_app.store.records import StepRecord
+from tapdeck_agents.language import tr
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,10 @@ async def plan_repairs(sessions: Sessions, session_id: str) -> list[Repair]:
             by_file.setdefault(step.repair["path"], {})[step.repair["line"]] = step, step.repair
     if not by_file:
         raise BadInput(
-            f"Session {session.id} found nothing to repair. Give the session of a healed or failed case."
+            tr(
+                "Session {id} found nothing to repair. Give the session of a healed or failed case.",
+                id=session.id,
+            )
         )
     planned = []
     for path, repairs in by_file.items():
@@ -59,7 +63,12 @@ async def plan_repairs(sessions: Sessions, session_id: str) -> list[Repair]:
                 )
         flow = read_flow(file.path, text)
         if flow.problems:
-            raise BadInput(f"The repair would break {flow.problems[0].at(file.path)} Change it in an editor.")
+            raise BadInput(
+                tr(
+                    "The repair would break {problem} Change it in an editor.",
+                    problem=flow.problems[0].at(file.path),
+                )
+            )
         used = [identity(s) for c in flow.walk() for s in (c.args, *c.args.values()) if isinstance(s, dict)]
         gone = [repair["old"] for _, repair in repairs.values() if repair["old"] not in used]
         companion.memories = [memory for memory in companion.memories if memory.selector not in gone]
@@ -73,4 +82,10 @@ def _line(path: Path, text: str, repair: dict[str, Any]) -> int:
     lines = [c.line for c in commands if c.name == repair["command"] and identity(c.args) == repair["old"]]
     if repair["line"] in lines or len(lines) == 1:
         return int(repair["line"] if repair["line"] in lines else lines[0])
-    raise BadInput(f"{path} has changed at line {repair['line']} since that run. Replay the case again.")
+    raise BadInput(
+        tr(
+            "{path} has changed at line {line} since that run. Replay the case again.",
+            path=path,
+            line=repair["line"],
+        )
+    )

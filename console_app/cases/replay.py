@@ -24,6 +24,7 @@ from console_app.store.records import StepRecord
 from tapdeck_agents.actions import Action, Drag, Open, Press, Type, points
 from tapdeck_agents.agent import Proposal
 from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target
 
 #: How long a screen may take to become the recorded one.
@@ -46,7 +47,7 @@ class Replay:
         self._recording = recording
         self._sessions = sessions
         self._earlier = earlier
-        self.name = f"Session {recording.session.id}"
+        self.name = tr("Session {id}", id=recording.session.id)
         self._previous: View | None = None
         self._last_action: Action | None = None
         self._typed: list[str] = []
@@ -80,7 +81,7 @@ class Replay:
             if recorded.selector:
                 view, seen = await self._await_check(session, recorded.selector)
                 if not seen:
-                    return self._differs(session, view, expected, recorded, "it is not there")
+                    return self._differs(session, view, expected, recorded, tr("it is not there"))
                 session.note("check", view, "passed", label=recorded.label, selector=recorded.selector)
                 continue
             for _ in range(_STALE_TRIES):
@@ -93,7 +94,14 @@ class Replay:
                     break
             if outcome.step.outcome != "performed":
                 return Ending(
-                    "failed", "action", f"Step {recorded.number}, {recorded.title}: {outcome.step.note}"
+                    "failed",
+                    "action",
+                    tr(
+                        "Step {number}, {title}: {note}",
+                        number=recorded.number,
+                        title=recorded.title,
+                        note=outcome.step.note,
+                    ),
                 )
             self._previous, self._last_action = expected, action
             if isinstance(action, Type) and not names_in(action.text):
@@ -103,8 +111,13 @@ class Replay:
         if difference:
             return self._differs(session, view, expected, None, difference)
         if self._earlier:
-            return Ending("flaky", message=f"It passed only when tried again. At first: {self._earlier}")
-        return Ending("passed", message=f"All {len(self._recording.steps)} steps matched the recording.")
+            return Ending(
+                "flaky",
+                message=tr("It passed only when tried again. At first: {failure}", failure=self._earlier),
+            )
+        return Ending(
+            "passed", message=tr("All {count} steps matched the recording.", count=len(self._recording.steps))
+        )
 
     async def _await_check(self, session: Session, selector: Selector) -> tuple[View, bool]:
         seeker = Seeker(session)
@@ -145,11 +158,17 @@ class Replay:
         if expected is None:
             if action is None or anywhere:
                 return action
-            raise NotFound("the log has no picture of the screen that this step was taken on")
+            raise NotFound(tr("the log has no picture of the screen that this step was taken on"))
         if expected.frame.landscape != view.frame.landscape:
-            raise NotFound("the screen is turned the other way")
+            raise NotFound(tr("the screen is turned the other way"))
         if expected.app and view.app and expected.app != view.app:
-            raise NotFound(f"expected the app {expected.app}, but {view.app} is in front")
+            raise NotFound(
+                tr(
+                    "expected the app {expected}, but {front} is in front",
+                    expected=expected.app,
+                    front=view.app,
+                )
+            )
         then, now = expected.tree, view.tree
         if then is None or now is None:
             aimed_at = points(action) if isinstance(action, Press | Drag) else ()
@@ -163,9 +182,9 @@ class Replay:
         if target and isinstance(action, Press | Drag):
             return aimed_anew(action, target, then, now)
         if target and isinstance(action, Type) and not locate(target, then, now).focused:
-            raise NotFound(f"{quoted(target.name)} does not have the focus")
+            raise NotFound(tr("{name} does not have the focus", name=quoted(target.name)))
         if target is None and isinstance(action, Press) and (other := now.at(action.x, action.y)):
-            raise NotFound(f"{quoted(now.label(other))} is where there was nothing")
+            raise NotFound(tr("{name} is where there was nothing", name=quoted(now.label(other))))
         return action
 
     async def _recorded(self, session: Session, number: int | None) -> View | None:
@@ -186,15 +205,19 @@ class Replay:
     ) -> Ending:
         step = session.journal.begin("replay", view)
         step.expected = session.journal.screen(expected) if expected else None
-        step.outcome, step.note = "differs", f"{difference[0].upper()}{difference[1:]}."
-        where = "After the last step"
+        step.outcome, step.note = "differs", tr("{clause}.", clause=difference[0].upper() + difference[1:])
+        where = tr("After the last step")
         if recorded:
             step.proposal, step.proposed_target, step.label = recorded.action, recorded.target, recorded.label
-            where = f"Before step {recorded.number}, {recorded.title}"
+            where = tr("Before step {number}, {title}", number=recorded.number, title=recorded.title)
         session.journal.save(step)
         if expected and expected.tree and view.tree is None and expected.app == view.app:
             return Ending(
-                "could_not_run", "no_tree", f"{where}, the screen could not be read: {view.no_tree}."
+                "could_not_run",
+                "no_tree",
+                tr("{where}, the screen could not be read: {reason}.", where=where, reason=view.no_tree),
             )
-        start = " Put the phone on the screen where the session began." if self._previous is None else ""
-        return Ending("failed", "differs", f"{where}: {difference}.{start}")
+        message = tr("{where}: {difference}.", where=where, difference=difference)
+        if self._previous is None:
+            message = tr("{message} Put the phone on the screen where the session began.", message=message)
+        return Ending("failed", "differs", message)

@@ -19,6 +19,7 @@ from console_app.store.reader import Sessions
 from console_app.store.records import StepRecord
 from tapdeck_agents.actions import Key, Open, Type
 from tapdeck_agents.describe import quoted, short
+from tapdeck_agents.language import tr
 
 _LAUNCHER = re.compile(r"launcher|\.home$|trebuchet")
 
@@ -47,12 +48,14 @@ async def make_case(
         selector = {"text": text_pattern(as_shown(words, tree.content if tree else ()))}
         writer.check(selector, last)
         if tree and not select(selector, tree):
-            writer.case.warnings.append(f"{quoted(words)} is not a whole text on the session's last screen.")
+            writer.case.warnings.append(
+                tr("{text} is not a whole text on the session's last screen.", text=quoted(words))
+            )
     case = writer.case
     if not checks and not any(step.selector for step in steps):
-        case.warnings.append("The case has no check, so it passes whatever the app shows. Add one.")
+        case.warnings.append(tr("The case has no check, so it passes whatever the app shows. Add one."))
     if len(steps) == len(recording.steps) and not isinstance(steps[0].action, Open):
-        case.warnings.append("The session began inside the app, and the case begins by launching it.")
+        case.warnings.append(tr("The session began inside the app, and the case begins by launching it."))
     case.text = "".join(
         [
             comment(f"Recorded from: {short(session.instruction, 200)}") + "\n"
@@ -83,7 +86,7 @@ async def start_of(
             return app or opened, recording.steps[number + (app in ("", opened)) :]
     if not app:
         raise BadInput(
-            "The session never left the home screen, or the phone named no app. Pass --app PACKAGE."
+            tr("The session never left the home screen, or the phone named no app. Pass --app PACKAGE.")
         )
     return app, recording.steps
 
@@ -104,9 +107,11 @@ async def telling_texts(recording: Recording, sessions: Sessions) -> list[str]:
 
 def check_destination(path: Path, *, overwrite: bool) -> None:
     if path.suffix.lower() not in SUFFIXES or is_config(path) or is_folder(path):
-        raise BadInput(f"{path} cannot be a case. Give a name that ends in .yaml, other than config.yaml.")
+        raise BadInput(
+            tr("{path} cannot be a case. Give a name that ends in .yaml, other than config.yaml.", path=path)
+        )
     if is_there(path) and not overwrite:
-        raise BadInput(f"{path} exists. Choose another name, or pass --force to replace it.")
+        raise BadInput(tr("{path} exists. Choose another name, or pass --force to replace it.", path=path))
 
 
 def write_case(path: Path, case: NewCase) -> None:

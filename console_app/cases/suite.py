@@ -20,6 +20,7 @@ from console_app.run.journal import Watcher
 from console_app.run.session import Session
 from console_app.store.database import Store
 from console_app.store.records import SessionRecord
+from tapdeck_agents.language import tr
 
 Job = Case | Replay
 PASSING = ("passed", "healed", "flaky")
@@ -32,7 +33,9 @@ class Verdict:
 
     name: str
     path: str
-    ending: Ending = field(default_factory=lambda: Ending("stopped", "operator", "Stopped before it began."))
+    ending: Ending = field(
+        default_factory=lambda: Ending("stopped", "operator", tr("Stopped before it began."))
+    )
     #: One session for each attempt, with secrets masked.
     attempts: list[SessionRecord] = field(default_factory=list)
     seconds: float = 0.0

@@ -12,9 +12,11 @@ from console_app.cases.healing.matching import heal
 from console_app.store.records import StepRecord
 from tapdeck_agents.actions import Action, Drag, Flick, Key, Open, Point, Press, Swipe, Type, points
 from tapdeck_agents.describe import heading, short
+from tapdeck_agents.language import tr
 from tapdeck_agents.screen import Screen
 
 _TAPS = {"tap": "tapOn", "double_tap": "doubleTapOn", "long_press": "longPressOn"}
+_PACKAGE = re.compile(r"[A-Za-z]\w*(?:\.\w+)+", re.ASCII)
 _KEYS = {key: name for name, key in KEY_NAMES.items()} | {k: k for k in ("home", "enter", "backspace", "tab")}
 
 
@@ -29,8 +31,9 @@ class NewCase:
 
 def opened_by(step: StepRecord) -> str:
     """Its own word counts first, since a permission dialog may be what is in front."""
-    started = re.match(r"Started (\w[\w.]*\w)", step.note) if isinstance(step.action, Open) else None
-    return started[1] if started else ""
+    # In every language, the package that was started is the first one in the note.
+    started = _PACKAGE.search(step.note) if isinstance(step.action, Open) else None
+    return started[0] if started else ""
 
 
 def _rows_of(selector: Written, screen: Screen | None) -> set[tuple[str, ...]]:
@@ -76,7 +79,7 @@ class Transcriber:
         by_point = selector.keys() == {"point"}
         if by_point:
             self.case.warnings.append(
-                f"Step {step.number} is saved as a point, since nothing there has a name."
+                tr("Step {number} is saved as a point, since nothing there has a name.", number=step.number)
             )
         else:
             self._scroll_to(selector, screen)
@@ -101,7 +104,7 @@ class Transcriber:
         )
         if isinstance(action, Drag):
             self.case.warnings.append(
-                f"Step {step.number} is a drag. Maestro has none, so it is a slow swipe."
+                tr("Step {number} is a drag. Maestro has none, so it is a slow swipe.", number=step.number)
             )
 
     def _other(self, step: StepRecord, action: Action, opened: str) -> None:
@@ -122,7 +125,13 @@ class Transcriber:
             self._write("waitForAnimationToEnd", None)
         else:
             self.commands.append(comment(f"Left out, since Maestro cannot do it: {step.title}") + "\n")
-            self.case.warnings.append(f"Step {step.number}, {step.title}, is left out: Maestro cannot do it.")
+            self.case.warnings.append(
+                tr(
+                    "Step {number}, {title}, is left out: Maestro cannot do it.",
+                    number=step.number,
+                    title=step.title,
+                )
+            )
 
     def _scroll_to(self, selector: Written, last: Screen | None) -> None:
         """A list does not stop in the same place twice, so say what the swipes were looking for."""

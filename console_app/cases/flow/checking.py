@@ -8,6 +8,7 @@ from console_app.cases.flow.library import Library
 from console_app.cases.flow.model import Flow, Problem
 from console_app.cases.flow.paths import is_folder
 from console_app.cases.flow.workspace import read_workspace
+from tapdeck_agents.language import tr
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,14 @@ def notes_on(flow: Flow, library: Library, *, case: bool = True) -> list[Problem
     for command in flow.walk():
         inner = library.called(command)
         if inner and (broken := next((part for part in library.family(inner) if part.problems), None)):
-            cause = f"it cannot run until the sub-flow {broken.path.name} is mended"
+            cause = tr("it cannot run until the sub-flow {name} is mended", name=broken.path.name)
             notes.append(Problem(command.line, cause, broken.problems[0].at(broken.path)))
     if case and not flow.problems and not library.has_check(flow):
         notes.append(
-            Problem(1, "the case has no check", "Add an assertVisible, or it passes whatever the app shows.")
+            Problem(
+                1,
+                tr("the case has no check"),
+                tr("Add an assertVisible, or it passes whatever the app shows."),
+            )
         )
     return sorted(notes, key=lambda note: note.line)

@@ -13,6 +13,7 @@ from console_app.cases.flow.model import Fault, Selector
 from console_app.cases.flow.syntax import documents, is_empty, line_of, pairs
 from console_app.cases.flow.writing import mapping_text, scalar
 from console_app.errors import BadInput
+from tapdeck_agents.language import tr
 
 _DIVIDER = re.compile(r"---\s*(#.*)?\n")
 #: The keys whose values a test is likely to vary.
@@ -79,9 +80,11 @@ def with_variable(flow: Outline, number: int, name: str, *, secret: bool = False
     """Turn the step's value into ${name}. The header keeps it as the default, unless it is a secret."""
     step, node = flow.steps[number], value_of(flow.steps[number])
     if node is None:
-        raise BadInput("This step has no text to turn into a variable. Choose one that types or names one.")
+        raise BadInput(
+            tr("This step has no text to turn into a variable. Choose one that types or names one.")
+        )
     if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
-        raise BadInput("A variable's name is made of letters, digits and _, such as ITEM.")
+        raise BadInput(tr("A variable's name is made of letters, digits and _, such as ITEM."))
     ending = "\n" if node.style in ("|", ">") else ""
     flow = flow.spliced(
         number,
@@ -110,7 +113,9 @@ def with_selector(text: str, line: int, selector: Selector) -> str:
     key, value = next(e for root in documents(text) for e in _entries(root) if line_of(e[0]) == line)
     lines, start = text.splitlines(keepends=True), key.start_mark.line
     if not re.fullmatch(r"\s*-\s+", lines[start][: key.start_mark.column]) or value.start_mark.line < start:
-        raise BadInput(f"The command on line {line} is not on lines of its own. Change it in an editor.")
+        raise BadInput(
+            tr("The command on line {line} is not on lines of its own. Change it in an editor.", line=line)
+        )
     leaves = [value, *(inner for _, inner in _entries(value))]
     scalars = [n for n in leaves if isinstance(n, ScalarNode) or getattr(n, "flow_style", False)]
     end = max(n.end_mark.line + (n.end_mark.column > 0) for n in scalars)
@@ -147,15 +152,15 @@ def _entries(node: Node) -> Iterator[tuple[ScalarNode, Node]]:
 def _with_env(header: str, name: str, value: str) -> str:
     lines, (root, *_) = header.splitlines(keepends=True), documents(header)
     if not isinstance(root, MappingNode) or root.flow_style:
-        raise BadInput("The header is not a list of keys, one to a line. Mend it first.")
+        raise BadInput(tr("The header is not a list of keys, one to a line. Mend it first."))
     key, env = next(((k, v) for k, v in pairs(root) if k.value.lower() == "env"), (None, None))
     entry = f"{name}: {scalar(value)}\n"
     if key is None or env is None:
         divider = max(n for n, line in enumerate(lines) if _DIVIDER.fullmatch(line))
         return "".join([*lines[:divider], f"env:\n  {entry}", *lines[divider:]])
     if not is_empty(env) and (not isinstance(env, MappingNode) or env.flow_style):
-        raise BadInput("The header's env is written in braces. Put each variable on a line of its own.")
+        raise BadInput(tr("The header's env is written in braces. Put each variable on a line of its own."))
     if isinstance(env, MappingNode) and any(k.value == name for k, _ in pairs(env)):
-        raise BadInput(f"The case already has a variable called {name}. Choose another name.")
+        raise BadInput(tr("The case already has a variable called {name}. Choose another name.", name=name))
     margin = " " * (env.start_mark.column if isinstance(env, MappingNode) else 2)
     return "".join([*lines[: line_of(key)], margin + entry, *lines[line_of(key) :]])

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from console_app.config.files import read_text, write_whole
 from console_app.errors import BadInput
+from tapdeck_agents.language import tr
 
 
 @dataclass
@@ -21,7 +22,9 @@ class FlowFile:
     def save(self, text: str, *, overwrite: bool = False) -> None:
         """In UTF-8, which is all that Maestro reads, and with the line ends that it had."""
         if not overwrite and self.changed_elsewhere:
-            raise BadInput(f"{self.path} was changed by another program meanwhile. Open it again.")
+            raise BadInput(
+                tr("{path} was changed by another program meanwhile. Open it again.", path=self.path)
+            )
         write_whole(self.path, text.replace("\n", self._newline).encode(), private=False)
         self.text = text
 

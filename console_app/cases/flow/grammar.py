@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from console_app.cases.flow import values
 from console_app.cases.flow.values import Scalar, flag, milliseconds, number, one_of, text, words
+from tapdeck_agents.language import later
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,21 +139,25 @@ HEADER: dict[str, Kind] = {
     "onFlowComplete": Commands(),
 }
 
-_SCRIPTS = "Tapdeck runs no JavaScript. Work the value out beforehand, and pass it with --env."
-_PHONE = "Set the phone up with adb before the replay, or run this flow in Maestro."
+_SCRIPTS = later("Tapdeck runs no JavaScript. Work the value out beforehand, and pass it with --env.")
+_PHONE = later("Set the phone up with adb before the replay, or run this flow in Maestro.")
 #: Maestro's other commands and keys, each with what to do instead.
 UNSUPPORTED = {
     **dict.fromkeys(("runScript", "evalScript"), _SCRIPTS),
-    "assertTrue": "Check the screen with assertVisible, which can hold a variable.",
-    "setPermissions": "Give launchApp the permissions.",
-    "setClipboard": "Use inputText, or copyTextFrom before pasteText.",
-    "clearKeychain": "It is for iOS only; remove it.",
-    "openBrowser": "Use openLink.",
-    "css": "Select by text or id.",
-    "url": "Tapdeck drives Android apps only. Give appId.",
-    **dict.fromkeys(("assertNoDefectsWithAI", "extractTextWithAI"), "Use assertWithAI or copyTextFrom."),
-    **dict.fromkeys(("startRecording", "stopRecording"), "Remove it; every step's screens are logged."),
-    **dict.fromkeys(("assertDarkMode", "assertLightMode"), "Use assertScreenshot."),
+    "assertTrue": later("Check the screen with assertVisible, which can hold a variable."),
+    "setPermissions": later("Give launchApp the permissions."),
+    "setClipboard": later("Use inputText, or copyTextFrom before pasteText."),
+    "clearKeychain": later("It is for iOS only; remove it."),
+    "openBrowser": later("Use openLink."),
+    "css": later("Select by text or id."),
+    "url": later("Tapdeck drives Android apps only. Give appId."),
+    **dict.fromkeys(
+        ("assertNoDefectsWithAI", "extractTextWithAI"), later("Use assertWithAI or copyTextFrom.")
+    ),
+    **dict.fromkeys(
+        ("startRecording", "stopRecording"), later("Remove it; every step's screens are logged.")
+    ),
+    **dict.fromkeys(("assertDarkMode", "assertLightMode"), later("Use assertScreenshot.")),
     **dict.fromkeys(("addMedia", "setLocation", "travel", "setOrientation"), _PHONE),
     **{f"{verb}{what}Mode": _PHONE for verb in ("set", "toggle") for what in ("Airplane", "Dark")},
 }

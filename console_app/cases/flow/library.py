@@ -8,6 +8,7 @@ from console_app.cases.flow.paths import real
 from console_app.cases.flow.reader import read_flow
 from console_app.config.files import find_file
 from console_app.errors import BadInput
+from tapdeck_agents.language import tr
 
 _DEEPEST = 30
 #: With every call spelled out. Files that each call the next twice pass this at the 17th.
@@ -68,25 +69,36 @@ class Library:
     def require_sound(self, *flows: Flow) -> None:
         members = dict.fromkeys(member for flow in flows for member in self.family(flow))
         if found := [problem.at(member.path) for member in members for problem in member.problems]:
-            more = f"\n…and {len(found) - 20} more. `tapdeck check` lists them." if len(found) > 20 else ""
-            raise BadInput("\n".join(found[:20]) + more)
+            more = (
+                [tr("…and {count} more. `tapdeck check` lists them.", count=len(found) - 20)]
+                if len(found) > 20
+                else []
+            )
+            raise BadInput("\n".join(found[:20] + more))
 
     def _follow(self, flow: Flow, command: Command) -> None:
         written = command.args["file"]
         path = find_file(flow.path.parent, written)
         callers = [real(caller.path) for caller, _ in self._open]
         if path is None:
-            cause, advice = f"the sub-flow {written} is missing", "Its path counts from this file's folder."
+            cause = tr("the sub-flow {path} is missing", path=written)
+            advice = tr("Its path counts from this file's folder.")
             flow.problems.append(Problem(command.line, cause, advice))
         elif real(path) in callers:
             ring = self._open[callers.index(real(path)) :]
             route = " → ".join([*(caller.path.name for caller, _ in ring), path.name])
             for caller, call in ring:
                 caller.problems.append(
-                    Problem(call.line, f"sub-flows form a cycle: {route}", "Use repeat to loop.")
+                    Problem(
+                        call.line,
+                        tr("sub-flows form a cycle: {route}", route=route),
+                        tr("Use repeat to loop."),
+                    )
                 )
         elif len(callers) > _DEEPEST:
-            flow.problems.append(Problem(command.line, "sub-flows are nested too deeply", "Flatten them."))
+            flow.problems.append(
+                Problem(command.line, tr("sub-flows are nested too deeply"), tr("Flatten them."))
+            )
         else:
             self._called[command] = self.load(path)
 
@@ -98,8 +110,12 @@ class Library:
             below, more = self._extent[inner] if inner else (-1, 0)
             depth, size = max(depth, below + 1), size + 1 + more
             if depth > _DEEPEST or size > _MOST_COMMANDS:
-                cause = "are nested too deeply" if depth > _DEEPEST else "multiply into far too many commands"
-                flow.problems.append(Problem(command.line, f"sub-flows {cause}", "Flatten them."))
+                cause = (
+                    tr("sub-flows are nested too deeply")
+                    if depth > _DEEPEST
+                    else tr("sub-flows multiply into far too many commands")
+                )
+                flow.problems.append(Problem(command.line, cause, tr("Flatten them.")))
                 depth = size = 0  # Its callers are told that it has a problem, and need none of their own.
                 break
         self._extent[flow] = depth, size

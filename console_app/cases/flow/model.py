@@ -1,9 +1,12 @@
 """A flow once it has been read, and what can be wrong with one."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from tapdeck_agents.language import tr
 
 #: Maestro's keys, such as {"id": "pay", "below": {"text": "Total"}}.
 Selector = Mapping[str, Any]
@@ -23,7 +26,13 @@ class Problem:
     suggestion: str
 
     def at(self, path: Path) -> str:
-        return f"{path}, line {self.line}: {self.cause}. {self.suggestion}"
+        return tr(
+            "{path}, line {line}: {cause}. {suggestion}",
+            path=path,
+            line=self.line,
+            cause=self.cause,
+            suggestion=self.suggestion,
+        )
 
 
 class Fault(Exception):
@@ -32,6 +41,12 @@ class Fault(Exception):
     def __init__(self, line: int, cause: str, suggestion: str) -> None:
         super().__init__(cause)
         self.problem = Problem(line, cause, suggestion)
+
+
+def unreadable(error: Exception) -> Problem:
+    """For a file that could not be read. The error's last sentence, in any language, is the advice."""
+    parts = re.fullmatch(r"(.*)(?:\. |。)(.+)", str(error), re.DOTALL)
+    return Problem(1, parts[1], parts[2]) if parts else Problem(1, str(error).rstrip(".。"), "")
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import regex
 
+from tapdeck_agents.language import tr
+
 _FLAGS = regex.IGNORECASE | regex.DOTALL | regex.MULTILINE
 _SECONDS = 0.5
 _QUOTED = re.compile(r"\\Q(.*?)(?:\\E|$)", re.DOTALL)
@@ -21,7 +23,9 @@ _REPEATED_GROUP = re.compile(r"(?<!\\)\)[+*{]")
 
 class Runaway(ValueError):
     def __init__(self, pattern: str) -> None:
-        super().__init__(f"is a runaway pattern, which could take for ever to match: {pattern[:80]}")
+        super().__init__(
+            tr("is a runaway pattern, which could take for ever to match: {pattern}", pattern=pattern[:80])
+        )
 
 
 def matches(pattern: str, text: str) -> bool:

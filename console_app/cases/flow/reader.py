@@ -9,21 +9,22 @@ from typing import Any
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from console_app.cases.flow.grammar import ACTIONS, COMMANDS, HEADER
-from console_app.cases.flow.model import OWN_COMMANDS, Command, Fault, Flow, Problem
+from console_app.cases.flow.model import OWN_COMMANDS, Command, Fault, Flow, Problem, unreadable
 from console_app.cases.flow.paths import is_endless
 from console_app.cases.flow.shapes import ShapeReader
 from console_app.cases.flow.syntax import documents, is_empty, line_of, pairs
 from console_app.config.files import read_text
 from console_app.errors import BadInput
+from tapdeck_agents.language import later, tr
 
-_LAYOUT = "Start with a line such as “appId: com.example.app”, then a line of ---, then the commands."
+_LAYOUT = later("Start with a line such as “appId: com.example.app”, then a line of ---, then the commands.")
 _NOTHING = ScalarNode("tag:yaml.org,2002:null", "")
 _FIELDS = {"appId": "app", "onFlowStart": "on_start", "onFlowComplete": "on_complete"}
 #: Header keys that change nothing about a run here.
 _PASSED_OVER = ("properties", "androidWebViewHierarchy", "jsEngine")
 _IGNORED = {
-    "retryTapIfNoChange": "Tapdeck never taps twice, since a second tap can pay twice. Use retry.",
-    "autoVerify": "Tap the app in Android's chooser with an optional tapOn.",
+    "retryTapIfNoChange": later("Tapdeck never taps twice, since a second tap can pay twice. Use retry."),
+    "autoVerify": later("Tap the app in Android's chooser with an optional tapOn."),
 }
 
 
@@ -32,12 +33,11 @@ def read_flow(path: Path, text: str | None = None) -> Flow:
     reader = _FlowReader(path)
     with reader.collecting():
         if text is None and is_endless(path):
-            raise Fault(1, "this is a pipe or a device, not a file", "Save the flow in a file.")
+            raise Fault(1, tr("this is a pipe or a device, not a file"), tr("Save the flow in a file."))
         try:
             reader.read(read_text(path) if text is None else text)
         except BadInput as error:
-            cause, _, advice = str(error).rpartition(". ")
-            raise Fault(1, cause, advice) from None
+            reader.flow.problems.append(unreadable(error))
     return reader.flow
 
 
@@ -56,16 +56,18 @@ class _FlowReader:
     def read(self, text: str) -> None:
         parts = documents(text)
         if not parts:
-            raise Fault(1, "the file is empty", _LAYOUT)
+            raise Fault(1, tr("the file is empty"), tr(_LAYOUT))
         if not isinstance(parts[0], MappingNode):
-            raise Fault(line_of(parts[0]), "the flow has no header with an appId", _LAYOUT)
+            raise Fault(line_of(parts[0]), tr("the flow has no header with an appId"), tr(_LAYOUT))
         if len(parts) == 1:
-            raise Fault(line_of(parts[0]), "the flow has no commands after a line of ---", _LAYOUT)
+            raise Fault(line_of(parts[0]), tr("the flow has no commands after a line of ---"), tr(_LAYOUT))
         self._header(parts[0])
         self.flow.commands = self._commands(parts[1])
         if len(parts) > 2:
             raise Fault(
-                line_of(parts[2]), "the file has more than one list of commands", "Remove the last ---."
+                line_of(parts[2]),
+                tr("the file has more than one list of commands"),
+                tr("Remove the last ---."),
             )
 
     def _header(self, header: MappingNode) -> None:
@@ -75,21 +77,23 @@ class _FlowReader:
             if key.value.lower() in (*map(str.lower, HEADER), "url"):
                 given.add(key.value.lower())
                 with self.collecting():
-                    name = self._shapes.known(key, HEADER, "a header key")
+                    name = self._shapes.known(key, HEADER, later("{word} is not a header key"))
                     data = self._shapes.read(value, HEADER[name], name, line)
                     setattr(self.flow, _FIELDS.get(name, name), tuple(data) if name == "tags" else data)
             elif key.value not in _PASSED_OVER:
                 close = difflib.get_close_matches(key.value.replace("End", "Complete")[:60], HEADER, 1)
-                advice = f"Did you mean {close[0]}?" if close else "Maestro ignores it too."
-                self._note(line, f"the header key {key.value[:60]} is ignored", advice)
+                advice = tr("Did you mean {name}?", name=close[0]) if close else tr("Maestro ignores it too.")
+                self._note(line, tr("the header key {key} is ignored", key=key.value[:60]), advice)
         if not given & {"appid", "url"}:
-            self.flow.problems.append(Problem(line_of(header), "the header has no appId", _LAYOUT))
+            self.flow.problems.append(Problem(line_of(header), tr("the header has no appId"), tr(_LAYOUT)))
 
     def _commands(self, node: Node) -> tuple[Command, ...]:
         if is_empty(node):
             return ()
         if not isinstance(node, SequenceNode):
-            raise Fault(line_of(node), "commands must be a list", "Start each with a dash and a space.")
+            raise Fault(
+                line_of(node), tr("commands must be a list"), tr("Start each with a dash and a space.")
+            )
         commands = []
         for item in node.value:
             with self.collecting():
@@ -102,42 +106,57 @@ class _FlowReader:
         if isinstance(item, ScalarNode) and not is_empty(item):
             entries = [(item, _NOTHING)]
         if not entries:
-            raise Fault(line, "this is not a command", "Write one such as “- tapOn: Save”.")
+            raise Fault(line, tr("this is not a command"), tr("Write one such as “- tapOn: Save”."))
         (word, value), *extra = entries
-        name = self._shapes.known(word, [*COMMANDS, "action"], "a command")
+        name = self._shapes.known(word, [*COMMANDS, "action"], later("{word} is not a command"))
         if extra:
-            advice = f"Indent it further than {name} to make it one of its keys, or start it with a dash."
-            raise Fault(line_of(extra[0][0]), f"{extra[0][0].value[:60]} stands level with {name}", advice)
+            advice = tr(
+                "Indent it further than {name} to make it one of its keys, or start it with a dash.",
+                name=name,
+            )
+            raise Fault(
+                line_of(extra[0][0]),
+                tr("{key} stands level with {name}", key=extra[0][0].value[:60], name=name),
+                advice,
+            )
         if name == "action":
             if not isinstance(value, ScalarNode):
-                raise Fault(line, "action must name one action", "Write “- action: back”.")
-            name, value = self._shapes.known(value, ACTIONS, "an action"), _NOTHING
+                raise Fault(line, tr("action must name one action"), tr("Write “- action: back”."))
+            name, value = self._shapes.known(value, ACTIONS, later("{word} is not an action")), _NOTHING
         args = self._shapes.read(value, COMMANDS[name], name, line)
         self._review(name, args, line)
         return Command(name, args, self.flow.path, line)
 
     def _review(self, name: str, args: dict[str, Any], line: int) -> None:
         if "file" in args and "commands" in args:
-            raise Fault(line, f"{name} has both file and commands", "Keep one of them.")
+            raise Fault(line, tr("{name} has both file and commands", name=name), tr("Keep one of them."))
         if "${" in args.get("file", ""):
             raise Fault(
-                line, "a sub-flow's path cannot hold a variable", "Use one runFlow with `when` for each."
+                line,
+                tr("a sub-flow's path cannot hold a variable"),
+                tr("Use one runFlow with `when` for each."),
             )
         if name == "swipe" and (
             ("start" in args) != ("end" in args) or {"start", "direction"} <= args.keys()
         ):
-            raise Fault(line, "swipe needs a direction, or a start and an end", "Give one or the other.")
+            raise Fault(
+                line, tr("swipe needs a direction, or a start and an end"), tr("Give one or the other.")
+            )
         if name == "repeat" and not args.keys() & {"times", "while"}:
-            raise Fault(line, "this repeat would never end", "Give it times or while.")
+            raise Fault(line, tr("this repeat would never end"), tr("Give it times or while."))
         if name in OWN_COMMANDS:
-            self._note(line, f"{name} runs only in Tapdeck", "Maestro will refuse this flow.")
+            self._note(
+                line, tr("{name} runs only in Tapdeck", name=name), tr("Maestro will refuse this flow.")
+            )
         if name == "assertWithAI" and "optional" not in args:
             self._note(
-                line, "assertWithAI only warns, as in Maestro", "Add “optional: false” to let it fail."
+                line,
+                tr("assertWithAI only warns, as in Maestro"),
+                tr("Add “optional: false” to let it fail."),
             )
         for key, advice in _IGNORED.items():
             if args.get(key, "").lower() == "true":
-                self._note(line, f"{key} is ignored", advice)
+                self._note(line, tr("{key} is ignored", key=key), tr(advice))
 
     def _note(self, line: int, cause: str, advice: str) -> None:
         self.flow.notes.append(Problem(line, cause, advice))

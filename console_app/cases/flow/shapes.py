@@ -13,6 +13,7 @@ from console_app.cases.flow.model import Fault, Problem, Unquoted
 from console_app.cases.flow.patterns import Runaway
 from console_app.cases.flow.syntax import is_empty, line_of, pairs
 from console_app.cases.flow.values import Scalar
+from tapdeck_agents.language import later, tr
 
 
 class ShapeReader:
@@ -33,56 +34,79 @@ class ShapeReader:
         if not isinstance(kind, Named):
             return self._scalar(node, kind, what, line)
         if not isinstance(node, MappingNode) and not is_empty(node):
-            raise Fault(line, f"{what} must hold names with values", "Write each as NAME: value beneath it.")
+            raise Fault(
+                line,
+                tr("{key} must hold names with values", key=what),
+                tr("Write each as NAME: value beneath it."),
+            )
         entries = pairs(node) if isinstance(node, MappingNode) else []
         return {key.value: self._scalar(value, kind.item, key.value, line_of(key)) for key, value in entries}
 
-    def known(self, word: ScalarNode, choices: Iterable[str], role: str) -> str:
-        """The choice that the word spells, in any letter case."""
+    def known(self, word: ScalarNode, choices: Iterable[str], refusal: str, **values: str) -> str:
+        """The choice that the word spells, in any letter case. `refusal` says what {word} is not."""
         spelled = {choice.lower(): choice for choice in choices}
         written, line = str(word.value), line_of(word)
         if found := spelled.get(written.lower().replace(" ", "")):
             if found != written and written != "hide keyboard":
                 self._notes.append(
-                    Problem(line, f"{written} is read as {found}", "Maestro needs that spelling.")
+                    Problem(
+                        line,
+                        tr("{written} is read as {found}", written=written, found=found),
+                        tr("Maestro needs that spelling."),
+                    )
                 )
             return found
         if written in UNSUPPORTED:
-            raise Fault(line, f"{written} is not supported", UNSUPPORTED[written])
+            raise Fault(line, tr("{name} is not supported", name=written), tr(UNSUPPORTED[written]))
+        cause = tr(refusal, word=written[:60], **values)
         if re.search(r"[:： ]", written):
-            raise Fault(
-                line, f"{written[:60]} is not {role}", "After the name, type an ASCII colon and a space."
-            )
+            raise Fault(line, cause, tr("After the name, type an ASCII colon and a space."))
         close = difflib.get_close_matches(written.lower()[:60], spelled, 1)
         listed = ", ".join(list(spelled.values())[:12]) + ("…" if len(spelled) > 12 else ".")
-        advice = f"Did you mean {spelled[close[0]]}?" if close else f"Choose from {listed}"
-        raise Fault(line, f"{written[:60]} is not {role}", advice)
+        advice = (
+            tr("Did you mean {name}?", name=spelled[close[0]])
+            if close
+            else tr("Choose from {choices}", choices=listed)
+        )
+        raise Fault(line, cause, advice)
 
     def _shape(self, node: Node, shape: Shape, what: str, line: int) -> dict[str, Any]:
         found: dict[str, Any] = {}
         if isinstance(node, MappingNode):
             for key, value in pairs(node):
-                name = self.known(key, shape.keys, f"a key of {what}")
+                name = self.known(key, shape.keys, later("{word} is not a key of {owner}"), owner=what)
                 found[name] = self.read(value, shape.keys[name], name, line_of(key))
         elif isinstance(node, ScalarNode) and shape.short and not is_empty(node):
             found[shape.short] = self.read(node, shape.keys[shape.short], what, line)
         elif not is_empty(node):
             example = next(iter(shape.needs or shape.keys))
-            advice = f"Give it keys such as {example}, and put a text that starts with [ in quotes."
-            raise Fault(line, f"{what} cannot take this value", advice)
-        if shape.needs and not found.keys() & set(shape.needs):
-            wanted = " or ".join(shape.needs[:2])
-            raise Fault(
-                line, f"{what} needs {wanted}", f"Add it beneath {what}, indented further than the name."
+            advice = tr(
+                "Give it keys such as {example}, and put a text that starts with [ in quotes.",
+                example=example,
             )
+            raise Fault(line, tr("{key} cannot take this value", key=what), advice)
+        if shape.needs and not found.keys() & set(shape.needs):
+            wanted = shape.needs
+            cause = (
+                tr("{key} needs {one} or {other}", key=what, one=wanted[0], other=wanted[1])
+                if wanted[1:]
+                else tr("{key} needs {wanted}", key=what, wanted=wanted[0])
+            )
+            raise Fault(line, cause, tr("Add it beneath {key}, indented further than the name.", key=what))
         return found
 
     def _scalar(self, node: Node, kind: Scalar, what: str, line: int) -> str:
         if not isinstance(node, ScalarNode):
-            raise Fault(line, f"{what} must be a single value", "Put a text with [, { or a colon in quotes.")
+            raise Fault(
+                line,
+                tr("{key} must be a single value", key=what),
+                tr("Put a text with [, { or a colon in quotes."),
+            )
         if is_empty(node):
             raise Fault(
-                line, f"{what} has no value", 'Give it one; a text that starts with # needs "quotes".'
+                line,
+                tr("{key} has no value", key=what),
+                tr('Give it one; a text that starts with # needs "quotes".'),
             )
         written = str(node.value)
         try:
@@ -93,17 +117,22 @@ class ShapeReader:
             else:
                 variables.expand(written, lambda _: "", lenient=True)
         except UnicodeError:
-            raise Fault(line, f"{what} holds half of a character", "Write the character itself.") from None
+            raise Fault(
+                line, tr("{key} holds half of a character", key=what), tr("Write the character itself.")
+            ) from None
         except Runaway as error:
-            advice = "Take the repeat out of the repeated group, or put a backslash before literal brackets."
+            advice = tr(
+                "Take the repeat out of the repeated group, or put a backslash before literal brackets."
+            )
             raise Fault(line, f"{what} {error}", advice) from None
+        except variables.Script as error:
+            raise Fault(line, f"{what} {error}", tr(UNSUPPORTED["evalScript"])) from None
         except ValueError as error:
-            advice = UNSUPPORTED["evalScript"] if "JavaScript" in str(error) else "Correct the value."
-            raise Fault(line, f"{what} {error}", advice) from None
+            raise Fault(line, f"{what} {error}", tr("Correct the value.")) from None
         for name in variables.names(written):
             if name.startswith("output."):
-                cause = f"${{{name}}} is set by JavaScript, which Tapdeck does not run"
-                self._notes.append(Problem(line, cause, f"Pass --env {name}=VALUE."))
+                cause = tr("${{{name}}} is set by JavaScript, which Tapdeck does not run", name=name)
+                self._notes.append(Problem(line, cause, tr("Pass --env {name}=VALUE.", name=name)))
         return written if node.style else Unquoted(written)
 
 

@@ -7,24 +7,25 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from console_app.cases.flow.model import Fault
+from tapdeck_agents.language import later, tr
 
 _LONGEST = 500_000
 #: With every alias spelled out.
 _MOST_NODES = 100_000
 _DEEPEST = 60
 _FIXES = {
-    "'\\t'": "Indent with spaces, not tabs.",
-    "unknown escape": "Put a pattern with backslashes in single quotes.",
-    "alias": "Put a text that starts with * in quotes.",
-    "quoted scalar": "Close the quotation mark.",
-    "mapping values": "Check the indentation, and put a text that holds a colon in quotes.",
+    "'\\t'": later("Indent with spaces, not tabs."),
+    "unknown escape": later("Put a pattern with backslashes in single quotes."),
+    "alias": later("Put a text that starts with * in quotes."),
+    "quoted scalar": later("Close the quotation mark."),
+    "mapping values": later("Check the indentation, and put a text that holds a colon in quotes."),
 }
 
 
 def documents(text: str) -> list[Node]:
     """Raises Fault."""
     if len(text) > _LONGEST:
-        raise Fault(1, "the file is too long to be a flow", "Split it up with runFlow.")
+        raise Fault(1, tr("the file is too long to be a flow"), tr("Split it up with runFlow."))
     try:
         with warnings.catch_warnings(action="ignore"):
             found = list(YAML(typ="safe", pure=True).compose_all(text))
@@ -33,14 +34,20 @@ def documents(text: str) -> list[Node]:
         # An open quote or bracket is noticed only at the end of the file.
         unclosed = "quoted scalar" in said or "flow" in said or "simple key" in said
         mark = (error.context_mark if unclosed else None) or error.problem_mark or error.context_mark
-        fix = next((fix for sign, fix in _FIXES.items() if sign in said), "Check the indentation and quotes.")
-        raise Fault(mark.line + 1 if mark else 1, f"this is not valid YAML ({said})", fix) from None
+        fix = next(
+            (tr(fix) for sign, fix in _FIXES.items() if sign in said), tr("Check the indentation and quotes.")
+        )
+        raise Fault(
+            mark.line + 1 if mark else 1, tr("this is not valid YAML ({detail})", detail=said), fix
+        ) from None
     except (YAMLError, AssertionError, ValueError) as error:
         line = text.count("\n", 0, getattr(error, "position", 0)) + 1
-        cause = f"this is not valid YAML ({str(error).partition(chr(10))[0]})"
-        raise Fault(line, cause, "Remove it, and save the file as UTF-8 text.") from None
+        cause = tr("this is not valid YAML ({detail})", detail=str(error).partition(chr(10))[0])
+        raise Fault(line, cause, tr("Remove it, and save the file as UTF-8 text.")) from None
     except RecursionError:
-        raise Fault(1, "the file is nested too deeply", "Move the inner part to a sub-flow.") from None
+        raise Fault(
+            1, tr("the file is nested too deeply"), tr("Move the inner part to a sub-flow.")
+        ) from None
     _bound(found)
     return [node for node in found if not is_empty(node)]
 
@@ -59,14 +66,22 @@ def pairs(node: MappingNode) -> list[tuple[ScalarNode, Node]]:
     merged: dict[str, tuple[ScalarNode, Node]] = {}
     for key, value in node.value:
         if not isinstance(key, ScalarNode):
-            raise Fault(line_of(key), "a key must be a plain name", "Put a text that holds braces in quotes.")
+            raise Fault(
+                line_of(key), tr("a key must be a plain name"), tr("Put a text that holds braces in quotes.")
+            )
         if key.value == "<<" and not key.style:
             for source in value.value if isinstance(value, SequenceNode) else [value]:
                 if not isinstance(source, MappingNode):
-                    raise Fault(line_of(key), "<< can only merge keys", "Point it at an anchor with keys.")
+                    raise Fault(
+                        line_of(key), tr("<< can only merge keys"), tr("Point it at an anchor with keys.")
+                    )
                 merged = {k.value: (k, v) for k, v in pairs(source)} | merged
         elif key.value in own:
-            raise Fault(line_of(key), f"{key.value} is given twice", "Remove one, or start a new command.")
+            raise Fault(
+                line_of(key),
+                tr("{key} is given twice", key=key.value),
+                tr("Remove one, or start a new command."),
+            )
         else:
             own[key.value] = key, value
     return list((merged | own).values())
@@ -83,5 +98,7 @@ def _bound(roots: list[Node]) -> None:
             pending += [(child, depth + 1) for child in inner]
             count += len(inner)
         if count > _MOST_NODES or depth > _DEEPEST:
-            cause = "the file's aliases or nesting make it far too large"
-            raise Fault(line_of(node), cause, "Remove aliases that repeat each other; use runFlow or repeat.")
+            cause = tr("the file's aliases or nesting make it far too large")
+            raise Fault(
+                line_of(node), cause, tr("Remove aliases that repeat each other; use runFlow or repeat.")
+            )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from console_app.cases.flow import patterns
 from tapdeck_agents.actions import FLOW_KEYS, KEYS
 from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr
 
 Scalar = Callable[[str], object]
 
@@ -29,7 +30,7 @@ def text(value: str) -> str:
 
 def words(value: str) -> str:
     if not value.strip():
-        raise ValueError("is empty")
+        raise ValueError(tr("is empty", "after a key"))
     return value.strip()
 
 
@@ -44,19 +45,19 @@ def pattern(value: str) -> str:
 
 def package(value: str) -> str:
     if not re.fullmatch(r"\w[\w.-]*", value.strip(), re.ASCII):
-        raise ValueError(f"must be a package such as com.example.app, not {quoted(value)}")
+        raise ValueError(tr("must be a package such as com.example.app, not {value}", value=quoted(value)))
     return value.strip()
 
 
 def name(value: str) -> str:
     if not re.fullmatch(r"[A-Za-z_]\w*", value, re.ASCII):
-        raise ValueError(f"must be a name such as SMS_CODE, not {quoted(value)}")
+        raise ValueError(tr("must be a name such as SMS_CODE, not {value}", value=quoted(value)))
     return value
 
 
 def flag(value: str) -> bool:
     if value.strip().lower() not in _FLAGS:
-        raise ValueError(f"must be true or false, not {quoted(value)}")
+        raise ValueError(tr("must be true or false, not {value}", value=quoted(value)))
     return _FLAGS[value.strip().lower()]
 
 
@@ -64,7 +65,14 @@ def number(least: int, most: int) -> Callable[[str], float]:
     def read(value: str) -> float:
         plain = value.strip().replace("_", "")
         if not re.fullmatch(r"-?\d{1,12}(\.\d+)?", plain, re.ASCII) or not least <= float(plain) <= most:
-            raise ValueError(f"must be a number from {least} to {most}, not {quoted(value)}")
+            raise ValueError(
+                tr(
+                    "must be a number from {least} to {most}, not {value}",
+                    least=least,
+                    most=most,
+                    value=quoted(value),
+                )
+            )
         return float(plain)
 
     return read
@@ -73,10 +81,10 @@ def number(least: int, most: int) -> Callable[[str], float]:
 def point(value: str) -> Spot:
     found = _POINT.fullmatch(value)
     if not found:
-        raise ValueError(f"must be a point such as 50%,80% or 540,1900, not {quoted(value)}")
+        raise ValueError(tr("must be a point such as 50%,80% or 540,1900, not {value}", value=quoted(value)))
     spot = Spot(float(found[1]), float(found[3]), bool(found[2] or found[4]))
     if spot.percent and max(spot.x, spot.y) > 100:
-        raise ValueError(f"must lie from 0% to 100%, not at {value}")
+        raise ValueError(tr("must lie from 0% to 100%, not at {value}", value=value))
     return spot
 
 
@@ -86,7 +94,7 @@ def one_of(choices: Iterable[str]) -> Callable[[str], str]:
     def read(value: str) -> str:
         if value.strip().lower() not in known:
             listed = ", ".join(list(known.values())[:14]) + ("…" if len(known) > 14 else "")
-            raise ValueError(f"must be one of {listed}, not {quoted(value)}")
+            raise ValueError(tr("must be one of {choices}, not {value}", choices=listed, value=quoted(value)))
         return known[value.strip().lower()]
 
     return read

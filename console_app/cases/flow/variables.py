@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from tapdeck_agents.language import tr
+
 _SLOT = re.compile(r"(\\?)\$\{([^$}]*)\}")
 _TOKEN = re.compile(
     r"""\s*(?:(?P<text>'[^'\\]*'|"(?:[^"\\]|\\["\\])*")|(?P<number>\d+(?:\.\d+)?)"""
@@ -22,8 +24,13 @@ class Unset(Exception):
     """The argument is the variable's name."""
 
 
+class Script(ValueError):
+    def __init__(self) -> None:
+        super().__init__(tr("holds JavaScript, which Tapdeck does not run"))
+
+
 def expand(text: str, lookup: Lookup, *, lenient: bool = False) -> str:
-    """Raises Unset for a variable with no value, unless `lenient`, and ValueError for JavaScript."""
+    """Raises Unset for a variable with no value, unless `lenient`, and Script for JavaScript."""
 
     def fill(slot: re.Match[str]) -> str:
         if slot[1]:
@@ -37,7 +44,7 @@ def expand(text: str, lookup: Lookup, *, lenient: bool = False) -> str:
 
     filled = _SLOT.sub(fill, text)
     if len(filled) > max(_LONGEST, len(text)):
-        raise ValueError("grows far too long once its variables are filled in")
+        raise ValueError(tr("grows far too long once its variables are filled in"))
     return filled
 
 
@@ -68,14 +75,10 @@ def _tokens(source: str) -> list[tuple[str, str]]:
     while position < len(source):
         token = _TOKEN.match(source, position)
         if token is None or token.lastgroup is None or len(tokens) > _MOST_TOKENS:
-            raise _javascript()
+            raise Script
         tokens.append((token.lastgroup, token[token.lastgroup]))
         position = token.end()
     return tokens
-
-
-def _javascript() -> ValueError:
-    return ValueError("holds JavaScript, which Tapdeck does not run")
 
 
 @dataclass
@@ -86,7 +89,7 @@ class _Reading:
     def whole(self) -> Value:
         value = self._level(0)
         if self.tokens:
-            raise _javascript()
+            raise Script
         return value
 
     def _level(self, level: int) -> Value:
@@ -113,4 +116,4 @@ class _Reading:
             value = self._level(0)
             if self.tokens and self.tokens.pop(0)[1] == ")":
                 return value
-        raise _javascript()
+        raise Script

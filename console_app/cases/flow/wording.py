@@ -7,90 +7,152 @@ from typing import Any
 from console_app.cases.flow.grammar import STATES
 from console_app.cases.flow.model import Selector
 from tapdeck_agents.describe import quoted, short
+from tapdeck_agents.language import later, tr, tr_count
 
+_STATES = {
+    ("enabled", True): later("{element} (enabled)"),
+    ("enabled", False): later("{element} (not enabled)"),
+    ("selected", True): later("{element} (selected)"),
+    ("selected", False): later("{element} (not selected)"),
+    ("checked", True): later("{element} (checked)"),
+    ("checked", False): later("{element} (not checked)"),
+    ("focused", True): later("{element} (focused)"),
+    ("focused", False): later("{element} (not focused)"),
+}
 _RELATIONS = {
-    "below": "below", "above": "above", "leftOf": "left of", "rightOf": "right of",
-    "childOf": "inside", "containsChild": "holding",
-}  # fmt: skip
-_TAPS = {"tapOn": "Tap", "doubleTapOn": "Double tap", "longPressOn": "Long press", "copyTextFrom": "Copy"}
+    "below": later("{element} below {other}"),
+    "above": later("{element} above {other}"),
+    "leftOf": later("{element} left of {other}"),
+    "rightOf": later("{element} right of {other}"),
+    "childOf": later("{element} inside {other}"),
+    "containsChild": later("{element} holding {other}"),
+}
+_WITH_ELEMENT = {
+    "tapOn": later("Tap {element}"),
+    "doubleTapOn": later("Double tap {element}"),
+    "longPressOn": later("Long press {element}"),
+    "copyTextFrom": later("Copy {element}"),
+    "assertVisible": later("Check that {element} is visible"),
+    "assertNotVisible": later("Check that {element} is not visible"),
+}
 _FIXED = {
-    "back": "Press Back",
-    "hideKeyboard": "Hide the keyboard",
-    "scroll": "Scroll down",
-    "pasteText": "Paste the copied text",
-    "eraseText": "Erase text",
-    "waitForAnimationToEnd": "Wait for the screen to rest",
+    "back": later("Press Back"),
+    "hideKeyboard": later("Hide the keyboard"),
+    "scroll": later("Scroll down"),
+    "pasteText": later("Paste the copied text"),
+    "eraseText": later("Erase text"),
+    "waitForAnimationToEnd": later("Wait for the screen to rest"),
+    "inputRandomText": later("Type a random text"),
+    "inputRandomNumber": later("Type a random number"),
+    "inputRandomEmail": later("Type a random email"),
+    "inputRandomPersonName": later("Type a random person name"),
+    "inputRandomCityName": later("Type a random city name"),
+    "inputRandomCountryName": later("Type a random country name"),
+    "inputRandomColorName": later("Type a random color name"),
 }
-#: The words, and the key whose value follows them.
+#: The words, and the key whose value goes in them.
 _WITH_VALUE = {
-    "stopApp": ("Stop {}", "appId"),
-    "killApp": ("Kill {}", "appId"),
-    "clearState": ("Clear the data of {}", "appId"),
-    "openLink": ("Open {}", "link"),
-    "inputText": ("Type “{}”", "text"),
-    "pressKey": ("Press {}", "key"),
-    "takeScreenshot": ("Save the screen as {}", "path"),
-    "assertScreenshot": ("Check the screen against {}", "path"),
-    "assertWithAI": ("Ask the model whether “{}”", "assertion"),
-    "askOperator": ("Ask the operator “{}”", "message"),
-    "runAgent": ("Hand the agent “{}”", "instruction"),
+    "stopApp": (later("Stop {appId}"), "appId"),
+    "killApp": (later("Kill {appId}"), "appId"),
+    "clearState": (later("Clear the data of {appId}"), "appId"),
+    "openLink": (later("Open {link}"), "link"),
+    "inputText": (later("Type “{text}”"), "text"),
+    "pressKey": (later("Press {key}"), "key"),
+    "takeScreenshot": (later("Save the screen as {path}"), "path"),
+    "assertScreenshot": (later("Check the screen against {path}"), "path"),
+    "assertWithAI": (later("Ask the model whether “{assertion}”"), "assertion"),
+    "askOperator": (later("Ask the operator “{message}”"), "message"),
+    "runAgent": (later("Hand the agent “{instruction}”"), "instruction"),
+}
+_SWIPES = {
+    "up": later("Swipe up"),
+    "down": later("Swipe down"),
+    "left": later("Swipe left"),
+    "right": later("Swipe right"),
+}
+_BLOCKS = {
+    "runFlow": later("Run {block}"),
+    "retry": later("Retry {block}"),
+    "repeat": later("Repeat {block}"),
 }
 
 
-def selector_words(selector: Selector) -> str:
-    parts = [quoted(re.sub(r"\\(\W)", r"\1", selector["text"]))] if "text" in selector else []
-    if "id" in selector:
-        parts.append(f"{'with ' * bool(parts)}id {short(selector['id'])}")
-    if not parts:
-        point = selector.get("point")
-        parts.append(f"at {point}" if isinstance(point, str) else "the element")
+def selector_words(selector: Selector, *, bare_point: bool = False) -> str:
+    """`bare_point` gives "50%,80%" for "at 50%,80%"."""
+    words = _subject(selector, bare_point)
     for state in STATES:
         if state in selector:
-            parts.append(f"({state})" if str(selector[state]).lower() == "true" else f"(not {state})")
-    parts += [
-        f"{words} {selector_words(selector[key])}" for key, words in _RELATIONS.items() if key in selector
-    ]
-    parts += [f"holding {selector_words(inner)}" for inner in selector.get("containsDescendants", ())]
+            words = tr(_STATES[state, str(selector[state]).lower() == "true"], element=words)
+    relatives = [(key, selector[key]) for key in _RELATIONS if key in selector]
+    relatives += [("containsChild", inner) for inner in selector.get("containsDescendants", ())]
+    for key, other in relatives:
+        words = tr(_RELATIONS[key], element=words, other=selector_words(other))
     if "index" in selector:
-        parts.append(f"at index {str(selector['index']).removesuffix('.0')}")
-    return " ".join(parts)
+        words = tr("{element} at index {index}", element=words, index=_whole(selector["index"]))
+    return words
 
 
 def command_words(name: str, args: Mapping[str, Any], app: str = "") -> str:
     """The values may be as written, or resolved."""
     if args.get("label"):
         return short(args["label"])
-    if name in _TAPS:
-        return f"{_TAPS[name]} {selector_words(args)}"
+    if name in _WITH_ELEMENT:
+        return tr(_WITH_ELEMENT[name], element=selector_words(args))
     if name in _WITH_VALUE:
         words, key = _WITH_VALUE[name]
-        return words.format(short(args.get(key) or app or "the app" * (key == "appId")))
+        return tr(words, **{key: short(args.get(key) or app or (tr("the app") if key == "appId" else ""))})
+    if name in _BLOCKS:
+        return _block_words(name, args)
     match name:
         case "launchApp":
-            cleared = " with its data cleared" if str(args.get("clearState")).lower() == "true" else ""
-            return f"Launch {args.get('appId') or app or 'the app'}{cleared}"
-        case "assertVisible" | "assertNotVisible":
-            return f"Check that {selector_words(args)} is {'not ' * ('Not' in name)}visible"
+            app = args.get("appId") or app or tr("the app")
+            if str(args.get("clearState")).lower() == "true":
+                return tr("Launch {app} with its data cleared", app=app)
+            return tr("Launch {app}", app=app)
         case "extendedWaitUntil":
-            return f"Wait until {condition_words(args)}"
+            return tr("Wait until {condition}", condition=condition_words(args))
         case "scrollUntilVisible":
-            return f"Scroll to {selector_words(args['element'])}"
+            return tr("Scroll to {element}", element=selector_words(args["element"]))
         case "swipe":
-            return f"Swipe {str(args.get('direction', '')).lower()}".strip()
-        case "runFlow" | "retry" | "repeat":
-            count = len(args.get("commands", ()))
-            what = args.get("file") or f"{count} command{'s' * (count != 1)}"
-            times = f" {str(args['times']).removesuffix('.0')} times" if "times" in args else ""
-            when = "".join(f" {key} {condition_words(args[key])}" for key in ("when", "while") if key in args)
-            return f"{name.removesuffix('Flow').capitalize()} {what}{times}{when}"
-    random = re.sub(r"(?=[A-Z])", " ", name.removeprefix("inputRandom")).lower()
-    return _FIXED.get(name, f"Type a random{random}")
+            way = str(args.get("direction", "")).lower()
+            return tr(_SWIPES[way]) if way in _SWIPES else tr("Swipe {direction}", direction=way).strip()
+    return tr(_FIXED[name])
 
 
 def condition_words(condition: Mapping[str, Any]) -> str:
-    parts = [f"on {condition['platform']}"] if "platform" in condition else []
+    parts = [tr("on {platform}", platform=condition["platform"])] if "platform" in condition else []
     parts += [short(condition["true"])] if "true" in condition else []
-    for key, words in (("visible", "is visible"), ("notVisible", "is not visible")):
-        if key in condition:
-            parts.append(f"{selector_words(condition[key])} {words}")
-    return " and ".join(parts)
+    if "visible" in condition:
+        parts.append(tr("{element} is visible", element=selector_words(condition["visible"])))
+    if "notVisible" in condition:
+        parts.append(tr("{element} is not visible", element=selector_words(condition["notVisible"])))
+    words = parts[0] if parts else ""
+    for part in parts[1:]:
+        words = tr("{one} and {other}", "conditions", one=words, other=part)
+    return words
+
+
+def _subject(selector: Selector, bare_point: bool) -> str:
+    text = quoted(re.sub(r"\\(\W)", r"\1", selector["text"])) if "text" in selector else ""
+    if "id" in selector:
+        name = short(selector["id"])
+        return tr("{text} with id {id}", text=text, id=name) if text else tr("id {id}", "selector", id=name)
+    if not text and isinstance(point := selector.get("point"), str):
+        return point if bare_point else tr("at {point}", "selector", point=point)
+    return text or tr("the element")
+
+
+def _block_words(name: str, args: Mapping[str, Any]) -> str:
+    block = args.get("file") or tr_count(len(args.get("commands", ())), "{n} command", "{n} commands")
+    words = tr(_BLOCKS[name], block=block)
+    if "times" in args:
+        words = tr("{command} {times} times", command=words, times=_whole(args["times"]))
+    if "when" in args:
+        words = tr("{command} when {condition}", command=words, condition=condition_words(args["when"]))
+    if "while" in args:
+        words = tr("{command} while {condition}", command=words, condition=condition_words(args["while"]))
+    return words
+
+
+def _whole(number: object) -> str:
+    return str(number).removesuffix(".0")

@@ -7,12 +7,13 @@ from typing import Any
 from ruamel.yaml.nodes import MappingNode
 
 from console_app.cases.flow.grammar import SELECTOR, Kind, Many, Shape
-from console_app.cases.flow.model import Fault, Problem, Selector
+from console_app.cases.flow.model import Fault, Problem, Selector, unreadable
 from console_app.cases.flow.shapes import ShapeReader
 from console_app.cases.flow.syntax import documents, line_of, pairs
 from console_app.cases.flow.values import number, text
 from console_app.config.files import find_file, read_text
 from console_app.errors import BadInput
+from tapdeck_agents.language import tr
 
 VERSION = 1
 NAMES = ("config.yaml", "config.yml")
@@ -75,21 +76,27 @@ def read_workspace(path: Path) -> Workspace:
     try:
         for document in documents(read_text(path)):
             if not isinstance(document, MappingNode):
-                raise Fault(line_of(document), "config.yaml must hold keys", "Give a flow another name.")
+                raise Fault(
+                    line_of(document), tr("config.yaml must hold keys"), tr("Give a flow another name.")
+                )
             for key, value in pairs(document):
                 if name := next((name for name in _KEYS if name.lower() == key.value.lower()), None):
                     found[name] = ShapeReader(workspace.notes).read(value, _KEYS[name], name, line_of(key))
                 else:
                     workspace.notes.append(
-                        Problem(line_of(key), f"{key.value} is ignored", "Only Maestro reads it.")
+                        Problem(
+                            line_of(key), tr("{key} is ignored", key=key.value), tr("Only Maestro reads it.")
+                        )
                     )
     except Fault as fault:
         workspace.problems.append(fault.problem)
     except BadInput as error:
-        workspace.problems.append(Problem(1, *str(error).rsplit(". ", 1)))
+        workspace.problems.append(unreadable(error))
     own = found.get("tapdeck", {})
     if own.get("version", str(VERSION)) != str(VERSION):
-        workspace.problems.append(Problem(1, "these rules are for a newer Tapdeck", "Update Tapdeck."))
+        workspace.problems.append(
+            Problem(1, tr("these rules are for a newer Tapdeck"), tr("Update Tapdeck."))
+        )
     workspace.globs = found.get("flows", [])
     workspace.include_tags, workspace.exclude_tags = (
         found.get("includeTags", []),

@@ -8,37 +8,38 @@ from console_app.cases.healing.template import Sighting, sightings
 from console_app.cases.healing.verdict import ANOTHER_SCREEN, COVERED, Candidate, Healing
 from console_app.cases.healing.whereabouts import same_picture, same_screen
 from tapdeck_agents.actions import on_screen
+from tapdeck_agents.language import tr
 
 
 def heal_by_pixels(recorded: Fingerprint, canvas: Canvas, survey: Survey | None) -> Healing:
     patch = recorded.picture()
     if is_flat(patch):
-        return Healing(None, "the target's picture is too plain to look for")
+        return Healing(None, tr("the target's picture is too plain to look for"))
     seen = sightings(patch, canvas.original, recorded.size)
     seen.sort(key=lambda s: not s.is_same)
     candidates = [_candidate(recorded, s, survey) for s in seen]
     if refusal := _refusal(recorded, seen, canvas, survey):
         return Healing(None, refusal, candidates)
     if survey and (control := survey.at(*candidates[0].point)) and control.hidden:
-        return Healing(None, COVERED, candidates)
-    return Healing(candidates[0], "same picture", candidates)
+        return Healing(None, tr(COVERED), candidates)
+    return Healing(candidates[0], tr("same picture"), candidates)
 
 
 def _refusal(recorded: Fingerprint, seen: list[Sighting], canvas: Canvas, survey: Survey | None) -> str:
     same = [s for s in seen if s.is_same]
     if same and is_dimmed(recorded.picture(), same[0].picture):
-        return COVERED
+        return tr(COVERED)
     if recorded.screen and survey:
         if not same_screen(recorded.screen, landmarks(survey), None):
-            return ANOTHER_SCREEN
+            return tr(ANOTHER_SCREEN)
     elif not same_picture(recorded.overview(), canvas.thumbnail()):
-        return ANOTHER_SCREEN
+        return tr(ANOTHER_SCREEN)
     if not same:
-        return "nothing on the screen looks like the target"
+        return tr("nothing on the screen looks like the target")
     if sum(s.is_rival for s in seen) > 1:
-        return "two places look about equally like the target"
+        return tr("two places look about equally like the target")
     if recorded.patch_repeats:
-        return "the target looked like others on its screen, and pixels cannot tell which one this is"
+        return tr("the target looked like others on its screen, and pixels cannot tell which one this is")
     return ""
 
 
@@ -52,4 +53,4 @@ def _candidate(recorded: Fingerprint, seen: Sighting, survey: Survey | None) -> 
     )
     if control := survey.at(*point) if survey else None:
         return Candidate(point, control.element.box, control.element, control.traits.name, seen.score)
-    return Candidate(point, new, None, "the picture at ({}, {})".format(*point), seen.score)
+    return Candidate(point, new, None, tr("the picture at ({x}, {y})", x=point[0], y=point[1]), seen.score)

@@ -15,6 +15,7 @@ from console_app.cases.healing.template import repeats
 from console_app.cases.healing.traits import Landmarks, Traits
 from tapdeck_agents.actions import SCALE, Point
 from tapdeck_agents.elements import Box
+from tapdeck_agents.language import tr
 from tapdeck_agents.screen import Screen
 
 VERSION = 1
@@ -41,7 +42,8 @@ class Fingerprint:
 
     @property
     def name(self) -> str:
-        return self.element.name if self.element else "the target at ({}, {})".format(*self.point)
+        x, y = self.point
+        return self.element.name if self.element else tr("the target at ({x}, {y})", x=x, y=y)
 
     def picture(self) -> Image.Image:
         return Image.open(io.BytesIO(self.patch))
@@ -88,7 +90,7 @@ def to_data(fingerprint: Fingerprint) -> dict[str, Any]:
 def from_data(data: object) -> Fingerprint:
     """Raises ValueError, naming the field, for anything that `to_data` could not have written."""
     if reading.field(data, "version", int) != VERSION:
-        raise ValueError("the fingerprint was written by another version of Tapdeck")
+        raise ValueError(tr("the fingerprint was written by another version of Tapdeck"))
     width, height = reading.numbers(data, "size", 2, 1, _LONGEST_SIDE)
     x, y = reading.numbers(data, "point", 2, 0, SCALE)
     fingerprint = Fingerprint(
@@ -104,7 +106,7 @@ def from_data(data: object) -> Fingerprint:
         thumbnail=reading.picture(data, "thumbnail", THUMBNAIL),
     )
     if fingerprint.element and not fingerprint.screen:
-        raise ValueError('"screen" is missing')
+        raise ValueError(tr('"{name}" is missing', name="screen"))
     return fingerprint
 
 

@@ -5,6 +5,7 @@ from console_app.cases.healing.evidence import Evidence, between_the_same, same_
 from console_app.cases.healing.traits import Landmarks, Traits
 from console_app.cases.healing.wording import id_words, plain
 from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr
 
 _ALIKE = 0.5
 _SAME_LOOK = 0.8
@@ -15,30 +16,32 @@ _SAME_PLACE = 0.9
 def objection(then: Traits, now: Traits, screen: Landmarks) -> str:
     """Why this is another control however well it scores, or ""."""
     if (then.role == "field") != (now.role == "field") and "text" not in (then.role, now.role):
-        return f"{quoted(now.name)} is another kind of control"
+        return tr("{name} is another kind of control", name=quoted(now.name))
     if then.label and now.label and not same_label(then, now):
         if wording.opposed(then.label, now.label):
-            return f"{quoted(now.label)} does something other than {quoted(then.label)}"
+            return tr(
+                "{now} does something other than {then}", now=quoted(now.label), then=quoted(then.label)
+            )
         if plain(now.label) in map(plain, screen.labels):
-            return f"{quoted(now.label)} was already there as another control"
+            return tr("{name} was already there as another control", name=quoted(now.label))
         if wording.renumbered(then.label, now.label) and (
             wording.numbered(then.label) or (_repeats(then, now) and not _own_id(then, now))
         ):
-            return f"{quoted(now.label)} is another item than {quoted(then.label)}"
+            return tr("{now} is another item than {then}", now=quoted(now.label), then=quoted(then.label))
     if (
         then.passive != now.passive
         and plain(now.label) in map(plain, screen.labels)
         and not _own_id(then, now)
     ):
-        return f"{quoted(now.name)} was already there as another control"
+        return tr("{name} was already there as another control", name=quoted(now.name))
     if not (same_label(then, now) and then.same_label == 1) and then.id != now.id:
         if now.id in screen.ids or (not then.label and plain(now.label) in map(plain, screen.labels)):
-            return f"{quoted(now.name)} was already there as another control"
+            return tr("{name} was already there as another control", name=quoted(now.name))
         a, b = id_words(then.id), id_words(now.id)
         if wording.opposed(a, b) or wording.renumbered(a, b):
-            return f"{quoted(now.id)} does something other than {quoted(then.id)}"
+            return tr("{now} does something other than {then}", now=quoted(now.id), then=quoted(then.id))
     if _known_by_row(then, now) and not _same_row(then, now, screen):
-        return f"no {quoted(then.name)} is beside {quoted(then.row[0])}"
+        return tr("no {name} is beside {neighbours}", name=quoted(then.name), neighbours=quoted(then.row[0]))
     return ""
 
 
@@ -47,24 +50,26 @@ def ground(then: Traits, now: Traits, evidence: Evidence, screen: Landmarks) -> 
     looks_same = (evidence.look or 0) >= _SAME_LOOK
     if same_label(then, now):
         if then.same_label == 1 or (then.id and then.id == now.id and then.twins == 1):
-            return "same label and id" if then.id and then.id == now.id else "same label"
+            return tr("same label and id") if then.id and then.id == now.id else tr("same label")
         return _among_equals(then, now, evidence, screen)
     if not same_role(then, now):
-        return "same id and similar label" if _own_id(then, now) and (evidence.label or 0) >= _ALIKE else ""
+        return (
+            tr("same id and similar label") if _own_id(then, now) and (evidence.label or 0) >= _ALIKE else ""
+        )
     if then.label and now.label:
         return _renamed(then, now, evidence)
     if _own_id(then, now) and (id_words(then.id) or looks_same or evidence.neighbours >= _ALIKE):
-        return "same id"
+        return tr("same id")
     if (evidence.id or 0) > _ALIKE and then.same_id == now.same_id == 1 and evidence.neighbours >= _ALIKE:
-        return "similar id and neighbours"
+        return tr("similar id and neighbours")
     if then.twins > 1:
         return _among_equals(then, now, evidence, screen)
     if _same_picture(evidence):
-        return "same picture"
+        return tr("same picture")
     unnamed = not then.label and (not then.id or not now.id or then.id == now.id)
     in_place = evidence.neighbours >= (_ALIKE if evidence.place >= _SAME_PLACE else 1)
     if unnamed and evidence.role == 1 and in_place:
-        return "same kind, place and neighbours"
+        return tr("same kind, place and neighbours")
     return ""
 
 
@@ -77,21 +82,21 @@ def _renamed(then: Traits, now: Traits, evidence: Evidence) -> str:
         datum = then.in_list and not then.cls.endswith("Button") and not wording.similarity(job, then.label)
         # "button1" names a slot, not a job.
         if not datum and (alike or any(map(str.isalpha, job))):
-            return "same id, new label"
+            return tr("same id, new label")
     own_ids = bool(then.id) and then.id != now.id and then.same_id == now.same_id == 1
     if own_ids and (evidence.id or 0) >= _ALIKE:
         # "Send to bank" and "Send to card" are alike in label and in id, but a word is swapped in both.
-        return "similar id, new label" if extended or wording.extends(job, id_words(now.id)) else ""
+        return tr("similar id, new label") if extended or wording.extends(job, id_words(now.id)) else ""
     if wording.counted(then.label, now.label):
-        return "same label, with a count"
+        return tr("same label, with a count")
     if _repeats(then, now):
         # Among items, "Green tea" is not a new name for "Tea" or for "Black tea".
         grown = alike and wording.continues(then.label, now.label) and evidence.neighbours >= _ALIKE
-        return "same neighbours, similar label" if grown else ""
+        return tr("same neighbours, similar label") if grown else ""
     if extended:
-        return "similar label"
+        return tr("similar label")
     in_its_place = between_the_same(then, now) and evidence.role == 1
-    return "same neighbours, similar label" if alike and in_its_place else ""
+    return tr("same neighbours, similar label") if alike and in_its_place else ""
 
 
 def _among_equals(then: Traits, now: Traits, evidence: Evidence, screen: Landmarks) -> str:
@@ -99,12 +104,12 @@ def _among_equals(then: Traits, now: Traits, evidence: Evidence, screen: Landmar
     same_kind = then.id == now.id and then.cls == now.cls
     looks_same = (evidence.look or 0) >= _SAME_LOOK
     if then.row_is_own and then.row and _same_row(then, now, screen) and (then.label or same_kind):
-        return "same kind of control in the same row"
+        return tr("same kind of control in the same row")
     in_step = same_kind and (then.twins, then.ordinal) == (now.twins, now.ordinal)
     unscrolled = not then.scrolls or (bool(then.row) and then.row == now.row)
     if in_step and evidence.neighbours >= _ALIKE and (looks_same or unscrolled):
-        return "same place among its equals"
-    return "same picture" if not then.label and _same_picture(evidence) else ""
+        return tr("same place among its equals")
+    return tr("same picture") if not then.label and _same_picture(evidence) else ""
 
 
 def _same_picture(evidence: Evidence) -> bool:

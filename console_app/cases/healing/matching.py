@@ -15,6 +15,7 @@ from console_app.cases.healing.traits import Landmarks, Traits
 from console_app.cases.healing.verdict import ANOTHER_SCREEN, COVERED, MOST_CANDIDATES, Candidate, Healing
 from console_app.cases.healing.whereabouts import same_screen
 from tapdeck_agents.actions import Point, on_screen
+from tapdeck_agents.language import tr
 from tapdeck_agents.screen import Screen
 
 __all__ = ["Candidate", "Healing", "heal"]
@@ -45,7 +46,7 @@ def heal(fingerprint: Fingerprint, screen: Screen) -> Healing:
     else:
         healing = heal_by_pixels(fingerprint, canvas, survey)
     if fingerprint.app and screen.app and fingerprint.app != screen.app:
-        return Healing(None, f"this is another app, {screen.app}", healing.candidates)
+        return Healing(None, tr("this is another app, {app}", app=screen.app), healing.candidates)
     return healing
 
 
@@ -64,7 +65,7 @@ def _by_tree(
         fits.sort(key=lambda fit: fit is not possible[0])
     candidates = [_candidate(recorded, fit, survey) for fit in fits[:MOST_CANDIDATES]]
     if not refusal and not _lands(candidates[0].point, possible[0].control, survey):
-        refusal = COVERED
+        refusal = tr(COVERED)
     if refusal:
         return Healing(None, refusal, candidates)
     return Healing(candidates[0], possible[0].ground, candidates)
@@ -90,15 +91,15 @@ def _fit(
 
 def _refusal(fits: list[_Fit], possible: list[_Fit], same_screen: bool) -> str:
     if possible and possible[0].covered and (same_screen or possible[0].evidence.score > _LIKELY):
-        return COVERED
+        return tr(COVERED)
     if not same_screen:
-        return ANOTHER_SCREEN
+        return tr(ANOTHER_SCREEN)
     if not possible:
-        return (fits[0].objection if fits else "") or "nothing on the screen is enough like the target"
+        return (fits[0].objection if fits else "") or tr("nothing on the screen is enough like the target")
     best = possible[0]
     rivals = (f for f in possible if f.control.face is not best.control.face and not f.covered)
     if any(best.evidence.score - rival.evidence.score < _LEAD for rival in rivals):
-        return "two elements fit about equally"
+        return tr("two elements fit about equally")
     return ""
 
 

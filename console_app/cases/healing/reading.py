@@ -11,6 +11,7 @@ from PIL import Image
 from console_app.cases.healing.traits import Landmarks, Traits
 from tapdeck_agents.actions import SCALE
 from tapdeck_agents.elements import Box
+from tapdeck_agents.language import tr
 
 T = TypeVar("T")
 Record = TypeVar("Record", Traits, Landmarks)
@@ -23,26 +24,34 @@ _PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
 def field(data: object, name: str, kind: type[T], longest: int = _LONGEST_TEXT) -> T:
     if not isinstance(data, dict) or name not in data:
-        raise ValueError(f'"{name}" is missing')
+        raise ValueError(tr('"{name}" is missing', name=name))
     value = data[name]
     if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
-        raise ValueError(f'"{name}" is not of type {kind.__name__}')
+        raise ValueError(tr('"{name}" is not of type {kind}', name=name, kind=kind.__name__))
     if isinstance(value, str | list) and len(value) > longest:
-        raise ValueError(f'"{name}" is too long')
+        raise ValueError(tr('"{name}" is too long', name=name))
     return value
 
 
 def numbers(data: object, name: str, count: int, least: int, most: int) -> list[float]:
     values = field(data, name, list)
     if len(values) != count or not all(type(v) in (int, float) and least <= v <= most for v in values):
-        raise ValueError(f'"{name}" is not {count} numbers from {least} to {most}')
+        raise ValueError(
+            tr(
+                '"{name}" is not {count} numbers from {least} to {most}',
+                name=name,
+                count=count,
+                least=least,
+                most=most,
+            )
+        )
     return values
 
 
 def box(data: object, name: str) -> Box:
     found = Box(*numbers(data, name, 4, 0, SCALE))
     if not found.share:
-        raise ValueError(f'"{name}" is empty')
+        raise ValueError(tr('"{name}" is empty', name=name))
     return found
 
 
@@ -73,5 +82,5 @@ def picture(data: object, name: str, largest: tuple[int, int]) -> bytes:
             raise ValueError("not grey")
         opened.load()
     except (ValueError, OSError, SyntaxError, EOFError, struct.error) as error:
-        raise ValueError(f'"{name}" is not a small grey PNG in base64') from error
+        raise ValueError(tr('"{name}" is not a small grey PNG in base64', name=name)) from error
     return png

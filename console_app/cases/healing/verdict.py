@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 from tapdeck_agents.actions import Point
 from tapdeck_agents.elements import Box, Element
+from tapdeck_agents.language import later
 
 MOST_CANDIDATES = 5
-ANOTHER_SCREEN = "this is another screen"
-COVERED = "the target is covered by something else"
+ANOTHER_SCREEN = later("this is another screen")
+COVERED = later("the target is covered by something else")
 
 
 @dataclass(frozen=True)

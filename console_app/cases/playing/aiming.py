@@ -14,6 +14,7 @@ from console_app.run.looking import View
 from console_app.run.settling import has_moved
 from tapdeck_agents.actions import SCALE, Point, on_screen
 from tapdeck_agents.elements import Box, Element
+from tapdeck_agents.language import tr
 
 _WHOLE = Box(0, 0, SCALE, SCALE)
 #: A screen that has not moved for this long has probably finished loading.
@@ -62,10 +63,14 @@ async def sight(
     if last and last.element and view.tree:
         words = selector_words(stage.scope.shown(_written(call)))
         if reaches(view.tree, last.element, last.point):
-            raise Failure(f"Found {words}, but it never stops moving.", "not_found", view=view)
-        keyboard = view.tree.keyboard and view.tree.keyboard.contains(*last.point)
-        cover = "the keyboard covers it. Add hideKeyboard" if keyboard else "another window covers it"
-        raise Failure(f"Found {words}, but {cover}.", "not_found", view=view)
+            raise Failure(
+                tr("Found {element}, but it never stops moving.", element=words), "not_found", view=view
+            )
+        if view.tree.keyboard and view.tree.keyboard.contains(*last.point):
+            cause = tr("Found {element}, but the keyboard covers it. Add hideKeyboard.", element=words)
+        else:
+            cause = tr("Found {element}, but another window covers it.", element=words)
+        raise Failure(cause, "not_found", view=view)
     return Sighting(view)
 
 
@@ -87,10 +92,17 @@ async def place(stage: Stage, spot: Spot, box: Box = _WHOLE) -> Point:
     width, height = view.tree.size if view.tree else (await stage.session.device.screenshot()).size
     x, y = box.left + spot.x * SCALE / width, box.top + spot.y * SCALE / height
     if not box.contains(x, y):
-        what = f"the screen of {width} × {height} pixels" if box is _WHOLE else "the element"
-        raise Failure(
-            f"The point {spot.x:g},{spot.y:g} lies outside {what}. Give it in percent.", "action", view=view
-        )
+        point = f"{spot.x:g},{spot.y:g}"
+        if box is _WHOLE:
+            cause = tr(
+                "The point {point} lies outside the screen of {width} × {height} pixels. Give it in percent.",
+                point=point,
+                width=width,
+                height=height,
+            )
+        else:
+            cause = tr("The point {point} lies outside the element. Give it in percent.", point=point)
+        raise Failure(cause, "action", view=view)
     return on_screen(x), on_screen(y)
 
 

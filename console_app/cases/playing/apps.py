@@ -7,13 +7,16 @@ from console_app.cases.playing.failure import Failure
 from console_app.cases.playing.stage import Call, Stage
 from console_app.run.gate import Gate
 from console_app.run.stepping import Work
+from tapdeck_agents.language import tr
 
 
 async def launch_app(stage: Stage, call: Call) -> None:
     args, app = call.args, call.args.get("appId", call.app)
     if not await stage.session.device.manager.installed(app):
         raise Failure(
-            f"{app} is not installed. Install it, or pass --install APK.", "no_app", "could_not_run"
+            tr("{app} is not installed. Install it, or pass --install APK.", app=app),
+            "no_app",
+            "could_not_run",
         )
     written = call.command.args.get("arguments", {})
     extras = {

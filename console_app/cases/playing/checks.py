@@ -11,6 +11,7 @@ from console_app.cases.playing.missing import missing, search
 from console_app.cases.playing.stage import LOOKUP, OPTIONAL_LOOKUP, Call, Stage
 from console_app.run.looking import View
 from console_app.run.settling import settle
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target
 
 _ANIMATION = 15.0
@@ -30,10 +31,10 @@ async def assert_visibility(stage: Stage, call: Call) -> None:
             failure.reason = "assertion"
             raise failure
         if not holds:
-            cause = f"Expected no {selector_words(shown[key])}, and it is on the screen."
+            cause = tr("Expected no {element}, and it is on the screen.", element=selector_words(shown[key]))
             raise Failure(cause, view=view, fields={"proposed_target": target})
     toast = "visible" in args and target is None
-    stage.passed(call, view, target=target, note="Seen in a toast." if toast else "")
+    stage.passed(call, view, target=target, note=tr("Seen in a toast.") if toast else "")
 
 
 async def holds(stage: Stage, condition: Mapping[str, Any]) -> bool:
@@ -55,7 +56,7 @@ async def wait_for_animation(stage: Stage, call: Call) -> None:
     ) and session.clock.now() < deadline:
         pass
     stage.seeker.forget()
-    note = "The screen kept moving." if moving else ""
+    note = tr("The screen kept moving.") if moving else ""
     session.note("command", await stage.seeker.look(), "performed", note=note, **call.named)
 
 

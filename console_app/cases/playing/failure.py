@@ -5,6 +5,7 @@ from typing import Any
 
 from console_app.run.looking import View
 from console_app.store.records import Status
+from tapdeck_agents.language import tr
 
 
 @dataclass(eq=False)
@@ -26,4 +27,6 @@ class Failure(Exception):
 
 def blind(view: View) -> Failure:
     """Could not look is not the same as not visible."""
-    return Failure(f"The screen could not be read: {view.no_tree}.", "no_tree", "could_not_run", view)
+    return Failure(
+        tr("The screen could not be read: {reason}.", reason=view.no_tree), "no_tree", "could_not_run", view
+    )

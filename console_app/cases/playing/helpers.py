@@ -10,6 +10,7 @@ from tapdeck_agents.actions import Ask
 from tapdeck_agents.advisers import read_verdict
 from tapdeck_agents.agent import Proposal
 from tapdeck_agents.endpoint import EndpointError
+from tapdeck_agents.language import tr
 from tapdeck_agents.prompts.advisers import STATEMENT
 
 
@@ -18,7 +19,7 @@ async def ask_operator(stage: Stage, call: Call) -> None:
     session, name = stage.session, call.args.get("outputVariable")
     if name and (given := stage.scope.given(name)):
         stage.scope.set_secret(name, given)
-        session.note("command", None, "skipped", note=f"{name} was given.", **call.named)
+        session.note("command", None, "skipped", note=tr("{name} was given.", name=name), **call.named)
         return
     step, session.steerable = None, True
     try:
@@ -33,10 +34,14 @@ async def ask_operator(stage: Stage, call: Call) -> None:
     finally:
         session.steerable = False
     if step.decision == "stopped":
-        advice = f"Pass --env {name}=VALUE, or run" if name else "Run"
-        raise Failure(
-            f"Nobody was there to ask. {advice} it in a terminal or the window.", "question", "could_not_run"
-        )
+        if name:
+            cause = tr(
+                "Nobody was there to ask. Pass --env {name}=VALUE, or run it in a terminal or the window.",
+                name=name,
+            )
+        else:
+            cause = tr("Nobody was there to ask. Run it in a terminal or the window.")
+        raise Failure(cause, "question", "could_not_run")
     if name:
         stage.scope.set_secret(name, step.hint)
 
@@ -76,8 +81,12 @@ async def assert_with_ai(stage: Stage, call: Call) -> None:
     holds, fields["reasoning"] = read_verdict(fields["reply"])
     if holds is None:
         raise Failure(
-            "The model gave no verdict. Try another.", "unreadable", "could_not_run", view, fields=fields
+            tr("The model gave no verdict. Try another."), "unreadable", "could_not_run", view, fields=fields
         )
     if not holds:
-        raise Failure(f"The model says no. {fields['reasoning']}".strip(), view=view, fields=fields)
+        raise Failure(
+            tr("The model says no. {reasoning}", reasoning=fields["reasoning"]).strip(),
+            view=view,
+            fields=fields,
+        )
     stage.passed(call, view, **fields)

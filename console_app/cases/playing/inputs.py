@@ -12,6 +12,7 @@ from console_app.cases.flow.model import Command, Flow
 from console_app.cases.flow.shapes import texts
 from console_app.config.secret_store import how_to_supply, read_secret
 from console_app.errors import BadInput
+from tapdeck_agents.language import tr
 
 BUILT_IN = (
     "maestro.platform", "maestro.copiedText",
@@ -52,15 +53,30 @@ class Inputs:
             ):
                 self.secrets[name] = value
             elif use.certain:
-                advice = f"Pass --env {name}=VALUE. If it is a secret: {how_to_supply(name)}"
-                raise BadInput(f"{use.where}: ${{{name}}} has no value. {advice}")
+                advice = tr(
+                    "Pass --env {name}=VALUE. If it is a secret: {advice}",
+                    name=name,
+                    advice=how_to_supply(name),
+                )
+                raise BadInput(
+                    tr(
+                        "{where}: ${{{name}}} has no value. {advice}",
+                        where=use.where,
+                        name=name,
+                        advice=advice,
+                    )
+                )
         return [name for name in free if name in self.secrets]
 
     def overruled(self, flow: Flow) -> list[str]:
         """Warnings about given values that the header replaces, as it does in Maestro."""
         return [
-            f"{flow.path} sets {name} itself, which wins over --env. "
-            f'Write {name}: ${{{name} || "default"}} there.'
+            tr(
+                "{path} sets {name} itself, which wins over --env. Write {name}: ${{{name} || "
+                '"default"}} there.',
+                path=flow.path,
+                name=name,
+            )
             for name in self.given
             if name in flow.env and name not in variables.names(flow.env[name])
         ]
@@ -82,7 +98,7 @@ class _Free:
 
     def of(self, flow: Flow) -> dict[str, _Use]:
         if flow not in self._known:
-            where = f"{flow.path}, line 1"
+            where = tr("{path}, line 1", path=flow.path)
             body = _joined(_uses([flow.app], where), self._block(flow.outermost))
             self._known[flow] = _under(flow.env, body, where)
         return self._known[flow]
@@ -90,7 +106,7 @@ class _Free:
     def _block(self, commands: tuple[Command, ...]) -> dict[str, _Use]:
         found: dict[str, _Use] = {}
         for command in reversed(commands):
-            where, args = f"{command.path}, line {command.line}", dict(command.args)
+            where, args = tr("{path}, line {line}", path=command.path, line=command.line), dict(command.args)
             called = self._library.called(command)
             inner = _under(
                 args.pop("env", {}), self.of(called) if called else self._block(command.inner), where
@@ -133,6 +149,6 @@ def read_env(pairs: list[str]) -> dict[str, str]:
     for pair in pairs:
         name, sign, value = pair.partition("=")
         if not sign or not name.strip():
-            raise BadInput("--env takes NAME=VALUE, such as --env USER=demo.")
+            raise BadInput(tr("--env takes NAME=VALUE, such as --env USER=demo."))
         found[name.strip()] = value
     return found

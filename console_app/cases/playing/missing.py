@@ -16,6 +16,7 @@ from console_app.run.looking import View
 from console_app.run.settling import Settled
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.elements import Element
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target
 from tapdeck_agents.tree import Tree
 
@@ -31,26 +32,33 @@ async def search(memories: list[Memory], view: View) -> tuple[Memory, Healing] |
     found = [(memory, healing) for memory, healing in tries if healing.found]
     places = [healing.found for _, healing in found if healing.found]
     if any(not places[0].box.contains(*other.point) for other in places):
-        return found[0][0], Healing(None, "its selector was recorded on several targets", places)
+        return found[0][0], Healing(None, tr("its selector was recorded on several targets"), places)
     return max(found or tries, key=lambda t: t[1].candidates[0].score if t[1].candidates else 0, default=None)
 
 
 def missing(shown: Selector, view: View, attempt: tuple[Memory, Healing] | None, more: str = "") -> Failure:
     failure = blind(view)
     if view.tree or shown.keys() == {"point"}:
-        words = selector_words(shown).removeprefix("at ") if view.tree else "the recorded target"
+        words = selector_words(shown, bare_point=True) if view.tree else tr("the recorded target")
         near = [c.element for c in attempt[1].candidates if c.element and c.score >= _LIKE] if attempt else []
         near = near or (_nearest(shown, view.tree) if view.tree else [])
-        listed = ", ".join(
+        listed = tr(", ", "list").join(
             dict.fromkeys(_named(view.tree, element) for element in near[:_NEAREST] if view.tree)
         )
-        cause = f"Expected {words}, and it is not on the screen." + (f" Nearest: {listed}." if listed else "")
+        if listed:
+            cause = tr(
+                "Expected {element}, and it is not on the screen. Nearest: {nearest}.",
+                element=words,
+                nearest=listed,
+            )
+        else:
+            cause = tr("Expected {element}, and it is not on the screen.", element=words)
         failure = Failure(cause, "not_found", view=view)
     failure.cause = f"{failure.cause} {more}".strip()
     if attempt:
         memory = attempt[0]
         failure.expected = View(
-            Settled(StillFrame(memory.picture())), memory.fingerprint.app, no_tree="it was not kept"
+            Settled(StillFrame(memory.picture())), memory.fingerprint.app, no_tree=tr("it was not kept")
         )
         failure.fields["proposed_target"] = Target(
             Element(0, None, memory.fingerprint.box), memory.fingerprint.name
@@ -71,6 +79,14 @@ def _nearest(selector: Selector, tree: Tree) -> list[Element]:
 
 def _named(tree: Tree, element: Element) -> str:
     label, name = tree.label(element), element.id.rpartition("/")[2]
-    states = [word for word, on in (("disabled", not element.enabled), ("checked", element.checked)) if on]
-    details = ", ".join([*([f"id {name}"] if name else []), *states])
-    return (quoted(label) if label else element.cls.rpartition(".")[2]) + (f" ({details})" if details else "")
+    states = [
+        word
+        for word, on in (
+            (tr("disabled", "element state"), not element.enabled),
+            (tr("checked", "element state"), element.checked),
+        )
+        if on
+    ]
+    details = tr(", ", "list").join([*([f"id {name}"] if name else []), *states])
+    called = quoted(label) if label else element.cls.rpartition(".")[2]
+    return tr("{name} ({details})", name=called, details=details) if details else called

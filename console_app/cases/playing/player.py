@@ -11,6 +11,7 @@ from console_app.cases.flow.wording import command_words
 from console_app.cases.playing import apps, checks, helpers, screenshots, swiping, tapping, typing
 from console_app.cases.playing.failure import Failure
 from console_app.cases.playing.stage import Call, Stage
+from tapdeck_agents.language import tr
 
 _LEAVES: dict[str, Callable[[Stage, Call], Awaitable[None]]] = {
     "launchApp": apps.launch_app,
@@ -133,11 +134,15 @@ class Player:
                 return
             await self._inner(call)
         if "times" not in call.args:
-            raise Failure(f"Its condition still holds after {_MOST_ROUNDS} rounds. Give it times.", "action")
+            raise Failure(
+                tr("Its condition still holds after {rounds} rounds. Give it times.", rounds=_MOST_ROUNDS),
+                "action",
+            )
 
     def _log(self, call: Call, failure: Failure, *, optional: bool) -> None:
         session = self._stage.session
         fields = {} if failure.where else failure.fields
+        # Not translated: the log finds the failed step by the place and the comma after it.
         failure.where = failure.where or f"{call.command.place}, {call.words}"
         step = session.journal.begin("check", failure.view, note=failure.cause, **call.named, **fields)
         step.expected = session.journal.screen(failure.expected) if failure.expected else None

@@ -13,6 +13,7 @@ from console_app.cases.flow.values import Scalar
 from console_app.cases.playing.failure import Failure
 from console_app.cases.playing.inputs import sounds_secret
 from console_app.run.session import Session
+from tapdeck_agents.language import tr
 
 _COPIED = "maestro.copiedText"
 
@@ -77,13 +78,13 @@ class Scope:
         lookup = self._in_pattern if kind is values.pattern else self.get
         filled = variables.expand(text, lookup, lenient=kind is values.truth)
         if kind is values.pattern and text and not filled:
-            raise ValueError("is empty, and so would match any element")
+            raise ValueError(tr("is empty, and so would match any element"))
         try:
             return kind(filled)
         except ValueError:
             # The complaint quotes the value, perhaps cut short, and no mask knows half a secret.
             if (shown := self.shown(text)) != variables.expand(text, self.get, lenient=True):
-                raise ValueError(f"cannot be {shown}") from None
+                raise ValueError(tr("cannot be {value}", value=shown)) from None
             raise
 
     def _in_pattern(self, name: str) -> str | None:
@@ -110,7 +111,9 @@ def _explaining() -> Iterator[None]:
         yield
     except variables.Unset as error:
         raise Failure(
-            f"${{{error}}} has no value. Pass --env {error}=VALUE.", "variable", "could_not_run"
+            tr("${{{name}}} has no value. Pass --env {name}=VALUE.", name=error), "variable", "could_not_run"
         ) from None
     except ValueError as error:
-        raise Failure(f"With its variables filled in, {error}.", "variable", "could_not_run") from None
+        raise Failure(
+            tr("With its variables filled in, {error}.", error=error), "variable", "could_not_run"
+        ) from None

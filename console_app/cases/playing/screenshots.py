@@ -16,6 +16,7 @@ from console_app.errors import TapdeckError
 from console_app.run.looking import View
 from console_app.run.settling import Settled
 from tapdeck_agents.actions import SCALE
+from tapdeck_agents.language import tr
 
 #: As in Maestro, a pixel differs when its colour is more than a tenth of the colour cube's diagonal away.
 _TOLERANCE = 0.1**2 * 3 * 255**2
@@ -30,30 +31,43 @@ async def take_screenshot(stage: Stage, call: Call) -> None:
         await asyncio.to_thread(write_whole, path, encoded.getvalue(), private=False)
     except (TapdeckError, ValueError) as error:
         raise Failure(str(error), "file", "could_not_run", view) from None
-    stage.session.note("command", view, "performed", note=f"Saved as {path.resolve()}.", **call.named)
+    stage.session.note(
+        "command", view, "performed", note=tr("Saved as {path}.", path=path.resolve()), **call.named
+    )
 
 
 async def assert_screenshot(stage: Stage, call: Call) -> None:
     name = call.args["path"] + ("" if call.args["path"].lower().endswith(_SUFFIXES) else ".png")
     path = find_file(call.command.path.parent, name) or find_file(Path(), name)
     if path is None:
-        cause = f"The picture {name} is not beside the flow. Make it with takeScreenshot."
+        cause = tr("The picture {name} is not beside the flow. Make it with takeScreenshot.", name=name)
         raise Failure(cause, "file", "could_not_run")
     try:
         wanted = await asyncio.to_thread(lambda: Image.open(path).convert("RGB"))
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        raise Failure(f"{path} is not a picture ({error}). Make it again.", "file", "could_not_run") from None
+        raise Failure(
+            tr("{path} is not a picture ({error}). Make it again.", path=path, error=error),
+            "file",
+            "could_not_run",
+        ) from None
     view, picture = await _picture(stage, call)
     expected, least = View(Settled(StillFrame(wanted))), call.args.get("thresholdPercentage", 95)
     if wanted.size != picture.size:
-        cause = "Expected {} × {} pixels, and the screen gives {} × {}.".format(*wanted.size, *picture.size)
-        raise Failure(f"{cause} Use the same kind of phone.", view=view, expected=expected)
+        sizes = ["{} × {}".format(*one.size) for one in (wanted, picture)]
+        cause = tr(
+            "Expected {expected} pixels, and the screen gives {actual}. Use the same kind of phone.",
+            expected=sizes[0],
+            actual=sizes[1],
+        )
+        raise Failure(cause, view=view, expected=expected)
     share = await asyncio.to_thread(_matching, wanted, picture)
     if share < least:
         raise Failure(
-            f"Only {share:.1f}% of the pixels match, and {least:g}% must.", view=view, expected=expected
+            tr("Only {share:.1f}% of the pixels match, and {least:g}% must.", share=share, least=least),
+            view=view,
+            expected=expected,
         )
-    stage.passed(call, view, note=f"{share:.1f}% of the pixels match.")
+    stage.passed(call, view, note=tr("{share:.1f}% of the pixels match.", share=share))
 
 
 async def _picture(stage: Stage, call: Call) -> tuple[View, Image.Image]:

@@ -19,6 +19,7 @@ from console_app.store.records import Source, StepRecord
 from tapdeck_agents.actions import Action, Tap
 from tapdeck_agents.agent import Proposal
 from tapdeck_agents.elements import Element
+from tapdeck_agents.language import tr
 
 _POLL = 0.2
 #: For this long a view serves again, if the picture has not moved.
@@ -65,7 +66,10 @@ class Seeker:
             if button := await self._dismissal(view, wanted):
                 if dismissed == _MOST_POPUPS:
                     # To go on would be to check, or to tap, a screen that the pop-up hides.
-                    cause = f"A pop-up is still there after {dismissed} tries. Check its rule in config.yaml."
+                    cause = tr(
+                        "A pop-up is still there after {tries} tries. Check its rule in config.yaml.",
+                        tries=dismissed,
+                    )
                     raise Failure(cause, "action", view=view)
                 await self.act(Tap(*button.box.centre), view, "popup", place="config.yaml")
                 dismissed += 1
@@ -144,5 +148,5 @@ class Seeker:
 
 def _runaway(view: View) -> Failure:
     """The pattern is not quoted, since it may hold a secret."""
-    cause = "The selector is a runaway pattern, which takes too long to match. Simplify it."
+    cause = tr("The selector is a runaway pattern, which takes too long to match. Simplify it.")
     return Failure(cause, "pattern", "could_not_run", view)

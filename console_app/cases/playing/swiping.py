@@ -8,6 +8,7 @@ from console_app.run.looking import View
 from console_app.run.settling import has_moved
 from tapdeck_agents.actions import DIRECTIONS, Point, Swipe
 from tapdeck_agents.elements import Element
+from tapdeck_agents.language import tr
 
 _STARTS = {"up": (500, 500), "down": (500, 200), "left": (900, 500), "right": (100, 500)}
 _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
@@ -51,7 +52,7 @@ async def scroll_until_visible(stage: Stage, call: Call) -> None:
                 return
         elif late:
             attempt = await search(stage.memories(call, call.shown["element"]), view)
-            raise missing(call.shown["element"], view, attempt, "The list has ended." if idle else "")
+            raise missing(call.shown["element"], view, attempt, tr("The list has ended.") if idle else "")
         if view.tree is None:
             await clock.sleep(0.2)  # Swiping blind could pass the target.
             continue

@@ -13,6 +13,7 @@ from console_app.run.looking import View
 from console_app.store.records import StepRecord
 from tapdeck_agents.actions import DoubleTap, LongPress, Point, Press, Tap
 from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr
 
 #: Maestro holds for this long.
 _HOLD = 3.0
@@ -29,7 +30,9 @@ async def tap(stage: Stage, call: Call) -> None:
             _by_selector(stage, call, to_heal) if criteria(call.args) else _by_point(stage, call, memories)
         )
         if there:
-            note = f"{seen.count} elements match; the first is taken." if seen.count > 1 else ""
+            note = (
+                tr("{count} elements match; the first is taken.", count=seen.count) if seen.count > 1 else ""
+            )
             step = await stage.seeker.act(_press(call, seen.point), seen.view, problem=note, **call.fields)
         else:
             step = await _heal(stage, call, seen.view, to_heal)
@@ -74,20 +77,33 @@ async def _by_point(stage: Stage, call: Call, memories: list[Memory]) -> tuple[S
 async def _heal(stage: Stage, call: Call, view: View, memories: list[Memory]) -> StepRecord:
     attempt = await search(memories, view)
     if attempt is None or (found := attempt[1].found) is None:
-        raise missing(call.shown, view, attempt, f"Not healed: {attempt[1].reason}." if attempt else "")
+        raise missing(
+            call.shown,
+            view,
+            attempt,
+            tr("Not healed: {reason}.", reason=attempt[1].reason) if attempt else "",
+        )
     repair = _repair(stage, call, attempt, view, found.point)
-    guess = f"It now seems to be {quoted(found.name) if found.name else 'elsewhere'}: {attempt[1].reason}."
+    reason = attempt[1].reason
+    if found.name:
+        guess = tr("It now seems to be {name}: {reason}.", name=quoted(found.name), reason=reason)
+    else:
+        guess = tr("It now seems to be elsewhere: {reason}.", reason=reason)
     session = stage.session
     if stage.options.healing == "suggest":
         failure = missing(
             call.shown,
             view,
             attempt,
-            f"{guess} Pass --heal to use it, or accept it with `tapdeck repair {session.record.id}`.",
+            tr(
+                "{guess} Pass --heal to use it, or accept it with `tapdeck repair {id}`.",
+                guess=guess,
+                id=session.record.id,
+            ),
         )
         failure.fields["repair"] = repair
         raise failure
-    was = f"{quoted(attempt[0].fingerprint.name)} no longer matches its selector."
+    was = tr("{name} no longer matches its selector.", name=quoted(attempt[0].fingerprint.name))
     step = await stage.seeker.act(
         _press(call, found.point), view, "healed", reasoning=f"{was} {guess}", repair=repair, **call.fields
     )
@@ -101,8 +117,13 @@ async def _heal(stage: Stage, call: Call, view: View, memories: list[Memory]) ->
     if step.outcome != "not_performed":
         return step
     if step.decided_by == "operator":
-        raise missing(call.shown, view, attempt, "The operator rejected the healed target.")
-    failure = missing(call.shown, view, attempt, f"{guess} It needs a person, because {step.risk}")
+        raise missing(call.shown, view, attempt, tr("The operator rejected the healed target."))
+    failure = missing(
+        call.shown,
+        view,
+        attempt,
+        tr("{guess} It needs a person, because {risk}", guess=guess, risk=step.risk),
+    )
     failure.reason, failure.fields["repair"] = "risky", repair
     raise failure
 

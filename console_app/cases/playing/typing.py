@@ -10,6 +10,7 @@ from console_app.cases.playing.stage import Call, Stage
 from console_app.run.gate import Gate
 from tapdeck_agents.actions import Key, Type
 from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target
 
 _ERASED = 50
@@ -70,7 +71,7 @@ async def input_text(stage: Stage, call: Call) -> None:
     else:
         text = stage.scope.copied if name == "pasteText" else call.args["text"]
     if not text:
-        stage.session.note("command", None, "skipped", note="There is no text to type.", **call.named)
+        stage.session.note("command", None, "skipped", note=tr("There is no text to type."), **call.named)
         return
     async for view in stage.seeker.watch(_FOCUS):
         if view.tree is None or view.tree.field:
@@ -110,14 +111,14 @@ async def hide_keyboard(stage: Stage, call: Call) -> None:
     device = stage.session.device
     # With no keyboard up, Back would leave the screen.
     if not await device.keyboard_shown():
-        stage.session.note("command", None, "skipped", note="No keyboard is up.", **call.named)
+        stage.session.note("command", None, "skipped", note=tr("No keyboard is up."), **call.named)
         return
     await stage.command(call, lambda gate: gate.passage().press("back"))
     async for view in stage.seeker.watch(_FOCUS):
         if not await device.keyboard_shown():
             return
         failure = Failure(
-            "The keyboard stayed up. Tap a plain text on the screen instead.", "action", view=view
+            tr("The keyboard stayed up. Tap a plain text on the screen instead."), "action", view=view
         )
     raise failure
 
@@ -127,7 +128,7 @@ async def copy_text(stage: Stage, call: Call) -> None:
     seen, element = await require(stage, call)
     text = element.text or element.hint or element.description
     if not text:
-        raise Failure("The element has no text to copy.", "action", view=seen.view)
+        raise Failure(tr("The element has no text to copy."), "action", view=seen.view)
     stage.scope.copy(stage.session.secrets.reveal(text))
-    note, target = f"Copied {quoted(text)}.", Target(element, text)
+    note, target = tr("Copied {text}.", text=quoted(text)), Target(element, text)
     stage.session.note("command", seen.view, "performed", note=note, target=target, **call.named)
