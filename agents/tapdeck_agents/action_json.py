@@ -7,6 +7,7 @@ from dataclasses import MISSING, fields
 from typing import Any, get_args
 
 from tapdeck_agents.actions import DIRECTIONS, FLOW_KEYS, KEYS, SCALE, Action, Flick
+from tapdeck_agents.language import tr
 
 LONGEST_SECONDS = 600
 
@@ -31,7 +32,9 @@ def from_json(data: Mapping[str, Any], *, any_key: bool = False) -> Action:
     """
     kind = data.get("kind")
     if not isinstance(kind, str) or kind not in _BY_KIND:
-        raise InvalidAction(f"{_shown(kind)} is not an action; the kinds are {', '.join(KINDS)}")
+        raise InvalidAction(
+            tr("{kind} is not an action; the kinds are {kinds}", kind=_shown(kind), kinds=", ".join(KINDS))
+        )
     by_direction = kind == "swipe" and "direction" in data and data.get("x2") is None
     cls = Flick if by_direction else _BY_KIND[kind]
     values = {}
@@ -40,11 +43,11 @@ def from_json(data: Mapping[str, Any], *, any_key: bool = False) -> Action:
         required = field.default is MISSING
         only_clears = kind == "type" and data.get("clear") is True
         if required and (value is None or (value == "" and not only_clears)):
-            raise InvalidAction(f"{kind} needs {field.name}")
+            raise InvalidAction(tr("{kind} needs {field}", kind=kind, field=field.name))
         if value is not None:
             values[field.name] = _checked(field.name, value, KEYS + FLOW_KEYS if any_key else KEYS)
     if ("x" in values) != ("y" in values):
-        raise InvalidAction(f"{kind} needs both x and y")
+        raise InvalidAction(tr("{kind} needs both x and y", kind=kind))
     action: Action = cls(**values)
     return action
 
@@ -54,31 +57,60 @@ def _checked(name: str, value: Any, keys: tuple[str, ...]) -> Any:
         return _coordinate(name, value)
     if name == "seconds":
         if not _is_number(value) or not 0 <= value <= LONGEST_SECONDS:
-            raise InvalidAction(f"seconds must be a number from 0 to {LONGEST_SECONDS}, not {_shown(value)}")
+            raise InvalidAction(
+                tr(
+                    "seconds must be a number from 0 to {most}, not {value}",
+                    most=LONGEST_SECONDS,
+                    value=_shown(value),
+                )
+            )
         return value
     if name in ("submit", "clear"):
         if not isinstance(value, bool):
-            raise InvalidAction(f"{name} must be true or false, not {_shown(value)}")
+            raise InvalidAction(
+                tr("{name} must be true or false, not {value}", name=name, value=_shown(value))
+            )
         return value
     if not isinstance(value, str):
-        raise InvalidAction(f"{name} must be text in quotes, not {_shown(value)}")
+        raise InvalidAction(tr("{name} must be text in quotes, not {value}", name=name, value=_shown(value)))
     if any("\ud800" <= char <= "\udfff" for char in value):
-        raise InvalidAction(f"{name} holds half of a character")
+        raise InvalidAction(tr("{name} holds half of a character", name=name))
     if name == "app" and not value.strip():
-        raise InvalidAction("open needs app")
+        raise InvalidAction(tr("open needs app"))
     choices = {"key": keys, "direction": tuple(DIRECTIONS)}.get(name)
     if choices is None:
         return value
     if value.lower() not in choices:
-        raise InvalidAction(f"{name} must be one of {', '.join(choices)}, not {_shown(value)}")
+        raise InvalidAction(
+            tr(
+                "{name} must be one of {choices}, not {value}",
+                name=name,
+                choices=", ".join(choices),
+                value=_shown(value),
+            )
+        )
     return value.lower()
 
 
 def _coordinate(name: str, value: Any) -> int:
     if not _is_number(value) or not 0 <= value <= SCALE:
-        raise InvalidAction(f"{name} must be a number from 0 to {SCALE}, not {_shown(value)}")
+        raise InvalidAction(
+            tr(
+                "{name} must be a number from 0 to {most}, not {value}",
+                name=name,
+                most=SCALE,
+                value=_shown(value),
+            )
+        )
     if 0 < value < 1:
-        raise InvalidAction(f"{name} is {value}, which looks like a fraction of the screen; use 0 to {SCALE}")
+        raise InvalidAction(
+            tr(
+                "{name} is {value}, which looks like a fraction of the screen; use 0 to {most}",
+                name=name,
+                value=value,
+                most=SCALE,
+            )
+        )
     return round(float(value))
 
 

@@ -16,6 +16,7 @@ from tapdeck_agents.dialects.call import Numbers
 from tapdeck_agents.dialects.spaces import SPACES, Space
 from tapdeck_agents.dialects.vocabulary import PRESSES
 from tapdeck_agents.elements import Box
+from tapdeck_agents.language import tr
 from tapdeck_agents.pictures import Size
 from tapdeck_agents.screen import Screen
 
@@ -74,7 +75,9 @@ async def calibrate(
     """Takes what ModelAgent takes, and asks the model SHOTS times. The endpoint's errors pass through."""
     dialect = dialect.adapted(prompt=system_prompt, space=space)
     if not dialect.aims:
-        return Calibration((), None, "This dialect uses no coordinates, so there is nothing to calibrate.")
+        return Calibration(
+            (), None, tr("This dialect uses no coordinates, so there is nothing to calibrate.")
+        )
     shots = []
     for label, size in zip(_BUTTONS, _PICTURES, strict=True):
         screen = Screen(await asyncio.to_thread(_draw, size))
@@ -94,11 +97,11 @@ async def calibrate(
 
 def _numbers(dialect: Dialect, completion: Completion) -> Numbers:
     if completion.cut_off:
-        raise InvalidAction("the reply was cut off at the token limit")
+        raise InvalidAction(tr("the reply was cut off at the token limit"))
     calls, _ = dialect.reader.read(completion.text)
     numbers, *others = {call.start() if call.meaning in PRESSES else None for call in calls}
     if numbers is None or others:
-        raise InvalidAction("the reply is not one tap at one point")
+        raise InvalidAction(tr("the reply is not one tap at one point"))
     return numbers
 
 
@@ -109,22 +112,41 @@ def _judged(shots: list[Shot], current: Space) -> Calibration:
     # The first of equals wins, so a tie changes nothing.
     space, swapped = max(((s, swap) for swap in (False, True) for s in (current, *SPACES.values())), key=hits)
     count = hits((space, swapped))
-    score = f"hit {count} of {SHOTS} targets"
+    score = tr("hit {hits} of {total} targets", hits=count, total=SHOTS)
     unread = [shot.problem for shot in shots if shot.problem]
     if SHOTS - len(unread) < _ENOUGH:
-        verdict = f"{len(unread)} of {SHOTS} replies gave no point ({unread[0]}). Check the dialect."
+        verdict = tr(
+            "{count} of {total} replies gave no point ({problem}). Check the dialect.",
+            count=len(unread),
+            total=SHOTS,
+            problem=unread[0],
+        )
     elif count < _ENOUGH:
-        verdict = (
-            f"No coordinate space fits: at best the model {score}. It cannot aim, so use the marks dialect. "
-            "If all its points miss the same way, the server may be shrinking the picture: send it smaller."
+        verdict = tr(
+            "No coordinate space fits: at best the model {score}. It cannot aim, so use the marks "
+            "dialect. If all its points miss the same way, the server may be shrinking the picture: "
+            "send it smaller.",
+            score=score,
         )
     elif swapped:
-        verdict = f"The model {score} only with x and y swapped, in {space.about}. Use the json dialect."
+        verdict = tr(
+            "The model {score} only with x and y swapped, in {space}. Use the json dialect.",
+            score=score,
+            space=tr(space.about),
+        )
     elif space is current:
-        verdict = f"The model {score} in the space now set, “{space.name}”. Nothing needs changing."
+        verdict = tr(
+            "The model {score} in the space now set, “{name}”. Nothing needs changing.",
+            score=score,
+            name=space.name,
+        )
     else:
-        verdict = (
-            f"The model {score} in {space.about}. Change the space from “{current.name}” to “{space.name}”."
+        verdict = tr(
+            "The model {score} in {space}. Change the space from “{current}” to “{best}”.",
+            score=score,
+            space=tr(space.about),
+            current=current.name,
+            best=space.name,
         )
     fits = count >= _ENOUGH
     judged = tuple(replace(shot, best=shot.place(space, swapped)) for shot in shots)

@@ -6,6 +6,7 @@ import json
 from typing import Any
 
 from tapdeck_agents.agent import Completion
+from tapdeck_agents.language import tr
 
 #: No reply is this long. A server that sends more is stuck in a loop.
 _MOST_BYTES = 8_000_000
@@ -40,7 +41,7 @@ class ChatReply:
         """Servers that cannot stream ignore the request to, so the bytes decide which kind this is."""
         self._received += len(data)
         if self._received > _MOST_BYTES:
-            raise BadReply("never stops sending")
+            raise BadReply(tr("never stops sending"))
         self._pending += data
         self._streamed = self._streamed or self._pending.lstrip().startswith(
             (b"data:", b":", b"event:", b"id:")
@@ -56,10 +57,13 @@ class ChatReply:
         else:
             self._line(self._pending)
             if not (self.over or self._finish):
-                raise BadReply("broke off in the middle of its reply", 502)
+                raise BadReply(tr("broke off in the middle of its reply"), 502)
         if not self._chosen:
             raise BadReply(
-                f"sent something other than a chat reply: {said(self._pending.decode('utf-8', 'replace'))}"
+                tr(
+                    "sent something other than a chat reply: {said}",
+                    said=said(self._pending.decode("utf-8", "replace")),
+                )
             )
         # A server with a tool parser moves the model's call out of the text.
         calls = (
@@ -89,7 +93,8 @@ class ChatReply:
             if error := body.get("error") or choice.get("error"):
                 code = error.get("code") if isinstance(error, dict) else None
                 raise BadReply(
-                    f"reported an error: {said(json.dumps(error))}", code if isinstance(code, int) else 200
+                    tr("reported an error: {said}", said=said(json.dumps(error))),
+                    code if isinstance(code, int) else 200,
                 )
             self._usage = dict(body.get("usage") or self._usage)
             self._finish = choice.get("finish_reason") or self._finish
@@ -108,7 +113,7 @@ class ChatReply:
                     arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
                 )
         except (TypeError, LookupError, AttributeError, ValueError):
-            raise BadReply(f"sent something other than a chat reply: {said(text)}") from None
+            raise BadReply(tr("sent something other than a chat reply: {said}", said=said(text))) from None
 
 
 def said(text: str) -> str:
@@ -120,8 +125,10 @@ def said(text: str) -> str:
         if isinstance(words, dict) and words.get(name):
             words = words[name]
     if words is None and text.lstrip().startswith("<"):
-        return "a web page"
-    return _storable(" ".join((words if isinstance(words, str) else text).split())) or "nothing"
+        return tr("a web page")
+    return _storable(" ".join((words if isinstance(words, str) else text).split())) or tr(
+        "nothing", "what a server said"
+    )
 
 
 def _json(text: str) -> Any:

@@ -3,34 +3,85 @@
 from __future__ import annotations
 
 from tapdeck_agents.actions import Action, Ask, Done, Fail, Key, Open, Point, Type, Wait, points
+from tapdeck_agents.language import later, tr
+
+_KEYS = {
+    "back": later("Press Back"),
+    "home": later("Press Home"),
+    "recents": later("Press Recents"),
+    "enter": later("Press Enter"),
+    "menu": later("Press Menu"),
+    "backspace": later("Press Backspace"),
+    "delete": later("Press Delete"),
+    "tab": later("Press Tab"),
+    "up": later("Press Up"),
+    "down": later("Press Down"),
+    "left": later("Press Left"),
+    "right": later("Press Right"),
+}
+_SWIPES = {
+    "up": later("Swipe up"),
+    "down": later("Swipe down"),
+    "left": later("Swipe left"),
+    "right": later("Swipe right"),
+}
+#: By the kind of a press, or the direction of a drag.
+_ON_TARGET = {
+    "tap": later("Tap {target}"),
+    "double_tap": later("Double tap {target}"),
+    "long_press": later("Long press {target}"),
+    "up": later("Drag {target} up"),
+    "down": later("Drag {target} down"),
+    "left": later("Drag {target} left"),
+    "right": later("Drag {target} right"),
+}
+_AT_POINT = {
+    "tap": later("Tap at {x}, {y}"),
+    "double_tap": later("Double tap at {x}, {y}"),
+    "long_press": later("Long press at {x}, {y}"),
+    "up": later("Drag at {x}, {y} up"),
+    "down": later("Drag at {x}, {y} down"),
+    "left": later("Drag at {x}, {y} left"),
+    "right": later("Drag at {x}, {y} right"),
+}
 
 
 def describe(action: Action | None, target: str = "") -> str:
     """`target` is the name of the element under the finger, if it has one."""
     match action:
         case None:
-            return "No action"
+            return tr("No action")
         case Type():
-            verb = "Clear the field and type" if action.clear else "Type"
-            return f"{verb} {quoted(action.text)}" + (" and submit" if action.submit else "")
-        case Key():
-            return f"Press {action.key.capitalize()}"
+            return _typing(action)
+        case Key() if action.key in _KEYS:
+            return tr(_KEYS[action.key])
+        case Key():  # One that only a flow may press, under the name that the flow has for it.
+            return tr("Press {key}", key=action.key.capitalize())
         case Open():
-            return f"Open {short(action.app)}"
+            return tr("Open {app}", app=short(action.app))
         case Wait():
-            return "Wait" if action.seconds is None else f"Wait {action.seconds:g} s"
+            return (
+                tr("Wait", "step title")
+                if action.seconds is None
+                else tr("Wait {seconds:g} s", seconds=action.seconds)
+            )
         case Ask():
-            return f"Ask {quoted(action.text)}"
+            return tr("Ask {question}", question=quoted(action.text))
         case Done():
-            return f"Done: {short(action.text)}" if action.text else "Done"
+            return (
+                tr("Done: {answer}", answer=short(action.text)) if action.text else tr("Done", "step title")
+            )
         case Fail():
-            return f"Give up: {short(action.text)}" if action.text else "Give up"
+            return (
+                tr("Give up: {why}", why=short(action.text)) if action.text else tr("Give up", "step title")
+            )
     start, *end = points(action)
-    verb = action.kind.replace("_", " ").capitalize()
     if action.kind == "swipe":
-        return f"{verb} {heading(start, end[0])}"
-    where = quoted(target) if target else f"at {start[0]}, {start[1]}"
-    return f"{verb} {where}" + (f" {heading(start, end[0])}" if end else "")
+        return tr(_SWIPES[heading(start, end[0])])
+    way = heading(start, end[0]) if end else action.kind
+    return (
+        tr(_ON_TARGET[way], target=quoted(target)) if target else tr(_AT_POINT[way], x=start[0], y=start[1])
+    )
 
 
 def heading(start: Point, end: Point) -> str:
@@ -47,3 +98,12 @@ def quoted(text: str) -> str:
 def short(text: str, limit: int = 80) -> str:
     line = text.replace("\r", "").replace("\n", " ⏎ ")
     return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def _typing(action: Type) -> str:
+    text = quoted(action.text)
+    if action.clear and action.submit:
+        return tr("Clear the field and type {text} and submit", text=text)
+    if action.clear:
+        return tr("Clear the field and type {text}", text=text)
+    return tr("Type {text} and submit", text=text) if action.submit else tr("Type {text}", text=text)

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 from tapdeck_agents.agent import Completion, Messages
 from tapdeck_agents.chat_reply import BadReply, ChatReply, said
 from tapdeck_agents.describe import short
+from tapdeck_agents.language import later, tr
 
 if TYPE_CHECKING:
     import openai
@@ -22,14 +23,14 @@ if TYPE_CHECKING:
 #: As a proxy: go straight to the endpoint, whatever the environment says.
 NO_PROXY = "none"
 _ADVICE = {
-    200: "Try again, or check the provider's status.",
-    401: "Check the profile's key.",
-    402: "The account has no credit left.",
-    403: "Check that the key may use this model.",
-    404: "Check the model's name, and that the address ends in the API's base path, usually /v1.",
-    407: "The proxy wants a password. Put it in HTTPS_PROXY.",
-    413: "Lower the profile's picture size.",
-    429: "Wait a little and try again, or check the account's quota.",
+    200: later("Try again, or check the provider's status."),
+    401: later("Check the profile's key."),
+    402: later("The account has no credit left."),
+    403: later("Check that the key may use this model."),
+    404: later("Check the model's name, and that the address ends in the API's base path, usually /v1."),
+    407: later("The proxy wants a password. Put it in HTTPS_PROXY."),
+    413: later("Lower the profile's picture size."),
+    429: later("Wait a little and try again, or check the account's quota."),
 }
 #: Options that some servers refuse by name, and can do without.
 _DISPENSABLE = (
@@ -85,8 +86,8 @@ class Endpoint:
         try:
             return await asyncio.wait_for(self._request(self._client, messages, on_text), self._spec.deadline)
         except asyncio.TimeoutError:
-            what = f"did not answer within {self._spec.deadline:g} s"
-            raise self._error(what, "Try again, or raise the profile's deadline.") from None
+            what = tr("did not answer within {seconds:g} s", seconds=self._spec.deadline)
+            raise self._error(what, tr("Try again, or raise the profile's deadline.")) from None
         except BadReply as error:
             raise self._error(str(error), _advice(error.status or 404), error.status) from None
 
@@ -101,7 +102,7 @@ class Endpoint:
         spec = self._spec
         if not (spec.key.isascii() and spec.key.isprintable()):
             raise EndpointError(
-                "The key holds characters that no key has. Copy it again, with nothing around it."
+                tr("The key holds characters that no key has. Copy it again, with nothing around it.")
             )
         # The SDK fills these from OPENAI_* variables, which were not set for this endpoint.
         inherited = [
@@ -133,8 +134,8 @@ class Endpoint:
                 http_client=http,
             )
         except Exception as error:  # The HTTP library has its own types for a bad address or proxy.
-            advice = "Check the address, the proxy and the certificate file."
-            raise self._error(f"cannot be used ({error})", advice) from None
+            advice = tr("Check the address, the proxy and the certificate file.")
+            raise self._error(tr("cannot be used ({error})", error=error), advice) from None
         _ = client.chat.completions.with_streaming_response  # Loads the rest of the SDK on this thread.
         return client
 
@@ -162,7 +163,10 @@ class Endpoint:
                 if status not in (400, 422) or not self._adapt(text):
                     wait = error.response.headers.get("retry-after", "")
                     raise self._error(
-                        f"answered {status}: {said(text)}", _advice(status), status, wait
+                        tr("answered {status}: {said}", status=status, said=said(text)),
+                        _advice(status),
+                        status,
+                        wait,
                     ) from None
             except (openai.APIConnectionError, httpx2.HTTPError) as error:
                 raise self._unreachable(error.__cause__ or error) from None
@@ -180,10 +184,12 @@ class Endpoint:
         return False
 
     def _unreachable(self, cause: BaseException) -> EndpointError:
-        what = f"cannot be reached ({str(cause) or 'no connection'})"
+        what = tr("cannot be reached ({cause})", cause=str(cause) or tr("no connection"))
         if "certificate" in str(cause).lower():
-            return self._error(what, "If your company inspects HTTPS, give the profile its certificate file.")
-        error = self._error(what, "Check the address, and that the server is running.")
+            return self._error(
+                what, tr("If your company inspects HTTPS, give the profile its certificate file.")
+            )
+        error = self._error(what, tr("Check the address, and that the server is running."))
         # A connection that dropped may work next time. One that was refused will be refused again.
         error.retry_after = None if type(cause).__name__ in ("ConnectError", "ProxyError") else 0
         return error
@@ -193,7 +199,12 @@ class Endpoint:
             what = what.replace(self._spec.key, "<key>")
         passing = status is not None and (status in (408, 429) or status >= 500)
         return EndpointError(
-            f"The endpoint {self._spec.base_url} {short(what, 400).rstrip('.')}. {advice}",
+            tr(
+                "The endpoint {url} {fault}. {advice}",
+                url=self._spec.base_url,
+                fault=short(what, 400).rstrip("."),
+                advice=advice,
+            ),
             status,
             (float(wait) if re.fullmatch(r"\d{1,9}(\.\d+)?", wait, re.ASCII) else 0) if passing else None,
         )
@@ -201,10 +212,12 @@ class Endpoint:
 
 def _advice(status: int) -> str:
     if 300 <= status < 400:
-        return "It redirects, and Tapdeck does not follow. Put the final address in the profile."
+        return tr("It redirects, and Tapdeck does not follow. Put the final address in the profile.")
     if status >= 500:
-        return "The fault is on the server. Try again, or read its log."
-    return _ADVICE.get(status, "Check the model's name, and that the model takes pictures.")
+        return tr("The fault is on the server. Try again, or read its log.")
+    if status in _ADVICE:
+        return tr(_ADVICE[status])
+    return tr("Check the model's name, and that the model takes pictures.")
 
 
 def _is_local(host: str) -> bool:

@@ -9,6 +9,7 @@ from tapdeck_agents.agent import Complete, Completion, Proposal, Turn
 from tapdeck_agents.dialects.base import Dialect, Reading
 from tapdeck_agents.dialects.focus import focus_first
 from tapdeck_agents.dialects.memory import Memory
+from tapdeck_agents.language import tr
 from tapdeck_agents.pictures import Size
 
 
@@ -54,7 +55,9 @@ class ModelAgent:
 
     def _read(self, completion: Completion, turn: Turn, sent: Size) -> Reading:
         if completion.cut_off:
-            raise InvalidAction("the reply was cut off at the token limit; raise the limit in the profile")
+            raise InvalidAction(
+                tr("the reply was cut off at the token limit; raise the limit in the profile")
+            )
         if completion.reasoning and not completion.text.strip():
-            raise InvalidAction("the model reasoned but gave no answer")
+            raise InvalidAction(tr("the model reasoned but gave no answer"))
         return focus_first(self._dialect.read(completion.text, sent, turn.screen), turn)

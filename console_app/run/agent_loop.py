@@ -6,7 +6,7 @@ from typing import Any
 
 from console_app.run.agents import ChosenAgent
 from console_app.run.budget import Budget
-from console_app.run.ending import STOPPED, Ending
+from console_app.run.ending import Ending, stopped
 from console_app.run.history import history
 from console_app.run.looking import View
 from console_app.run.runtime.supervisor import Ruling, Runtime, Supervisor
@@ -15,6 +15,7 @@ from console_app.store.records import StepRecord
 from tapdeck_agents.actions import Ask, Done, Fail
 from tapdeck_agents.agent import Proposal, Turn
 from tapdeck_agents.endpoint import EndpointError
+from tapdeck_agents.language import tr
 
 #: How long a screen may go on loading before an agent's "I cannot see it" is believed.
 _LOADING = 2.5
@@ -65,7 +66,7 @@ class AgentLoop:
                         proposal, seen, fields = await self._propose(session, seen)
                         ruling = await self._supervisor.rule(proposal, seen)
                 except TimeoutError:
-                    return self._budget.spent(0, math.inf, 0) or STOPPED
+                    return self._budget.spent(0, math.inf, 0) or stopped()
                 outcome = await session.step(proposal, seen, "agent", **fields, **_fields(ruling))
                 self._began += outcome.step.timings.get("review", 0) / 1000
                 if ending := _ending(outcome.step, ruling):
@@ -119,24 +120,38 @@ def _ending(step: StepRecord, ruling: Ruling) -> Ending | None:
     if step.outcome == "performed" and isinstance(step.action, Done):
         return Ending("done", answer=step.action.text)
     if step.outcome == "performed" and isinstance(step.action, Fail):
-        return Ending("failed", "gave_up", f"The agent gave up. {step.action.text}".strip())
+        return Ending("failed", "gave_up", tr("The agent gave up. {why}", why=step.action.text).strip())
     if step.decision != "stopped":
         return None
     if step.proposal is None and step.reply is None:
         return Ending("could_not_run", "endpoint", step.problem)
     if step.proposal is None:
-        return Ending("failed", "unreadable", f"The model's reply could not be read: {step.problem}.")
+        return Ending(
+            "failed",
+            "unreadable",
+            tr("The model's reply could not be read: {problem}.", problem=step.problem),
+        )
     if step.decided_by == "operator":
-        return STOPPED
+        return stopped()
     if ruling.objection:
         return Ending(
-            "failed", ruling.objection.reason, f"{step.title} was not performed. {ruling.objection.words}"
+            "failed",
+            ruling.objection.reason,
+            tr("{title} was not performed. {objection}", title=step.title, objection=ruling.objection.words),
         )
     if isinstance(step.proposal, Ask):
-        return Ending("failed", "question", f"The agent asked, and nobody was there: {step.proposal.text}")
+        return Ending(
+            "failed",
+            "question",
+            tr("The agent asked, and nobody was there: {question}", question=step.proposal.text),
+        )
     if step.risk:
-        advice = "Run it where someone can approve it, or pass --allow-risky."
-        return Ending("stopped", "risky", f"{step.title} was not performed: {step.risk} {advice}")
+        advice = tr("Run it where someone can approve it, or pass --allow-risky.")
+        return Ending(
+            "stopped",
+            "risky",
+            tr("{title} was not performed: {risk} {advice}", title=step.title, risk=step.risk, advice=advice),
+        )
     return Ending(
-        "stopped", "unattended", "There was nobody to approve the step. Pass --auto to run unattended."
+        "stopped", "unattended", tr("There was nobody to approve the step. Pass --auto to run unattended.")
     )

@@ -17,6 +17,7 @@ from tapdeck_agents.agent import Agent, Complete
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.dialects import DIALECTS
 from tapdeck_agents.endpoint import Endpoint, EndpointSpec
+from tapdeck_agents.language import tr
 from tapdeck_agents.literal.agent import LiteralAgent
 from tapdeck_agents.literal.steps import UnreadableStep
 from tapdeck_agents.model_agent import ModelAgent
@@ -49,8 +50,11 @@ def find_profile(name: str, settings: Settings) -> Profile:
         if profile.name.casefold() == name.casefold():
             return profile
     raise BadInput(
-        f"There is no agent called {quoted(name)}. Choose one of {', '.join(agent_names(settings))}, "
-        "or add a model in the window."
+        tr(
+            "There is no agent called {name}. Choose one of {names}, or add a model in the window.",
+            name=quoted(name),
+            names=", ".join(agent_names(settings)),
+        )
     )
 
 
@@ -58,7 +62,7 @@ def find_profile(name: str, settings: Settings) -> Profile:
 async def open_agent(name: str, instruction: str, settings: Settings) -> AsyncIterator[ChosenAgent]:
     """Raises BadInput, before any phone is touched, if this agent cannot take the instruction."""
     if not instruction.strip():
-        raise BadInput("The instruction is empty. Say what should be done on the phone.")
+        raise BadInput(tr("The instruction is empty. Say what should be done on the phone."))
     if name.casefold() == LITERAL:
         try:
             literal = LiteralAgent(instruction)

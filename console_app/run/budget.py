@@ -4,6 +4,13 @@ from dataclasses import dataclass
 
 from console_app.config.settings import Settings
 from console_app.run.ending import Ending
+from tapdeck_agents.language import later, tr
+
+_REACHED = {
+    "max_steps": later("The run reached its limit of {most:.10g} steps. Raise it, or ask for less."),
+    "max_seconds": later("The run reached its limit of {most:.10g} seconds. Raise it, or ask for less."),
+    "max_tokens": later("The run reached its limit of {most:.10g} tokens. Raise it, or ask for less."),
+}
 
 
 @dataclass(frozen=True)
@@ -28,15 +35,11 @@ class Budget:
         )
 
     def spent(self, steps: int, seconds: float, tokens: int) -> Ending | None:
-        for reason, used, most, unit in (
-            ("max_steps", steps, self.steps, "steps"),
-            ("max_seconds", seconds, self.seconds, "seconds"),
-            ("max_tokens", tokens, self.tokens, "tokens"),
+        for reason, used, most in (
+            ("max_steps", steps, self.steps),
+            ("max_seconds", seconds, self.seconds),
+            ("max_tokens", tokens, self.tokens),
         ):
             if most and used >= most:
-                return Ending(
-                    "failed",
-                    reason,
-                    f"The run reached its limit of {most:.10g} {unit}. Raise it, or ask for less.",
-                )
+                return Ending("failed", reason, tr(_REACHED[reason], most=most))
         return None

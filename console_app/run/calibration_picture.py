@@ -4,8 +4,9 @@ from PIL import Image, ImageDraw
 
 from tapdeck_agents.actions import SCALE
 from tapdeck_agents.calibration import Place, Shot
+from tapdeck_agents.language import later
 
-LEGEND = "The frame is the target. The cross is where a tap lands now, and the ring where it could."
+LEGEND = later("The frame is the target. The cross is where a tap lands now, and the ring where it could.")
 
 
 def marked(shot: Shot) -> Image.Image:

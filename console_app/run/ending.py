@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from console_app.store.records import Status
+from tapdeck_agents.language import tr
 
 
 @dataclass(frozen=True)
@@ -16,4 +17,5 @@ class Ending:
     answer: str = ""
 
 
-STOPPED = Ending("stopped", "operator", "Stopped by the operator.")
+def stopped() -> Ending:
+    return Ending("stopped", "operator", tr("Stopped by the operator."))

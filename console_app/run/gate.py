@@ -8,9 +8,11 @@ from console_app.device.base import Device, Phase
 from console_app.errors import ActionFailed, TapdeckError
 from console_app.run.gestures import movements
 from console_app.run.looking import View
+from console_app.run.notes import Trouble
 from console_app.run.secrets import Secrets, placeholder
 from console_app.run.typist import Typist
 from tapdeck_agents.actions import Action, Key, Open, Press, Stroke, Type, Wait
+from tapdeck_agents.language import tr
 
 _WAIT = 1.5
 _LAUNCH = 8.0
@@ -79,7 +81,10 @@ class Gate:
     async def _type(self, action: Type, view: View) -> str:
         if unknown := self._secrets.unknown(action.text):
             raise ActionFailed(
-                f"{placeholder(unknown[0])} was typed on the phone itself, so its value is not known."
+                tr(
+                    "{secret} was typed on the phone itself, so its value is not known.",
+                    secret=placeholder(unknown[0]),
+                )
             )
         text = self._secrets.reveal(action.text)
         field = view.tree.field if view.tree else None
@@ -105,5 +110,5 @@ class Gate:
             await self._clock.sleep(0.1)
             front = await self._device.foreground()
         if front in ("", package):
-            return f"Started {package}."
-        return f"Started {package}, but {front} is in front."
+            return tr("Started {package}.", package=package)
+        return Trouble(tr("Started {package}, but {front} is in front.", package=package, front=front))

@@ -1,15 +1,17 @@
 """Tells the agent what happened: what was performed, not what it proposed."""
 
+from console_app.run.notes import Trouble
 from console_app.store.masking import Mask, masked_step
 from console_app.store.records import StepRecord
 from tapdeck_agents.agent import Event, How
 
 
 def history(steps: list[StepRecord], mask: Mask) -> list[Event]:
-    return [event for step in steps for event in _events(masked_step(step, mask))]
+    return [event for step in steps for event in _events(step, mask)]
 
 
-def _events(step: StepRecord) -> list[Event]:
+def _events(step: StepRecord, mask: Mask) -> list[Event]:
+    troubled, step = isinstance(step.note, Trouble), masked_step(step, mask)
     action, target = step.shown
     name = target.name if target else ""
     if step.source == "check":
@@ -21,7 +23,7 @@ def _events(step: StepRecord) -> list[Event]:
             "by_hand" if step.source == "hand" else "edited" if step.decision == "edited" else "performed"
         )
         # Only a note that reports trouble is worth the model's attention.
-        return [Event(how, action, name, step.note if ", but " in step.note else "")]
+        return [Event(how, action, name, step.note if troubled else "")]
     if step.source == "hand":
         return []
     if step.decided_by == "runtime" and step.proposal:

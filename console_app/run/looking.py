@@ -8,6 +8,7 @@ from console_app.device.base import Device, Inspection
 from console_app.device.frames import Frame
 from console_app.run.settling import Settled, has_moved, settle
 from console_app.store.masking import Mask, masked_tree
+from tapdeck_agents.language import tr
 from tapdeck_agents.screen import Screen
 from tapdeck_agents.tree import Tree
 
@@ -47,5 +48,5 @@ def view_of(settled: Settled, found: Inspection, mask: Mask) -> View:
     if found.tree is None:
         return View(settled, found.app, None, found.no_tree, toasts)
     if (found.tree.size[0] > found.tree.size[1]) != settled.frame.landscape:
-        return View(settled, found.app, None, "the screen rotated while its UI tree was read", toasts)
+        return View(settled, found.app, None, tr("the screen rotated while its UI tree was read"), toasts)
     return View(settled, found.app, masked_tree(found.tree, mask), "", toasts)

@@ -9,6 +9,7 @@ from console_app.run.settling import changes
 from tapdeck_agents.actions import Action, Drag, Key, Press, Stroke, Type, points
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.elements import Box
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target, target_of
 from tapdeck_agents.tree import Tree
 
@@ -44,9 +45,9 @@ async def looks_untouched(view: View, action: Action, frame: Frame) -> bool:
 async def what_changed(view: View, action: Action, now: View) -> str:
     """Why the approval no longer holds, or nothing if it does."""
     if view.frame.landscape != now.frame.landscape:
-        return "the screen rotated"
+        return tr("the screen rotated")
     if view.app and now.app and view.app != now.app:
-        return f"another app came to the front ({now.app})"
+        return tr("another app came to the front ({app})", app=now.app)
     target = target_of(action, view.tree)
     if view.tree and now.tree:
         if changed := _tree_change(view.tree, now.tree, action, target):
@@ -88,34 +89,46 @@ def same_context(one: Target, other: Target) -> bool:
 def _tree_change(then: Tree, now: Tree, action: Action, target: Target | None) -> str:
     found = target_of(action, now)
     if target is None and found is not None:
-        return f"{quoted(found.name)} has appeared there"
+        return tr("{name} has appeared there", name=quoted(found.name))
     if target is not None:
-        name = quoted(target.name) if target.name else "the target"
+        name = quoted(target.name) if target.name else tr("the target")
         if found is None or not same_element(target, found):
-            gone = "no longer has the focus" if isinstance(action, Type) else "is no longer there"
-            return f"{name} {gone}" + (f"; now it is {quoted(found.name)}" if found and found.name else "")
+            return _gone(name, action, found)
         a, b = target.element, found.element
         if (
             not isinstance(action, Type)
             and max(abs(p - q) for p, q in zip(a.box, b.box, strict=True)) > _DRIFT
         ):
-            return f"{name} has moved"
+            return tr("{name} has moved", name=name)
         if (a.enabled, a.checked) != (b.enabled, b.checked) or not same_context(target, found):
-            return f"{name} has changed"
+            return tr("{name} has changed", name=name)
         if _prices(then, a.box) != _prices(now, a.box):
-            return f"a price beside {name} has changed"
+            return tr("a price beside {name} has changed", name=name)
     before, after = _labels(then), _labels(now)
     if len(before & after) < _SAME_SCREEN * max(len(before), len(after)):
-        return "the screen shows something else"
+        return tr("the screen shows something else")
     return ""
+
+
+def _gone(name: str, action: Action, found: Target | None) -> str:
+    gone = (
+        tr("{name} no longer has the focus", name=name)
+        if isinstance(action, Type)
+        else tr("{name} is no longer there", name=name)
+    )
+    return (
+        tr("{change}; now it is {name}", change=gone, name=quoted(found.name))
+        if found and found.name
+        else gone
+    )
 
 
 def _picture_change(cells: Cells, areas: list[Box], *, judge_all: bool) -> str:
     for area in areas:
         part = inside(cells, area)
         if part.sum() > 2 and not is_cursor(part):
-            return "the picture changed at the target"
-    return "the screen shows something else" if judge_all and cells.mean() > _MOST_CELLS else ""
+            return tr("the picture changed at the target")
+    return tr("the screen shows something else") if judge_all and cells.mean() > _MOST_CELLS else ""
 
 
 def _areas(view: View, action: Action) -> list[Box]:

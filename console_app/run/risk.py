@@ -10,6 +10,7 @@ from console_app.run.looking import View
 from tapdeck_agents.actions import Action, Drag, Key, Press, Stroke, Type, points
 from tapdeck_agents.describe import heading, quoted
 from tapdeck_agents.elements import Element
+from tapdeck_agents.language import tr
 from tapdeck_agents.tree import Tree
 
 #: Buttons that say nothing themselves, and agree to whatever their dialog asks.
@@ -46,15 +47,15 @@ def assess(action: Action, view: View, rules: RiskRules) -> Risk | None:
     if not isinstance(action, Press | Stroke | Type | Key) or action in (Key("back"), Key("home")):
         return None
     if view.app.casefold() in map(str.casefold, rules.apps):
-        return Risk(f"{view.app} is on the list of apps that need a person.")
+        return Risk(tr("{app} is on the list of apps that need a person.", app=view.app))
     submits = action == Key("enter") or (isinstance(action, Type) and action.submit)
     tree = view.tree
     if tree and isinstance(action, Type) and rules.password_fields and tree.field and tree.field.password:
-        return Risk("this types into a password field.")
+        return Risk(tr("this types into a password field."))
     if tree:
         for text in _words_around_field(tree) if submits else _words_under_finger(action, tree):
             if kind := _kind(text, rules):
-                return Risk(f"{quoted(text)} looks like {kind}.")
+                return Risk(tr("{name} looks like {kind}.", name=quoted(text), kind=tr(kind)))
     if submits or isinstance(action, Press | Drag):
         return _blindness(action, view, rules)
     return None
@@ -62,20 +63,24 @@ def assess(action: Action, view: View, rules: RiskRules) -> Risk | None:
 
 def assess_name(name: str, rules: RiskRules) -> Risk | None:
     kind = _kind(name, rules) if len(name) <= _LONGEST_LABEL else ""
-    return Risk(f"{quoted(name)} looks like {kind}.") if kind else None
+    return Risk(tr("{name} looks like {kind}.", name=quoted(name), kind=tr(kind))) if kind else None
 
 
 def _blindness(action: Action, view: View, rules: RiskRules) -> Risk | None:
     if view.app.casefold() in map(str.casefold, rules.blind_apps):
         return None
     if view.tree is None:
-        return Risk(f"the rules cannot see what this would press, because {view.no_tree}.", view.app)
+        return Risk(
+            tr("the rules cannot see what this would press, because {cause}.", cause=view.no_tree), view.app
+        )
     if not (path := points(action)):
         return None
     if is_black(view.frame):
-        return Risk("the picture is black: the screen is off, or the app forbids capture.", view.app)
+        return Risk(tr("the picture is black: the screen is off, or the app forbids capture."), view.app)
     if view.tree.at(*path[0]) is None and any(e.cls.endswith(_OPAQUE) for e in view.tree.under(*path[0])):
-        return Risk("the rules cannot see what this would press, because that part has no UI tree.", view.app)
+        return Risk(
+            tr("the rules cannot see what this would press, because that part has no UI tree."), view.app
+        )
     return None
 
 

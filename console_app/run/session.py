@@ -11,7 +11,7 @@ from console_app.config.secret_store import how_to_supply, read_secret
 from console_app.device.base import Device
 from console_app.device.lock import DriverLock
 from console_app.errors import BadInput, TapdeckError
-from console_app.run.ending import STOPPED, Ending
+from console_app.run.ending import Ending, stopped
 from console_app.run.gate import Gate, Stopped
 from console_app.run.hand.live import LiveInput
 from console_app.run.hand.recorder import Recorder
@@ -24,6 +24,7 @@ from console_app.store.database import Store
 from console_app.store.records import Result, SessionRecord, Source, StepRecord, timestamp
 from console_app.version import __version__
 from tapdeck_agents.agent import Proposal
+from tapdeck_agents.language import tr
 
 Driver = Callable[["Session"], Awaitable[Ending]]
 
@@ -74,7 +75,7 @@ class Session:
         self._lock.acquire()
         try:
             self.record.start_state = self.record.start_state or self.device.snapshot()
-            ending = Ending("could_not_run", "crash", "Tapdeck met an unexpected error.")
+            ending = Ending("could_not_run", "crash", tr("Tapdeck met an unexpected error."))
             try:
                 await self.journal.open()
                 ending = await self._drive(driver)
@@ -135,7 +136,13 @@ class Session:
             if name not in self.secrets.names:
                 value = await asyncio.to_thread(read_secret, name) or await self._reviewer.secret(name)
                 if not value:
-                    raise BadInput(f"{placeholder(name)} has no value. {how_to_supply(name)}")
+                    raise BadInput(
+                        tr(
+                            "{secret} has no value. {advice}",
+                            secret=placeholder(name),
+                            advice=how_to_supply(name),
+                        )
+                    )
                 self.secrets.add(name, value)
         if self._driving:
             self.journal.scrub()
@@ -181,12 +188,12 @@ class Session:
 
     async def _drive(self, driver: Driver) -> Ending:
         if self._stopped:
-            return STOPPED
+            return stopped()
         self._driving = asyncio.ensure_future(driver(self))
         try:
             return await self._driving
         except (asyncio.CancelledError, Stopped):
-            return STOPPED
+            return stopped()
         except TapdeckError as error:
             return Ending("could_not_run", "phone", str(error))
         finally:

@@ -10,6 +10,7 @@ from console_app.errors import ActionFailed, BadInput, TapdeckError
 from console_app.run import recheck
 from console_app.run.gate import Gate
 from console_app.run.looking import View, look
+from console_app.run.notes import extended
 from console_app.run.review import Decision, Review, Reviewer
 from console_app.run.secrets import names_in
 from console_app.run.settling import Settled, settle
@@ -19,6 +20,7 @@ from console_app.store.records import Source, StepRecord
 from tapdeck_agents.actions import Action, Ask, Done, Fail, Type, Wait
 from tapdeck_agents.agent import Proposal
 from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import target_of
 
 if TYPE_CHECKING:
@@ -49,7 +51,9 @@ class Stepper:
         step.proposal, step.proposed_target = action, target_of(action, view.tree)
         step.reasoning, step.problem = proposal.reasoning or step.reasoning, proposal.problem or step.problem
         step.reply = proposal.reply
-        step.risk = f"the model warns: {quoted(proposal.caution)}." if proposal.caution else ""
+        step.risk = (
+            tr("the model warns: {warning}.", warning=quoted(proposal.caution)) if proposal.caution else ""
+        )
         step.prompt = without_pictures(proposal.prompt) if proposal.prompt else None
         step.tokens_in, step.tokens_out = proposal.tokens_in, proposal.tokens_out
         self._journal.save(step)
@@ -93,7 +97,7 @@ class Stepper:
                 then, view = self._remasked(view), await self._look(Settled(before, view.settled.moving))
                 if changed := await recheck.what_changed(then, action, view):
                     step.outcome, step.after = "stale", self._journal.screen(view)
-                    step.note = f"While it waited, {changed}."
+                    step.note = tr("While it waited, {change}.", change=changed)
                     return view
                 before = view.frame
         await self._perform(step, lambda gate: gate.perform(action, view))
@@ -147,7 +151,7 @@ class Stepper:
             step.action = self._keeping_passwords(step.action, after)
         step.after = self._journal.screen(after)
         if after.settled.moving is not None:
-            step.note = f"{step.note} The screen kept moving.".strip()
+            step.note = extended(step.note, tr("The screen kept moving."))
         return after
 
     def _keeping_passwords(self, action: Action | None, view: View) -> Action | None:
@@ -162,12 +166,14 @@ class Stepper:
         cause = str(error) if isinstance(error, TapdeckError) else ""
         if step.outcome == "waiting":
             step.outcome = "not_performed"
-            step.note = cause or ("The operator took over." if self._session.hand else "The run was stopped.")
+            step.note = cause or (
+                tr("The operator took over.") if self._session.hand else tr("The run was stopped.")
+            )
         elif step.outcome == "intended":
             step.outcome = "cut_short"
-            step.note = cause or "It was broken off, and may have been done in part."
+            step.note = cause or tr("It was broken off, and may have been done in part.")
         else:
-            step.note = f"{step.note} {cause}".strip()
+            step.note = extended(step.note, cause)
 
     async def _look(self, settled: Settled) -> View:
         return await look(self._session.device, self._session.clock, self._secrets.mask, settled)

@@ -19,6 +19,7 @@ from tapdeck_agents.calibration import Calibration, Shot, calibrate
 from tapdeck_agents.describe import describe, quoted
 from tapdeck_agents.dialects import DIALECTS
 from tapdeck_agents.endpoint import EndpointError
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import target_of
 
 _WANTED = "Settings"
@@ -41,15 +42,24 @@ async def try_profile(profile: Profile, key: str, clock: Clock) -> Trial:
             proposal = await agent.propose(turn)
     except EndpointError as error:
         return Trial("bad", str(error))
-    took = f"The model answered in {clock.now() - began:.1f} s"
+    took = tr("The model answered in {seconds:.1f} s", seconds=clock.now() - began)
     if proposal.action is None:
-        said = f" It said: {quoted(proposal.reply)}" if proposal.reply else ""
-        return Trial("warning", f"{took}, but {proposal.problem}. Check the dialect.{said}")
+        unread = tr("{answered}, but {problem}. Check the dialect.", answered=took, problem=proposal.problem)
+        said = tr("It said: {reply}", reply=quoted(proposal.reply)) if proposal.reply else ""
+        return Trial("warning", f"{unread} {said}".strip())
     target = target_of(proposal.action, view.tree)
     did = describe(proposal.action, target.name if target else "")
     if (target and target.label == _WANTED) or isinstance(proposal.action, Open):
-        return Trial("good", f"{took}: {did}.")
-    return Trial("warning", f"{took}, but missed the {_WANTED} icon: {did}. It may not be able to aim taps.")
+        return Trial("good", tr("{answered}: {action}.", answered=took, action=did))
+    return Trial(
+        "warning",
+        tr(
+            "{answered}, but missed the {name} icon: {action}. It may not be able to aim taps.",
+            answered=took,
+            name=_WANTED,
+            action=did,
+        ),
+    )
 
 
 async def calibrate_profile(

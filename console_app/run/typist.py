@@ -6,8 +6,10 @@ from collections.abc import Callable
 from console_app.clock import Clock
 from console_app.device.base import Device
 from console_app.errors import ActionFailed
+from console_app.run.notes import Trouble
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.elements import Element
+from tapdeck_agents.language import tr
 
 #: How long a field may take to show pasted text. Typing it again sooner could enter it twice.
 _PATIENCE = 1.0
@@ -43,17 +45,17 @@ class Typist:
                     await self._clock.sleep(_PATIENCE / 2)  # The app reads the clipboard in its own time.
                 await self._passage().clear_clipboard()
             if pasted and (now is None or now.value != present):
-                return _report("Pasted", text, now)
+                return _report(tr("Pasted", "how text was entered"), text, now)
             if not has_keys(text):
                 raise ActionFailed(
-                    "The phone refused to paste, and keys cannot spell this text. Type it on the phone."
+                    tr("The phone refused to paste, and keys cannot spell this text. Type it on the phone.")
                 )
         await self._passage().type_keys(text)
         now = await self.read_back(present)
         # Some password fields never show their length.
         if now is not None and now.value == present and not password:
-            raise ActionFailed("Nothing arrived in the field, by paste or by keys. Type it on the phone.")
-        return _report("Typed as keys", text, now)
+            raise ActionFailed(tr("Nothing arrived in the field, by paste or by keys. Type it on the phone."))
+        return _report(tr("Typed as keys"), text, now)
 
     async def read_back(self, present: str | None) -> Element | None:
         """The focused field, once it holds something else or has had time to. None if it cannot be read."""
@@ -72,13 +74,14 @@ class Typist:
 
 def _report(method: str, text: str, now: Element | None) -> str:
     if now is None or (now.password and not now.value):
-        return f"{method}; not read back."
+        return tr("{entered}; not read back.", entered=method)
     if now.password:
-        whole = len(now.value) >= len(text)
-        return f"{method}; " + ("its length was read back." if whole else "the field holds fewer characters.")
+        if len(now.value) >= len(text):
+            return tr("{entered}; its length was read back.", entered=method)
+        return tr("{entered}; the field holds fewer characters.", entered=method)
     if text in now.value or (_gist(text) and _gist(text) in _gist(now.value)):
-        return f"{method} and read back."
-    return f"{method}, but the field reads {quoted(now.value)}."
+        return tr("{entered} and read back.", entered=method)
+    return Trouble(tr("{entered}, but the field reads {text}.", entered=method, text=quoted(now.value)))
 
 
 def _gist(text: str) -> str:

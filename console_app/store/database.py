@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from console_app.config.paths import home
 from console_app.errors import BadInput, CouldNotRun
+from tapdeck_agents.language import tr
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -48,12 +49,20 @@ class Store:
             return work(self._db)
         except (sqlite3.OperationalError, OSError) as error:
             raise CouldNotRun(
-                f"Cannot use the log {self.path} ({error}). Check the free space and the permissions."
+                tr(
+                    "Cannot use the log {path} ({error}). Check the free space and the permissions.",
+                    path=self.path,
+                    error=error,
+                )
             ) from error
         except sqlite3.DatabaseError as error:
             raise CouldNotRun(
-                f"The log {self.path} is damaged ({error}). Move it away to start a new one; "
-                "the .recover command of sqlite3 may save its contents."
+                tr(
+                    "The log {path} is damaged ({error}). Move it away to start a new one; the .recover "
+                    "command of sqlite3 may save its contents.",
+                    path=self.path,
+                    error=error,
+                )
             ) from error
 
     def _open(self) -> "Database":
@@ -83,10 +92,15 @@ class Store:
 
         version = db.execute("PRAGMA user_version").fetchone()[0]
         if db.table_names() and db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise BadInput(f"{self.path} is not a Tapdeck log. Move it away, or set another TAPDECK_HOME.")
+            raise BadInput(
+                tr("{path} is not a Tapdeck log. Move it away, or set another TAPDECK_HOME.", path=self.path)
+            )
         if version > VERSION:
             raise BadInput(
-                f"{self.path} is from a newer Tapdeck. Update Tapdeck, or set another TAPDECK_HOME."
+                tr(
+                    "{path} is from a newer Tapdeck. Update Tapdeck, or set another TAPDECK_HOME.",
+                    path=self.path,
+                )
             )
         if version == 0:
             db.execute("PRAGMA auto_vacuum = INCREMENTAL")

@@ -13,15 +13,13 @@ from console_app.store import rows
 from console_app.store.database import Store, purge, transaction
 from console_app.store.records import EventRecord, ScreenRecord, SessionRecord, StepRecord
 from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
 _SEARCHED = "id || ' ' || instruction || ' ' || device_name || ' ' || agent || ' ' || status || ' ' || answer"
-_INTERRUPT = (
-    "UPDATE sessions SET status = 'interrupted', message = 'Tapdeck ended before the run did.' "
-    "WHERE id = ? AND status = 'running'"
-)
+_INTERRUPT = "UPDATE sessions SET status = 'interrupted', message = ? WHERE id = ? AND status = 'running'"
 
 
 @dataclass(frozen=True)
@@ -95,7 +93,9 @@ class Sessions:
         def write(db: "Database") -> SessionRecord:
             record = self._get(db, session)
             if record.status == "running":
-                raise BadInput(f"Session {record.id} is still running. Judge it when it has ended.")
+                raise BadInput(
+                    tr("Session {session} is still running. Judge it when it has ended.", session=record.id)
+                )
             with transaction(db):
                 db.table("sessions").update(
                     record.id, {"verdict": verdict, "verdict_by": by if verdict else ""}
@@ -122,7 +122,7 @@ class Sessions:
         def remove(db: "Database") -> SessionRecord:
             record = self._get(db, session)
             if record.status == "running":
-                raise BadInput(f"Session {record.id} is still running. Stop it first.")
+                raise BadInput(tr("Session {session} is still running. Stop it first.", session=record.id))
             with transaction(db):
                 used = db.execute(
                     "SELECT DISTINCT picture FROM screens WHERE session = ?", [record.id]
@@ -139,14 +139,16 @@ class Sessions:
         self._mark_interrupted(db)
         for row in db.query("SELECT * FROM sessions WHERE id = ?", [session.strip().lower()]):
             return rows.read_session(row)
-        raise BadInput(f"There is no session {quoted(session)}. `tapdeck sessions` lists them.")
+        raise BadInput(
+            tr("There is no session {session}. `tapdeck sessions` lists them.", session=quoted(session))
+        )
 
     def _mark_interrupted(self, db: "Database") -> None:
         for (session,) in db.execute("SELECT id FROM sessions WHERE status = 'running'").fetchall():
             lock = self._store.running_lock(session)
             with contextlib.suppress(Timeout, OSError):
                 with lock, transaction(db):
-                    db.execute(_INTERRUPT, [session])
+                    db.execute(_INTERRUPT, [tr("Tapdeck ended before the run did."), session])
                 Path(lock.lock_file).unlink(missing_ok=True)
 
 

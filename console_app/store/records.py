@@ -1,5 +1,6 @@
 """A session, a step and a screen as the log holds them. docs/database.md describes each field."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -8,6 +9,7 @@ from typing import Any, Literal
 from tapdeck_agents.actions import Action
 from tapdeck_agents.agent import Messages
 from tapdeck_agents.describe import describe, quoted
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target
 from tapdeck_agents.tree import Tree
 
@@ -123,9 +125,9 @@ class StepRecord:
         if self.label or action:
             return self.label or describe(action, target.name if target else "")
         if self.source == "hint":
-            return f"Hint {quoted(self.hint)}"
-        return {"hand": "Input by hand", "replay": "Check the last screen"}.get(
-            self.source, "No usable reply"
+            return tr("Hint {hint}", hint=quoted(self.hint))
+        return {"hand": tr("Input by hand"), "replay": tr("Check the last screen")}.get(
+            self.source, tr("No usable reply")
         )
 
 
@@ -134,7 +136,7 @@ def failed_step(steps: list[StepRecord], session: SessionRecord) -> StepRecord |
     if session.status not in ("failed", "could_not_run"):
         return None
     failures = [step for step in steps if step.outcome == "differs"]
-    named = [step for step in failures if step.place and session.message.startswith(f"{step.place},")]
+    named = [s for s in failures if s.place and re.match(rf"{re.escape(s.place)}(?!\d)", session.message)]
     return next(reversed(named or failures), None)
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from console_app.store.records import EventRecord, SessionRecord, StepRecord
 from tapdeck_agents.describe import describe, quoted, short
+from tapdeck_agents.language import later, tr
 
 Tone = Literal["good", "edited", "hand", "waiting", "neutral", "bad"]
 
@@ -17,37 +18,69 @@ class State(NamedTuple):
 
 
 _SESSIONS = {
-    "running": State("waiting", "Running"),
-    "done": State("good", "Done"),
-    "passed": State("good", "Passed"),
-    "healed": State("edited", "Healed"),
-    "flaky": State("edited", "Flaky"),
-    "failed": State("bad", "Failed"),
-    "stopped": State("neutral", "Stopped"),
-    "could_not_run": State("bad", "Could not run"),
-    "interrupted": State("neutral", "Interrupted"),
+    "running": State("waiting", later("Running")),
+    "done": State("good", later("Done")),
+    "passed": State("good", later("Passed")),
+    "healed": State("edited", later("Healed")),
+    "flaky": State("edited", later("Flaky")),
+    "failed": State("bad", later("Failed")),
+    "stopped": State("neutral", later("Stopped")),
+    "could_not_run": State("bad", later("Could not run")),
+    "interrupted": State("neutral", later("Interrupted")),
 }
 _OUTCOMES = {
-    "failed": State("bad", "Failed"),
-    "differs": State("bad", "Not as expected"),
-    "passed": State("good", "Passed"),
-    "warned": State("edited", "Optional, and failed"),
-    "skipped": State("neutral", "Skipped"),
-    "cut_short": State("neutral", "Broken off"),
-    "stale": State("neutral", "Not performed: the screen changed"),
+    "failed": State("bad", later("Failed")),
+    "differs": State("bad", later("Not as expected")),
+    "passed": State("good", later("Passed")),
+    "warned": State("edited", later("Optional, and failed")),
+    "skipped": State("neutral", later("Skipped")),
+    "cut_short": State("neutral", later("Broken off")),
+    "stale": State("neutral", later("Not performed: the screen changed")),
 }
 
 _SOURCES = {
-    "hand": State("hand", "Done by hand"),
-    "check": State("hand", "Check added"),
-    "healed": State("edited", "Healed"),
-    "popup": State("hand", "Pop-up dismissed"),
-    "command": State("good", "Done"),
+    "hand": State("hand", later("Done by hand")),
+    "check": State("hand", later("Check added")),
+    "healed": State("edited", later("Healed")),
+    "popup": State("hand", later("Pop-up dismissed")),
+    "command": State("good", later("Done")),
+}
+_TALLIES = {
+    "running": later("{n} running"),
+    "done": later("{n} done"),
+    "passed": later("{n} passed"),
+    "healed": later("{n} healed"),
+    "flaky": later("{n} flaky"),
+    "failed": later("{n} failed"),
+    "stopped": later("{n} stopped"),
+    "could_not_run": later("{n} could not run"),
+    "interrupted": later("{n} interrupted"),
+}
+
+_SUBGOALS = {
+    "set": later("Subgoal set: {text} ({evidence})"),
+    "reached": later("Subgoal reached: {text} ({evidence})"),
+    "abandoned": later("Subgoal abandoned: {text} ({evidence})"),
+    "refused": later("Subgoal refused: {text} ({evidence})"),
+}
+_RECOVERIES = {
+    "action": later("Recovery {number} begins, at the level of the action."),
+    "subgoal": later("Recovery {number} begins, at the level of the subgoal."),
+}
+_CLAIMS = {
+    "confirmed": later("The claim of done is confirmed. {evidence}"),
+    "unconfirmed": later("The claim of done is unconfirmed. {evidence}"),
+    "refused": later("The claim of done is refused. {evidence}"),
+}
+_ADVICE = {
+    "planner": later("The planner says: {text}"),
+    "reflector": later("The reflector says: {text}"),
+    "memory": later("The memory says: {text}"),
 }
 
 
 def status_state(status: str) -> State:
-    return _SESSIONS[status]
+    return _translated(_SESSIONS[status])
 
 
 def session_state(session: SessionRecord) -> State:
@@ -55,7 +88,8 @@ def session_state(session: SessionRecord) -> State:
 
 
 def tally(statuses: Iterable[str]) -> str:
-    return ", ".join(f"{count} {_SESSIONS[name].words.lower()}" for name, count in Counter(statuses).items())
+    counts = (tr(_TALLIES[name], n=count) for name, count in Counter(statuses).items())
+    return tr(", ", "between counts").join(counts)
 
 
 def counted(number: int, noun: str) -> str:
@@ -64,14 +98,17 @@ def counted(number: int, noun: str) -> str:
 
 
 def session_title(session: SessionRecord) -> str:
-    return {"replay": "Replay: ", "case": "Case: "}.get(session.kind, "") + short(session.instruction, 160)
+    title = short(session.instruction, 160)
+    return {"replay": tr("Replay: {title}", title=title), "case": tr("Case: {title}", title=title)}.get(
+        session.kind, title
+    )
 
 
 def claim_words(session: SessionRecord) -> str:
     return {
-        "confirmed": "The evidence agrees with the model's claim.",
-        "unconfirmed": "The evidence does not confirm the model's claim. Check the screen.",
-        "unchecked": "This is the model's own claim. Check the screen.",
+        "confirmed": tr("The evidence agrees with the model's claim."),
+        "unconfirmed": tr("The evidence does not confirm the model's claim. Check the screen."),
+        "unchecked": tr("This is the model's own claim. Check the screen."),
     }.get(session.claim, "")
 
 
@@ -84,29 +121,47 @@ def event_words(event: EventRecord) -> str:
     data = event.data
     match event.kind:
         case "subgoal":
-            return f"Subgoal {data['state']}: {data['text']} ({evidence_words(data)})"
+            return tr(_SUBGOALS[data["state"]], text=data["text"], evidence=evidence_words(data))
         case "progress":
-            return f"Progress, as the model sees it: {data['verdict']}. {data['evidence']}".strip()
+            return tr(
+                "Progress, as the model sees it: {verdict}. {evidence}",
+                verdict=progress_words(data["verdict"]),
+                evidence=data["evidence"],
+            ).strip()
         case "loop":
-            return f"Going nowhere: {data['detail']}."
+            return tr("Going nowhere: {detail}.", detail=data["detail"])
         case "recovery":
-            return f"Recovery {data['id']} begins, at the level of the {data['level']}."
+            return tr(_RECOVERIES[data["level"]], number=data["id"])
         case "tree_request":
-            return "The screen's elements go into the prompt."
+            return tr("The screen's elements go into the prompt.")
         case "claim":
-            return f"The claim of done is {data['state']}. {data['evidence']}".strip()
+            return tr(_CLAIMS[data["state"]], evidence=data["evidence"]).strip()
         case "advice":
-            return f"The {data['role']} says: {data['text']}"
+            return tr(_ADVICE[data["role"]], text=data["text"])
         case "endpoint_retry" | "endpoint_failure":
-            return f"A request failed: {data['cause']}"
+            return tr("A request failed: {cause}", cause=data["cause"])
     return ""
 
 
+def progress_words(verdict: str) -> str:
+    return {
+        "completed": tr("completed", "progress"),
+        "progress": tr("progress", "progress"),
+        "stalled": tr("stalled", "progress"),
+        "regressed": tr("regressed", "progress"),
+        "uncertain": tr("uncertain", "progress"),
+    }.get(verdict, verdict)
+
+
 def evidence_words(subgoal: Mapping[str, Any]) -> str:
-    template = {"app": "{} is in front", "text": "the screen says “{}”"}.get(
-        subgoal["kind"], "it looks so: {}"
+    value = subgoal["value"]
+    if subgoal["kind"] == "app":
+        return tr("{app} is in front", app=value)
+    return (
+        tr("the screen says “{text}”", text=value)
+        if subgoal["kind"] == "text"
+        else tr("it looks so: {look}", look=value)
     )
-    return template.format(subgoal["value"])
 
 
 def started(session: SessionRecord) -> str:
@@ -117,29 +172,46 @@ def started(session: SessionRecord) -> str:
 def step_state(step: StepRecord, *, live: bool = False) -> State:
     """`live` is whether its session is still running."""
     if step.outcome in _OUTCOMES:
-        return _OUTCOMES[step.outcome]
+        return _translated(_OUTCOMES[step.outcome])
     if step.outcome == "waiting":
-        return State("waiting", "Waiting") if live else State("neutral", "Not performed")
+        return (
+            State("waiting", tr("Waiting", "step state")) if live else State("neutral", tr("Not performed"))
+        )
     if step.outcome == "intended":
-        return State("waiting", "Performing") if live else State("neutral", "May have been performed")
+        return (
+            State("waiting", tr("Performing", "step state"))
+            if live
+            else State("neutral", tr("May have been performed"))
+        )
     if step.source == "hint":
-        return State("hand", "Told to the agent")
+        return State("hand", tr("Told to the agent"))
     if step.decision == "answered":
-        return State("hand", f"Answered {quoted(step.hint)}")
+        return State("hand", tr("Answered {answer}", answer=quoted(step.hint)))
     if step.outcome == "not_performed":
         if step.decided_by == "runtime":
-            return State("edited", "Held back" if step.proposal else "Asked again")
+            return State("edited", tr("Held back") if step.proposal else tr("Asked again"))
         if step.decision == "rejected":
-            return State("bad", "Rejected" if step.proposal else "Asked again")
-        return State("neutral", "Not performed")
+            return State("bad", tr("Rejected", "step state") if step.proposal else tr("Asked again"))
+        return State("neutral", tr("Not performed"))
     if step.source in _SOURCES:
-        return _SOURCES[step.source]
+        return _translated(_SOURCES[step.source])
     if step.decision == "edited":
         was = step.proposed_target.name if step.proposed_target else ""
         if step.proposal and step.action and step.proposal.kind == step.action.kind != "type" and was:
             return State(
                 "edited",
-                "Edited" if step.target and step.target.name == was else f"Edited, was {quoted(was)}",
+                tr("Edited", "step state")
+                if step.target and step.target.name == was
+                else tr("Edited, was {name}", name=quoted(was)),
             )
-        return State("edited", f"Edited, was: {describe(step.proposal, was)}")
-    return State("good", {"auto": "Auto-run", "replay": "Replayed"}.get(step.decided_by, "Approved"))
+        return State("edited", tr("Edited, was: {action}", action=describe(step.proposal, was)))
+    return State(
+        "good",
+        {"auto": tr("Auto-run", "step state"), "replay": tr("Replayed", "step state")}.get(
+            step.decided_by, tr("Approved", "step state")
+        ),
+    )
+
+
+def _translated(state: State) -> State:
+    return State(state.tone, tr(state.words))

@@ -16,6 +16,7 @@ from tapdeck_agents.dialects.reader import Reader, Syntax
 from tapdeck_agents.dialects.syntax.literals import Cursor
 from tapdeck_agents.dialects.syntax.objects import OBJECT_START
 from tapdeck_agents.dialects.vocabulary import plain
+from tapdeck_agents.language import later, tr
 from tapdeck_agents.pictures import Sizing
 from tapdeck_agents.prompts.agentcpm import SYSTEM
 from tapdeck_agents.prompts.layouts import one_turn
@@ -29,9 +30,9 @@ def _read(cursor: Cursor) -> Call | None:
     """Nothing is salvaged here: with no verb, a point that was cut off from its `to` would become a tap."""
     data = {name: value for name, value in cursor.literal().items() if value is not None}
     if sum(name in data for name in ("POINT", "TYPE", "PRESS")) > 1:
-        raise InvalidAction("give only one of POINT, TYPE and PRESS")
+        raise InvalidAction(tr("give only one of POINT, TYPE and PRESS"))
     if "to" in data and "POINT" not in data:
-        raise InvalidAction("to needs a POINT to start from")
+        raise InvalidAction(tr("to needs a POINT to start from"))
     verb, arguments = _verb(data)
     arguments |= {"thought": data.get("thought"), "duration_ms": data.get("duration")}
     return Call(verb, arguments) if verb else None
@@ -62,7 +63,7 @@ def _compact(data: dict[str, Any]) -> str:
 
 
 class AgentCpm(Dialect):
-    about = "AgentCPM-GUI, from OpenBMB; it cannot open an app by name"
+    about = later("AgentCPM-GUI, from OpenBMB; it cannot open an app by name")
     prompt = SYSTEM
     reader = Reader(Syntax(OBJECT_START, _read))
     sizing = Sizing(longest_side=1120)

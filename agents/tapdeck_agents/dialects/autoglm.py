@@ -16,6 +16,7 @@ from tapdeck_agents.dialects.reader import Reader
 from tapdeck_agents.dialects.spaces import BELOW_THOUSAND
 from tapdeck_agents.dialects.syntax.functions import FUNCTIONS
 from tapdeck_agents.dialects.vocabulary import PRESSES, TEXT_NAMES, plain
+from tapdeck_agents.language import later
 from tapdeck_agents.pictures import Size, Sizing
 from tapdeck_agents.prompts.autoglm import SYSTEM
 from tapdeck_agents.prompts.layouts import system, turns
@@ -37,7 +38,7 @@ def _may_hold_text(screen: Screen) -> bool:
 
 
 class AutoGlm(Dialect):
-    about = "AutoGLM-Phone, from Zhipu, hosted or open"
+    about = later("AutoGLM-Phone, from Zhipu, hosted or open")
     prompt = SYSTEM
     # Its reasoning is free text, so only its own two functions are calls.
     reader = Reader(FUNCTIONS._replace(start=r"(?<![A-Za-z0-9_])(?:do|finish)\("), announcer="<answer>")

@@ -15,6 +15,7 @@ from tapdeck_agents.dialects.call import Call
 from tapdeck_agents.dialects.meaning import Sight, action_of
 from tapdeck_agents.dialects.reader import Reader
 from tapdeck_agents.dialects.spaces import SPACES, THOUSAND, Space
+from tapdeck_agents.language import tr
 from tapdeck_agents.pictures import SentPicture, Size, Sizing, encode, resized
 from tapdeck_agents.prompts.layouts import one_turn
 from tapdeck_agents.prompts.situation import Situation, Step
@@ -34,7 +35,7 @@ class Reading(NamedTuple):
 
 
 class Dialect(ABC):
-    #: One line on the models that it suits.
+    #: One line on the models that it suits, marked with `later`.
     about: str
     #: A template; see prompts/template.py.
     prompt: str
@@ -92,7 +93,7 @@ class Dialect(ABC):
         calls, prose = self.reader.read(reply)
         readings = [self.interpret(call, Sight(self.space, sent, screen)) for call in calls]
         if len({reading.action for reading in readings}) > 1:
-            raise InvalidAction("the reply holds more than one action")
+            raise InvalidAction(tr("the reply holds more than one action"))
         reading = max(readings, key=lambda one: bool(one.caution))
         return reading._replace(reasoning="\n".join(filter(None, (prose, reading.reasoning.strip()))))
 

@@ -10,6 +10,7 @@ from typing import Any
 from tapdeck_agents.action_json import InvalidAction
 from tapdeck_agents.describe import short
 from tapdeck_agents.dialects.vocabulary import END_NAMES, START_NAMES, VERBS, plain
+from tapdeck_agents.language import tr
 
 NUMBER = r"-?[0-9]{1,15}(?:\.[0-9]{1,30})?"
 _NUMBER = re.compile(NUMBER)
@@ -70,7 +71,14 @@ class Call:
             return None
         found = numbers_in(given)
         if len(found) not in (2, 4):
-            raise InvalidAction(f"a point needs both {x} and {y} and no more, not {short(str(given), 40)}")
+            raise InvalidAction(
+                tr(
+                    "a point needs both {x} and {y} and no more, not {value}",
+                    x=x,
+                    y=y,
+                    value=short(str(given), 40),
+                )
+            )
         return found
 
 
@@ -84,4 +92,4 @@ def numbers_in(value: Any) -> Numbers:
         words = list(filter(None, _AROUND_NUMBERS.split(value)))
         if all(map(_NUMBER.fullmatch, words)):
             return tuple(map(float, words))
-    raise InvalidAction(f"{short(repr(value), 40)} is not a number or a point")
+    raise InvalidAction(tr("{value} is not a number or a point", value=short(repr(value), 40)))

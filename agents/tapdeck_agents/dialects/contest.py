@@ -13,14 +13,15 @@ from tapdeck_agents.dialects.call import Call
 from tapdeck_agents.dialects.meaning import Sight
 from tapdeck_agents.dialects.reader import Reader, Syntax
 from tapdeck_agents.dialects.syntax.literals import Cursor
+from tapdeck_agents.language import later, tr
 from tapdeck_agents.prompts.contest import SYSTEM
 
 _VERBS = {
-    "CLICK": (("x", "y"), "one point"),
-    "SCROLL": (("x", "y", "x2", "y2"), "two points"),
-    "TYPE": (("text",), "one text"),
-    "OPEN": (("app",), "one app name"),
-    "COMPLETE": (("text",), "nothing, or one text"),
+    "CLICK": (("x", "y"), later("one point")),
+    "SCROLL": (("x", "y", "x2", "y2"), later("two points")),
+    "TYPE": (("text",), later("one text")),
+    "OPEN": (("app",), later("one app name")),
+    "COMPLETE": (("text",), later("nothing, or one text")),
 }
 _START = re.compile(rf"(?<![A-Za-z_])(?:(?i:{'|'.join(_VERBS)})|[A-Z_]{{3,20}})\s{{0,9}}[:：]\s{{0,9}}(?=\[)")
 
@@ -28,18 +29,20 @@ _START = re.compile(rf"(?<![A-Za-z_])(?:(?i:{'|'.join(_VERBS)})|[A-Z_]{{3,20}})\
 def _read(cursor: Cursor) -> Call:
     verb = cursor.match(_START).rstrip()[:-1].rstrip().upper()
     if verb not in _VERBS:
-        raise InvalidAction(f"{verb} is not an action; the actions are {', '.join(_VERBS)}")
+        raise InvalidAction(
+            tr("{verb} is not an action; the actions are {verbs}", verb=verb, verbs=", ".join(_VERBS))
+        )
     names, wanted = _VERBS[verb]
     values: list[Any] = []
     for item in cursor.literal():
         values += item if isinstance(item, list) and len(item) == 2 else [item]
     if len(values) != len(names) and (values or verb != "COMPLETE"):
-        raise InvalidAction(f"{verb} takes {wanted}")
+        raise InvalidAction(tr("{verb} takes {arguments}", verb=verb, arguments=tr(wanted)))
     return Call(verb, dict(zip(names, values, strict=False)))
 
 
 class Contest(Dialect):
-    about = "Any model, held to the five actions of the ZTE GUI-agent contest"
+    about = later("Any model, held to the five actions of the ZTE GUI-agent contest")
     prompt = SYSTEM
     reader = Reader(Syntax(_START.pattern, _read))
 

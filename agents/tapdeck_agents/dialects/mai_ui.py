@@ -16,6 +16,7 @@ from tapdeck_agents.dialects.reader import Reader, Syntax
 from tapdeck_agents.dialects.spaces import BELOW_THOUSAND
 from tapdeck_agents.dialects.syntax.literals import Cursor
 from tapdeck_agents.dialects.syntax.objects import call_in
+from tapdeck_agents.language import later, tr
 from tapdeck_agents.pictures import Sizing
 from tapdeck_agents.prompts.layouts import system, turns
 from tapdeck_agents.prompts.mai_ui import SYSTEM
@@ -31,7 +32,7 @@ def _read_grounding(cursor: Cursor) -> Call | None:
 
 
 class MaiUi(Dialect):
-    about = "MAI-UI, from Tongyi"
+    about = later("MAI-UI, from Tongyi")
     prompt = SYSTEM
     reader = Reader(Syntax(_GROUNDING.pattern, _read_grounding), *SYNTAXES, announcer=ANNOUNCER)
     space = BELOW_THOUSAND
@@ -41,7 +42,7 @@ class MaiUi(Dialect):
     def interpret(self, call: Call, sight: Sight) -> Reading:
         # This model is also trained to call MCP tools, whose names could be anything.
         if call.tool not in ("", "mobile_use"):
-            raise InvalidAction(f"{short(call.tool, 40)} is not a tool here; call mobile_use")
+            raise InvalidAction(tr("{tool} is not a tool here; call mobile_use", tool=short(call.tool, 40)))
         return super().interpret(call, sight)
 
     def spell(self, action: Action, sight: Sight) -> str | None:

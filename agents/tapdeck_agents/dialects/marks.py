@@ -17,6 +17,7 @@ from tapdeck_agents.dialects.numbering import Mark, draw, marks_of
 from tapdeck_agents.dialects.reader import Reader
 from tapdeck_agents.dialects.syntax.objects import OBJECTS
 from tapdeck_agents.dialects.vocabulary import END_NAMES, PRESSES, START_NAMES
+from tapdeck_agents.language import later, tr
 from tapdeck_agents.pictures import SentPicture, Size, encode, resized
 from tapdeck_agents.prompts.layouts import one_turn
 from tapdeck_agents.prompts.marks import GRID, SYSTEM
@@ -30,7 +31,7 @@ _KEYS = {"enter": "keyboard_enter", "back": "navigate_back", "home": "navigate_h
 
 
 class Marks(Dialect):
-    about = "General models that cannot give coordinates: they choose among numbered elements"
+    about = later("General models that cannot give coordinates: they choose among numbered elements")
     prompt = SYSTEM
     reader = Reader(OBJECTS, announcer=r"Action[:：]")
     aims = False
@@ -48,7 +49,7 @@ class Marks(Dialect):
 
     def interpret(self, call: Call, sight: Sight) -> Reading:
         if call.meaning in (*PRESSES, "drag") and call.arguments.get("index") is None:
-            raise InvalidAction(f"{short(call.verb, 40)} needs an index")
+            raise InvalidAction(tr("{verb} needs an index", verb=short(call.verb, 40)))
         marks = marks_of(sight.screen, sight.sent)
         # This model was told of no coordinate space, so any coordinates of its own are guesses.
         arguments = {name: value for name, value in call.arguments.items() if name not in _GUESSES}
@@ -90,7 +91,13 @@ class Marks(Dialect):
 def _chosen(marks: tuple[Mark, ...], index: Any) -> Point:
     by_number = {str(number): mark for number, mark in enumerate(marks, 1)}
     if str(index) not in by_number:
-        raise InvalidAction(f"index must be a number from 1 to {len(marks)}, not {short(repr(index), 40)}")
+        raise InvalidAction(
+            tr(
+                "index must be a number from 1 to {most}, not {value}",
+                most=len(marks),
+                value=short(repr(index), 40),
+            )
+        )
     return by_number[str(index)].point
 
 

@@ -12,12 +12,13 @@ from tapdeck_agents.dialects import vocabulary as words
 from tapdeck_agents.dialects.call import Call, Numbers
 from tapdeck_agents.dialects.spaces import Space
 from tapdeck_agents.dialects.vocabulary import plain
+from tapdeck_agents.language import later, tr
 from tapdeck_agents.pictures import Size
 from tapdeck_agents.screen import Screen
 
 #: For models whose `scroll` names the side to reveal: the finger goes the other way.
 OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
-_NO_QUESTION = "The model needs your help on this screen."
+_NO_QUESTION = later("The model needs your help on this screen.")
 
 
 class Sight(NamedTuple):
@@ -46,7 +47,7 @@ def action_of(call: Call, sight: Sight, scroll: Mapping[str, str]) -> Action:
     if kind in words.STROKES:
         return from_json(_stroke(call, sight, scroll))
     if not kind:
-        raise InvalidAction(f"{short(repr(call.verb), 40)} is not an action")
+        raise InvalidAction(tr("{verb} is not an action", verb=short(repr(call.verb), 40)))
     return from_json(_pointless(kind, call))
 
 
@@ -66,7 +67,7 @@ def _stroke(call: Call, sight: Sight, scroll: Mapping[str, str]) -> dict[str, An
     if call.meaning != "scroll":
         return {**data, "direction": direction}
     if not scroll:
-        raise InvalidAction("scroll with a direction could mean either way; swipe between two points")
+        raise InvalidAction(tr("scroll with a direction could mean either way; swipe between two points"))
     return {**data, "direction": scroll.get(plain(direction), direction)}
 
 
@@ -83,15 +84,17 @@ def _pointless(kind: str, call: Call) -> dict[str, Any]:
             return {"kind": kind, "seconds": call.seconds()}
         case "ask":
             # Some families hand over without a word. A bare `ask` is only an incomplete action.
-            return {"kind": kind, "text": text or (None if plain(call.verb) == "ask" else _NO_QUESTION)}
+            return {"kind": kind, "text": text or (None if plain(call.verb) == "ask" else tr(_NO_QUESTION))}
         case "answer":
             if not text:
-                raise InvalidAction("answer needs text")
+                raise InvalidAction(tr("answer needs text"))
             kind = "done"
         case "status":
             kind = words.STATUSES.get(plain(call.first(("status", "goal_status"))), "")
             if not kind:
-                raise InvalidAction(f"{short(call.verb, 40)} needs a status that says success or failure")
+                raise InvalidAction(
+                    tr("{verb} needs a status that says success or failure", verb=short(call.verb, 40))
+                )
     return {"kind": kind, "text": text}
 
 

@@ -12,18 +12,19 @@ from tapdeck_agents.dialects.meaning import Sight
 from tapdeck_agents.dialects.reader import Reader
 from tapdeck_agents.dialects.syntax.objects import OBJECTS
 from tapdeck_agents.dialects.vocabulary import END_NAMES, START_NAMES
+from tapdeck_agents.language import later, tr
 from tapdeck_agents.prompts.plain_json import SYSTEM
 
 
 class PlainJson(Dialect):
-    about = "General models that can point, such as Gemini, Claude and GPT"
+    about = later("General models that can point, such as Gemini, Claude and GPT")
     prompt = SYSTEM
     reader = Reader(OBJECTS)
 
     def interpret(self, call: Call, sight: Sight) -> Reading:
         # Gemini writes a pair y first and the others x first, so a pair has no single meaning here.
         if isinstance(call.first((*START_NAMES, *END_NAMES)), list | str):
-            raise InvalidAction("give the point as x and y, each by its name")
+            raise InvalidAction(tr("give the point as x and y, each by its name"))
         return super().interpret(call, sight)
 
     def spell(self, action: Action, sight: Sight) -> str:

@@ -9,6 +9,7 @@ from tapdeck_agents.dialects.meaning import Sight
 from tapdeck_agents.dialects.mobile_use import ANNOUNCER, SYNTAXES, as_json, common_arguments, tool_call
 from tapdeck_agents.dialects.reader import Reader
 from tapdeck_agents.dialects.spaces import BELOW_THOUSAND, PIXELS
+from tapdeck_agents.language import later
 from tapdeck_agents.pictures import PATCHES_OF_28, Sizing
 from tapdeck_agents.prompts.qwen import SYSTEM
 
@@ -17,7 +18,7 @@ _ANDROID_KEYS = {"backspace": "del", "delete": "forward_del"}
 
 
 class Qwen3(Dialect):
-    about = "Qwen3-VL and later, GUI-Owl 1.5, and the dated gui-plus models"
+    about = later("Qwen3-VL and later, GUI-Owl 1.5, and the dated gui-plus models")
     prompt = SYSTEM
     reader = Reader(*SYNTAXES, announcer=ANNOUNCER)
     space = BELOW_THOUSAND
@@ -52,6 +53,6 @@ class Qwen3(Dialect):
 
 
 class Qwen25(Qwen3):
-    about = "Qwen2.5-VL and GUI-Owl 1, which answer in pixels"
+    about = later("Qwen2.5-VL and GUI-Owl 1, which answer in pixels")
     space = PIXELS
     sizing = PATCHES_OF_28

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tapdeck_agents.action_json import InvalidAction
 from tapdeck_agents.dialects.call import Call
 from tapdeck_agents.dialects.syntax.literals import Cursor
+from tapdeck_agents.language import tr
 
 #: Far above any token limit in use.
 LONGEST_REPLY = 1_000_000
@@ -59,12 +60,12 @@ class Reader:
     def read(self, reply: str) -> tuple[list[Call], str]:
         """At least one call, and the words around them."""
         if not reply.strip():
-            raise InvalidAction("the reply is empty")
+            raise InvalidAction(tr("the reply is empty"))
         if len(reply) > LONGEST_REPLY:
-            raise InvalidAction(f"the reply is longer than {LONGEST_REPLY:,} characters")
+            raise InvalidAction(tr("the reply is longer than {most:,} characters", most=LONGEST_REPLY))
         found = self._scan(reply)
         if not found:
-            raise InvalidAction("the reply holds no action")
+            raise InvalidAction(tr("the reply holds no action"))
         found = [one for one in found if not one.loose] or found
         found = [one for one in found if one.announced] or found
         calls, prose, position = [], [], 0
@@ -87,7 +88,7 @@ class Reader:
             if match.lastgroup == "open":
                 closed = _CLOSE.search(reply, cursor.position)
                 if not closed:
-                    raise InvalidAction("the reasoning never ends, so the reply holds no action")
+                    raise InvalidAction(tr("the reasoning never ends, so the reply holds no action"))
                 cursor.position = closed.end()
             elif match.lastgroup == "close":
                 if _says_something(reply[after_close : match.start()]):

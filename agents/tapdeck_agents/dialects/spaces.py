@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from tapdeck_agents.action_json import InvalidAction
 from tapdeck_agents.actions import SCALE, Point
+from tapdeck_agents.language import later, tr
 from tapdeck_agents.pictures import Size
 
 
@@ -37,10 +38,22 @@ class Space:
         """Nothing is clamped: a number out of range usually means that the space is set wrongly."""
         for axis, number, edge in zip("xyxy", numbers, self.extent(sent) * 2, strict=False):
             if not 0 <= number <= edge:
-                raise InvalidAction(f"{axis} must be a number from 0 to {edge}, not {number:g}")
+                raise InvalidAction(
+                    tr(
+                        "{axis} must be a number from 0 to {most}, not {value:g}",
+                        axis=axis,
+                        most=edge,
+                        value=number,
+                    )
+                )
             if 0 < number < 1 and not self.decimals:
                 raise InvalidAction(
-                    f"{axis} is {number:g}, which looks like a fraction of the screen; use 0 to {edge}"
+                    tr(
+                        "{axis} is {value:g}, which looks like a fraction of the screen; use 0 to {most}",
+                        axis=axis,
+                        value=number,
+                        most=edge,
+                    )
                 )
         x, y = self.scaled(numbers, sent)
         return round(x), round(y)
@@ -52,17 +65,17 @@ class Space:
         ]
 
 
-THOUSAND = Space("1000", "0 to 1000 on each axis", SCALE)
+THOUSAND = Space("1000", later("0 to 1000 on each axis"), SCALE)
 #: Read as 0 to 1000, which differs by one unit at most, because models of one family declare either.
-BELOW_THOUSAND = Space("1000", "0 to 999 on each axis", SCALE, declared=SCALE - 1)
-PIXELS = Space("pixels", "pixels of the picture that was sent", None)
+BELOW_THOUSAND = Space("1000", later("0 to 999 on each axis"), SCALE, declared=SCALE - 1)
+PIXELS = Space("pixels", later("pixels of the picture that was sent"), None)
 
 SPACES = {
     space.name: space
     for space in (
         THOUSAND,
         PIXELS,
-        Space("fraction", "0 to 1 on each axis", 1, decimals=3),
-        Space("percent", "0 to 100 on each axis", 100, decimals=1),
+        Space("fraction", later("0 to 1 on each axis"), 1, decimals=3),
+        Space("percent", later("0 to 100 on each axis"), 100, decimals=1),
     )
 }

@@ -13,13 +13,14 @@ from tapdeck_agents.dialects.call import Call
 from tapdeck_agents.dialects.meaning import Sight
 from tapdeck_agents.dialects.reader import Reader
 from tapdeck_agents.dialects.syntax.fields import FIELDS
+from tapdeck_agents.language import later
 from tapdeck_agents.prompts.layouts import user
 from tapdeck_agents.prompts.situation import Situation
 from tapdeck_agents.prompts.step_gui import REMINDER, SYSTEM
 
 
 class StepGui(Dialect):
-    about = "Step-GUI and GELab-Zero, from StepFun"
+    about = later("Step-GUI and GELab-Zero, from StepFun")
     prompt = SYSTEM
     reader = Reader(FIELDS)
     # The vendor's executor turns only the vertical directions round.

@@ -17,6 +17,7 @@ from tapdeck_agents.dialects.spaces import PIXELS
 from tapdeck_agents.dialects.syntax.functions import FUNCTIONS
 from tapdeck_agents.dialects.syntax.literals import Cursor
 from tapdeck_agents.dialects.syntax.tags import TAGS
+from tapdeck_agents.language import later
 from tapdeck_agents.pictures import PATCHES_OF_28, Sizing
 from tapdeck_agents.prompts.layouts import turns
 from tapdeck_agents.prompts.situation import Situation
@@ -39,7 +40,7 @@ def _quoted(text: str) -> str:
 
 
 class UiTars(Dialect):
-    about = "UI-TARS 1.0, and the hosted Doubao UI-TARS and Seed models"
+    about = later("UI-TARS 1.0, and the hosted Doubao UI-TARS and Seed models")
     prompt = HOSTED
     reader = Reader(
         Syntax(r"(?:Thought|Reflection|Action_Summary)[:：]", _pass_over_thought),
@@ -101,7 +102,7 @@ class UiTars(Dialect):
 
 
 class OpenUiTars(UiTars):
-    about = "The open UI-TARS-1.5-7B, which answers in pixels, unlike the hosted model of that name"
+    about = later("The open UI-TARS-1.5-7B, which answers in pixels, unlike the hosted model of that name")
     prompt = OPEN
     space = PIXELS
     sizing = PATCHES_OF_28

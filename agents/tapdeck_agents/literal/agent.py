@@ -8,13 +8,19 @@ from tapdeck_agents.actions import SCALE, Action, Ask, Done, Flick
 from tapdeck_agents.agent import Event, Proposal, Turn
 from tapdeck_agents.describe import describe, quoted
 from tapdeck_agents.elements import Element
+from tapdeck_agents.language import later, tr
 from tapdeck_agents.literal.finding import find, nearest
 from tapdeck_agents.literal.steps import Aim, Seek, Step, UnreadableStep, read_steps, unquoted
 from tapdeck_agents.tree import Tree
 
 _SKIP = ("skip", "next", "跳过")
 _AGAIN = ("", "again", "retry", "重试")
-_WAYS_OUT = "Answer with another name, with other steps, or with “skip”."
+_WAYS_OUT = later("Answer with another name, with other steps, or with “skip”.")
+_PLACES = (
+    (later("top left"), later("top centre"), later("top right")),
+    (later("middle left"), later("middle centre"), later("middle right")),
+    (later("bottom left"), later("bottom centre"), later("bottom right")),
+)
 
 
 class LiteralAgent:
@@ -38,36 +44,58 @@ class LiteralAgent:
         while self._steps and isinstance(self._steps[0], Seek) and tree and find(tree, self._steps[0].name):
             self._advance()
         if self._trouble:
-            return Proposal(Ask(f"{self._trouble} Answer with other steps, with “again”, or with “skip”."))
+            return Proposal(
+                Ask(
+                    tr(
+                        "{trouble} Answer with other steps, with “again”, or with “skip”.",
+                        trouble=self._trouble,
+                    )
+                )
+            )
         if not self._steps:
-            return Proposal(Done(), "Every step has been carried out.")
+            return Proposal(Done(), tr("Every step has been carried out."))
         step = self._steps[0]
         if not isinstance(step, Aim | Seek):
-            return Proposal(step, "This is the next step of the instruction.")
+            return Proposal(step, tr("This is the next step of the instruction."))
         if tree is None:
-            question = f"This screen has no UI tree, so I cannot find {quoted(step.name)}."
-            return Proposal(Ask(f"{question} Do the step by hand, or answer “skip”."), provisional=True)
+            question = tr(
+                "This screen has no UI tree, so I cannot find {name}. Do the step by hand, or answer “skip”.",
+                name=quoted(step.name),
+            )
+            return Proposal(Ask(question), provisional=True)
         return self._aim(step, tree) if isinstance(step, Aim) else self._seek(step, tree)
 
     def _aim(self, step: Aim, tree: Tree) -> Proposal:
         matches = find(tree, step.name)
         if not matches:
             close = ", ".join(map(quoted, nearest(tree, step.name)))
-            hint = f" The nearest: {close}." if close else ""
-            return Proposal(Ask(f"I cannot see {quoted(step.name)}.{hint} {_WAYS_OUT}"), provisional=True)
+            missing = tr("I cannot see {name}.", name=quoted(step.name))
+            hint = tr("The nearest: {names}.", names=close) if close else ""
+            return Proposal(Ask(" ".join(filter(None, (missing, hint, tr(_WAYS_OUT))))), provisional=True)
         if self._choice is not None and len(matches) == self._choices:
-            return Proposal(step.press(*matches[self._choice].box.centre), "This is the one you chose.")
+            return Proposal(step.press(*matches[self._choice].box.centre), tr("This is the one you chose."))
         if len(matches) == 1:
-            return Proposal(step.press(*matches[0].box.centre), f"One element is called {quoted(step.name)}.")
+            return Proposal(
+                step.press(*matches[0].box.centre),
+                tr("One element is called {name}.", name=quoted(step.name)),
+            )
         self._choice, self._choices = None, len(matches)
         listed = "\n".join(f"{n}. {_placed(tree, e)}" for n, e in enumerate(matches[:9], 1))
-        return Proposal(Ask(f"{len(matches)} elements match {quoted(step.name)}. Which number?\n{listed}"))
+        question = tr(
+            "{count} elements match {name}. Which number?", count=len(matches), name=quoted(step.name)
+        )
+        return Proposal(Ask(f"{question}\n{listed}"))
 
     def _seek(self, step: Seek, tree: Tree) -> Proposal:
         self._last_seen = [name for element in tree.content for name in element.names]
         if self._last_seen == self._scrolled_from:
-            return Proposal(Ask(f"The list ends without {quoted(step.name)}. {_WAYS_OUT}"), provisional=True)
-        return Proposal(Flick("up"), f"{quoted(step.name)} is not on the screen yet.")
+            return Proposal(
+                Ask(
+                    tr("The list ends without {name}. {advice}", name=quoted(step.name), advice=tr(_WAYS_OUT))
+                ),
+                provisional=True,
+            )
+        return Proposal(Flick("up"), tr("{name} is not on the screen yet.", name=quoted(step.name)))
 
     def _hear(self, event: Event) -> None:
         step = self._steps[0] if self._steps else None
@@ -81,9 +109,9 @@ class LiteralAgent:
             if step and event.action and _same(step, event.action, event.target):
                 self._advance()
         elif event.how == "failed":
-            self._trouble = f"{describe(event.action)} failed. {event.note}"
+            self._trouble = tr("{action} failed. {note}", action=describe(event.action), note=event.note)
         elif event.how == "rejected" and not event.note:
-            self._trouble = f"You refused this: {describe(event.action, event.target)}."
+            self._trouble = tr("You refused this: {action}.", action=describe(event.action, event.target))
         elif event.how in ("rejected", "answered", "hint"):
             self._obey(event.note.strip(), instead=event.how != "hint")
 
@@ -102,7 +130,7 @@ class LiteralAgent:
                 steps = read_steps(words)
             except UnreadableStep:
                 if not instead or not isinstance(step, Aim | Seek):
-                    self._trouble = f"I am not a model, and cannot read {quoted(words)}."
+                    self._trouble = tr("I am not a model, and cannot read {words}.", words=quoted(words))
                     return
                 steps = [replace(step, name=unquoted(words))]
             if instead:
@@ -129,6 +157,7 @@ def _placed(tree: Tree, element: Element) -> str:
         name for name in (tree.label(control), *tree.context(control)) if name not in ("", *element.names)
     ]
     x, y = element.box.centre
-    row = ("top", "middle", "bottom")[min(2, y * 3 // SCALE)]
-    column = ("left", "centre", "right")[min(2, x * 3 // SCALE)]
-    return f"{quoted(tree.label(element))}{f' beside {quoted(beside[0])}' if beside else ''}, {row} {column}"
+    name, place = quoted(tree.label(element)), tr(_PLACES[min(2, y * 3 // SCALE)][min(2, x * 3 // SCALE)])
+    if beside:
+        return tr("{name} beside {neighbour}, {place}", name=name, neighbour=quoted(beside[0]), place=place)
+    return tr("{name}, {place}", name=name, place=place)

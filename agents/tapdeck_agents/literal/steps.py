@@ -21,6 +21,7 @@ from tapdeck_agents.actions import (
     Wait,
 )
 from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr
 
 EXAMPLE = 'open Notes; tap New note; type "milk"; tap Save'
 
@@ -86,12 +87,19 @@ def read_steps(instruction: str) -> list[Step]:
         found = _read(piece)
         if not found:
             raise UnreadableStep(
-                f"The literal agent cannot read step {number}, {quoted(piece)}. It is not a model and only "
-                f"follows spelled-out steps, such as: {EXAMPLE}. For anything else, choose a model."
+                tr(
+                    "The literal agent cannot read step {number}, {step}. It is not a model and only "
+                    "follows spelled-out steps, such as: {example}. For anything else, choose a model.",
+                    number=number,
+                    step=quoted(piece),
+                    example=EXAMPLE,
+                )
             )
         steps += found
     if not steps:
-        raise UnreadableStep(f"The instruction has no steps. Write them like this: {EXAMPLE}")
+        raise UnreadableStep(
+            tr("The instruction has no steps. Write them like this: {example}", example=EXAMPLE)
+        )
     return steps
 
 

@@ -13,6 +13,7 @@ from console_app.run.hand.events import Check, Input, Text, Touch, Wheel
 from console_app.run.hand.recorder import Recorder
 from console_app.run.typist import has_keys
 from tapdeck_agents.actions import Key
+from tapdeck_agents.language import tr
 
 #: The app reads the clipboard a moment after the paste key, so the next text must not replace it sooner.
 _BETWEEN_PASTES = 0.08
@@ -116,7 +117,7 @@ class LiveInput:
         elif has_keys(text):
             await self._gate.passage().type_keys(text)
         else:
-            raise ActionFailed("The phone refused to paste, and key presses cannot spell this text.")
+            raise ActionFailed(tr("The phone refused to paste, and key presses cannot spell this text."))
 
     async def _check_paste(self, burst: _Burst) -> None:
         with contextlib.suppress(TapdeckError, Stopped):
@@ -134,7 +135,7 @@ class LiveInput:
             if has_keys(burst.pasted):
                 await self._gate.passage().type_keys(burst.pasted)
             else:
-                self.on_failure("This field refuses pasted text, and key presses cannot spell it.")
+                self.on_failure(tr("This field refuses pasted text, and key presses cannot spell it."))
 
     def _end_burst(self) -> None:
         self._burst = None

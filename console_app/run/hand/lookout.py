@@ -9,6 +9,7 @@ from console_app.device.frames import Frame
 from console_app.run.looking import View, view_of
 from console_app.run.settling import Settled, has_moved, settle
 from console_app.store.masking import Mask
+from tapdeck_agents.language import tr
 from tapdeck_agents.tree import Tree
 
 _POLL = 0.05
@@ -83,4 +84,4 @@ class Lookout:
         return feed.latest if feed.watched and feed.latest else await self._device.frame()
 
     def _bare(self, frame: Frame) -> View:
-        return View(Settled(frame), no_tree="the operator acted before a UI tree was read")
+        return View(Settled(frame), no_tree=tr("the operator acted before a UI tree was read"))

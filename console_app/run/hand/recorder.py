@@ -16,6 +16,7 @@ from console_app.run.looking import View
 from console_app.run.secrets import Secrets
 from console_app.store.records import StepRecord
 from tapdeck_agents.actions import DoubleTap, Key, Swipe, Tap, on_screen
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target, target_of
 from tapdeck_agents.tree import Tree
 
@@ -57,7 +58,7 @@ class Recorder:
             watching.cancel()
             self._end_typing()
             for typing in self._unread:
-                typing.step.note = "The run ended before the field could be read."
+                typing.step.note = tr("The run ended before the field could be read.")
                 self._journal.save(typing.step)
             if self._step and self._step.outcome == "intended":
                 self._step.outcome = "cut_short"
@@ -160,7 +161,7 @@ class Recorder:
         x1, y1, x2, y2 = map(on_screen, (x - dx / 2, y - dy / 2, x + dx / 2, y + dy / 2))
         step.action = Swipe(x1, y1, x2, y2, seconds=1.0)
         step.note, step.after, self._wheeling = (
-            "With the mouse wheel; the distance is an estimate.",
+            tr("With the mouse wheel; the distance is an estimate."),
             None,
             True,
         )

@@ -7,6 +7,7 @@ from console_app.run.secrets import Secrets, placeholder
 from console_app.store.records import StepRecord
 from tapdeck_agents.actions import Type
 from tapdeck_agents.elements import Element
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target
 from tapdeck_agents.tree import Tree
 
@@ -58,7 +59,7 @@ class Typing:
         if now is not None and (now.value or not self.over):
             self.text, self.step.note = now.value, ""
         else:
-            self.step.note = "The field was gone before it was read, so the last keys may be missing."
+            self.step.note = tr("The field was gone before it was read, so the last keys may be missing.")
 
     def name(self, secrets: Secrets) -> None:
         """Set the step's action. Text stays out of it until it is known not to be a password."""

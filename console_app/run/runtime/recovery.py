@@ -7,6 +7,7 @@ from console_app.run.looking import View
 from console_app.run.runtime.signals import Act
 from tapdeck_agents.actions import Key, Open, Type
 from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import target_of
 
 _LEVELS = ("action", "subgoal")
@@ -49,7 +50,9 @@ class Recovery:
         """Returns the level, if there is one left."""
         if self._used == len(_LEVELS):
             self._journal.event("recovery_skipped", trigger=trigger)
-            return Objection("recovery_exhausted", f"Two recoveries have not helped: {cause}.")
+            return Objection(
+                "recovery_exhausted", tr("Two recoveries have not helped: {cause}.", cause=cause)
+            )
         level, self._used = _LEVELS[self._used], self._used + 1
         number = 1 + sum(event.kind == "recovery" for event in self._journal.events)
         self._pending = _Pending(number, cause, blocked)
@@ -70,9 +73,14 @@ class Recovery:
             new_evidence=evidence,
         )
         if not changed:
-            return Objection("repeated_action", f"The model repeats what did not work: {pending.cause}.")
+            return Objection(
+                "repeated_action", tr("The model repeats what did not work: {cause}.", cause=pending.cause)
+            )
         if not evidence:
-            return Objection("no_new_evidence", f"Nothing on the screen supports this, and {pending.cause}.")
+            return Objection(
+                "no_new_evidence",
+                tr("Nothing on the screen supports this, and {cause}.", cause=pending.cause),
+            )
         return None
 
 

@@ -9,6 +9,7 @@ from console_app.run.looking import View
 from console_app.run.recheck import steady
 from tapdeck_agents.actions import Action, Drag, Flick, Press, Swipe, Type, Wait, points
 from tapdeck_agents.describe import describe, heading
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import target_of
 
 _WINDOW = 24
@@ -100,12 +101,17 @@ class Signals:
         ):
             length = len(moves) - again[-1]
             if length == again[-1] - again[-2] == 1:
-                return Signal("repeat", f"{act.words} has been done twice here, and changed nothing")
+                return Signal(
+                    "repeat", tr("{action} has been done twice here, and changed nothing", action=act.words)
+                )
             if length == again[-1] - again[-2] <= _LONGEST_CYCLE:
                 return Signal(
-                    "cycle", f"the same {length} actions have gone round twice, back to this screen"
+                    "cycle",
+                    tr("the same {count} actions have gone round twice, back to this screen", count=length),
                 )
-            return Signal("revisit", f"the run has left this screen twice by {act.words}, and is back")
+            return Signal(
+                "revisit", tr("the run has left this screen twice by {action}, and is back", action=act.words)
+            )
         # Text that is typed again and again piles up, so the screens differ though nothing is gained.
         acts = [*(move.act for move in moves), act]
         for length in range(1, _LONGEST_CYCLE // 2 + 1) if isinstance(act.action, Type) else ():
@@ -113,7 +119,9 @@ class Signals:
             if len(recent) > 3 * length and all(
                 a.same(b) for a, b in zip(recent, recent[length:], strict=False)
             ):
-                return Signal("cycle", f"{act.words} keeps coming round, with the same steps between")
+                return Signal(
+                    "cycle", tr("{action} keeps coming round, with the same steps between", action=act.words)
+                )
         return None
 
     def after(self, act: Act, before: View, after: View) -> tuple[bool, Signal | None]:
@@ -126,7 +134,7 @@ class Signals:
                 break
             idle += 0.5 if isinstance(move.act.action, Wait) else 1
         return changed, Signal(
-            "stall", "the last actions have all left the screen as it was"
+            "stall", tr("the last actions have all left the screen as it was")
         ) if idle >= _STALL else None
 
 

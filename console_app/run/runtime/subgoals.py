@@ -9,6 +9,7 @@ from console_app.run.model import Model
 from console_app.run.session import Session
 from console_app.store.wording import evidence_words
 from tapdeck_agents.advisers import Subgoal, read_progress, read_subgoal, read_verdict
+from tapdeck_agents.language import tr
 from tapdeck_agents.prompts import advisers as prompts
 
 #: A model that twice gives no usable subgoal is not asked again.
@@ -100,11 +101,15 @@ class Subgoals:
         if goal and holds(goal, view) is False:
             return (
                 False,
-                f"The subgoal “{goal.text}” needs that {evidence_words(vars(goal))}, and that is not so.",
+                tr(
+                    "The subgoal “{subgoal}” needs that {evidence}, and that is not so.",
+                    subgoal=goal.text,
+                    evidence=evidence_words(vars(goal)),
+                ),
             )
         last = self._reached[-1] if self._reached and goal is None else None
         if last and last.last and holds(last, view):
-            return True, f"It is so that {evidence_words(vars(last))}."
+            return True, tr("It is so that {evidence}.", evidence=evidence_words(vars(last)))
         if self._failures >= _MOST_FAILURES:
             return None, ""
         lines = [

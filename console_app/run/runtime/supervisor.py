@@ -12,8 +12,10 @@ from console_app.run.runtime.signals import Act, Signal, Signals
 from console_app.run.runtime.subgoals import Subgoals
 from console_app.run.session import Session
 from console_app.store.records import StepRecord
+from console_app.store.wording import progress_words
 from tapdeck_agents.actions import Ask, Done, Fail
 from tapdeck_agents.agent import Proposal
+from tapdeck_agents.language import tr
 
 _RECENT = 12
 
@@ -93,7 +95,9 @@ class Runtime(Supervisor):
             and (signal := await asyncio.to_thread(self._signals.before, act, view))
         ):
             objection = self._recover(signal, act)
-            return Ruling("" if objection else f"Going nowhere: {signal.detail}.", objection)
+            return Ruling(
+                "" if objection else tr("Going nowhere: {detail}.", detail=signal.detail), objection
+            )
         return Ruling(objection=objection)
 
     async def learn(self, step: StepRecord, before: View, after: View | None) -> None:
@@ -107,7 +111,7 @@ class Runtime(Supervisor):
             self._failed = act
             if again and self._profile.recovery:
                 self._objection = self._recover(
-                    Signal("action_failed", "two actions in a row have failed"), act
+                    Signal("action_failed", tr("two actions in a row have failed")), act
                 )
         if step.outcome != "performed":
             return
@@ -119,7 +123,8 @@ class Runtime(Supervisor):
             self._signals.forget()
             return
         if verdict in ("stalled", "regressed"):
-            signal = Signal(f"progress_{verdict}", f"the last action did not help ({seen or verdict})")
+            detail = tr("the last action did not help ({evidence})", evidence=seen or progress_words(verdict))
+            signal = Signal(f"progress_{verdict}", detail)
         if signal and self._profile.recovery:
             self._objection = self._recover(signal, act)
         elif verdict == "uncertain":
@@ -145,7 +150,7 @@ class Runtime(Supervisor):
         self._remark = (
             f"Your last reply could not be read: {proposal.problem}. Give one action, in the form asked for."
         )
-        return Ruling("The reply could not be read, so the model is asked once more.")
+        return Ruling(tr("The reply could not be read, so the model is asked once more."))
 
     async def _check_claim(self, done: Done, view: View) -> Ruling:
         holds, why = (
@@ -154,7 +159,7 @@ class Runtime(Supervisor):
         if holds is False and not self._doubted:
             self._doubted, self._trigger = True, "claim_refused"
             self._journal.event("claim", state="refused", evidence=why)
-            return Ruling(f"The task does not look finished. {why}".strip())
+            return Ruling(tr("The task does not look finished. {why}", why=why).strip())
         self._session.record.claim = "unchecked" if holds is None else "confirmed" if holds else "unconfirmed"
         if holds is not None:
             self._journal.event("claim", state=self._session.record.claim, evidence=why)

@@ -10,6 +10,7 @@ from tapdeck_agents.action_json import InvalidAction
 from tapdeck_agents.dialects.call import Call
 from tapdeck_agents.dialects.reader import END_OF_THINKING, Syntax
 from tapdeck_agents.dialects.syntax.literals import Cursor, put_once
+from tapdeck_agents.language import tr
 
 _KNOWN = r"(?i:explain|action(?:_type)?|point[12]?|value|return|direction|key|summary) ?[:：]"
 _NAME = re.compile(r"(\w{1,30}) ?[:：]")
@@ -38,7 +39,7 @@ def _read(cursor: Cursor) -> Call | None:
             # Only free text runs over several lines. After anything else, they are prose.
             put_once(fields, name, value if name in _FREE_TEXT else value.partition("\n")[0])
         if name.startswith("point") and _OPEN_POINT.fullmatch(value):
-            raise InvalidAction("the reply was cut off inside a point")
+            raise InvalidAction(tr("the reply was cut off inside a point"))
     return Call(fields["action"], fields) if "action" in fields else None
 
 

@@ -12,6 +12,7 @@ from tapdeck_agents.dialects.reader import END_OF_THINKING, WRAPPING, Syntax
 from tapdeck_agents.dialects.syntax.literals import Cursor, put_once, unescaped
 from tapdeck_agents.dialects.syntax.objects import call_in
 from tapdeck_agents.dialects.syntax.salvage import LINE_START, salvage
+from tapdeck_agents.language import tr
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]{0,30}"
 _HEAD = re.compile(rf"(?:{LINE_START})?({_NAME})\(", re.MULTILINE)
@@ -44,7 +45,7 @@ def _read(cursor: Cursor) -> Call | None:
         return _with_unnamed(Call(name, named), unnamed)
     if call := call_in(named, name):
         return _with_unnamed(call, unnamed)
-    raise InvalidAction(f"{name}(...) needs an action")
+    raise InvalidAction(tr("{function}(...) needs an action", function=name))
 
 
 def _arguments(cursor: Cursor) -> tuple[dict[str, Any], list[Any]]:
@@ -76,7 +77,7 @@ def _with_unnamed(call: Call, unnamed: list[Any]) -> Call:
     elif call.meaning in words.STROKES and len(path := list(numbers_in(unnamed))) == 4:
         named = {"start": path[:2], "end": path[2:]}
     else:
-        raise InvalidAction(f"the arguments of {call.verb[:40]} need names")
+        raise InvalidAction(tr("the arguments of {verb} need names", verb=call.verb[:40]))
     for name, value in call.arguments.items():
         put_once(named, name, value)
     return Call(call.verb, named, call.tool)
@@ -103,7 +104,7 @@ def _text(cursor: Cursor) -> str:
         inner += 1
     if end is None:
         cursor.position = len(text)
-        raise InvalidAction("the reply was cut off inside a text")
+        raise InvalidAction(tr("the reply was cut off inside a text"))
     cursor.position = end + 1
     return unescaped(text[start:end])
 

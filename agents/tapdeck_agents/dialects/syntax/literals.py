@@ -9,6 +9,7 @@ import re
 from typing import Any
 
 from tapdeck_agents.action_json import InvalidAction
+from tapdeck_agents.language import tr
 
 _DEEPEST = 20
 _SPACE = re.compile(r"\s*(?://[^\n]*\s*)?")
@@ -29,7 +30,7 @@ class Cursor:
 
     def literal(self, depth: int = 0) -> Any:
         if depth > _DEEPEST:
-            raise InvalidAction("the reply is nested too deeply")
+            raise InvalidAction(tr("the reply is nested too deeply"))
         if self.take("["):
             return self._list("]", depth + 1)
         if self.take("("):
@@ -43,7 +44,11 @@ class Cursor:
         word = self.match(_WORD)
         if word.lower() in _WORDS:
             return _WORDS[word.lower()]
-        raise InvalidAction(f"{word[:40]} is not a value") if word else self._unexpected("a value")
+        raise (
+            InvalidAction(tr("{word} is not a value", word=word[:40]))
+            if word
+            else self._unexpected(tr("a value", "expected in a reply"))
+        )
 
     def _list(self, closing: str, depth: int) -> list[Any]:
         items = []
@@ -54,7 +59,7 @@ class Cursor:
 
     def comma_or(self, closing: str) -> None:
         if not self.take(",，") and self.peek() != closing:
-            raise self._unexpected(f"a comma or {closing}")
+            raise self._unexpected(tr("a comma or {closing}", closing=closing))
 
     def _object(self, depth: int) -> dict[str, Any]:
         found: dict[str, Any] = {}
@@ -66,7 +71,7 @@ class Cursor:
             else:
                 key = self._string() if self.peek() in _CLOSING_QUOTE else self.match(_WORD)
                 if not key or not self.take(":："):
-                    raise self._unexpected("a name and a colon")
+                    raise self._unexpected(tr("a name and a colon"))
                 put_once(found, key, self.literal(depth))
             self.comma_or("}")
         return found
@@ -78,7 +83,7 @@ class Cursor:
             end += 2 if self.text[end] == "\\" else 1
         self.position = min(end + 1, len(self.text))
         if end >= len(self.text):
-            raise InvalidAction("the reply was cut off inside a text")
+            raise InvalidAction(tr("the reply was cut off inside a text"))
         return unescaped(self.text[start:end])
 
     def peek(self) -> str:
@@ -100,12 +105,16 @@ class Cursor:
 
     def _unexpected(self, wanted: str) -> InvalidAction:
         char = self.peek()
-        return InvalidAction(f"expected {wanted}, found {char!r}" if char else "the reply was cut off")
+        return InvalidAction(
+            tr("expected {wanted}, found {found}", wanted=wanted, found=repr(char))
+            if char
+            else tr("the reply was cut off")
+        )
 
 
 def put_once(found: dict[str, Any], key: str, value: Any) -> None:
     if found.setdefault(key, value) != value:
-        raise InvalidAction(f"{key[:40]} is given twice")
+        raise InvalidAction(tr("{name} is given twice", name=key[:40]))
 
 
 def unescaped(written: str) -> str:

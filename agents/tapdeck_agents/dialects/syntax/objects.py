@@ -11,6 +11,7 @@ from tapdeck_agents.dialects.reader import Syntax
 from tapdeck_agents.dialects.syntax.literals import Cursor, put_once
 from tapdeck_agents.dialects.syntax.salvage import salvage
 from tapdeck_agents.dialects.vocabulary import PHONE_TOOL, VERB_NAMES, is_verb
+from tapdeck_agents.language import tr
 
 # A brace followed by a name and a colon, or by a quote: "{NAME}" and "{}" in prose are not objects.
 OBJECT_START = r"""\{(?=\s{0,200}(?:["'“]|\w{1,30}[:：]))"""
@@ -41,7 +42,7 @@ def call_in(data: dict[str, Any], tool: str = "", depth: int = 0) -> Call | None
     inner = [held] if held else [value for value in own.values() if isinstance(value, dict)]
     calls = [call for one in inner if depth < _DEEPEST and (call := call_in(one, tool, depth + 1))]
     if len(calls) > 1:
-        raise InvalidAction("the reply holds more than one action")
+        raise InvalidAction(tr("the reply holds more than one action"))
     if calls:
         return Call(calls[0].verb, {"thought": own.get("thought"), **calls[0].arguments}, calls[0].tool)
     if is_verb(tool):
@@ -53,7 +54,7 @@ def call_in(data: dict[str, Any], tool: str = "", depth: int = 0) -> Call | None
 
 def addressed(call: Call) -> Call:
     if call.tool and not PHONE_TOOL.fullmatch(call.tool) and not is_verb(call.tool):
-        raise InvalidAction(f"{short(call.tool, 40)} is not a tool that operates the phone")
+        raise InvalidAction(tr("{tool} is not a tool that operates the phone", tool=short(call.tool, 40)))
     return call
 
 

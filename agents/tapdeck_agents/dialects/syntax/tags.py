@@ -11,6 +11,7 @@ from tapdeck_agents.dialects.reader import Syntax
 from tapdeck_agents.dialects.syntax.literals import Cursor, put_once
 from tapdeck_agents.dialects.syntax.objects import addressed
 from tapdeck_agents.dialects.vocabulary import PHONE_TOOL, is_verb
+from tapdeck_agents.language import tr
 
 _NAMED = r"""(?:=| name=)["']?[\w.-]{1,40}["']?>"""
 _FUNCTION = re.compile(rf"<function(?:_\w{{1,60}})?{_NAMED}")
@@ -27,12 +28,12 @@ def _read(cursor: Cursor) -> Call:
         end = _END_OF_VALUE.search(cursor.text, start)
         cursor.position = end.end() if end else len(cursor.text)
         if not end:
-            raise InvalidAction(f"the reply was cut off inside {_name(tag)}")
+            raise InvalidAction(tr("the reply was cut off inside {tag}", tag=_name(tag)))
         put_once(arguments, _name(tag).lower(), _value(_name(tag), cursor.text[start : end.start()]))
     if not cursor.match(_END) and (cursor.peek() or not arguments):
-        raise InvalidAction(f"the call of {function} is cut off or broken")
+        raise InvalidAction(tr("the call of {function} is cut off or broken", function=function))
     if PHONE_TOOL.fullmatch(function) and "action" not in arguments:
-        raise InvalidAction(f"{function} needs an action")
+        raise InvalidAction(tr("{function} needs an action", function=function))
     return addressed(
         Call(function if is_verb(function) else arguments.get("action", ""), arguments, function)
     )
