@@ -7,6 +7,7 @@ import re
 from typing import Any
 
 from tapdeck_agents.agent import Completion
+from tapdeck_agents.language import tr
 
 #: No reply is this long. A server that sends more is stuck in a loop.
 _MOST_BYTES = 8_000_000
@@ -41,7 +42,7 @@ class ChatReply:
         """Servers that cannot stream ignore the request to, so the bytes decide which kind this is."""
         self._received += len(data)
         if self._received > _MOST_BYTES:
-            raise BadReply("never stops sending")
+            raise BadReply(tr("never stops sending"))
         self._pending += data
         self._streamed = self._streamed or self._pending.lstrip().startswith(
             (b"data:", b":", b"event:", b"id:")
@@ -57,10 +58,13 @@ class ChatReply:
         else:
             self._line(self._pending)
             if not (self.over or self._finish):
-                raise BadReply("broke off in the middle of its reply", 502)
+                raise BadReply(tr("broke off in the middle of its reply"), 502)
         if not self._chosen:
             raise BadReply(
-                f"sent something other than a chat reply: {said(self._pending.decode('utf-8', 'replace'))}"
+                tr(
+                    "sent something other than a chat reply: {said}",
+                    said=said(self._pending.decode("utf-8", "replace")),
+                )
             )
         # A server with a tool parser moves the model's call out of the text.
         calls = (
@@ -88,7 +92,7 @@ class ChatReply:
         try:
             choice = (body.get("choices") or [{}])[0]
             if error := body.get("error") or choice.get("error"):
-                raise BadReply(f"reported an error: {said(json.dumps(error))}", _status(error))
+                raise BadReply(tr("reported an error: {said}", said=said(json.dumps(error))), _status(error))
             self._usage = dict(body.get("usage") or self._usage)
             self._finish = choice.get("finish_reason") or self._finish
             self._chosen |= any(isinstance(choice.get(name), dict) for name in ("delta", "message"))
@@ -106,7 +110,7 @@ class ChatReply:
                     arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
                 )
         except (TypeError, LookupError, AttributeError, ValueError):
-            raise BadReply(f"sent something other than a chat reply: {said(text)}") from None
+            raise BadReply(tr("sent something other than a chat reply: {said}", said=said(text))) from None
 
 
 def said(text: str) -> str:
@@ -118,8 +122,10 @@ def said(text: str) -> str:
         if isinstance(words, dict) and words.get(name):
             words = words[name]
     if words is None and text.lstrip().startswith("<"):
-        return "a web page"
-    return _storable(" ".join((words if isinstance(words, str) else text).split())) or "nothing"
+        return tr("a web page")
+    return _storable(" ".join((words if isinstance(words, str) else text).split())) or tr(
+        "nothing", "what a server said"
+    )
 
 
 def _status(error: Any) -> int:

@@ -13,6 +13,7 @@ from console_app.run.recheck import steady
 from tapdeck_agents.actions import Action, Drag, Flick, Press, Swipe, Type, Wait, points
 from tapdeck_agents.describe import describe, heading
 from tapdeck_agents.elements import Box
+from tapdeck_agents.language import tr
 from tapdeck_agents.target import target_of
 
 _WINDOW = 24
@@ -118,12 +119,17 @@ class Signals:
         ):
             length = len(moves) - again[-1]
             if length == again[-1] - again[-2] == 1:
-                return Signal("repeat", f"{act.words} has been done twice here, and changed nothing")
+                return Signal(
+                    "repeat", tr("{action} has been done twice here, and changed nothing", action=act.words)
+                )
             if length == again[-1] - again[-2] <= _LONGEST_CYCLE:
                 return Signal(
-                    "cycle", f"the same {length} actions have gone round twice, back to this screen"
+                    "cycle",
+                    tr("the same {count} actions have gone round twice, back to this screen", count=length),
                 )
-            return Signal("revisit", f"the run has left this screen twice by {act.words}, and is back")
+            return Signal(
+                "revisit", tr("the run has left this screen twice by {action}, and is back", action=act.words)
+            )
         # Text that is typed again and again piles up, so the screens differ though nothing is gained.
         acts = [*(move.act for move in moves), act]
         for length in range(1, _longest_pile(act.action, view) + 1):
@@ -131,7 +137,9 @@ class Signals:
             if len(recent) > 3 * length and all(
                 a.same(b) for a, b in zip(recent, recent[length:], strict=False)
             ):
-                return Signal("cycle", f"{act.words} keeps coming round, with the same steps between")
+                return Signal(
+                    "cycle", tr("{action} keeps coming round, with the same steps between", action=act.words)
+                )
         return None
 
     def after(self, act: Act, before: View, after: View) -> tuple[bool, Signal | None]:
@@ -143,7 +151,7 @@ class Signals:
         idle = takewhile(lambda move: not move.changed, reversed(self._moves))
         if sum(_weight(move.act.action) for move in idle) < _STALL:
             return changed, None
-        return changed, Signal("stall", "the last actions have all left the screen as it was")
+        return changed, Signal("stall", tr("the last actions have all left the screen as it was"))
 
 
 def _weight(action: Action) -> float:
