@@ -3,156 +3,6872 @@
 <context>
 <name>Tapdeck</name>
 <message>
+<source> frames a second</source>
+<translation> 帧/秒</translation>
+</message>
+<message>
+<source> in</source>
+<comment>price of input</comment>
+<translation>（输入）</translation>
+</message>
+<message>
+<source> out</source>
+<comment>price of output</comment>
+<translation>（输出）</translation>
+</message>
+<message>
+<source> px</source>
+<translation> 像素</translation>
+</message>
+<message>
+<source> px on the longest side</source>
+<translation> 像素（最长边）</translation>
+</message>
+<message>
+<source> retries</source>
+<translation> 次重试</translation>
+</message>
+<message>
+<source> s</source>
+<translation> 秒</translation>
+</message>
+<message>
+<source> steps</source>
+<translation> 步</translation>
+</message>
+<message>
+<source> tokens</source>
+<translation> Token</translation>
+</message>
+<message>
+<source>"{name}" is empty</source>
+<translation>“{name}”为空</translation>
+</message>
+<message>
+<source>"{name}" is missing</source>
+<translation>缺少“{name}”</translation>
+</message>
+<message>
+<source>"{name}" is not a small grey PNG in base64</source>
+<translation>“{name}”不是 base64 编码的小幅灰度 PNG</translation>
+</message>
+<message>
+<source>"{name}" is not of type {kind}</source>
+<translation>“{name}”不是 {kind} 类型</translation>
+</message>
+<message>
+<source>"{name}" is not {count} numbers from {least} to {most}</source>
+<translation>“{name}”不是 {count} 个介于 {least} 到 {most} 之间的数字</translation>
+</message>
+<message>
+<source>"{name}" is too long</source>
+<translation>“{name}”过长</translation>
+</message>
+<message>
+<source>${{{name}}} has no value. Pass --env {name}=VALUE.</source>
+<translation>${{{name}}} 没有值。请传入 --env {name}=VALUE。</translation>
+</message>
+<message>
+<source>${{{name}}} is set by JavaScript, which Tapdeck does not run</source>
+<translation>${{{name}}} 由 JavaScript 设置，而 Tapdeck 不运行 JavaScript</translation>
+</message>
+<message>
+<source>(unknown)</source>
+<translation>（未知）</translation>
+</message>
+<message>
+<source>, </source>
+<comment>between counts</comment>
+<translation>，</translation>
+</message>
+<message>
+<source>, </source>
+<comment>list</comment>
+<translation>、</translation>
+</message>
+<message>
+<source>--env takes NAME=VALUE, such as --env USER=demo.</source>
+<translation>--env 的格式为 NAME=VALUE，例如 --env USER=demo。</translation>
+</message>
+<message>
+<source>0 to 1 on each axis</source>
+<translation>每个轴 0 到 1</translation>
+</message>
+<message>
+<source>0 to 100 on each axis</source>
+<translation>每个轴 0 到 100</translation>
+</message>
+<message>
+<source>0 to 1000 on each axis</source>
+<translation>每个轴 0 到 1000</translation>
+</message>
+<message>
+<source>0 to 999 on each axis</source>
+<translation>每个轴 0 到 999</translation>
+</message>
+<message>
+<source>&lt;&lt; can only merge keys</source>
+<translation>&lt;&lt; 只能合并键</translation>
+</message>
+<message>
+<source>A</source>
+<comment>audit heading</comment>
+<translation>A</translation>
+</message>
+<message>
+<source>A PEM file, if your company inspects HTTPS</source>
+<translation>PEM 文件，公司网络会检查 HTTPS 时使用</translation>
+</message>
+<message>
+<source>A actions</source>
+<comment>audit heading</comment>
+<translation>A 操作数</translation>
+</message>
+<message>
+<source>A case is a Maestro flow. It begins by launching the app, and leaves out what you rejected.</source>
+<translation>用例是一个 Maestro 流程，从启动应用开始，不包含你拒绝过的操作。</translation>
+</message>
+<message>
 <source>A case's steps</source>
-<translation type="unfinished" />
+<translation>用例步骤</translation>
+</message>
+<message>
+<source>A check is picked on the phone. Connect one, and stop any run.</source>
+<translation>检查点需要在手机上选取。请连接手机，并停止当前运行。</translation>
+</message>
+<message>
+<source>A million tokens</source>
+<translation>每百万 Token</translation>
+</message>
+<message>
+<source>A model calls</source>
+<comment>audit heading</comment>
+<translation>A 模型调用</translation>
+</message>
+<message>
+<source>A new address needs its own key</source>
+<translation>新地址需要重新填写密钥</translation>
+</message>
+<message>
+<source>A outcome</source>
+<comment>audit heading</comment>
+<translation>A 结果</translation>
+</message>
+<message>
+<source>A pairing code has six digits. Type the one that the phone shows now.</source>
+<translation>配对码是六位数字。请输入手机当前显示的配对码。</translation>
+</message>
+<message>
+<source>A pop-up is still there after {tries} tries. Check its rule in config.yaml.</source>
+<translation>尝试 {tries} 次后弹窗仍在。请检查 config.yaml 中对应的规则。</translation>
+</message>
+<message>
+<source>A reason</source>
+<comment>audit heading</comment>
+<translation>A 原因</translation>
+</message>
+<message>
+<source>A request failed: {cause}</source>
+<translation>请求失败：{cause}</translation>
+</message>
+<message>
+<source>A run has that phone. Stop it, and then disconnect.</source>
+<translation>该手机正被一次运行占用。请先停止运行，再断开连接。</translation>
+</message>
+<message>
+<source>A run has the phone. Stop it to use the phone.</source>
+<translation>手机正被运行占用。停止运行后即可操作。</translation>
+</message>
+<message>
+<source>A run has the phone. Stop it, and then change the server.</source>
+<translation>手机正被一次运行占用。请先停止运行，再更换服务器。</translation>
+</message>
+<message>
+<source>A run has the phone. Stop it, and then install.</source>
+<translation>手机正被运行占用。请先停止运行，再安装。</translation>
+</message>
+<message>
+<source>A run has the phone. Take over to use it yourself.</source>
+<translation>手机正被运行占用。接管后即可自行操作。</translation>
+</message>
+<message>
+<source>A run is going on. Stop it first.</source>
+<translation>已有运行正在进行，请先停止。</translation>
+</message>
+<message>
+<source>A step that cannot be read</source>
+<translation>无法解析的步骤</translation>
+</message>
+<message>
+<source>A text file to use instead of the dialect's prompt</source>
+<translation>用于替代方言提示词的文本文件</translation>
+</message>
+<message>
+<source>A text that must be on the last screen (optional)</source>
+<translation>最后一屏上必须出现的文本（可选）</translation>
+</message>
+<message>
+<source>A variable's name is made of letters, digits and _, such as ITEM.</source>
+<translation>变量名由字母、数字和 _ 组成，例如 ITEM。</translation>
+</message>
+<message>
+<source>ANDROID_ADB_SERVER_HOST or ANDROID_ADB_SERVER_PORT is set, and is used instead of this.</source>
+<translation>已设置 ANDROID_ADB_SERVER_HOST 或 ANDROID_ADB_SERVER_PORT，将优先于此处的地址。</translation>
+</message>
+<message>
+<source>ANDROID_ADB_SERVER_PORT is {port}. Set it to a port number, or unset it.</source>
+<translation>ANDROID_ADB_SERVER_PORT 的值为 {port}。请将其设为端口号，或取消设置。</translation>
+</message>
+<message>
+<source>Accept the repair</source>
+<translation>接受修复</translation>
+</message>
+<message>
+<source>Accept this only if the app was meant to change. The rest of the file stays as it is.</source>
+<translation>仅当应用的变化符合预期时才接受。文件的其余部分保持不变。</translation>
+</message>
+<message>
+<source>Actions</source>
+<comment>audit heading</comment>
+<translation>操作数</translation>
+</message>
+<message>
+<source>Actual</source>
+<comment>picture</comment>
+<translation>实际</translation>
+</message>
+<message>
+<source>Add</source>
+<translation>添加</translation>
+</message>
+<message>
+<source>Add a check</source>
+<translation>添加检查点</translation>
+</message>
+<message>
+<source>Add a check wherever the result matters.</source>
+<translation>在需要确认结果的地方添加检查点。</translation>
+</message>
+<message>
+<source>Add a folder of traces</source>
+<translation>添加轨迹文件夹</translation>
+</message>
+<message>
+<source>Add a folder of traces…</source>
+<translation>添加轨迹文件夹…</translation>
+</message>
+<message>
+<source>Add a hint for the agent…</source>
+<translation>给智能体一条提示…</translation>
+</message>
+<message>
+<source>Add a model</source>
+<translation>添加模型</translation>
+</message>
+<message>
+<source>Add a model in the window, or set API_BASE, API_KEY and MODEL_NAME.</source>
+<translation>请在窗口中添加模型，或设置 API_BASE、API_KEY 和 MODEL_NAME。</translation>
+</message>
+<message>
+<source>Add a profile</source>
+<translation>添加配置</translation>
+</message>
+<message>
+<source>Add an assertVisible, or it passes whatever the app shows.</source>
+<translation>请添加 assertVisible，否则无论应用显示什么都会通过。</translation>
+</message>
+<message>
+<source>Add check</source>
+<translation>添加检查点</translation>
+</message>
+<message>
+<source>Add it beneath {key}, indented further than the name.</source>
+<translation>请将其添加到 {key} 下方，并比该名称缩进更深。</translation>
+</message>
+<message>
+<source>Add step</source>
+<translation>添加步骤</translation>
+</message>
+<message>
+<source>Add “optional: false” to let it fail.</source>
+<translation>添加“optional: false”可使其判定失败。</translation>
+</message>
+<message>
+<source>Address</source>
+<translation>地址</translation>
+</message>
+<message>
+<source>Address and port</source>
+<translation>地址和端口</translation>
+</message>
+<message>
+<source>Add…</source>
+<translation>添加…</translation>
+</message>
+<message>
+<source>After</source>
+<comment>picture</comment>
+<translation>操作后</translation>
+</message>
+<message>
+<source>After a fault</source>
+<translation>出错后</translation>
+</message>
+<message>
+<source>After the last step</source>
+<translation>最后一个步骤之后</translation>
+</message>
+<message>
+<source>After the name, type an ASCII colon and a space.</source>
+<translation>请在名称后输入半角冒号和一个空格。</translation>
+</message>
+<message>
+<source>Agent</source>
+<translation>智能体</translation>
+</message>
+<message>
+<source>AgentCPM-GUI, from OpenBMB; it cannot open an app by name</source>
+<translation>OpenBMB 的 AgentCPM-GUI；不能按名称打开应用</translation>
+</message>
+<message>
+<source>All files (*)</source>
+<translation>所有文件 (*)</translation>
+</message>
+<message>
+<source>All sessions</source>
+<translation>全部会话</translation>
+</message>
+<message>
+<source>All {count} steps matched the recording.</source>
+<translation>全部 {count} 个步骤均与录制一致。</translation>
+</message>
+<message>
+<source>Always pause in</source>
+<translation>始终暂停的应用</translation>
+</message>
+<message>
+<source>An adb server cannot be reached over IPv6. Give its IPv4 address or its name.</source>
+<translation>无法通过 IPv6 访问 adb 服务。请提供其 IPv4 地址或主机名。</translation>
+</message>
+<message>
+<source>Android apps (*.apk)</source>
+<translation>Android 应用 (*.apk)</translation>
+</message>
+<message>
+<source>Another Tapdeck run is driving {name}. Wait for it to end, or stop it.</source>
+<translation>另一个 Tapdeck 运行正在操控 {name}。请等待其结束，或将其停止。</translation>
+</message>
+<message>
+<source>Another app declares one of its permissions. Rename it, or remove that app.</source>
+<translation>它的某个权限已被其他应用声明。请重命名，或移除那个应用。</translation>
+</message>
+<message>
+<source>Another app has one of its provider authorities. Rename it, or remove that app.</source>
+<translation>它的某个 Provider authority 已被其他应用占用。请重命名，或移除那个应用。</translation>
+</message>
+<message>
+<source>Another endpoint</source>
+<translation>其他接口</translation>
+</message>
+<message>
+<source>Another program has changed it since you began to edit it here.</source>
+<translation>在你开始编辑之后，其他程序修改了此文件。</translation>
+</message>
+<message>
+<source>Another tool holds the UI tree of {name}.</source>
+<translation>{name} 的界面树被其他工具占用。</translation>
+</message>
+<message>
+<source>Answer</source>
+<comment>noun</comment>
+<translation>回答</translation>
+</message>
+<message>
+<source>Answer</source>
+<comment>verb</comment>
+<translation>回答</translation>
+</message>
+<message>
+<source>Answer (optional)</source>
+<translation>回答（可选）</translation>
+</message>
+<message>
+<source>Answer with another name, with other steps, or with “skip”.</source>
+<translation>请回答另一个名称、其他步骤，或“跳过”。</translation>
+</message>
+<message>
+<source>Answered {answer}</source>
+<translation>已回答{answer}</translation>
+</message>
+<message>
+<source>Any model, held to the five actions of the ZTE GUI-agent contest</source>
+<translation>任意模型，仅限中兴 GUI 智能体大赛的五种操作</translation>
+</message>
+<message>
+<source>Any time</source>
+<translation>不限时间</translation>
+</message>
+<message>
+<source>Any tokens</source>
+<translation>不限 Token</translation>
 </message>
 <message>
 <source>Anywhere</source>
-<translation type="unfinished" />
+<translation>全局</translation>
+</message>
+<message>
+<source>App</source>
+<translation>应用</translation>
+</message>
+<message>
+<source>App name or package</source>
+<translation>应用名称或包名</translation>
+</message>
+<message>
+<source>Approve</source>
+<translation>批准</translation>
 </message>
 <message>
 <source>Approve, or take the next step</source>
-<translation type="unfinished" />
+<translation>批准，或执行下一步</translation>
+</message>
+<message>
+<source>Approved</source>
+<comment>step state</comment>
+<translation>已批准</translation>
+</message>
+<message>
+<source>Apps, by package</source>
+<translation>应用（按包名）</translation>
+</message>
+<message>
+<source>As the endpoint names it</source>
+<translation>接口所用的模型名称</translation>
+</message>
+<message>
+<source>Ask again</source>
+<translation>重新询问</translation>
+</message>
+<message>
+<source>Ask again after an unreadable reply</source>
+<translation>回复无法解析时重新询问</translation>
+</message>
+<message>
+<source>Ask the model whether “{assertion}”</source>
+<translation>请模型判断“{assertion}”</translation>
+</message>
+<message>
+<source>Ask the operator “{message}”</source>
+<translation>询问操作员“{message}”</translation>
+</message>
+<message>
+<source>Ask {question}</source>
+<translation>询问{question}</translation>
+</message>
+<message>
+<source>Asked again</source>
+<translation>已重新询问</translation>
+</message>
+<message>
+<source>Asking the adb server at {address}…</source>
+<translation>正在访问 {address} 上的 adb 服务器…</translation>
+</message>
+<message>
+<source>Asking {model} to point at {count} buttons…</source>
+<translation>正在让 {model} 指出 {count} 个按钮…</translation>
+</message>
+<message>
+<source>Asking {model}…</source>
+<translation>正在询问 {model}…</translation>
+</message>
+<message>
+<source>At most</source>
+<comment>frame rate</comment>
+<translation>最高帧率</translation>
+</message>
+<message>
+<source>Audit</source>
+<translation>审计</translation>
+</message>
+<message>
+<source>Audit…</source>
+<translation>审计…</translation>
+</message>
+<message>
+<source>Auto-run</source>
+<translation>自动运行</translation>
+</message>
+<message>
+<source>Auto-run</source>
+<comment>step state</comment>
+<translation>自动运行</translation>
+</message>
+<message>
+<source>Auto-run and risk rules</source>
+<translation>自动运行与风险规则</translation>
+</message>
+<message>
+<source>Auto-run and risk rules…</source>
+<translation>自动运行与风险规则…</translation>
+</message>
+<message>
+<source>Auto-run paused: {reason}</source>
+<translation>自动运行已暂停：{reason}</translation>
+</message>
+<message>
+<source>Auto-run waits for you when the target shows one of these words. Separate them with commas.</source>
+<translation>目标上出现以下任一词语时，自动运行会等你确认。词语之间用逗号分隔。</translation>
+</message>
+<message>
+<source>AutoGLM-Phone, from Zhipu, hosted or open</source>
+<translation>智谱的 AutoGLM-Phone，托管版或开源版</translation>
+</message>
+<message>
+<source>B</source>
+<comment>audit heading</comment>
+<translation>B</translation>
+</message>
+<message>
+<source>B actions</source>
+<comment>audit heading</comment>
+<translation>B 操作数</translation>
+</message>
+<message>
+<source>B model calls</source>
+<comment>audit heading</comment>
+<translation>B 模型调用</translation>
+</message>
+<message>
+<source>B outcome</source>
+<comment>audit heading</comment>
+<translation>B 结果</translation>
+</message>
+<message>
+<source>B reason</source>
+<comment>audit heading</comment>
+<translation>B 原因</translation>
+</message>
+<message>
+<source>Back</source>
+<comment>key</comment>
+<translation>返回</translation>
+</message>
+<message>
+<source>Back to the live phone</source>
+<translation>返回实时画面</translation>
+</message>
+<message>
+<source>Backspace</source>
+<comment>key</comment>
+<translation>退格</translation>
+</message>
+<message>
+<source>Banking apps, password pages and secure keyboards do that. Get past it on the phone itself.</source>
+<translation>银行应用、密码页面和安全键盘都会这样。请直接在手机上完成这一步。</translation>
+</message>
+<message>
+<source>Before</source>
+<comment>picture</comment>
+<translation>操作前</translation>
+</message>
+<message>
+<source>Before step {number}, {title}</source>
+<translation>步骤 {number}（{title}）之前</translation>
+</message>
+<message>
+<source>Beside</source>
+<comment>element</comment>
+<translation>相邻文本</translation>
+</message>
+<message>
+<source>Bit rate</source>
+<translation>码率</translation>
+</message>
+<message>
+<source>Blocked action</source>
+<comment>audit heading</comment>
+<translation>受阻操作</translation>
+</message>
+<message>
+<source>Bounds</source>
+<comment>element</comment>
+<translation>边界</translation>
+</message>
+<message>
+<source>Broken off</source>
+<translation>已中断</translation>
+</message>
+<message>
+<source>Browse…</source>
+<translation>浏览…</translation>
+</message>
+<message>
+<source>By hand</source>
+<translation>手动操作</translation>
+</message>
+<message>
+<source>CSV (*.csv)</source>
+<translation>CSV 文件 (*.csv)</translation>
+</message>
+<message>
+<source>Calibrate</source>
+<translation>校准</translation>
+</message>
+<message>
+<source>Calibrate…</source>
+<translation>校准…</translation>
+</message>
+<message>
+<source>Calls without usage</source>
+<comment>audit heading</comment>
+<translation>未报告用量的调用</translation>
+</message>
+<message>
+<source>Cancel</source>
+<translation>取消</translation>
+</message>
+<message>
+<source>Cannot connect to {serial} ({cause}). Check the address and the port on the phone's “Wireless debugging” page. The port changes each time that is switched on.</source>
+<translation>无法连接 {serial}（{cause}）。请核对手机“无线调试”页面上的地址和端口。每次开启无线调试，端口都会变化。</translation>
+</message>
+<message>
+<source>Cannot lock {name} ({error}). Check the temporary folder.</source>
+<translation>无法锁定 {name}（{error}）。请检查临时文件夹。</translation>
+</message>
+<message>
+<source>Cannot read {path} ({error}). Check the path and its permissions.</source>
+<translation>无法读取 {path}（{error}）。请检查路径及其权限。</translation>
+</message>
+<message>
+<source>Cannot save {path} ({error}). Check its folder and the free space.</source>
+<translation>无法保存 {path}（{error}）。请检查所在文件夹和剩余空间。</translation>
+</message>
+<message>
+<source>Cannot use the log {path} ({error}). Check the free space and the permissions.</source>
+<translation>无法使用日志 {path}（{error}）。请检查可用空间和权限。</translation>
+</message>
+<message>
+<source>Cannot use {folder} as the data folder ({error}). Set TAPDECK_HOME to a folder you can write to.</source>
+<translation>无法将 {folder} 用作数据文件夹（{error}）。请将 TAPDECK_HOME 设为可写入的文件夹。</translation>
+</message>
+<message>
+<source>Cannot use {phone}</source>
+<translation>无法使用 {phone}</translation>
+</message>
+<message>
+<source>Cannot write {path} ({error}). Check its folder and the free space.</source>
+<translation>无法写入 {path}（{error}）。请检查所在文件夹和剩余空间。</translation>
+</message>
+<message>
+<source>Cannot write {path} ({error}). Choose another folder.</source>
+<translation>无法写入 {path}（{error}）。请选择其他文件夹。</translation>
+</message>
+<message>
+<source>Case</source>
+<translation>用例</translation>
+</message>
+<message>
+<source>Case: {title}</source>
+<translation>用例：{title}</translation>
+</message>
+<message>
+<source>Cases</source>
+<translation>用例</translation>
+</message>
+<message>
+<source>Certificates</source>
+<translation>证书</translation>
+</message>
+<message>
+<source>Change</source>
+<comment>audit heading</comment>
+<translation>变化</translation>
+</message>
+<message>
+<source>Changed action</source>
+<comment>audit heading</comment>
+<translation>已改变操作</translation>
+</message>
+<message>
+<source>Check added</source>
+<translation>已添加检查点</translation>
+</message>
+<message>
+<source>Check again</source>
+<translation>重新检查</translation>
+</message>
+<message>
+<source>Check again when the run has ended.</source>
+<translation>请在运行结束后重新检查。</translation>
+</message>
+<message>
+<source>Check its address, that its server is running, and any proxy or VPN.</source>
+<translation>请检查其地址、服务是否在运行，以及代理或 VPN。</translation>
+</message>
+<message>
+<source>Check its permissions and the free space, or set TAPDECK_HOME to another folder.</source>
+<translation>请检查其权限和剩余空间，或将 TAPDECK_HOME 设为其他文件夹。</translation>
+</message>
+<message>
+<source>Check that it is a vision model. One that only writes actions may be fine: use Test in Models.</source>
+<translation>请确认它是视觉模型。只输出操作的模型也可能没问题：请在“模型”中使用“测试”。</translation>
+</message>
+<message>
+<source>Check that the build suits this phone, and that it allows installs by USB.</source>
+<translation>请确认该构建适用于这部手机，且手机允许通过 USB 安装。</translation>
+</message>
+<message>
+<source>Check that the build suits this phone.</source>
+<translation>请确认该构建适用于这部手机。</translation>
+</message>
+<message>
+<source>Check that the key may use this model.</source>
+<translation>请确认该密钥有权使用此模型。</translation>
+</message>
+<message>
+<source>Check that {element} is not visible</source>
+<translation>检查{element}不可见</translation>
+</message>
+<message>
+<source>Check that {element} is visible</source>
+<translation>检查{element}可见</translation>
+</message>
+<message>
+<source>Check the address, and that the server is running.</source>
+<translation>请检查地址，并确认服务器正在运行。</translation>
+</message>
+<message>
+<source>Check the address, the model's name and the account's credit.</source>
+<translation>请检查地址、模型名称和账户余额。</translation>
+</message>
+<message>
+<source>Check the address, the proxy and the certificate file.</source>
+<translation>请检查地址、代理和证书文件。</translation>
+</message>
+<message>
+<source>Check the indentation and quotes.</source>
+<translation>请检查缩进和引号。</translation>
+</message>
+<message>
+<source>Check the indentation, and put a text that holds a colon in quotes.</source>
+<translation>请检查缩进，并给含冒号的文本加上引号。</translation>
+</message>
+<message>
+<source>Check the last screen</source>
+<translation>检查最后的屏幕</translation>
+</message>
+<message>
+<source>Check the model's name, and that the address ends in the API's base path, usually /v1.</source>
+<translation>请检查模型名称，并确认地址以 API 的基础路径（通常是 /v1）结尾。</translation>
+</message>
+<message>
+<source>Check the model's name, and that the model takes pictures.</source>
+<translation>请检查模型名称，并确认该模型支持图片输入。</translation>
+</message>
+<message>
+<source>Check the profile's key.</source>
+<translation>请检查配置中的密钥。</translation>
+</message>
+<message>
+<source>Check the screen against {path}</source>
+<translation>将屏幕与 {path} 比对</translation>
+</message>
+<message>
+<source>Check the screen with assertVisible, which can hold a variable.</source>
+<translation>请用 assertVisible 检查屏幕，其中可以使用变量。</translation>
+</message>
+<message>
+<source>Check the setup</source>
+<translation>检查环境</translation>
+</message>
+<message>
+<source>Check the setup…</source>
+<translation>检查环境…</translation>
+</message>
+<message>
+<source>Checking adb, the phones, the model and this computer…</source>
+<translation>正在检查 adb、手机、模型和本机…</translation>
+</message>
+<message>
+<source>Choose a vision model. On your own server, load the model's vision part too.</source>
+<translation>请选择视觉模型。如果是自建服务，请同时加载模型的视觉部分。</translation>
+</message>
+<message>
+<source>Choose an action</source>
+<translation>选择操作</translation>
+</message>
+<message>
+<source>Choose from {choices}</source>
+<translation>可选值：{choices}</translation>
 </message>
 <message>
 <source>Choose the dialect that suits the model you name.</source>
-<translation type="unfinished" />
+<translation>请选择与所填模型匹配的方言。</translation>
+</message>
+<message>
+<source>Choose the scrcpy server file</source>
+<translation>选择 scrcpy 服务端文件</translation>
+</message>
+<message>
+<source>Choose the scrcpy server file…</source>
+<translation>选择 scrcpy 服务端文件…</translation>
+</message>
+<message>
+<source>Choosing a subgoal…</source>
+<translation>正在选择子目标…</translation>
+</message>
+<message>
+<source>Claim</source>
+<comment>audit heading</comment>
+<translation>完成声明</translation>
+</message>
+<message>
+<source>Class</source>
+<comment>element</comment>
+<translation>类名</translation>
+</message>
+<message>
+<source>Clear the data of {appId}</source>
+<translation>清除 {appId} 的数据</translation>
+</message>
+<message>
+<source>Clear the field and type {text}</source>
+<translation>清空后输入{text}</translation>
+</message>
+<message>
+<source>Clear the field and type {text} and submit</source>
+<translation>清空后输入{text}并提交</translation>
+</message>
+<message>
+<source>Clear the field first</source>
+<translation>先清空输入框</translation>
+</message>
+<message>
+<source>Click one on the mirror or in the tree</source>
+<translation>在投屏或界面树中点击一个元素</translation>
+</message>
+<message>
+<source>Click what must be on the screen</source>
+<translation>点击屏幕上必须出现的内容</translation>
 </message>
 <message>
 <source>Close</source>
-<translation type="unfinished" />
+<translation>关闭</translation>
+</message>
+<message>
+<source>Close Appium, Maestro or any other automation tool. If none is open, restart the phone.</source>
+<translation>请关闭 Appium、Maestro 或其他自动化工具。如果都没有打开，请重启手机。</translation>
+</message>
+<message>
+<source>Close phone assistants and other programs that bring their own adb. Then plug the phone straight into the computer, with another cable if you have one. On Windows, install its maker's USB driver.</source>
+<translation>请关闭手机助手等自带 adb 的程序，然后将手机直接插到电脑上，有条件的话换一根数据线。在 Windows 上，请安装手机厂商的 USB 驱动程序。</translation>
+</message>
+<message>
+<source>Close the quotation mark.</source>
+<translation>请补上结束引号。</translation>
+</message>
+<message>
+<source>Close without saving?</source>
+<translation>不保存就关闭？</translation>
+</message>
+<message>
+<source>Compared with</source>
+<translation>对比对象</translation>
+</message>
+<message>
+<source>Comparison</source>
+<translation>对比</translation>
+</message>
+<message>
+<source>Connect</source>
+<translation>连接</translation>
+</message>
+<message>
+<source>Connect a phone</source>
+<translation>连接手机</translation>
+</message>
+<message>
+<source>Connect a phone…</source>
+<translation>连接手机…</translation>
+</message>
+<message>
+<source>Connecting to {address}…</source>
+<translation>正在连接 {address}…</translation>
+</message>
+<message>
+<source>Connecting to {phone}…</source>
+<translation>正在连接 {phone}…</translation>
+</message>
+<message>
+<source>Connecting…</source>
+<translation>正在连接…</translation>
+</message>
+<message>
+<source>Connect…</source>
+<translation>连接…</translation>
+</message>
+<message>
+<source>Continue</source>
+<translation>继续</translation>
+</message>
+<message>
+<source>Coordinates</source>
+<translation>坐标系</translation>
+</message>
+<message>
+<source>Copied {text}.</source>
+<translation>已复制{text}。</translation>
+</message>
+<message>
+<source>Copy</source>
+<translation>复制</translation>
+</message>
+<message>
+<source>Copy it again, with nothing around it.</source>
+<translation>请重新复制，前后不要带任何多余内容。</translation>
+</message>
+<message>
+<source>Copy the key again from the provider, and check that it may use this model.</source>
+<translation>请从服务商处重新复制密钥，并确认它有权使用此模型。</translation>
+</message>
+<message>
+<source>Copy the tap</source>
+<translation>复制点击命令</translation>
+</message>
+<message>
+<source>Copy {element}</source>
+<translation>复制{element}</translation>
+</message>
+<message>
+<source>Correct the file, or move it away to start afresh.</source>
+<translation>请修正该文件，或将其移走以重新开始。</translation>
+</message>
+<message>
+<source>Correct the value.</source>
+<translation>请更正该值。</translation>
+</message>
+<message>
+<source>Cost</source>
+<translation>费用</translation>
+</message>
+<message>
+<source>Cost</source>
+<comment>audit heading</comment>
+<translation>费用</translation>
+</message>
+<message>
+<source>Could not run</source>
+<translation>无法运行</translation>
+</message>
+<message>
+<source>Currency</source>
+<translation>货币</translation>
+</message>
+<message>
+<source>Dark</source>
+<translation>深色</translation>
+</message>
+<message>
+<source>Deadline</source>
+<translation>超时时间</translation>
+</message>
+<message>
+<source>Delete</source>
+<translation>删除</translation>
+</message>
+<message>
+<source>Delete</source>
+<comment>key</comment>
+<translation>删除</translation>
+</message>
+<message>
+<source>Delete {instruction}?</source>
+<translation>删除{instruction}？</translation>
+</message>
+<message>
+<source>Delete {n} sessions?</source>
+<translation>删除 {n} 个会话？</translation>
+</message>
+<message>
+<source>Described</source>
+<comment>element</comment>
+<translation>描述</translation>
+</message>
+<message>
+<source>Dialect</source>
+<translation>方言</translation>
+</message>
+<message>
+<source>Did you mean {name}?</source>
+<translation>是否想写 {name}？</translation>
+</message>
+<message>
+<source>Disconnect and forget</source>
+<translation>断开并移除</translation>
+</message>
+<message>
+<source>Dismiss</source>
+<comment>notice</comment>
+<translation>关闭提示</translation>
+</message>
+<message>
+<source>Done</source>
+<translation>完成</translation>
+</message>
+<message>
+<source>Done</source>
+<comment>first step</comment>
+<translation>已完成</translation>
+</message>
+<message>
+<source>Done</source>
+<comment>step title</comment>
+<translation>完成</translation>
+</message>
+<message>
+<source>Done by hand</source>
+<translation>手动完成</translation>
+</message>
+<message>
+<source>Done: {answer}</source>
+<translation>完成：{answer}</translation>
+</message>
+<message>
+<source>Double tap</source>
+<translation>双击</translation>
+</message>
+<message>
+<source>Double tap at {x}, {y}</source>
+<translation>双击 ({x}, {y})</translation>
+</message>
+<message>
+<source>Double tap {element}</source>
+<translation>双击{element}</translation>
+</message>
+<message>
+<source>Double tap {target}</source>
+<translation>双击{target}</translation>
+</message>
+<message>
+<source>Down</source>
+<comment>key</comment>
+<translation>下</translation>
+</message>
+<message>
+<source>Drag</source>
+<translation>拖动</translation>
+</message>
+<message>
+<source>Drag at {x}, {y} down</source>
+<translation>从 ({x}, {y}) 向下拖动</translation>
+</message>
+<message>
+<source>Drag at {x}, {y} left</source>
+<translation>从 ({x}, {y}) 向左拖动</translation>
+</message>
+<message>
+<source>Drag at {x}, {y} right</source>
+<translation>从 ({x}, {y}) 向右拖动</translation>
+</message>
+<message>
+<source>Drag at {x}, {y} up</source>
+<translation>从 ({x}, {y}) 向上拖动</translation>
+</message>
+<message>
+<source>Drag {target} down</source>
+<translation>向下拖动{target}</translation>
+</message>
+<message>
+<source>Drag {target} left</source>
+<translation>向左拖动{target}</translation>
+</message>
+<message>
+<source>Drag {target} right</source>
+<translation>向右拖动{target}</translation>
+</message>
+<message>
+<source>Drag {target} up</source>
+<translation>向上拖动{target}</translation>
+</message>
+<message>
+<source>Edit the case</source>
+<translation>编辑用例</translation>
+</message>
+<message>
+<source>Edited</source>
+<translation>已编辑</translation>
+</message>
+<message>
+<source>Edited</source>
+<comment>step state</comment>
+<translation>已编辑</translation>
+</message>
+<message>
+<source>Edited, was {name}</source>
+<translation>已编辑，原为{name}</translation>
+</message>
+<message>
+<source>Edited, was: {action}</source>
+<translation>已编辑，原为：{action}</translation>
+</message>
+<message>
+<source>Element</source>
+<translation>元素</translation>
+</message>
+<message>
+<source>End a run after</source>
+<translation>单次运行上限</translation>
+</message>
+<message>
+<source>End by checking</source>
+<translation>结束时检查</translation>
+</message>
+<message>
+<source>Enter</source>
+<comment>key</comment>
+<translation>回车</translation>
+</message>
+<message>
+<source>Erase text</source>
+<translation>删除文本</translation>
+</message>
+<message>
+<source>Erase the app's data before each run</source>
+<translation>每次运行前清除应用数据</translation>
+</message>
+<message>
+<source>Every run is logged here, to step through or to replay with no model.</source>
+<translation>每次运行都会记录在这里，可逐步查看，也可不用模型回放。</translation>
+</message>
+<message>
+<source>Every step has been carried out.</source>
+<translation>所有步骤均已执行。</translation>
+</message>
+<message>
+<source>Everything that was checked works.</source>
+<translation>所有检查项均正常。</translation>
+</message>
+<message>
+<source>Executed</source>
+<comment>audit heading</comment>
+<translation>已执行</translation>
+</message>
+<message>
+<source>Expected</source>
+<comment>picture</comment>
+<translation>预期</translation>
+</message>
+<message>
+<source>Expected no {element}, and it is on the screen.</source>
+<translation>预期不出现{element}，但它在屏幕上。</translation>
+</message>
+<message>
+<source>Expected {element}, and it is not on the screen.</source>
+<translation>预期出现{element}，但它不在屏幕上。</translation>
+</message>
+<message>
+<source>Expected {element}, and it is not on the screen. Nearest: {nearest}.</source>
+<translation>预期出现{element}，但它不在屏幕上。最接近的是：{nearest}。</translation>
+</message>
+<message>
+<source>Expected {expected} pixels, and the screen gives {actual}. Use the same kind of phone.</source>
+<translation>预期为 {expected} 像素，但屏幕为 {actual}。请使用同型号的手机。</translation>
+</message>
+<message>
+<source>Export every event</source>
+<translation>导出全部事件</translation>
+</message>
+<message>
+<source>Export…</source>
+<translation>导出…</translation>
+</message>
+<message>
+<source>Extra fields</source>
+<translation>附加字段</translation>
+</message>
+<message>
+<source>Failed</source>
+<translation>失败</translation>
+</message>
+<message>
+<source>Failed requests</source>
+<comment>audit heading</comment>
+<translation>失败的请求</translation>
+</message>
+<message>
+<source>False</source>
+<comment>audit</comment>
+<translation>否</translation>
+</message>
+<message>
+<source>Figure</source>
+<comment>audit heading</comment>
+<translation>指标</translation>
+</message>
+<message>
+<source>Figures</source>
+<translation>统计数据</translation>
+</message>
+<message>
+<source>File</source>
+<translation>文件</translation>
+</message>
+<message>
+<source>Fill this in, or choose a ready profile under Add.</source>
+<translation>请填写此表单，或在“添加”中选择现成的配置。</translation>
+</message>
+<message>
+<source>Filter</source>
+<translation>筛选</translation>
+</message>
+<message>
+<source>Filter by name or tag</source>
+<translation>按名称或标签筛选</translation>
+</message>
+<message>
+<source>Finding the next step…</source>
+<translation>正在确定下一步…</translation>
+</message>
+<message>
+<source>Findings</source>
+<translation>检查结果</translation>
+</message>
+<message>
+<source>Finish recording</source>
+<translation>完成录制</translation>
+</message>
+<message>
+<source>Flaky</source>
+<translation>不稳定</translation>
+</message>
+<message>
+<source>Flatten them.</source>
+<translation>请减少嵌套层级。</translation>
+</message>
+<message>
+<source>Flows (*.yaml *.yml)</source>
+<translation>流程 (*.yaml *.yml)</translation>
 </message>
 <message>
 <source>For Qwen2.5-VL, change the dialect: it answers in pixels.</source>
-<translation type="unfinished" />
+<translation>使用 Qwen2.5-VL 时请更换方言：它以像素坐标作答。</translation>
+</message>
+<message>
+<source>For an emulator, a cloud phone, or a phone that is already paired. A phone shows its address in Developer options, under “Wireless debugging”. Without a port, 5555 is used.</source>
+<translation>适用于模拟器、云手机或已配对的手机。手机地址可在开发者选项的“无线调试”中查看。未填端口时使用 5555。</translation>
+</message>
+<message>
+<source>Found {element}, but another window covers it.</source>
+<translation>已找到{element}，但它被另一个窗口遮挡。</translation>
+</message>
+<message>
+<source>Found {element}, but it never stops moving.</source>
+<translation>已找到{element}，但它一直在移动。</translation>
+</message>
+<message>
+<source>Found {element}, but the keyboard covers it. Add hideKeyboard.</source>
+<translation>已找到{element}，但它被键盘遮挡。请添加 hideKeyboard。</translation>
+</message>
+<message>
+<source>Free some space, or delete old sessions.</source>
+<translation>请释放一些空间，或删除旧会话。</translation>
+</message>
+<message>
+<source>From the environment; or an address, or none</source>
+<translation>默认取自环境变量；也可填地址或 none</translation>
+</message>
+<message>
+<source>General models that can point, such as Gemini, Claude and GPT</source>
+<translation>能给出坐标的通用模型，如 Gemini、Claude 和 GPT</translation>
+</message>
+<message>
+<source>General models that cannot give coordinates: they choose among numbered elements</source>
+<translation>无法给出坐标的通用模型：从带编号的元素中选择</translation>
+</message>
+<message>
+<source>Get started</source>
+<translation>快速上手</translation>
+</message>
+<message>
+<source>Give a file from `tapdeck sessions export`, or one of MobilePilot's traces.</source>
+<translation>请提供 `tapdeck sessions export` 导出的文件，或 MobilePilot 的轨迹文件。</translation>
+</message>
+<message>
+<source>Give a flow another name.</source>
+<translation>如果这是流程，请改用其他文件名。</translation>
+</message>
+<message>
+<source>Give it keys such as {example}, and put a text that starts with [ in quotes.</source>
+<translation>请为它提供 {example} 等键，并给以 [ 开头的文本加上引号。</translation>
+</message>
+<message>
+<source>Give it one; a text that starts with # needs "quotes".</source>
+<translation>请提供一个值；以 # 开头的文本需要加半角引号。</translation>
+</message>
+<message>
+<source>Give it times or while.</source>
+<translation>请为它设置 times 或 while。</translation>
+</message>
+<message>
+<source>Give launchApp the permissions.</source>
+<translation>请在 launchApp 中设置 permissions。</translation>
+</message>
+<message>
+<source>Give one or the other.</source>
+<translation>请二选一。</translation>
+</message>
+<message>
+<source>Give the key or a key variable, not both.</source>
+<translation>密钥和密钥变量只能填写一个。</translation>
+</message>
+<message>
+<source>Give the package of the app that the case launches.</source>
+<translation>请填写用例要启动的应用的包名。</translation>
+</message>
+<message>
+<source>Give up</source>
+<translation>放弃</translation>
+</message>
+<message>
+<source>Give up</source>
+<comment>step title</comment>
+<translation>放弃</translation>
+</message>
+<message>
+<source>Give up: {why}</source>
+<translation>放弃：{why}</translation>
+</message>
+<message>
+<source>Given up. It needed that {evidence}</source>
+<translation>已放弃。所需证据：{evidence}</translation>
+</message>
+<message>
+<source>Go to a still screen, such as the home screen, and check again.</source>
+<translation>请切换到静止的界面（如主屏幕），然后重新检查。</translation>
+</message>
+<message>
+<source>Going nowhere: {detail}.</source>
+<translation>没有进展：{detail}。</translation>
+</message>
+<message>
+<source>Hand back</source>
+<translation>交还</translation>
+</message>
+<message>
+<source>Hand back to go on.</source>
+<translation>交还后继续运行。</translation>
+</message>
+<message>
+<source>Hand the agent “{instruction}”</source>
+<translation>交给智能体执行“{instruction}”</translation>
+</message>
+<message>
+<source>Header · {app}</source>
+<translation>文件头 · {app}</translation>
+</message>
+<message>
+<source>Healed</source>
+<translation>已自愈</translation>
+</message>
+<message>
+<source>Healed target · step {number}</source>
+<translation>已自愈的目标 · 第 {number} 步</translation>
+</message>
+<message>
+<source>Held back</source>
+<translation>已拦下</translation>
+</message>
+<message>
+<source>Hide the keyboard</source>
+<translation>收起键盘</translation>
+</message>
+<message>
+<source>Hint</source>
+<translation>提示</translation>
+</message>
+<message>
+<source>Hint</source>
+<comment>element</comment>
+<translation>提示文本</translation>
+</message>
+<message>
+<source>Hint or answer</source>
+<translation>提示或回答</translation>
+</message>
+<message>
+<source>Hint {hint}</source>
+<translation>提示{hint}</translation>
+</message>
+<message>
+<source>History</source>
+<translation>历史记录</translation>
+</message>
+<message>
+<source>Home</source>
+<comment>key</comment>
+<translation>主页</translation>
+</message>
+<message>
+<source>I am not a model, and cannot read {words}.</source>
+<translation>我不是模型，无法理解{words}。</translation>
+</message>
+<message>
+<source>I cannot see {name}.</source>
+<translation>我找不到{name}。</translation>
+</message>
+<message>
+<source>Id</source>
+<translation>ID</translation>
+</message>
+<message>
+<source>If a phone is plugged in and is not listed, check its cable and its USB driver.</source>
+<translation>如果手机已插入却未列出，请检查数据线和 USB 驱动程序。</translation>
+</message>
+<message>
+<source>If your company inspects HTTPS, give the profile its certificate file.</source>
+<translation>如果你的公司会检查 HTTPS 流量，请在配置中指定其证书文件。</translation>
+</message>
+<message>
+<source>In its developer options, switch on “USB debugging (Security settings)” (Xiaomi) or “Disable permission monitoring” (OPPO, realme, OnePlus), then restart the phone.</source>
+<translation>请在“开发者选项”中开启“USB 调试（安全设置）”（小米）或“禁止权限监控”（OPPO、realme、一加），然后重启手机。</translation>
+</message>
+<message>
+<source>In its developer options, switch on “USB debugging (Security settings)”, then restart the phone.</source>
+<translation>请在“开发者选项”中开启“USB 调试（安全设置）”，然后重启手机。</translation>
+</message>
+<message>
+<source>In the case</source>
+<translation>用例中的位置</translation>
+</message>
+<message>
+<source>In the phone's settings, open “About phone” and tap “Build number” seven times. Some phones call it “OS version” or “Software version”.</source>
+<translation>在手机的设置中打开“关于手机”，连续点击“版本号”七次。有些手机称之为“OS 版本”或“软件版本”。</translation>
+</message>
+<message>
+<source>In the phone's settings, tap “Build number” seven times. Then switch on “USB debugging” in its developer options.</source>
+<translation>在手机的“设置”中连续点击“版本号”七次，然后在“开发者选项”中开启“USB 调试”。</translation>
+</message>
+<message>
+<source>Indent it further than {name} to make it one of its keys, or start it with a dash.</source>
+<translation>请让它比 {name} 缩进更深以作为其键，或以短横线开头。</translation>
+</message>
+<message>
+<source>Indent with spaces, not tabs.</source>
+<translation>请用空格缩进，不要用制表符。</translation>
+</message>
+<message>
+<source>Input by hand</source>
+<translation>手动操作</translation>
+</message>
+<message>
+<source>Inspect</source>
+<comment>verb</comment>
+<translation>检查元素</translation>
+</message>
+<message>
+<source>Inspector</source>
+<translation>元素检查器</translation>
+</message>
+<message>
+<source>Install Android's platform-tools 30 or later, put its adb first on PATH, and run `adb kill-server` once.</source>
+<translation>请安装 Android platform-tools 30 或更高版本，将其 adb 放在 PATH 最前面，并运行一次 `adb kill-server`。</translation>
+</message>
+<message>
+<source>Install Android's platform-tools and put adb on PATH, or name it in ADBUTILS_ADB_PATH.</source>
+<translation>请安装 Android platform-tools 并将 adb 加入 PATH，或用 ADBUTILS_ADB_PATH 指定。</translation>
+</message>
+<message>
+<source>Install Android's udev rules, which Debian and Ubuntu have in android-sdk-platform-tools-common, and run `sudo usermod -aG plugdev $USER`. Then log in again, and plug the phone in again.</source>
+<translation>请安装 Android 的 udev 规则（在 Debian 和 Ubuntu 中位于 android-sdk-platform-tools-common），并运行 `sudo usermod -aG plugdev $USER`。然后重新登录，再重新插入手机。</translation>
+</message>
+<message>
+<source>Install Tapdeck again.</source>
+<translation>请重新安装 Tapdeck。</translation>
+</message>
+<message>
+<source>Install an APK</source>
+<translation>安装 APK</translation>
+</message>
+<message>
+<source>Install an APK…</source>
+<translation>安装 APK…</translation>
+</message>
+<message>
+<source>Install ldd, which Debian has in libc-bin.</source>
+<translation>请安装 ldd，在 Debian 中它位于 libc-bin 软件包。</translation>
+</message>
+<message>
+<source>Install scrcpy, or get the file scrcpy-server-v{version} from scrcpy's releases. Choose that file in the window's “Check the setup”, or name it in SCRCPY_SERVER_PATH.</source>
+<translation>请安装 scrcpy，或从 scrcpy 的发布页获取文件 scrcpy-server-v{version}。然后在窗口的“检查环境”中选择该文件，或用 SCRCPY_SERVER_PATH 指定。</translation>
+</message>
+<message>
+<source>Install the USB driver of the phone's maker, or Google's USB driver. In Device Manager, choose “Update driver” on the entry with a warning sign. Then plug the phone in again.</source>
+<translation>请安装手机厂商或 Google 的 USB 驱动程序。在“设备管理器”中，对带警告标志的条目选择“更新驱动程序”，然后重新插入手机。</translation>
+</message>
+<message>
+<source>Installed {app}.</source>
+<translation>已安装 {app}。</translation>
+</message>
+<message>
+<source>Installing {apk} on {phone}…</source>
+<translation>正在将 {apk} 安装到 {phone}…</translation>
+</message>
+<message>
+<source>Instruction</source>
+<translation>指令</translation>
+</message>
+<message>
+<source>Interrupted</source>
+<translation>已中断</translation>
+</message>
+<message>
+<source>Interventions</source>
+<comment>audit heading</comment>
+<translation>人工干预</translation>
+</message>
+<message>
+<source>Invalid replies</source>
+<comment>audit heading</comment>
+<translation>无效回复</translation>
+</message>
+<message>
+<source>It has not run on this computer yet.</source>
+<translation>尚未在本机运行过。</translation>
+</message>
+<message>
+<source>It is a secret: keep its value out of the file</source>
+<translation>这是机密：不把它的值写入文件</translation>
+</message>
+<message>
+<source>It is for iOS only; remove it.</source>
+<translation>它仅适用于 iOS，请删除。</translation>
+</message>
+<message>
+<source>It is never written to a case or the log. To skip this question, set {name} in the environment.</source>
+<translation>它不会写入用例或日志。若不想再被询问，请设置环境变量 {name}。</translation>
+</message>
+<message>
+<source>It is so that {evidence}.</source>
+<translation>已确认{evidence}。</translation>
 </message>
 <message>
 <source>It needs no key. Its context size cannot be set per request, so raise it on the server.</source>
-<translation type="unfinished" />
+<translation>无需密钥。上下文长度无法按请求设置，请在服务端调大。</translation>
+</message>
+<message>
+<source>It now seems to be elsewhere: {reason}.</source>
+<translation>它现在似乎在别处：{reason}。</translation>
+</message>
+<message>
+<source>It now seems to be {name}: {reason}.</source>
+<translation>它现在似乎是{name}：{reason}。</translation>
+</message>
+<message>
+<source>It passed only when tried again. At first: {failure}</source>
+<translation>重试后才通过。首次运行：{failure}</translation>
+</message>
+<message>
+<source>It redirects, and Tapdeck does not follow. Put the final address in the profile.</source>
+<translation>它要求重定向，而 Tapdeck 不会跟随。请在配置中填写最终地址。</translation>
+</message>
+<message>
+<source>It said: {reply}</source>
+<translation>它的回复是：{reply}</translation>
 </message>
 <message>
 <source>It shrinks large pictures, and its newest models refuse a temperature.</source>
-<translation type="unfinished" />
+<translation>它会缩小大图，且最新的模型不接受温度参数。</translation>
 </message>
 <message>
 <source>It takes any model name. Qwen models aim better with --image-min-tokens 1024.</source>
-<translation type="unfinished" />
+<translation>模型名称可任意填写。加上 --image-min-tokens 1024 可让 Qwen 模型定位更准。</translation>
+</message>
+<message>
+<source>It was broken off, and may have been done in part.</source>
+<translation>操作被中断，可能已部分执行。</translation>
 </message>
 <message>
 <source>It writes bare points with y first, so keep the json dialect, which names x and y.</source>
-<translation type="unfinished" />
+<translation>它输出不带名称的坐标时 y 在前，因此请保留会标明 x 和 y 的 json 方言。</translation>
+</message>
+<message>
+<source>Its condition still holds after {rounds} rounds. Give it times.</source>
+<translation>{rounds} 轮之后条件仍然成立。请为它设置 times。</translation>
+</message>
+<message>
+<source>Its last lines from this run, with secrets as names.</source>
+<translation>本次运行的最后几行日志，机密以名称代替。</translation>
 </message>
 <message>
 <source>Its model names carry a date. This model only acts, so subgoals are off.</source>
-<translation type="unfinished" />
+<translation>其模型名称带有日期。此模型只输出操作，因此已关闭子目标。</translation>
+</message>
+<message>
+<source>Its path counts from this file's folder.</source>
+<translation>其路径相对于此文件所在的文件夹。</translation>
 </message>
 <message>
 <source>Its reasoning models refuse max_tokens and any temperature, and reasoning counts against the limit.</source>
-<translation type="unfinished" />
+<translation>其推理模型不接受 max_tokens 和温度参数，且推理内容计入 Token 上限。</translation>
+</message>
+<message>
+<source>JSON for every request, such as {"top_p": 0.8}</source>
+<translation>随每个请求发送的 JSON，例如 {"top_p": 0.8}</translation>
+</message>
+<message>
+<source>JSON lines (*.jsonl)</source>
+<translation>JSON Lines 文件 (*.jsonl)</translation>
+</message>
+<message>
+<source>Judging progress…</source>
+<translation>正在评估进展…</translation>
+</message>
+<message>
+<source>Keep it in the system keyring</source>
+<translation>保存到系统密钥环</translation>
+</message>
+<message>
+<source>Keep one of them.</source>
+<translation>请只保留其中一个。</translation>
+</message>
+<message>
+<source>Kept in the system keyring; a local server needs none</source>
+<translation>保存在系统密钥环中；本地服务无需密钥</translation>
+</message>
+<message>
+<source>Key</source>
+<comment>API key</comment>
+<translation>密钥</translation>
+</message>
+<message>
+<source>Key</source>
+<comment>on the phone</comment>
+<translation>按键</translation>
+</message>
+<message>
+<source>Key variable</source>
+<translation>密钥变量</translation>
 </message>
 <message>
 <source>Keyboard shortcuts</source>
-<translation type="unfinished" />
+<translation>键盘快捷键</translation>
+</message>
+<message>
+<source>Keyboard: a text field</source>
+<translation>键盘：文本框</translation>
+</message>
+<message>
+<source>Keyboard: the phone · F6 takes it back</source>
+<translation>键盘：手机 · 按 F6 收回</translation>
+</message>
+<message>
+<source>Keyboard: the proposal · T takes over</source>
+<translation>键盘：提议 · 按 T 接管</translation>
+</message>
+<message>
+<source>Keyboard: the window</source>
+<translation>键盘：窗口</translation>
+</message>
+<message>
+<source>Kill {appId}</source>
+<translation>结束 {appId} 的进程</translation>
+</message>
+<message>
+<source>Kind of action</source>
+<translation>操作类型</translation>
+</message>
+<message>
+<source>Known phones</source>
+<translation>已知手机</translation>
+</message>
+<message>
+<source>Launch {app}</source>
+<translation>启动 {app}</translation>
+</message>
+<message>
+<source>Launch {app} with its data cleared</source>
+<translation>清除数据并启动 {app}</translation>
+</message>
+<message>
+<source>Left</source>
+<comment>key</comment>
+<translation>左</translation>
+</message>
+<message>
+<source>Let auto-run tap blind in this app</source>
+<translation>允许自动运行在此应用中盲目点击</translation>
+</message>
+<message>
+<source>Level</source>
+<comment>audit heading</comment>
+<translation>级别</translation>
+</message>
+<message>
+<source>Light</source>
+<translation>浅色</translation>
+</message>
+<message>
+<source>Line {line}: {cause}. {suggestion}</source>
+<translation>第 {line} 行：{cause}。{suggestion}</translation>
+</message>
+<message>
+<source>Literal agent (not a model)</source>
+<translation>字面智能体（非模型）</translation>
+</message>
+<message>
+<source>Long press</source>
+<translation>长按</translation>
+</message>
+<message>
+<source>Long press at {x}, {y}</source>
+<translation>长按 ({x}, {y})</translation>
+</message>
+<message>
+<source>Long press {element}</source>
+<translation>长按{element}</translation>
+</message>
+<message>
+<source>Long press {target}</source>
+<translation>长按{target}</translation>
+</message>
+<message>
+<source>Longest side</source>
+<translation>最长边</translation>
+</message>
+<message>
+<source>Look</source>
+<comment>phase</comment>
+<translation>查看屏幕</translation>
+</message>
+<message>
+<source>Looking at the screen…</source>
+<translation>正在查看屏幕…</translation>
+</message>
+<message>
+<source>Looking back…</source>
+<translation>正在回顾…</translation>
+</message>
+<message>
+<source>Lost the phone {serial} ({cause}). Check its cable or network, and try again.</source>
+<translation>与手机 {serial} 的连接已断开（{cause}）。请检查数据线或网络，然后重试。</translation>
+</message>
+<message>
+<source>Lower the profile's picture size.</source>
+<translation>请调低配置中的图片尺寸。</translation>
+</message>
+<message>
+<source>Lower these on a slow link. The model and the log get the same picture as the mirror.</source>
+<translation>连接较慢时请调低这些值。模型和日志使用的画面与投屏相同。</translation>
+</message>
+<message>
+<source>MAI-UI, from Tongyi</source>
+<translation>通义的 MAI-UI</translation>
+</message>
+<message>
+<source>Maestro ignores it too.</source>
+<translation>Maestro 也会忽略它。</translation>
+</message>
+<message>
+<source>Maestro needs that spelling.</source>
+<translation>Maestro 要求使用该拼写。</translation>
+</message>
+<message>
+<source>Maestro will refuse this flow.</source>
+<translation>Maestro 会拒绝此流程。</translation>
+</message>
+<message>
+<source>Make</source>
+<comment>a variable</comment>
+<translation>创建</translation>
+</message>
+<message>
+<source>Make a new code</source>
+<translation>重新生成二维码</translation>
+</message>
+<message>
+<source>Make a variable</source>
+<translation>创建变量</translation>
+</message>
+<message>
+<source>Make the value a variable…</source>
+<translation>将值设为变量…</translation>
+</message>
+<message>
+<source>May have been performed</source>
+<translation>可能已执行</translation>
+</message>
+<message>
+<source>Memory</source>
+<translation>记忆</translation>
+</message>
+<message>
+<source>Mend any other problem, and check again.</source>
+<translation>请先解决其他问题，然后重新检查。</translation>
+</message>
+<message>
+<source>Menu</source>
+<comment>key</comment>
+<translation>菜单</translation>
+</message>
+<message>
+<source>Mirroring · {mode}</source>
+<translation>投屏中 · {mode}</translation>
+</message>
+<message>
+<source>Model</source>
+<translation>模型</translation>
+</message>
+<message>
+<source>Model calls</source>
+<comment>audit heading</comment>
+<translation>模型调用</translation>
+</message>
+<message>
+<source>Model {number}</source>
+<translation>模型 {number}</translation>
+</message>
+<message>
+<source>Models</source>
+<translation>模型</translation>
+</message>
+<message>
+<source>Models…</source>
+<translation>模型…</translation>
+</message>
+<message>
+<source>More requests. Switch it off for a model that only acts.</source>
+<translation>会增加请求。对只输出操作的模型请关闭。</translation>
 </message>
 <message>
 <source>Move between controls; Space presses one</source>
-<translation type="unfinished" />
+<translation>在控件间移动；按空格键触发</translation>
+</message>
+<message>
+<source>Move down (Alt+Down)</source>
+<translation>下移（Alt+Down）</translation>
+</message>
+<message>
+<source>Move the inner part to a sub-flow.</source>
+<translation>请将内层部分移到子流程中。</translation>
 </message>
 <message>
 <source>Move the keyboard to the phone, and back</source>
-<translation type="unfinished" />
+<translation>将键盘焦点移入或移出手机</translation>
 </message>
 <message>
 <source>Move the step</source>
-<translation type="unfinished" />
+<translation>移动步骤</translation>
+</message>
+<message>
+<source>Move up (Alt+Up)</source>
+<translation>上移（Alt+Up）</translation>
+</message>
+<message>
+<source>Name</source>
+<translation>名称</translation>
+</message>
+<message>
+<source>Never run</source>
+<translation>从未运行</translation>
+</message>
+<message>
+<source>Next step</source>
+<translation>下一步</translation>
+</message>
+<message>
+<source>No</source>
+<translation>否</translation>
+</message>
+<message>
+<source>No action</source>
+<translation>无操作</translation>
+</message>
+<message>
+<source>No app on the phone opens {url}. Check the link, and that its app is installed.</source>
+<translation>手机上没有应用能打开 {url}。请检查链接，并确认已安装对应的应用。</translation>
+</message>
+<message>
+<source>No app on the practice phone opens {url}, and it has no browser. Try shop://cart.</source>
+<translation>练习手机上没有应用能打开 {url}，也没有浏览器。可以试试 shop://cart。</translation>
+</message>
+<message>
+<source>No cases in {folder}</source>
+<translation>{folder} 中没有用例</translation>
+</message>
+<message>
+<source>No cases yet</source>
+<translation>还没有用例</translation>
+</message>
+<message>
+<source>No coordinate space fits: at best the model {score}. It cannot aim, so use the marks dialect. If all its points miss the same way, the server may be shrinking the picture: send it smaller.</source>
+<translation>没有合适的坐标系：模型最多只{score}。它无法准确定位，请改用 marks 方言。如果所有点都朝同一方向偏移，可能是服务器缩小了图片：请发送更小的图片。</translation>
+</message>
+<message>
+<source>No keyboard is up.</source>
+<translation>键盘未弹出。</translation>
+</message>
+<message>
+<source>No model calls</source>
+<translation>未调用模型</translation>
+</message>
+<message>
+<source>No model was asked.</source>
+<translation>未询问模型。</translation>
+</message>
+<message>
+<source>No phone is attached yet. It will show here by itself.</source>
+<translation>尚未连接手机。连接后会自动显示在这里。</translation>
+</message>
+<message>
+<source>No phone is attached, so this is the practice phone, which is simulated.</source>
+<translation>未连接手机，当前显示的是模拟的练习手机。</translation>
+</message>
+<message>
+<source>No phone is attached.</source>
+<translation>未连接手机。</translation>
+</message>
+<message>
+<source>No phone is attached. Plug it in with USB debugging on, or try the built-in one with --device practice.</source>
+<translation>未连接手机。请开启 USB 调试并插入手机，或用 --device practice 试用内置的练习手机。</translation>
+</message>
+<message>
+<source>No phone is attached. Plug one in with USB debugging on.</source>
+<translation>未连接手机。请开启 USB 调试后插入手机。</translation>
+</message>
+<message>
+<source>No phone is waiting to pair at {address}. Keep “Pair device with pairing code” open on the phone, use the port shown in that box, and check that the phone is on the same network as this computer.</source>
+<translation>{address} 上没有等待配对的手机。请在手机上保持“使用配对码配对设备”打开，使用该对话框中显示的端口，并确认手机与这台电脑处于同一网络。</translation>
+</message>
+<message>
+<source>No phone was seen scanning the QR code. If one did, this network hides it: pair with a code instead.</source>
+<translation>未发现有手机扫描二维码。如果已经扫描，说明当前网络屏蔽了设备发现：请改用配对码配对。</translation>
+</message>
+<message>
+<source>No picture was logged.</source>
+<translation>未记录画面。</translation>
+</message>
+<message>
+<source>No problem was found, but read the warnings.</source>
+<translation>未发现问题，但请留意警告。</translation>
+</message>
+<message>
+<source>No prompt was sent.</source>
+<translation>未发送提示词。</translation>
+</message>
+<message>
+<source>No session matches</source>
+<translation>没有匹配的会话</translation>
+</message>
+<message>
+<source>No sessions yet</source>
+<translation>还没有会话</translation>
+</message>
+<message>
+<source>No tree</source>
+<translation>无界面树</translation>
+</message>
+<message>
+<source>No usable reply</source>
+<translation>没有可用的回复</translation>
+</message>
+<message>
+<source>Nobody was there to ask. Pass --env {name}=VALUE, or run it in a terminal or the window.</source>
+<translation>无人可询问。请传入 --env {name}=VALUE，或在终端或窗口中运行。</translation>
+</message>
+<message>
+<source>Nobody was there to ask. Run it in a terminal or the window.</source>
+<translation>无人可询问。请在终端或窗口中运行。</translation>
+</message>
+<message>
+<source>None at this point</source>
+<translation>此位置没有元素</translation>
+</message>
+<message>
+<source>None of these cases has run yet. Run them first.</source>
+<translation>这些用例都还没有运行过。请先运行。</translation>
+</message>
+<message>
+<source>Not as expected</source>
+<translation>与预期不符</translation>
+</message>
+<message>
+<source>Not connected</source>
+<translation>未连接</translation>
+</message>
+<message>
+<source>Not healed: {reason}.</source>
+<translation>未自愈：{reason}。</translation>
+</message>
+<message>
+<source>Not performed</source>
+<translation>未执行</translation>
+</message>
+<message>
+<source>Not performed. {note}</source>
+<translation>未执行。{note}</translation>
+</message>
+<message>
+<source>Not performed: the screen changed</source>
+<translation>未执行：屏幕已变化</translation>
+</message>
+<message>
+<source>Not sent</source>
+<translation>不发送</translation>
+</message>
+<message>
+<source>Nothing</source>
+<comment>to compare with</comment>
+<translation>不对比</translation>
+</message>
+<message>
+<source>Nothing answers at {serial}. Wake the phone, and check that it is on the same network as this computer. Guest networks and VPNs often keep devices apart.</source>
+<translation>{serial} 没有响应。请唤醒手机，并确认它与这台电脑处于同一网络。访客网络和 VPN 常会隔离设备。</translation>
+</message>
+<message>
+<source>Nothing arrived in the field, by paste or by keys. Type it on the phone.</source>
+<translation>粘贴和按键都未能向输入框输入内容。请在手机上输入。</translation>
+</message>
+<message>
+<source>Nothing can be picked: {reason}.</source>
+<translation>无法选取元素：{reason}。</translation>
+</message>
+<message>
+<source>Nothing in the log mentions {words}.</source>
+<translation>日志中没有提到{words}的内容。</translation>
+</message>
+<message>
+<source>Nothing on the screen supports this, and {cause}.</source>
+<translation>屏幕上没有支持此操作的证据，而且{cause}。</translation>
+</message>
+<message>
+<source>Nothing was checked.</source>
+<translation>未做任何检查。</translation>
+</message>
+<message>
+<source>Notice loops and stalls, and recover</source>
+<translation>发现循环和停滞并恢复</translation>
+</message>
+<message>
+<source>OK</source>
+<translation>正常</translation>
+</message>
+<message>
+<source>On Debian or Ubuntu, run: sudo apt install {packages}</source>
+<translation>在 Debian 或 Ubuntu 上，请运行：sudo apt install {packages}</translation>
+</message>
+<message>
+<source>On the phone, open Developer options, Wireless debugging, “Pair device with QR code”, and scan this. The phone must be on the same network as this computer.</source>
+<translation>在手机上依次打开“开发者选项”“无线调试”“使用二维码配对设备”，然后扫描此码。手机必须与这台电脑处于同一网络。</translation>
+</message>
+<message>
+<source>Once, with the error and the screen's elements.</source>
+<translation>仅一次，并附上错误和屏幕上的元素。</translation>
+</message>
+<message>
+<source>One element is called {name}.</source>
+<translation>有一个元素名为{name}。</translation>
+</message>
+<message>
+<source>One more request after each step, to note facts for later.</source>
+<translation>每步之后多一次请求，记下信息供后续使用。</translation>
+</message>
+<message>
+<source>One more request after each step.</source>
+<translation>每步之后多一次请求。</translation>
+</message>
+<message>
+<source>One more request before each step.</source>
+<translation>每步之前多一次请求。</translation>
+</message>
+<message>
+<source>Only Maestro reads it.</source>
+<translation>只有 Maestro 会读取它。</translation>
+</message>
+<message>
+<source>Only {share:.1f}% of the pixels match, and {least:g}% must.</source>
+<translation>只有 {share:.1f}% 的像素匹配，要求达到 {least:g}%。</translation>
+</message>
+<message>
+<source>Open</source>
+<comment>verb</comment>
+<translation>打开</translation>
+</message>
+<message>
+<source>Open a folder of cases</source>
+<translation>打开用例文件夹</translation>
+</message>
+<message>
+<source>Open a folder…</source>
+<translation>打开文件夹…</translation>
+</message>
+<message>
+<source>Open app</source>
+<translation>打开应用</translation>
+</message>
+<message>
+<source>Open {app}</source>
+<translation>打开 {app}</translation>
+</message>
+<message>
+<source>Open {link}</source>
+<translation>打开 {link}</translation>
+</message>
+<message>
+<source>Open “Developer options” and switch on “USB debugging”. On a Xiaomi, also switch on “USB debugging (Security settings)”.</source>
+<translation>打开“开发者选项”，开启“USB 调试”。小米手机还需开启“USB 调试（安全设置）”。</translation>
+</message>
+<message>
+<source>Operate</source>
+<translation>操作台</translation>
 </message>
 <message>
 <source>Operate, Cases, Sessions</source>
-<translation type="unfinished" />
+<translation>操作台、用例、会话</translation>
+</message>
+<message>
+<source>Optional, and failed</source>
+<translation>可选步骤，已失败</translation>
+</message>
+<message>
+<source>Or take the key from this environment variable</source>
+<translation>或从此环境变量读取密钥</translation>
+</message>
+<message>
+<source>Outcome</source>
+<comment>audit heading</comment>
+<translation>结果</translation>
+</message>
+<message>
+<source>Over to you. {objection}</source>
+<translation>请你决定。{objection}</translation>
+</message>
+<message>
+<source>Pace and budgets</source>
+<translation>节奏与上限</translation>
+</message>
+<message>
+<source>Pair</source>
+<translation>配对</translation>
+</message>
+<message>
+<source>Pair with a code instead. For QR codes, use the adb in Google's newest platform-tools, unset ADB_MDNS, and run `adb kill-server` once.</source>
+<translation>请改用配对码配对。如需使用二维码，请使用 Google 最新 platform-tools 中的 adb，取消设置 ADB_MDNS，并运行一次 `adb kill-server`。</translation>
+</message>
+<message>
+<source>Pairing code</source>
+<translation>配对码</translation>
+</message>
+<message>
+<source>Pairing with {address}…</source>
+<translation>正在与 {address} 配对…</translation>
+</message>
+<message>
+<source>Part of Qt itself is missing.</source>
+<translation>Qt 本身缺少部分文件。</translation>
+</message>
+<message>
+<source>Pass --env {name}=VALUE.</source>
+<translation>请传入 --env {name}=VALUE。</translation>
+</message>
+<message>
+<source>Pass --env {name}=VALUE. If it is a secret: {advice}</source>
+<translation>请传入 --env {name}=VALUE。如果它是机密：{advice}</translation>
+</message>
+<message>
+<source>Passed</source>
+<translation>通过</translation>
 </message>
 <message>
 <source>Paste into the phone</source>
-<translation type="unfinished" />
+<translation>粘贴到手机</translation>
+</message>
+<message>
+<source>Paste the copied text</source>
+<translation>粘贴已复制的文本</translation>
+</message>
+<message>
+<source>Pasted</source>
+<comment>how text was entered</comment>
+<translation>已粘贴</translation>
+</message>
+<message>
+<source>Pause before typing into a password field</source>
+<translation>在密码框中输入前暂停</translation>
+</message>
+<message>
+<source>Perform</source>
+<comment>phase</comment>
+<translation>执行</translation>
+</message>
+<message>
+<source>Performing</source>
+<comment>step state</comment>
+<translation>执行中</translation>
+</message>
+<message>
+<source>Performing…</source>
+<translation>正在执行…</translation>
+</message>
+<message>
+<source>Phone</source>
+<translation>手机</translation>
+</message>
+<message>
+<source>Picture</source>
+<translation>图片</translation>
+</message>
+<message>
+<source>Planner</source>
+<translation>规划器</translation>
+</message>
+<message>
+<source>Planning…</source>
+<translation>正在规划…</translation>
+</message>
+<message>
+<source>Plug it in with USB debugging on, or connect it over Wi-Fi. It will show here by itself.</source>
+<translation>请开启 USB 调试后插入手机，或通过 Wi-Fi 连接。连接后会自动显示在这里。</translation>
+</message>
+<message>
+<source>Plug the phone in with USB debugging on, or connect it with `tapdeck connect` or `tapdeck pair`.</source>
+<translation>请开启 USB 调试并插入手机，或用 `tapdeck connect` 或 `tapdeck pair` 连接。</translation>
+</message>
+<message>
+<source>Plug the phone in, with a cable that carries data.</source>
+<translation>用可传输数据的线缆连接手机。</translation>
+</message>
+<message>
+<source>Point it at an anchor with keys.</source>
+<translation>请让它指向含有键的锚点。</translation>
+</message>
+<message>
+<source>Pop-up dismissed</source>
+<translation>已关闭弹窗</translation>
+</message>
+<message>
+<source>Practice phone</source>
+<translation>练习手机</translation>
+</message>
+<message>
+<source>Practice phone (shop 2)</source>
+<translation>练习手机（商店 2）</translation>
+</message>
+<message>
+<source>Press Back</source>
+<translation>按返回键</translation>
+</message>
+<message>
+<source>Press Backspace</source>
+<translation>按退格键</translation>
+</message>
+<message>
+<source>Press Delete</source>
+<translation>按删除键</translation>
+</message>
+<message>
+<source>Press Down</source>
+<translation>按向下键</translation>
+</message>
+<message>
+<source>Press Enter</source>
+<translation>按回车键</translation>
+</message>
+<message>
+<source>Press Home</source>
+<translation>按主页键</translation>
+</message>
+<message>
+<source>Press Left</source>
+<translation>按向左键</translation>
+</message>
+<message>
+<source>Press Menu</source>
+<translation>按菜单键</translation>
+</message>
+<message>
+<source>Press Recents</source>
+<translation>按最近任务键</translation>
+</message>
+<message>
+<source>Press Right</source>
+<translation>按向右键</translation>
+</message>
+<message>
+<source>Press Tab</source>
+<translation>按 Tab 键</translation>
+</message>
+<message>
+<source>Press Up</source>
+<translation>按向上键</translation>
+</message>
+<message>
+<source>Press its power button and unlock it. Then check again, for the checks that need a lit screen.</source>
+<translation>请按电源键并解锁，然后重新检查，以完成需要亮屏的检查项。</translation>
+</message>
+<message>
+<source>Press key</source>
+<translation>按键</translation>
 </message>
 <message>
 <source>Press the phone's Back key</source>
-<translation type="unfinished" />
+<translation>按手机的返回键</translation>
+</message>
+<message>
+<source>Press {key}</source>
+<translation>按 {key} 键</translation>
+</message>
+<message>
+<source>Price of input</source>
+<translation>输入价格</translation>
+</message>
+<message>
+<source>Price of output</source>
+<translation>输出价格</translation>
+</message>
+<message>
+<source>Problem</source>
+<translation>问题</translation>
+</message>
+<message>
+<source>Profiles</source>
+<translation>配置</translation>
+</message>
+<message>
+<source>Progress, as the model sees it: {verdict}. {evidence}</source>
+<translation>模型对进展的判断：{verdict}。{evidence}</translation>
+</message>
+<message>
+<source>Prompt</source>
+<comment>for a model</comment>
+<translation>提示词</translation>
+</message>
+<message>
+<source>Prompt file</source>
+<translation>提示词文件</translation>
+</message>
+<message>
+<source>Proposal</source>
+<translation>提议</translation>
+</message>
+<message>
+<source>Proposal · step {number}</source>
+<translation>提议 · 第 {number} 步</translation>
+</message>
+<message>
+<source>Proposed</source>
+<comment>fact</comment>
+<translation>原提议</translation>
+</message>
+<message>
+<source>Proxy</source>
+<translation>代理</translation>
+</message>
+<message>
+<source>Put a pattern with backslashes in single quotes.</source>
+<translation>请给含反斜杠的正则表达式加上单引号。</translation>
+</message>
+<message>
+<source>Put a text that holds braces in quotes.</source>
+<translation>请给含花括号的文本加上引号。</translation>
+</message>
+<message>
+<source>Put a text that starts with * in quotes.</source>
+<translation>请给以 * 开头的文本加上引号。</translation>
+</message>
+<message>
+<source>Put a text with [, { or a colon in quotes.</source>
+<translation>请给含有 [、{ 或冒号的文本加上引号。</translation>
+</message>
+<message>
+<source>QR code</source>
+<translation>二维码</translation>
+</message>
+<message>
+<source>QR code for pairing</source>
+<translation>配对二维码</translation>
+</message>
+<message>
+<source>Qt's libraries were not checked, because there is no ldd.</source>
+<translation>没有 ldd，因此未检查 Qt 的依赖库。</translation>
+</message>
+<message>
+<source>Qwen2.5-VL and GUI-Owl 1, which answer in pixels</source>
+<translation>Qwen2.5-VL 和 GUI-Owl 1，以像素坐标作答</translation>
+</message>
+<message>
+<source>Qwen3-VL and later, GUI-Owl 1.5, and the dated gui-plus models</source>
+<translation>Qwen3-VL 及更新版本、GUI-Owl 1.5，以及带日期的 gui-plus 模型</translation>
+</message>
+<message>
+<source>Reached: {evidence}</source>
+<translation>已达成：{evidence}</translation>
+</message>
+<message>
+<source>Reading the screen…</source>
+<translation>正在读取屏幕…</translation>
+</message>
+<message>
+<source>Reason</source>
+<comment>audit heading</comment>
+<translation>原因</translation>
+</message>
+<message>
+<source>Recents</source>
+<comment>key</comment>
+<translation>最近任务</translation>
+</message>
+<message>
+<source>Recheck</source>
+<comment>phase</comment>
+<translation>复查</translation>
+</message>
+<message>
+<source>Record</source>
+<comment>verb</comment>
+<translation>录制</translation>
+</message>
+<message>
+<source>Record a case by hand, with no model</source>
+<translation>手动录制用例，无需模型</translation>
+</message>
+<message>
+<source>Record by hand</source>
+<translation>手动录制</translation>
+</message>
+<message>
+<source>Record one by hand, save a session as a case, or open a folder of Maestro flows.</source>
+<translation>可以手动录制、将会话保存为用例，或打开存放 Maestro 流程的文件夹。</translation>
+</message>
+<message>
+<source>Recorded by hand</source>
+<translation>手动录制</translation>
+</message>
+<message>
+<source>Recording</source>
+<comment>noun</comment>
+<translation>录制</translation>
+</message>
+<message>
+<source>Recording</source>
+<comment>under way</comment>
+<translation>正在录制</translation>
+</message>
+<message>
+<source>Recoveries</source>
+<translation>恢复</translation>
+</message>
+<message>
+<source>Recoveries</source>
+<comment>audit heading</comment>
+<translation>恢复次数</translation>
+</message>
+<message>
+<source>Recovery id</source>
+<comment>audit heading</comment>
+<translation>恢复编号</translation>
+</message>
+<message>
+<source>Recovery {number} begins, at the level of the action.</source>
+<translation>开始第 {number} 次恢复（操作层面）。</translation>
+</message>
+<message>
+<source>Recovery {number} begins, at the level of the subgoal.</source>
+<translation>开始第 {number} 次恢复（子目标层面）。</translation>
+</message>
+<message>
+<source>Reflector</source>
+<translation>反思器</translation>
 </message>
 <message>
 <source>Reject</source>
-<translation type="unfinished" />
+<translation>拒绝</translation>
+</message>
+<message>
+<source>Reject with hint</source>
+<translation>拒绝并提示</translation>
+</message>
+<message>
+<source>Rejected</source>
+<comment>step state</comment>
+<translation>已拒绝</translation>
+</message>
+<message>
+<source>Remove</source>
+<translation>移除</translation>
+</message>
+<message>
+<source>Remove aliases that repeat each other; use runFlow or repeat.</source>
+<translation>请删除相互重复的别名，改用 runFlow 或 repeat。</translation>
+</message>
+<message>
+<source>Remove it, and save the file as UTF-8 text.</source>
+<translation>请将其删除，并把文件保存为 UTF-8 文本。</translation>
+</message>
+<message>
+<source>Remove it; every step's screens are logged.</source>
+<translation>请删除；每个步骤的屏幕都会记入日志。</translation>
+</message>
+<message>
+<source>Remove one, or start a new command.</source>
+<translation>请删除其中一个，或另起一条命令。</translation>
 </message>
 <message>
 <source>Remove the chosen steps</source>
-<translation type="unfinished" />
+<translation>移除所选步骤</translation>
+</message>
+<message>
+<source>Remove the chosen steps (Delete)</source>
+<translation>移除所选步骤（Delete）</translation>
+</message>
+<message>
+<source>Remove the last ---.</source>
+<translation>请删除最后一个 ---。</translation>
+</message>
+<message>
+<source>Repair the case</source>
+<translation>修复用例</translation>
+</message>
+<message>
+<source>Repaired {files}.</source>
+<translation>已修复 {files}。</translation>
+</message>
+<message>
+<source>Repeat {block}</source>
+<translation>重复 {block}</translation>
+</message>
+<message>
+<source>Replace</source>
+<translation>替换</translation>
+</message>
+<message>
+<source>Replace {name}?</source>
+<translation>替换 {name}？</translation>
+</message>
+<message>
+<source>Replay</source>
+<comment>noun</comment>
+<translation>回放</translation>
+</message>
+<message>
+<source>Replay</source>
+<comment>verb</comment>
+<translation>回放</translation>
+</message>
+<message>
+<source>Replay it now, as a trial</source>
+<translation>立即试回放一次</translation>
+</message>
+<message>
+<source>Replay with no model</source>
+<translation>不用模型回放</translation>
+</message>
+<message>
+<source>Replay: {title}</source>
+<translation>回放：{title}</translation>
+</message>
+<message>
+<source>Replayed</source>
+<comment>step state</comment>
+<translation>已回放</translation>
+</message>
+<message>
+<source>Reply</source>
+<comment>noun</comment>
+<translation>回复</translation>
+</message>
+<message>
+<source>Report with pictures (*.html);;JUnit XML (*.xml)</source>
+<translation>带截图的报告 (*.html);;JUnit XML (*.xml)</translation>
+</message>
+<message>
+<source>Report…</source>
+<translation>报告…</translation>
+</message>
+<message>
+<source>Requests</source>
+<translation>请求</translation>
+</message>
+<message>
+<source>Reset the practice phone</source>
+<translation>重置练习手机</translation>
+</message>
+<message>
+<source>Restore defaults</source>
+<translation>恢复默认设置</translation>
+</message>
+<message>
+<source>Result</source>
+<translation>结果</translation>
+</message>
+<message>
+<source>Retries</source>
+<translation>重试次数</translation>
+</message>
+<message>
+<source>Retry {block}</source>
+<translation>重试 {block}</translation>
+</message>
+<message>
+<source>Review</source>
+<comment>phase</comment>
+<translation>审核</translation>
+</message>
+<message>
+<source>Review each step</source>
+<translation>逐步审核</translation>
+</message>
+<message>
+<source>Review the repair…</source>
+<translation>审核修复…</translation>
+</message>
+<message>
+<source>Right</source>
+<comment>key</comment>
+<translation>右</translation>
+</message>
+<message>
+<source>Risk</source>
+<translation>风险</translation>
+</message>
+<message>
+<source>Run</source>
+<comment>verb</comment>
+<translation>运行</translation>
+</message>
+<message>
+<source>Run again</source>
+<translation>再次运行</translation>
+</message>
+<message>
+<source>Run all</source>
+<translation>全部运行</translation>
+</message>
+<message>
+<source>Run an example. It needs no phone and no model.</source>
+<translation>运行一个示例，无需手机和模型。</translation>
+</message>
+<message>
+<source>Run from here</source>
+<translation>从此处运行</translation>
+</message>
+<message>
+<source>Run it where someone can approve it, or pass --allow-risky.</source>
+<translation>请在有人可以批准时运行，或传入 --allow-risky。</translation>
+</message>
+<message>
+<source>Run the example: {title}</source>
+<translation>运行示例：{title}</translation>
+</message>
+<message>
+<source>Run to the end</source>
+<translation>运行到结束</translation>
+</message>
+<message>
+<source>Run {block}</source>
+<translation>运行 {block}</translation>
+</message>
+<message>
+<source>Running</source>
+<translation>运行中</translation>
+</message>
+<message>
+<source>Runs</source>
+<comment>noun</comment>
+<translation>运行</translation>
+</message>
+<message>
+<source>Runtime</source>
+<translation>运行时</translation>
+</message>
+<message>
+<source>SCRCPY_SERVER_PATH names {path}, which cannot be read. Correct it, or unset it.</source>
+<translation>无法读取 SCRCPY_SERVER_PATH 指定的 {path}。请改正或取消该变量。</translation>
 </message>
 <message>
 <source>Save</source>
-<translation type="unfinished" />
+<translation>保存</translation>
+</message>
+<message>
+<source>Save a report</source>
+<translation>保存报告</translation>
+</message>
+<message>
+<source>Save as CSV</source>
+<translation>保存为 CSV</translation>
+</message>
+<message>
+<source>Save as case</source>
+<translation>保存为用例</translation>
+</message>
+<message>
+<source>Save as case…</source>
+<translation>保存为用例…</translation>
+</message>
+<message>
+<source>Save the flow in a file.</source>
+<translation>请将流程保存到文件中。</translation>
+</message>
+<message>
+<source>Save the screen as {path}</source>
+<translation>将屏幕保存为 {path}</translation>
+</message>
+<message>
+<source>Save this table as CSV…</source>
+<translation>将此表保存为 CSV…</translation>
+</message>
+<message>
+<source>Saved as {path}.</source>
+<translation>已保存为 {path}。</translation>
+</message>
+<message>
+<source>Saved {path}.</source>
+<translation>已保存 {path}。</translation>
+</message>
+<message>
+<source>Screen</source>
+<comment>picture</comment>
+<translation>屏幕</translation>
+</message>
+<message>
+<source>Scroll down</source>
+<translation>向下滚动</translation>
+</message>
+<message>
+<source>Scroll to {element}</source>
+<translation>滚动到{element}</translation>
+</message>
+<message>
+<source>Search</source>
+<translation>搜索</translation>
+</message>
+<message>
+<source>Search instructions, steps, phones and results</source>
+<translation>搜索指令、步骤、手机和结果</translation>
+</message>
+<message>
+<source>Seconds</source>
+<comment>audit heading</comment>
+<translation>耗时（秒）</translation>
+</message>
+<message>
+<source>Secret</source>
+<translation>机密</translation>
+</message>
+<message>
+<source>Seen in a toast.</source>
+<translation>出现在 Toast 消息中。</translation>
+</message>
+<message>
+<source>Select by text or id.</source>
+<translation>请按 text 或 id 选择。</translation>
+</message>
+<message>
+<source>Send</source>
+<translation>发送</translation>
+</message>
+<message>
+<source>Server address</source>
+<translation>服务器地址</translation>
+</message>
+<message>
+<source>Session</source>
+<translation>会话</translation>
+</message>
+<message>
+<source>Session {id}</source>
+<translation>会话 {id}</translation>
+</message>
+<message>
+<source>Session {id} did nothing on the phone, so there is nothing to replay.</source>
+<translation>会话 {id} 没有在手机上执行任何操作，没有可回放的内容。</translation>
+</message>
+<message>
+<source>Session {id} found nothing to repair. Give the session of a healed or failed case.</source>
+<translation>会话 {id} 没有发现可修复的内容。请指定已自愈或失败的用例的会话。</translation>
+</message>
+<message>
+<source>Session {id} is a run of the case {path}. Use that file.</source>
+<translation>会话 {id} 是用例 {path} 的一次运行。请使用该文件。</translation>
+</message>
+<message>
+<source>Session {id} is still running. Replay it when it has ended.</source>
+<translation>会话 {id} 仍在运行。请在其结束后再回放。</translation>
+</message>
+<message>
+<source>Session {session} is still running. Judge it when it has ended.</source>
+<translation>会话 {session} 仍在运行。请在结束后再评判。</translation>
+</message>
+<message>
+<source>Session {session} is still running. Stop it first.</source>
+<translation>会话 {session} 仍在运行。请先停止。</translation>
+</message>
+<message>
+<source>Sessions</source>
+<translation>会话</translation>
+</message>
+<message>
+<source>Set subgoals, and check the claim of done</source>
+<translation>设定子目标，并核实完成声明</translation>
+</message>
+<message>
+<source>Set the phone up with adb before the replay, or run this flow in Maestro.</source>
+<translation>请在回放前用 adb 设置手机，或在 Maestro 中运行此流程。</translation>
+</message>
+<message>
+<source>Set {name} in the environment, or store it with `tapdeck secrets set {name}`.</source>
+<translation>请设置环境变量 {name}，或用 `tapdeck secrets set {name}` 保存它。</translation>
+</message>
+<message>
+<source>Settings</source>
+<translation>设置</translation>
+</message>
+<message>
+<source>Settle</source>
+<comment>phase</comment>
+<translation>等待稳定</translation>
+</message>
+<message>
+<source>Several phones are attached: {attached}. Choose one with --device or ANDROID_SERIAL.</source>
+<translation>连接了多部手机：{attached}。请用 --device 或 ANDROID_SERIAL 选择一部。</translation>
+</message>
+<message>
+<source>Shift+Enter adds a line.</source>
+<translation>按 Shift+Enter 换行。</translation>
+</message>
+<message>
+<source>Show each action for</source>
+<translation>每个操作的预览时长</translation>
+</message>
+<message>
+<source>Showing {model} the practice phone…</source>
+<translation>正在向 {model} 展示练习手机…</translation>
+</message>
+<message>
+<source>Sign in and buy tea</source>
+<translation>登录并购买茶叶</translation>
+</message>
+<message>
+<source>Sign in to the shop with the demo account and buy the cheapest green tea</source>
+<translation>用 demo 账号登录 Shop，购买最便宜的绿茶</translation>
+</message>
+<message>
+<source>Simulated</source>
+<translation>模拟</translation>
+</message>
+<message>
+<source>Six digits</source>
+<translation>六位数字</translation>
+</message>
+<message>
+<source>Skipped</source>
+<translation>已跳过</translation>
+</message>
+<message>
+<source>Something needs mending. Each problem comes with its fix.</source>
+<translation>有问题需要处理。每个问题都附有解决方法。</translation>
+</message>
+<message>
+<source>Source</source>
+<comment>audit heading</comment>
+<translation>来源</translation>
+</message>
+<message>
+<source>Spell out the steps, such as: open Settings; tap Bluetooth</source>
+<translation>逐条写出步骤，例如：打开 Settings；点击 Bluetooth</translation>
+</message>
+<message>
+<source>Split it up with runFlow.</source>
+<translation>请用 runFlow 拆分。</translation>
+</message>
+<message>
+<source>Start a run</source>
+<translation>开始运行</translation>
+</message>
+<message>
+<source>Start each with a dash and a space.</source>
+<translation>每条命令请以短横线加空格开头。</translation>
 </message>
 <message>
 <source>Start it with --limit-mm-per-prompt high enough for the dialect's earlier pictures: up to 5.</source>
-<translation type="unfinished" />
+<translation>启动时请将 --limit-mm-per-prompt 设得足够大，以容纳方言附带的历史图片：最多 5 张。</translation>
+</message>
+<message>
+<source>Start it, or change its address in the window, under “Connect a phone”.</source>
+<translation>请启动它，或在窗口的“连接手机”中修改其地址。</translation>
+</message>
+<message>
+<source>Start it, or check ANDROID_ADB_SERVER_HOST and ANDROID_ADB_SERVER_PORT.</source>
+<translation>请启动它，或检查 ANDROID_ADB_SERVER_HOST 和 ANDROID_ADB_SERVER_PORT。</translation>
+</message>
+<message>
+<source>Start it, or correct its address. If another program has its port, close that program.</source>
+<translation>请启动它，或修正其地址。如果端口被其他程序占用，请关闭该程序。</translation>
+</message>
+<message>
+<source>Start with a line such as “appId: com.example.app”, then a line of ---, then the commands.</source>
+<translation>请先写一行“appId: com.example.app”，再写一行 ---，然后写命令。</translation>
+</message>
+<message>
+<source>Started</source>
+<translation>开始时间</translation>
+</message>
+<message>
+<source>Started {package}, but {front} is in front.</source>
+<translation>已启动 {package}，但前台是 {front}。</translation>
+</message>
+<message>
+<source>Started {package}.</source>
+<translation>已启动 {package}。</translation>
+</message>
+<message>
+<source>Starting…</source>
+<translation>正在启动…</translation>
+</message>
+<message>
+<source>State</source>
+<comment>element</comment>
+<translation>状态</translation>
+</message>
+<message>
+<source>Step</source>
+<comment>audit heading</comment>
+<translation>步骤</translation>
+</message>
+<message>
+<source>Step budget</source>
+<translation>步数上限</translation>
+</message>
+<message>
+<source>Step through</source>
+<translation>单步运行</translation>
+</message>
+<message>
+<source>Step {number}</source>
+<translation>第 {number} 步</translation>
+</message>
+<message>
+<source>Step {number} is a drag. Maestro has none, so it is a slow swipe.</source>
+<translation>步骤 {number} 是拖动。Maestro 不支持拖动，已改为慢速滑动。</translation>
+</message>
+<message>
+<source>Step {number} is saved as a point, since nothing there has a name.</source>
+<translation>步骤 {number} 以坐标保存，因为该处没有带名称的元素。</translation>
+</message>
+<message>
+<source>Step {number} of at most {limit}</source>
+<translation>第 {number} 步，最多 {limit} 步</translation>
+</message>
+<message>
+<source>Step {number}, {title}, is left out: Maestro cannot do it.</source>
+<translation>已略去步骤 {number}（{title}）：Maestro 无法执行。</translation>
+</message>
+<message>
+<source>Step {number}, {title}: {note}</source>
+<translation>步骤 {number}（{title}）：{note}</translation>
+</message>
+<message>
+<source>Step {number}: {title}</source>
+<translation>第 {number} 步：{title}</translation>
+</message>
+<message>
+<source>Step-GUI and GELab-Zero, from StepFun</source>
+<translation>阶跃星辰的 Step-GUI 和 GELab-Zero</translation>
+</message>
+<message>
+<source>Stepping through</source>
+<translation>单步运行</translation>
+</message>
+<message>
+<source>Steps</source>
+<translation>步骤</translation>
+</message>
+<message>
+<source>Steps of the case</source>
+<translation>用例的步骤</translation>
+</message>
+<message>
+<source>Stop</source>
+<translation>停止</translation>
 </message>
 <message>
 <source>Stop the run</source>
-<translation type="unfinished" />
+<translation>停止运行</translation>
+</message>
+<message>
+<source>Stop trying</source>
+<translation>停止重试</translation>
+</message>
+<message>
+<source>Stop {appId}</source>
+<translation>停止 {appId}</translation>
+</message>
+<message>
+<source>Stopped</source>
+<translation>已停止</translation>
+</message>
+<message>
+<source>Stopped before it began.</source>
+<translation>尚未开始即已停止。</translation>
+</message>
+<message>
+<source>Stopped by the operator.</source>
+<translation>已被操作员停止。</translation>
+</message>
+<message>
+<source>Store it with `tapdeck secrets set {name}`.</source>
+<translation>请用 `tapdeck secrets set {name}` 保存它。</translation>
+</message>
+<message>
+<source>Stream</source>
+<comment>verb</comment>
+<translation>流式输出</translation>
+</message>
+<message>
+<source>Strict rescue</source>
+<comment>audit heading</comment>
+<translation>严格挽救</translation>
+</message>
+<message>
+<source>Sub-flow</source>
+<translation>子流程</translation>
+</message>
+<message>
+<source>Subgoal abandoned: {text} ({evidence})</source>
+<translation>子目标已放弃：{text}（{evidence}）</translation>
+</message>
+<message>
+<source>Subgoal reached: {text} ({evidence})</source>
+<translation>子目标已达成：{text}（{evidence}）</translation>
+</message>
+<message>
+<source>Subgoal refused: {text} ({evidence})</source>
+<translation>子目标被驳回：{text}（{evidence}）</translation>
+</message>
+<message>
+<source>Subgoal set: {text} ({evidence})</source>
+<translation>子目标已设定：{text}（{evidence}）</translation>
+</message>
+<message>
+<source>Subgoals · {reached} of {total} reached</source>
+<translation>子目标 · 已达成 {reached}/{total}</translation>
+</message>
+<message>
+<source>Summary</source>
+<translation>汇总</translation>
+</message>
+<message>
+<source>Swipe</source>
+<translation>滑动</translation>
+</message>
+<message>
+<source>Swipe down</source>
+<translation>向下滑动</translation>
+</message>
+<message>
+<source>Swipe left</source>
+<translation>向左滑动</translation>
+</message>
+<message>
+<source>Swipe right</source>
+<translation>向右滑动</translation>
+</message>
+<message>
+<source>Swipe up</source>
+<translation>向上滑动</translation>
+</message>
+<message>
+<source>Swipe {direction}</source>
+<translation>滑动 {direction}</translation>
 </message>
 <message>
 <source>Switch auto-run on or off</source>
-<translation type="unfinished" />
+<translation>开启或关闭自动运行</translation>
+</message>
+<message>
+<source>Switch off “Verify apps over USB” in the phone's developer options.</source>
+<translation>请在手机的“开发者选项”中关闭“通过 USB 验证应用”。</translation>
+</message>
+<message>
+<source>Switch on its wireless debugging and connect it again, or disconnect it to forget it.</source>
+<translation>请开启其无线调试并重新连接，或断开连接以将其移除。</translation>
+</message>
+<message>
+<source>Tab</source>
+<comment>key</comment>
+<translation>Tab</translation>
+</message>
+<message>
+<source>Take care: {reason}</source>
+<translation>请注意：{reason}</translation>
+</message>
+<message>
+<source>Take over</source>
+<translation>接管</translation>
 </message>
 <message>
 <source>Take over, or hand back</source>
-<translation type="unfinished" />
+<translation>接管或交还</translation>
+</message>
+<message>
+<source>Take the repeat out of the repeated group, or put a backslash before literal brackets.</source>
+<translation>请去掉重复分组内部的重复，或在表示字面含义的括号前加反斜杠。</translation>
+</message>
+<message>
+<source>Taking notes…</source>
+<translation>正在记笔记…</translation>
+</message>
+<message>
+<source>Tap</source>
+<translation>点击</translation>
+</message>
+<message>
+<source>Tap at {x}, {y}</source>
+<translation>点击 ({x}, {y})</translation>
+</message>
+<message>
+<source>Tap the app in Android's chooser with an optional tapOn.</source>
+<translation>请用可选的 tapOn 在 Android 的应用选择框中点击该应用。</translation>
+</message>
+<message>
+<source>Tap with no UI tree in</source>
+<translation>无界面树也可点击的应用</translation>
+</message>
+<message>
+<source>Tap {element}</source>
+<translation>点击{element}</translation>
+</message>
+<message>
+<source>Tap {target}</source>
+<translation>点击{target}</translation>
+</message>
+<message>
+<source>Tapdeck does not speak scrcpy {version}. Use one of {versions}.</source>
+<translation>Tapdeck 不支持 scrcpy {version}。请使用以下版本之一：{versions}。</translation>
+</message>
+<message>
+<source>Tapdeck drives Android apps only. Give appId.</source>
+<translation>Tapdeck 只能操作 Android 应用。请提供 appId。</translation>
+</message>
+<message>
+<source>Tapdeck ended before the run did.</source>
+<translation>Tapdeck 在运行结束前已退出。</translation>
 </message>
 <message>
 <source>Tapdeck met an unexpected error ({kind}), and could not write its log file.</source>
-<translation type="unfinished" />
+<translation>Tapdeck 遇到意外错误（{kind}），且无法写入日志文件。</translation>
 </message>
 <message>
 <source>Tapdeck met an unexpected error ({kind}). Nothing is lost. The details are in {path}</source>
-<translation type="unfinished" />
+<translation>Tapdeck 遇到意外错误（{kind}）。数据没有丢失。详情见 {path}</translation>
+</message>
+<message>
+<source>Tapdeck met an unexpected error.</source>
+<translation>Tapdeck 遇到意外错误。</translation>
+</message>
+<message>
+<source>Tapdeck never taps twice, since a second tap can pay twice. Use retry.</source>
+<translation>Tapdeck 从不自动再点一次，以免重复付款。请使用 retry。</translation>
+</message>
+<message>
+<source>Tapdeck runs no JavaScript. Work the value out beforehand, and pass it with --env.</source>
+<translation>Tapdeck 不运行 JavaScript。请事先算出该值，再通过 --env 传入。</translation>
+</message>
+<message>
+<source>Target</source>
+<translation>目标</translation>
+</message>
+<message>
+<source>Task</source>
+<comment>audit heading</comment>
+<translation>任务</translation>
+</message>
+<message>
+<source>Temperature</source>
+<translation>温度</translation>
+</message>
+<message>
+<source>Test</source>
+<comment>verb</comment>
+<translation>测试</translation>
+</message>
+<message>
+<source>Text</source>
+<translation>文本</translation>
+</message>
+<message>
+<source>Text to type</source>
+<translation>要输入的文本</translation>
+</message>
+<message>
+<source>That element has no text or id to know it by. Choose another.</source>
+<translation>该元素没有可供识别的文本或 ID，请另选一个。</translation>
+</message>
+<message>
+<source>The APK has no code for this phone's processor. Use a build for its ABI.</source>
+<translation>APK 不含适用于这部手机处理器的代码。请使用对应其 ABI 的构建。</translation>
+</message>
+<message>
+<source>The APK is not signed, or was changed after signing. Sign it with apksigner.</source>
+<translation>APK 未签名，或在签名后被修改。请用 apksigner 签名。</translation>
+</message>
+<message>
+<source>The APK is one part of a split app. Use a universal APK.</source>
+<translation>该 APK 只是分包应用的一部分。请使用通用 APK。</translation>
+</message>
+<message>
+<source>The account has no credit left.</source>
+<translation>账户余额已用完。</translation>
+</message>
+<message>
+<source>The adb server at {host}:{port} answers.</source>
+<translation>位于 {host}:{port} 的 adb 服务响应正常。</translation>
+</message>
+<message>
+<source>The adb server at {host}:{port} does not answer ({cause}). {fix}</source>
+<translation>位于 {host}:{port} 的 adb 服务没有响应（{cause}）。{fix}</translation>
+</message>
+<message>
+<source>The adb server cannot be used.</source>
+<translation>adb 服务无法使用。</translation>
+</message>
+<message>
+<source>The address</source>
+<translation>地址</translation>
+</message>
+<message>
+<source>The address is empty. Type it as the phone shows it, such as 192.168.1.20:5555.</source>
+<translation>地址为空。请按手机上显示的内容输入，例如 192.168.1.20:5555。</translation>
+</message>
+<message>
+<source>The address is saved. The server's phones are in the phone menu.</source>
+<translation>地址已保存。该服务器上的手机已列入手机菜单。</translation>
+</message>
+<message>
+<source>The address needs its port. Type both, as shown under the phone's pairing code.</source>
+<translation>地址缺少端口。请按手机配对码下方显示的内容输入地址和端口。</translation>
+</message>
+<message>
+<source>The agent asked, and nobody was there: {question}</source>
+<translation>智能体提出了问题，但无人回答：{question}</translation>
+</message>
+<message>
+<source>The agent asks</source>
+<translation>智能体提问</translation>
+</message>
+<message>
+<source>The agent gave up. {why}</source>
+<translation>智能体已放弃。{why}</translation>
+</message>
+<message>
+<source>The agent “{name}” cannot be used.</source>
+<translation>智能体“{name}”无法使用。</translation>
+</message>
+<message>
+<source>The app needs a newer Android. Use a newer phone, or lower its minSdk.</source>
+<translation>该应用需要更新的 Android 版本。请换用更新的手机，或降低其 minSdk。</translation>
+</message>
+<message>
+<source>The app targets an Android too old for this phone. Raise its targetSdk.</source>
+<translation>该应用的目标 Android 版本对这部手机来说太旧。请提高其 targetSdk。</translation>
+</message>
+<message>
+<source>The case already has a variable called {name}. Choose another name.</source>
+<translation>用例中已有名为 {name} 的变量。请换一个名称。</translation>
+</message>
+<message>
+<source>The case asks</source>
+<translation>用例提问</translation>
+</message>
+<message>
+<source>The case has no check, so it passes whatever the app shows. Add one.</source>
+<translation>用例没有检查点，无论应用显示什么都会通过。请添加一个。</translation>
+</message>
+<message>
+<source>The case will fail at this point unless it is there, with the same words.</source>
+<translation>运行到此处时，若它不存在或文字不同，用例将失败。</translation>
+</message>
+<message>
+<source>The check “{check}” could not be made.</source>
+<translation>无法执行检查项“{check}”。</translation>
+</message>
+<message>
+<source>The check “{check}” did not finish in time.</source>
+<translation>检查项“{check}”未能按时完成。</translation>
+</message>
+<message>
+<source>The chosen step</source>
+<translation>所选步骤</translation>
+</message>
+<message>
+<source>The claim of done is confirmed. {evidence}</source>
+<translation>“已完成”的声明已证实。{evidence}</translation>
+</message>
+<message>
+<source>The claim of done is refused. {evidence}</source>
+<translation>“已完成”的声明被驳回。{evidence}</translation>
+</message>
+<message>
+<source>The claim of done is unconfirmed. {evidence}</source>
+<translation>“已完成”的声明未得到证实。{evidence}</translation>
+</message>
+<message>
+<source>The command on line {line} is not on lines of its own. Change it in an editor.</source>
+<translation>第 {line} 行的命令没有独占行。请在编辑器中修改。</translation>
+</message>
+<message>
+<source>The currency</source>
+<translation>货币</translation>
+</message>
+<message>
+<source>The data folder cannot be written to, so nothing can be logged or saved.</source>
+<translation>无法写入数据文件夹，因此不能记录或保存任何内容。</translation>
+</message>
+<message>
+<source>The data folder is {folder}.</source>
+<translation>数据文件夹为 {folder}。</translation>
+</message>
+<message>
+<source>The dialect's own</source>
+<translation>方言默认</translation>
+</message>
+<message>
+<source>The disk that holds {folder} is nearly full.</source>
+<translation>{folder} 所在的磁盘快满了。</translation>
+</message>
+<message>
+<source>The element has no text to copy.</source>
+<translation>该元素没有可复制的文本。</translation>
+</message>
+<message>
+<source>The endpoint of “{name}” answers with an error.</source>
+<translation>“{name}”的接口返回了错误。</translation>
+</message>
+<message>
+<source>The endpoint of “{name}” cannot be reached, or is no chat API.</source>
+<translation>无法访问“{name}”的接口，或它不是对话 API。</translation>
+</message>
+<message>
+<source>The endpoint of “{name}” does not accept the key.</source>
+<translation>“{name}”的接口不接受该密钥。</translation>
+</message>
+<message>
+<source>The endpoint {url} {fault}. {advice}</source>
+<translation>接口 {url} {fault}。{advice}</translation>
+</message>
+<message>
+<source>The evidence agrees with the model's claim.</source>
+<translation>证据与模型的声明一致。</translation>
+</message>
+<message>
+<source>The evidence does not confirm the model's claim. Check the screen.</source>
+<translation>证据无法证实模型的声明。请检查屏幕。</translation>
+</message>
+<message>
+<source>The extra fields</source>
+<translation>附加字段</translation>
+</message>
+<message>
+<source>The fault is on the server. Try again, or read its log.</source>
+<translation>故障出在服务器上。请重试，或查看其日志。</translation>
+</message>
+<message>
+<source>The field was gone before it was read, so the last keys may be missing.</source>
+<translation>输入框在读取前已消失，最后几次按键可能缺失。</translation>
+</message>
+<message>
+<source>The file at {url} does not have the official SHA-256, so it was not used.</source>
+<translation>{url} 的文件与官方 SHA-256 不符，未予使用。</translation>
+</message>
+<message>
+<source>The findings are on the clipboard. They hold no key.</source>
+<translation>检查结果已复制到剪贴板，其中不含密钥。</translation>
+</message>
+<message>
+<source>The frame is the target. The cross is where a tap lands now, and the ring where it could.</source>
+<translation>方框是目标，叉号是当前的点击落点，圆圈是调整后可达到的落点。</translation>
+</message>
+<message>
+<source>The header is not a list of keys, one to a line. Mend it first.</source>
+<translation>文件头不是每行一个键的格式。请先修正。</translation>
+</message>
+<message>
+<source>The header's env is written in braces. Put each variable on a line of its own.</source>
+<translation>文件头的 env 写在了花括号中。请将每个变量单独写成一行。</translation>
+</message>
+<message>
+<source>The installed app is signed with another key. Sign with that key, or uninstall the app yourself, which erases its data.</source>
+<translation>已安装的应用使用了另一个密钥签名。请用该密钥签名，或自行卸载该应用（会清除其数据）。</translation>
+</message>
+<message>
+<source>The instruction has no steps. Write them like this: {example}</source>
+<translation>指令中没有步骤。请这样写：{example}</translation>
+</message>
+<message>
+<source>The instruction is empty. Say what should be done on the phone.</source>
+<translation>指令为空。请说明要在手机上做什么。</translation>
+</message>
+<message>
+<source>The key holds characters that no key has. Copy it again, with nothing around it.</source>
+<translation>密钥含有无效字符。请重新复制，不要带上多余内容。</translation>
+</message>
+<message>
+<source>The key of “{name}” cannot be read.</source>
+<translation>无法读取“{name}”的密钥。</translation>
+</message>
+<message>
+<source>The key of “{name}” holds characters that no key has.</source>
+<translation>“{name}”的密钥含有不应出现的字符。</translation>
+</message>
+<message>
+<source>The key variable</source>
+<translation>密钥变量</translation>
+</message>
+<message>
+<source>The key was not saved: this computer has no keyring, or it is locked. Put the key in an environment variable, and give the profile that variable's name.</source>
+<translation>密钥未保存：本机没有密钥环，或密钥环已锁定。请将密钥放入环境变量，并在配置中填写该变量名。</translation>
+</message>
+<message>
+<source>The keyboard stayed up. Tap a plain text on the screen instead.</source>
+<translation>键盘没有收起。请改为点击屏幕上的普通文本。</translation>
+</message>
+<message>
+<source>The keyring holds no secret called {name}. Check its spelling.</source>
+<translation>密钥环中没有名为 {name} 的机密。请检查拼写。</translation>
+</message>
+<message>
+<source>The known phone {serial} is not connected.</source>
+<translation>已知手机 {serial} 未连接。</translation>
+</message>
+<message>
+<source>The libraries that the window needs are installed.</source>
+<translation>窗口所需的库均已安装。</translation>
+</message>
+<message>
+<source>The link is empty or holds a control character. Write it on one line.</source>
+<translation>链接为空或含有控制字符。请将其写在一行内。</translation>
+</message>
+<message>
+<source>The list ends without {name}. {advice}</source>
+<translation>列表已到底，没有找到{name}。{advice}</translation>
+</message>
+<message>
+<source>The list has ended.</source>
+<translation>列表已到尽头。</translation>
+</message>
+<message>
+<source>The literal agent cannot read step {number}, {step}. It is not a model and only follows spelled-out steps, such as: {example}. For anything else, choose a model.</source>
+<translation>字面智能体无法理解第 {number} 步{step}。它不是模型，只能执行逐条写明的步骤，例如：{example}。其他指令请选择模型。</translation>
+</message>
+<message>
+<source>The literal agent is not a model.</source>
+<translation>字面智能体不是模型。</translation>
+</message>
+<message>
+<source>The literal agent needs no model.</source>
+<translation>字面智能体不需要模型。</translation>
+</message>
+<message>
+<source>The log {path} is damaged ({error}). Move it away to start a new one; the .recover command of sqlite3 may save its contents.</source>
+<translation>日志 {path} 已损坏（{error}）。将其移走即可新建日志；sqlite3 的 .recover 命令或许能挽救其中的内容。</translation>
+</message>
+<message>
+<source>The memory says: {text}</source>
+<translation>记忆：{text}</translation>
+</message>
+<message>
+<source>The model</source>
+<translation>模型</translation>
+</message>
+<message>
+<source>The model answered in {seconds:.1f} s</source>
+<translation>模型在 {seconds:.1f} 秒内作出了回答</translation>
+</message>
+<message>
+<source>The model gave no verdict. Try another.</source>
+<translation>模型没有给出结论。请换一个模型。</translation>
+</message>
+<message>
+<source>The model needs your help on this screen.</source>
+<translation>模型在此屏幕上需要你的帮助。</translation>
+</message>
+<message>
+<source>The model repeats what did not work: {cause}.</source>
+<translation>模型在重复无效的操作：{cause}。</translation>
+</message>
+<message>
+<source>The model says no. {reasoning}</source>
+<translation>模型判定不成立。{reasoning}</translation>
+</message>
+<message>
+<source>The model {model} answers text, but takes no pictures.</source>
+<translation>模型 {model} 能回复文本，但不接受图片。</translation>
+</message>
+<message>
+<source>The model {model} answers, and sees pictures.</source>
+<translation>模型 {model} 响应正常，且能识别图片。</translation>
+</message>
+<message>
+<source>The model {model} answers, but did not read the number in a test picture.</source>
+<translation>模型 {model} 有响应，但没有读出测试图片中的数字。</translation>
+</message>
+<message>
+<source>The model {score} in the space now set, “{name}”. Nothing needs changing.</source>
+<translation>在当前坐标系“{name}”下，模型{score}。无需更改。</translation>
+</message>
+<message>
+<source>The model {score} in {space}. Change the space from “{current}” to “{best}”.</source>
+<translation>按“{space}”计算，模型{score}。请将坐标系从“{current}”改为“{best}”。</translation>
+</message>
+<message>
+<source>The model {score} only with x and y swapped, in {space}. Use the json dialect.</source>
+<translation>仅在交换 x 和 y 后，模型才{score}（{space}）。请改用 json 方言。</translation>
+</message>
+<message>
+<source>The model's reply could not be read: {problem}.</source>
+<translation>无法解析模型的回复：{problem}。</translation>
+</message>
+<message>
+<source>The name</source>
+<translation>名称</translation>
+</message>
+<message>
+<source>The nearest: {names}.</source>
+<translation>最接近的有：{names}。</translation>
+</message>
+<message>
+<source>The newest {n} sessions; search to find older ones</source>
+<translation>最近的 {n} 个会话；更早的请搜索</translation>
+</message>
+<message>
+<source>The open UI-TARS-1.5-7B, which answers in pixels, unlike the hosted model of that name</source>
+<translation>开源的 UI-TARS-1.5-7B，以像素坐标作答，与同名托管模型不同</translation>
+</message>
+<message>
+<source>The operator rejected the healed target.</source>
+<translation>操作员拒绝了自愈后的目标。</translation>
+</message>
+<message>
+<source>The operator took over.</source>
+<translation>操作员已接管。</translation>
 </message>
 <message>
 <source>The phone</source>
-<translation type="unfinished" />
+<translation>手机</translation>
+</message>
+<message>
+<source>The phone closed the connection for input. Check its cable or network.</source>
+<translation>手机关闭了用于输入的连接。请检查数据线或网络。</translation>
+</message>
+<message>
+<source>The phone did not accept the code. Keep its pairing box open, and use the code and the port that it shows now. Both change each time.</source>
+<translation>手机未接受该配对码。请保持配对对话框打开，并使用其当前显示的配对码和端口。两者每次都会变化。</translation>
+</message>
+<message>
+<source>The phone does not let a computer change the permissions of {package}. {fix}</source>
+<translation>手机不允许电脑更改 {package} 的权限。{fix}</translation>
+</message>
+<message>
+<source>The phone does not let a computer clear the data of {package}. {fix}</source>
+<translation>手机不允许电脑清除 {package} 的数据。{fix}</translation>
+</message>
+<message>
+<source>The phone does not say how to start {package}, so it cannot be given arguments.</source>
+<translation>手机未提供 {package} 的启动方式，因此无法向其传递参数。</translation>
+</message>
+<message>
+<source>The phone gave no picture of its screen. The app in front may forbid capture, as banks and password pages do: get past it on the phone itself.</source>
+<translation>手机没有返回屏幕画面。前台应用可能禁止截屏（如银行应用和密码页面）：请直接在手机上完成这一步。</translation>
+</message>
+<message>
+<source>The phone has a newer version. Raise the versionCode, or uninstall the app yourself, which erases its data.</source>
+<translation>手机上已有更新的版本。请提高 versionCode，或自行卸载该应用（会清除其数据）。</translation>
+</message>
+<message>
+<source>The phone has given no picture yet, so there is nothing to aim at.</source>
+<translation>手机尚未返回画面，因此无法定位。</translation>
+</message>
+<message>
+<source>The phone has not allowed this computer</source>
+<translation>手机尚未授权这台电脑</translation>
+</message>
+<message>
+<source>The phone has not said how large its video is. Connect to it again.</source>
+<translation>手机尚未报告视频尺寸。请重新连接。</translation>
+</message>
+<message>
+<source>The phone is out of space. Free some, and try again.</source>
+<translation>手机存储空间不足。请释放一些空间后重试。</translation>
+</message>
+<message>
+<source>The phone is paired, but adb cannot find the port to connect to. Connect to the address shown under “IP address &amp; Port” on the phone's “Wireless debugging” page.</source>
+<translation>手机已配对，但 adb 找不到用于连接的端口。请连接手机“无线调试”页面中“IP 地址和端口”下显示的地址。</translation>
+</message>
+<message>
+<source>The phone is paired. Connecting to it…</source>
+<translation>手机已配对，正在连接…</translation>
+</message>
+<message>
+<source>The phone refused to paste, and key presses cannot spell this text.</source>
+<translation>手机拒绝粘贴，而这段文本无法通过按键输入。</translation>
+</message>
+<message>
+<source>The phone refused to paste, and keys cannot spell this text. Type it on the phone.</source>
+<translation>手机拒绝粘贴，而这段文本无法通过按键输入。请在手机上输入。</translation>
+</message>
+<message>
+<source>The phone refuses input from a computer. In its developer options, switch on “USB debugging (Security settings)”, then restart the phone.</source>
+<translation>手机拒绝来自电脑的输入。请在“开发者选项”中开启“USB 调试（安全设置）”，然后重启手机。</translation>
+</message>
+<message>
+<source>The phone stopped answering while typing. Check its cable or network.</source>
+<translation>手机在输入过程中停止了响应。请检查数据线或网络。</translation>
+</message>
+<message>
+<source>The phone would not clear the data of {package} ({cause}). Check that no device policy protects the app.</source>
+<translation>手机拒绝清除 {package} 的数据（{cause}）。请确认该应用未受设备策略保护。</translation>
+</message>
+<message>
+<source>The phone would not install {name} ({cause}). {fix}</source>
+<translation>手机拒绝安装 {name}（{cause}）。{fix}</translation>
+</message>
+<message>
+<source>The phone would not open {package}. Check that it has an icon in the launcher.</source>
+<translation>手机无法打开 {package}。请确认它在桌面上有图标。</translation>
+</message>
+<message>
+<source>The phone would not open {url} ({complaint}). Check that its activity is exported.</source>
+<translation>手机拒绝打开 {url}（{complaint}）。请确认其 Activity 已导出（exported）。</translation>
+</message>
+<message>
+<source>The phone would not stop {package} ({complaint}). {fix}</source>
+<translation>手机拒绝停止 {package}（{complaint}）。{fix}</translation>
+</message>
+<message>
+<source>The phone would not tell its time, so its log cannot be followed. Restart the phone.</source>
+<translation>无法获取手机的时间，因此不能跟踪其日志。请重启手机。</translation>
+</message>
+<message>
+<source>The phone {serial} is not attached. Choose one of: {attached}.</source>
+<translation>手机 {serial} 未连接。请从以下手机中选择：{attached}。</translation>
+</message>
+<message>
+<source>The phone {serial} is not attached. Plug it in with USB debugging on, or try the built-in one with --device practice.</source>
+<translation>手机 {serial} 未连接。请开启 USB 调试并插入手机，或用 --device practice 试用内置的练习手机。</translation>
+</message>
+<message>
+<source>The phone's log</source>
+<translation>手机日志</translation>
+</message>
+<message>
+<source>The phone's log says: {crash}.</source>
+<translation>手机日志显示：{crash}。</translation>
+</message>
+<message>
+<source>The phone's log…</source>
+<translation>手机日志…</translation>
+</message>
+<message>
+<source>The phone's screen</source>
+<translation>手机屏幕</translation>
+</message>
+<message>
+<source>The picture {name} is not beside the flow. Make it with takeScreenshot.</source>
+<translation>流程所在的文件夹中没有图片 {name}。请用 takeScreenshot 生成。</translation>
+</message>
+<message>
+<source>The planner says: {text}</source>
+<translation>规划器：{text}</translation>
+</message>
+<message>
+<source>The point {point} lies outside the element. Give it in percent.</source>
+<translation>坐标 {point} 超出了元素范围。请改用百分比。</translation>
+</message>
+<message>
+<source>The point {point} lies outside the screen of {width} × {height} pixels. Give it in percent.</source>
+<translation>坐标 {point} 超出了 {width} × {height} 像素的屏幕。请改用百分比。</translation>
+</message>
+<message>
+<source>The practice phone has no app called {package}.</source>
+<translation>练习手机上没有名为 {package} 的应用。</translation>
+</message>
+<message>
+<source>The practice phone has no app called {package}. It has {apps}.</source>
+<translation>练习手机上没有名为 {package} 的应用。现有应用：{apps}。</translation>
+</message>
+<message>
+<source>The practice phone is built in, and needs no adb.</source>
+<translation>练习手机是内置的，不需要 adb。</translation>
+</message>
+<message>
+<source>The practice phone is simulated and cannot install {name}. Use a real phone or an emulator.</source>
+<translation>练习手机是模拟的，无法安装 {name}。请使用真机或模拟器。</translation>
+</message>
+<message>
+<source>The profile “env” needs {variables} in the environment. Set and try again.</source>
+<translation>配置“env”需要环境变量 {variables}。请设置后重试。</translation>
+</message>
+<message>
+<source>The profile “{name}” takes its key from {variable}, which is not set. Set it before starting Tapdeck, or edit the profile.</source>
+<translation>配置“{name}”从 {variable} 读取密钥，但该变量未设置。请在启动 Tapdeck 前设置它，或编辑该配置。</translation>
 </message>
 <message>
 <source>The proposal</source>
-<translation type="unfinished" />
+<translation>提议</translation>
+</message>
+<message>
+<source>The proxy</source>
+<translation>代理</translation>
+</message>
+<message>
+<source>The proxy wants a password. Put it in HTTPS_PROXY.</source>
+<translation>代理需要密码。请将其写入 HTTPS_PROXY。</translation>
+</message>
+<message>
+<source>The reflector says: {text}</source>
+<translation>反思器：{text}</translation>
+</message>
+<message>
+<source>The repair would break {problem} Change it in an editor.</source>
+<translation>此修复会破坏 {problem}请在编辑器中修改。</translation>
+</message>
+<message>
+<source>The reply could not be read, so the model is asked once more.</source>
+<translation>无法解析回复，将再询问模型一次。</translation>
+</message>
+<message>
+<source>The reply was empty.</source>
+<translation>回复为空。</translation>
+</message>
+<message>
+<source>The run ended before the field could be read.</source>
+<translation>尚未读取输入框，运行就已结束。</translation>
+</message>
+<message>
+<source>The run reached its limit of {most:.10g} seconds. Raise it, or ask for less.</source>
+<translation>运行已达到 {most:.10g} 秒的上限。请提高上限，或缩小任务。</translation>
+</message>
+<message>
+<source>The run reached its limit of {most:.10g} steps. Raise it, or ask for less.</source>
+<translation>运行已达到 {most:.10g} 步的上限。请提高上限，或缩小任务。</translation>
+</message>
+<message>
+<source>The run reached its limit of {most:.10g} tokens. Raise it, or ask for less.</source>
+<translation>运行已达到 {most:.10g} Token 的上限。请提高上限，或缩小任务。</translation>
+</message>
+<message>
+<source>The run was stopped.</source>
+<translation>运行已停止。</translation>
+</message>
+<message>
+<source>The running adb has no mDNS, so it cannot find the phone that scans a QR code. {fix}</source>
+<translation>正在运行的 adb 不支持 mDNS，无法发现扫描二维码的手机。{fix}</translation>
+</message>
+<message>
+<source>The running adb has no mDNS, so it cannot pair by QR code.</source>
+<translation>正在运行的 adb 不支持 mDNS，无法使用二维码配对。</translation>
+</message>
+<message>
+<source>The running adb is too old to pair over Wi-Fi. USB and plain addresses still work.</source>
+<translation>正在运行的 adb 版本太旧，无法通过 Wi-Fi 配对。仍可通过 USB 或地址直接连接。</translation>
+</message>
+<message>
+<source>The running adb is too old to pair with a phone. {fix}</source>
+<translation>正在运行的 adb 版本太旧，无法与手机配对。{fix}</translation>
+</message>
+<message>
+<source>The runtime did nothing before this step.</source>
+<translation>此步骤之前，运行时未做任何处理。</translation>
+</message>
+<message>
+<source>The runtime objected</source>
+<translation>运行时的异议</translation>
+</message>
+<message>
+<source>The scrcpy server could not be downloaded from {url} ({error}).</source>
+<translation>无法从 {url} 下载 scrcpy 服务端（{error}）。</translation>
+</message>
+<message>
+<source>The scrcpy server did not start on the phone: {reason}</source>
+<translation>scrcpy 服务端未能在手机上启动：{reason}</translation>
+</message>
+<message>
+<source>The scrcpy server stopped: {reason}.</source>
+<translation>scrcpy 服务端已停止：{reason}。</translation>
+</message>
+<message>
+<source>The scrcpy server stopped: {reason}. Try a smaller video size for this phone.</source>
+<translation>scrcpy 服务端已停止：{reason}。请为这部手机尝试更小的视频尺寸。</translation>
+</message>
+<message>
+<source>The scrcpy server {version} is at hand.</source>
+<translation>scrcpy 服务端 {version} 已就绪。</translation>
+</message>
+<message>
+<source>The screen could not be read: {reason}.</source>
+<translation>无法读取屏幕：{reason}。</translation>
+</message>
+<message>
+<source>The screen kept moving.</source>
+<translation>屏幕一直在变化。</translation>
+</message>
+<message>
+<source>The screen of {name} is off.</source>
+<translation>{name} 的屏幕已熄灭。</translation>
+</message>
+<message>
+<source>The screen rotated, so the point no longer means the same place.</source>
+<translation>屏幕已旋转，该坐标不再对应原来的位置。</translation>
+</message>
+<message>
+<source>The screen's elements go into the prompt.</source>
+<translation>屏幕元素将加入提示词。</translation>
+</message>
+<message>
+<source>The screen's own size</source>
+<translation>屏幕原始尺寸</translation>
+</message>
+<message>
+<source>The selector is a runaway pattern, which takes too long to match. Simplify it.</source>
+<translation>选择器是失控的正则表达式，匹配耗时过长。请简化。</translation>
+</message>
+<message>
+<source>The session began inside the app, and the case begins by launching it.</source>
+<translation>会话是在应用内开始的，而用例会从启动应用开始。</translation>
+</message>
+<message>
+<source>The session never left the home screen, or the phone named no app. Pass --app PACKAGE.</source>
+<translation>会话从未离开主页，或手机未报告应用。请传入 --app PACKAGE。</translation>
+</message>
+<message>
+<source>The settings can be read.</source>
+<translation>设置可以正常读取。</translation>
+</message>
+<message>
+<source>The settings file cannot be read.</source>
+<translation>无法读取设置文件。</translation>
+</message>
+<message>
+<source>The settings were not saved: {fault}.</source>
+<translation>设置未保存：{fault}。</translation>
+</message>
+<message>
+<source>The step as YAML</source>
+<translation>步骤的 YAML</translation>
+</message>
+<message>
+<source>The steps and pictures are removed for good.</source>
+<translation>步骤和截图将被永久删除。</translation>
+</message>
+<message>
+<source>The subgoal “{subgoal}” needs that {evidence}, and that is not so.</source>
+<translation>子目标“{subgoal}”要求{evidence}，但实际并非如此。</translation>
+</message>
+<message>
+<source>The system keyring would not give the key ({error}). Unlock it.</source>
+<translation>无法从系统密钥环读取密钥（{error}）。请先解锁密钥环。</translation>
+</message>
+<message>
+<source>The system would not list its USB devices.</source>
+<translation>系统无法列出 USB 设备。</translation>
+</message>
+<message>
+<source>The system's language</source>
+<translation>跟随系统语言</translation>
+</message>
+<message>
+<source>The system's theme</source>
+<translation>跟随系统主题</translation>
+</message>
+<message>
+<source>The task does not look finished. {why}</source>
+<translation>任务似乎尚未完成。{why}</translation>
+</message>
+<message>
+<source>The text is too long for the phone's clipboard. Type it in parts.</source>
+<translation>文本太长，手机剪贴板放不下。请分段输入。</translation>
+</message>
+<message>
+<source>The window cannot open without these libraries: {libraries}.</source>
+<translation>缺少以下库，窗口无法打开：{libraries}。</translation>
+</message>
+<message>
+<source>Then give instructions in your own words.</source>
+<translation>之后就能用自己的话下达指令。</translation>
+</message>
+<message>
+<source>Then press Enter</source>
+<translation>然后按回车</translation>
+</message>
+<message>
+<source>There is no agent called {name}. Choose one of {names}, or add a model in the window.</source>
+<translation>没有名为{name}的智能体。请从 {names} 中选择，或在窗口中添加模型。</translation>
+</message>
+<message>
+<source>There is no file at {path}. Give the path of an APK.</source>
+<translation>{path} 处没有文件。请提供 APK 的路径。</translation>
+</message>
+<message>
+<source>There is no model yet.</source>
+<translation>还没有模型。</translation>
+</message>
+<message>
+<source>There is no scrcpy server, so a phone's picture and input will be slow.</source>
+<translation>没有 scrcpy 服务端，手机的画面和输入会很慢。</translation>
+</message>
+<message>
+<source>There is no session {session}. `tapdeck sessions` lists them.</source>
+<translation>没有会话{session}。可用 `tapdeck sessions` 列出所有会话。</translation>
+</message>
+<message>
+<source>There is no text to type.</source>
+<translation>没有可输入的文本。</translation>
+</message>
+<message>
+<source>There is nothing to inspect, because {reason}.</source>
+<translation>没有可检查的元素，因为{reason}。</translation>
+</message>
+<message>
+<source>There was nobody to approve the step. Pass --auto to run unattended.</source>
+<translation>没有人批准该步骤。如需无人值守运行，请传入 --auto。</translation>
+</message>
+<message>
+<source>These sessions</source>
+<translation>这些会话</translation>
+</message>
+<message>
+<source>This action has no target</source>
+<translation>此操作没有目标</translation>
+</message>
+<message>
+<source>This adb can pair over Wi-Fi.</source>
+<translation>此 adb 支持通过 Wi-Fi 配对。</translation>
+</message>
+<message>
+<source>This case has no check, so it passes whatever the app shows.</source>
+<translation>此用例没有检查点，无论应用显示什么都会通过。</translation>
+</message>
+<message>
+<source>This computer</source>
+<translation>本机</translation>
+</message>
+<message>
+<source>This dialect uses no coordinates, so there is nothing to calibrate.</source>
+<translation>此方言不使用坐标，无需校准。</translation>
+</message>
+<message>
+<source>This field refuses pasted text, and key presses cannot spell it.</source>
+<translation>此输入框不接受粘贴，而这段文本无法通过按键输入。</translation>
+</message>
+<message>
+<source>This is the model's own claim. Check the screen.</source>
+<translation>这只是模型自己的声明。请检查屏幕。</translation>
+</message>
+<message>
+<source>This is the next step of the instruction.</source>
+<translation>这是指令中的下一步。</translation>
+</message>
+<message>
+<source>This is the one you chose.</source>
+<translation>这是你选择的那一个。</translation>
 </message>
 <message>
 <source>This list</source>
-<translation type="unfinished" />
+<translation>显示本列表</translation>
 </message>
 <message>
 <source>This model only acts, so subgoals are off.</source>
-<translation type="unfinished" />
+<translation>此模型只输出操作，因此已关闭子目标。</translation>
+</message>
+<message>
+<source>This needs Android 11 or later, on the same network as this computer. On the phone, open Developer options, Wireless debugging, “Pair device with pairing code”. Keep that box open, and copy the address and the code from it.</source>
+<translation>需要 Android 11 或更高版本，且手机与本机在同一网络。在手机上依次打开“开发者选项”“无线调试”“使用配对码配对设备”。保持该弹窗打开，并填入其中的地址和配对码。</translation>
+</message>
+<message>
+<source>This phone has no app called {name}. Use the name under its icon, or its package.</source>
+<translation>这部手机上没有名为 {name} 的应用。请使用图标下方的名称或包名。</translation>
+</message>
+<message>
+<source>This screen has no UI tree, so I cannot find {name}. Do the step by hand, or answer “skip”.</source>
+<translation>此屏幕没有界面树，我无法找到{name}。请手动完成这一步，或回答“跳过”。</translation>
+</message>
+<message>
+<source>This step has no text to turn into a variable. Choose one that types or names one.</source>
+<translation>此步骤没有可转为变量的文本。请选择输入或引用了文本的步骤。</translation>
+</message>
+<message>
+<source>This step is next.</source>
+<translation>接下来执行此步骤。</translation>
+</message>
+<message>
+<source>This user may not open its USB port. Install Android's udev rules, then plug it in again.</source>
+<translation>当前用户无权访问其 USB 端口。请安装 Android 的 udev 规则，然后重新插入。</translation>
+</message>
+<message>
+<source>This user may not open the USB port of {name}.</source>
+<translation>当前用户无权访问 {name} 的 USB 端口。</translation>
+</message>
+<message>
+<source>Time</source>
+<comment>taken</comment>
+<translation>耗时</translation>
+</message>
+<message>
+<source>Time budget</source>
+<translation>时间上限</translation>
+</message>
+<message>
+<source>To use phones that are plugged into another computer, give the address of its adb server. Leave it empty for this computer's own. An adb server has no password, so reach it through an SSH tunnel or on a network that you trust.</source>
+<translation>要使用连在另一台电脑上的手机，请填写那台电脑的 adb 服务器地址。留空则使用本机的服务器。adb 服务器没有密码，请通过 SSH 隧道或可信网络访问。</translation>
+</message>
+<message>
+<source>Token budget</source>
+<translation>Token 上限</translation>
+</message>
+<message>
+<source>Token limit</source>
+<translation>Token 上限</translation>
+</message>
+<message>
+<source>Tokens</source>
+<translation>Token</translation>
+</message>
+<message>
+<source>Tokens in</source>
+<comment>audit heading</comment>
+<translation>输入 Token</translation>
+</message>
+<message>
+<source>Tokens out</source>
+<comment>audit heading</comment>
+<translation>输出 Token</translation>
+</message>
+<message>
+<source>Tokens unknown</source>
+<translation>Token 数未知</translation>
+</message>
+<message>
+<source>Told to the agent</source>
+<translation>已告知智能体</translation>
+</message>
+<message>
+<source>Tree requests</source>
+<comment>audit heading</comment>
+<translation>界面树请求</translation>
+</message>
+<message>
+<source>Trigger</source>
+<comment>audit heading</comment>
+<translation>触发原因</translation>
+</message>
+<message>
+<source>True</source>
+<comment>audit</comment>
+<translation>是</translation>
+</message>
+<message>
+<source>Try again</source>
+<translation>重试</translation>
+</message>
+<message>
+<source>Try again, or check the provider's status.</source>
+<translation>请重试，或查看服务商的状态。</translation>
+</message>
+<message>
+<source>Try again, or raise the profile's deadline.</source>
+<translation>请重试，或延长配置中的超时时间。</translation>
+</message>
+<message>
+<source>Try the practice phone</source>
+<translation>试用练习手机</translation>
+</message>
+<message>
+<source>Trying again in {seconds} s…</source>
+<translation>{seconds} 秒后重试…</translation>
+</message>
+<message>
+<source>Twice at most; then it is over to you.</source>
+<translation>最多两次，之后交由你处理。</translation>
+</message>
+<message>
+<source>Two profiles have the same name. Rename one.</source>
+<translation>有两个配置同名。请重命名其中一个。</translation>
+</message>
+<message>
+<source>Two recoveries have not helped: {cause}.</source>
+<translation>两次恢复均未奏效：{cause}。</translation>
+</message>
+<message>
+<source>Type</source>
+<translation>输入</translation>
+</message>
+<message>
+<source>Type a random city name</source>
+<translation>输入随机城市名</translation>
+</message>
+<message>
+<source>Type a random color name</source>
+<translation>输入随机颜色名</translation>
+</message>
+<message>
+<source>Type a random country name</source>
+<translation>输入随机国家名</translation>
+</message>
+<message>
+<source>Type a random email</source>
+<translation>输入随机邮箱</translation>
+</message>
+<message>
+<source>Type a random number</source>
+<translation>输入随机数字</translation>
+</message>
+<message>
+<source>Type a random person name</source>
+<translation>输入随机人名</translation>
+</message>
+<message>
+<source>Type a random text</source>
+<translation>输入随机文本</translation>
+</message>
+<message>
+<source>Type {text}</source>
+<translation>输入{text}</translation>
+</message>
+<message>
+<source>Type {text} and submit</source>
+<translation>输入{text}并提交</translation>
+</message>
+<message>
+<source>Type “{text}”</source>
+<translation>输入“{text}”</translation>
+</message>
+<message>
+<source>Typed as keys</source>
+<translation>已通过按键输入</translation>
+</message>
+<message>
+<source>UI tree</source>
+<translation>界面树</translation>
+</message>
+<message>
+<source>UI-TARS 1.0, and the hosted Doubao UI-TARS and Seed models</source>
+<translation>UI-TARS 1.0，以及托管的豆包 UI-TARS 和 Seed 模型</translation>
+</message>
+<message>
+<source>Unchanged</source>
+<comment>API key</comment>
+<translation>保持不变</translation>
 </message>
 <message>
 <source>Undo</source>
-<translation type="unfinished" />
+<translation>撤销</translation>
+</message>
+<message>
+<source>Undo (Ctrl+Z)</source>
+<translation>撤销（Ctrl+Z）</translation>
+</message>
+<message>
+<source>Undo edit</source>
+<translation>撤销编辑</translation>
 </message>
 <message>
 <source>Undo the edit</source>
-<translation type="unfinished" />
+<translation>撤销编辑</translation>
+</message>
+<message>
+<source>Unlock it. Tapdeck keeps a phone awake while it is connected, but does not unlock it.</source>
+<translation>请解锁手机。Tapdeck 会在连接期间保持手机亮屏，但不会为其解锁。</translation>
+</message>
+<message>
+<source>Unlock the phone and accept its “Allow USB debugging?” question.</source>
+<translation>请解锁手机，并在“允许 USB 调试吗？”对话框中点击“允许”。</translation>
+</message>
+<message>
+<source>Unlock the phone, switch on “Install via USB” in its developer options, and accept its question.</source>
+<translation>请解锁手机，在“开发者选项”中开启“USB 安装”，并在弹出的询问中确认。</translation>
+</message>
+<message>
+<source>Unplug it and plug it in again, or switch its debugging off and on.</source>
+<translation>请拔下后重新插入，或关闭再开启 USB 调试。</translation>
+</message>
+<message>
+<source>Unreadable: {problem}.</source>
+<translation>无法解析：{problem}。</translation>
+</message>
+<message>
+<source>Until {evidence}</source>
+<translation>直到{evidence}</translation>
+</message>
+<message>
+<source>Up</source>
+<comment>key</comment>
+<translation>上</translation>
+</message>
+<message>
+<source>Update Tapdeck.</source>
+<translation>请更新 Tapdeck。</translation>
+</message>
+<message>
+<source>Use a cable, Wi-Fi or an emulator.</source>
+<translation>使用数据线、Wi-Fi 或模拟器。</translation>
+</message>
+<message>
+<source>Use assertScreenshot.</source>
+<translation>请使用 assertScreenshot。</translation>
+</message>
+<message>
+<source>Use assertWithAI or copyTextFrom.</source>
+<translation>请使用 assertWithAI 或 copyTextFrom。</translation>
+</message>
+<message>
+<source>Use inputText, or copyTextFrom before pasteText.</source>
+<translation>请使用 inputText，或在 pasteText 之前使用 copyTextFrom。</translation>
+</message>
+<message>
+<source>Use one runFlow with `when` for each.</source>
+<translation>请为每种情况各写一个带 `when` 的 runFlow。</translation>
+</message>
+<message>
+<source>Use openLink.</source>
+<translation>请使用 openLink。</translation>
+</message>
+<message>
+<source>Use repeat to loop.</source>
+<translation>如需循环，请使用 repeat。</translation>
+</message>
+<message>
+<source>Use the mirror with the mouse, the wheel and the keyboard. What you do becomes steps. {advice}</source>
+<translation>用鼠标、滚轮和键盘操作投屏，你的操作会记为步骤。{advice}</translation>
+</message>
+<message>
+<source>Use the practice phone</source>
+<translation>使用练习手机</translation>
+</message>
+<message>
+<source>Use this phone</source>
+<translation>使用此手机</translation>
+</message>
+<message>
+<source>Use this server</source>
+<translation>使用此服务器</translation>
+</message>
+<message>
+<source>Use this space</source>
+<translation>使用此坐标系</translation>
+</message>
+<message>
+<source>Using screencap and input, which are slow. {problem}</source>
+<translation>正在使用 screencap 和 input，速度较慢。{problem}</translation>
+</message>
+<message>
+<source>Value</source>
+<comment>audit heading</comment>
+<translation>数值</translation>
+</message>
+<message>
+<source>Value of {name}</source>
+<translation>{name} 的值</translation>
+</message>
+<message>
+<source>Values for this run: NAME=value; OTHER=value</source>
+<translation>本次运行的变量值：NAME=value; OTHER=value</translation>
+</message>
+<message>
+<source>Variables</source>
+<translation>变量</translation>
+</message>
+<message>
+<source>Video settings</source>
+<translation>视频设置</translation>
+</message>
+<message>
+<source>Video settings…</source>
+<translation>视频设置…</translation>
+</message>
+<message>
+<source>Wait</source>
+<translation>等待</translation>
+</message>
+<message>
+<source>Wait</source>
+<comment>step title</comment>
+<translation>等待</translation>
+</message>
+<message>
+<source>Wait a little and try again, or check the account's quota.</source>
+<translation>请稍后重试，或检查账户配额。</translation>
+</message>
+<message>
+<source>Wait for the screen to rest</source>
+<translation>等待屏幕静止</translation>
+</message>
+<message>
+<source>Wait until Android has started.</source>
+<translation>请等待 Android 启动完成。</translation>
+</message>
+<message>
+<source>Wait until {condition}</source>
+<translation>等待{condition}</translation>
+</message>
+<message>
+<source>Wait {seconds:g} s</source>
+<translation>等待 {seconds:g} 秒</translation>
+</message>
+<message>
+<source>Waiting</source>
+<comment>step state</comment>
+<translation>等待中</translation>
+</message>
+<message>
+<source>Waiting for the first picture. An app that forbids capture gives none.</source>
+<translation>正在等待首帧画面。禁止截屏的应用不会有画面。</translation>
+</message>
+<message>
+<source>Waiting for the phone to scan the code…</source>
+<translation>正在等待手机扫码…</translation>
+</message>
+<message>
+<source>Waiting for the screen…</source>
+<translation>正在等待屏幕稳定…</translation>
+</message>
+<message>
+<source>Waiting for you</source>
+<translation>等待你处理</translation>
+</message>
+<message>
+<source>Wake it, check that it is on the same network as this computer, and connect it again.</source>
+<translation>请唤醒手机，确认它与这台电脑处于同一网络，然后重新连接。</translation>
+</message>
+<message>
+<source>Warning</source>
+<translation>警告</translation>
+</message>
+<message>
+<source>Was the task achieved?</source>
+<translation>任务完成了吗？</translation>
+</message>
+<message>
+<source>What should be done on the phone?</source>
+<translation>要在手机上做什么？</translation>
+</message>
+<message>
+<source>What should it do instead? (optional)</source>
+<translation>应该改做什么？（可选）</translation>
+</message>
+<message>
+<source>While it waited, {change}.</source>
+<translation>等待期间，{change}。</translation>
+</message>
+<message>
+<source>Why (optional)</source>
+<translation>原因（可选）</translation>
+</message>
+<message>
+<source>Windows has no working USB driver for {name}.</source>
+<translation>Windows 没有适用于 {name} 的可用 USB 驱动程序。</translation>
+</message>
+<message>
+<source>With its variables filled in, {error}.</source>
+<translation>填入变量后，{error}。</translation>
+</message>
+<message>
+<source>With the mouse wheel; the distance is an estimate.</source>
+<translation>使用鼠标滚轮，距离为估计值。</translation>
+</message>
+<message>
+<source>Words</source>
+<comment>of risk</comment>
+<translation>风险词</translation>
+</message>
+<message>
+<source>Write a note</source>
+<translation>写一条笔记</translation>
+</message>
+<message>
+<source>Write a note that says "milk"</source>
+<translation>写一条内容为“milk”的笔记</translation>
+</message>
+<message>
+<source>Write each as NAME: value beneath it.</source>
+<translation>请在其下方逐行写成 NAME: value。</translation>
+</message>
+<message>
+<source>Write one below, or run an example.</source>
+<translation>在下方输入指令，或运行一个示例。</translation>
+</message>
+<message>
+<source>Write one such as “- tapOn: Save”.</source>
+<translation>请写成“- tapOn: Save”这样的命令。</translation>
+</message>
+<message>
+<source>Write the character itself.</source>
+<translation>请直接写出该字符。</translation>
+</message>
+<message>
+<source>Write the values as NAME=value, with ; between them.</source>
+<translation>请按 NAME=value 的格式填写，多个值之间用英文分号 ; 分隔。</translation>
+</message>
+<message>
+<source>Write “- action: back”.</source>
+<translation>请写成“- action: back”。</translation>
+</message>
+<message>
+<source>Yes</source>
+<translation>是</translation>
+</message>
+<message>
+<source>You have the phone</source>
+<translation>你已接管手机</translation>
+</message>
+<message>
+<source>You refused this: {action}.</source>
+<translation>你拒绝了此操作：{action}。</translation>
+</message>
+<message>
+<source>Your answer</source>
+<translation>你的回答</translation>
+</message>
+<message>
+<source>Your changes to {names} are lost.</source>
+<translation>对 {names} 的更改将会丢失。</translation>
 </message>
 <message>
 <source>a change to an account</source>
-<translation type="unfinished" />
+<translation>账号变更</translation>
+</message>
+<message>
+<source>a comma or {closing}</source>
+<translation>逗号或 {closing}</translation>
+</message>
+<message>
+<source>a key must be a plain name</source>
+<translation>键必须是普通名称</translation>
+</message>
+<message>
+<source>a name and a colon</source>
+<translation>名称和冒号</translation>
 </message>
 <message>
 <source>a payment</source>
-<translation type="unfinished" />
+<translation>付款</translation>
+</message>
+<message>
+<source>a picture is too large</source>
+<translation>图片过大</translation>
+</message>
+<message>
+<source>a point needs both {x} and {y} and no more, not {value}</source>
+<translation>坐标点必须恰好包含 {x} 和 {y}，而不是 {value}</translation>
+</message>
+<message>
+<source>a price beside {name} has changed</source>
+<translation>{name}旁的价格已变化</translation>
+</message>
+<message>
+<source>a sub-flow's path cannot hold a variable</source>
+<translation>子流程的路径不能包含变量</translation>
+</message>
+<message>
+<source>a value</source>
+<comment>expected in a reply</comment>
+<translation>一个值</translation>
+</message>
+<message>
+<source>a web page</source>
+<translation>一个网页</translation>
+</message>
+<message>
+<source>acting</source>
+<comment>phase of a run</comment>
+<translation>执行操作</translation>
+</message>
+<message>
+<source>action</source>
+<comment>end reason</comment>
+<translation>操作失败</translation>
+</message>
+<message>
+<source>action</source>
+<comment>recovery level</comment>
+<translation>操作</translation>
+</message>
+<message>
+<source>action must name one action</source>
+<translation>action 必须指定一个操作</translation>
+</message>
+<message>
+<source>action_failed</source>
+<comment>recovery trigger</comment>
+<translation>操作失败</translation>
+</message>
+<message>
+<source>actions</source>
+<comment>audit figure</comment>
+<translation>操作数</translation>
+</message>
+<message>
+<source>adb server</source>
+<translation>adb 服务器</translation>
+</message>
+<message>
+<source>adb was not found, so no real phone can be used.</source>
+<translation>未找到 adb，因此无法使用真机。</translation>
+</message>
+<message>
+<source>adb was not found. Install Android's platform-tools and put adb on PATH.</source>
+<translation>未找到 adb。请安装 Android platform-tools 并将 adb 加入 PATH。</translation>
+</message>
+<message>
+<source>against B</source>
+<translation>对比 B</translation>
+</message>
+<message>
+<source>another app came to the front ({app})</source>
+<translation>另一个应用切到了前台（{app}）</translation>
+</message>
+<message>
+<source>another tool, such as Appium or Maestro, holds the phone's UI tree; close it</source>
+<translation>手机的界面树被 Appium 或 Maestro 等其他工具占用，请将其关闭</translation>
+</message>
+<message>
+<source>answer needs text</source>
+<translation>answer 需要 text</translation>
+</message>
+<message>
+<source>answered</source>
+<comment>intervention</comment>
+<translation>回答</translation>
+</message>
+<message>
+<source>answered {status}: {said}</source>
+<translation>返回了 {status}：{said}</translation>
+</message>
+<message>
+<source>app {version}</source>
+<translation>应用版本 {version}</translation>
+</message>
+<message>
+<source>assertWithAI needs a model. Add one in the window, and pass --agent PROFILE.</source>
+<translation>assertWithAI 需要模型。请在窗口中添加模型，并传入 --agent PROFILE。</translation>
+</message>
+<message>
+<source>assertWithAI only warns, as in Maestro</source>
+<translation>assertWithAI 只会发出警告，与 Maestro 一致</translation>
+</message>
+<message>
+<source>assertion</source>
+<comment>end reason</comment>
+<translation>检查点失败</translation>
+</message>
+<message>
+<source>at {point}</source>
+<comment>selector</comment>
+<translation>坐标（{point}）</translation>
+</message>
+<message>
+<source>both_failed</source>
+<comment>comparison</comment>
+<translation>均失败</translation>
+</message>
+<message>
+<source>both_succeeded</source>
+<comment>comparison</comment>
+<translation>均成功</translation>
+</message>
+<message>
+<source>bottom centre</source>
+<translation>下方居中</translation>
+</message>
+<message>
+<source>bottom left</source>
+<translation>左下</translation>
+</message>
+<message>
+<source>bottom right</source>
+<translation>右下</translation>
+</message>
+<message>
+<source>broke off in the middle of its reply</source>
+<translation>在回复中途断开</translation>
+</message>
+<message>
+<source>by hand</source>
+<comment>intervention</comment>
+<translation>手动操作</translation>
+</message>
+<message>
+<source>calls without usage</source>
+<comment>audit figure</comment>
+<translation>未报告用量的调用</translation>
+</message>
+<message>
+<source>cannot be reached ({cause})</source>
+<translation>无法连接（{cause}）</translation>
+</message>
+<message>
+<source>cannot be used ({error})</source>
+<translation>无法使用（{error}）</translation>
+</message>
+<message>
+<source>cannot be {value}</source>
+<translation>不能是 {value}</translation>
+</message>
+<message>
+<source>checkable</source>
+<comment>element</comment>
+<translation>可勾选</translation>
+</message>
+<message>
+<source>checked</source>
+<comment>element</comment>
+<translation>已勾选</translation>
+</message>
+<message>
+<source>checked</source>
+<comment>element state</comment>
+<translation>已勾选</translation>
+</message>
+<message>
+<source>claims judged false</source>
+<comment>audit figure</comment>
+<translation>被判不实的声明</translation>
+</message>
+<message>
+<source>claims of done</source>
+<comment>audit figure</comment>
+<translation>完成声明</translation>
+</message>
+<message>
+<source>clickable</source>
+<comment>element</comment>
+<translation>可点击</translation>
+</message>
+<message>
+<source>commands must be a list</source>
+<translation>命令必须是列表</translation>
+</message>
+<message>
+<source>completed</source>
+<comment>progress</comment>
+<translation>已完成</translation>
+</message>
+<message>
+<source>config.yaml must hold keys</source>
+<translation>config.yaml 必须由键组成</translation>
+</message>
+<message>
+<source>confirmed</source>
+<comment>claim of done</comment>
+<translation>已证实</translation>
+</message>
+<message>
+<source>cost</source>
+<comment>audit figure</comment>
+<translation>费用</translation>
+</message>
+<message>
+<source>could_not_run</source>
+<comment>audit status</comment>
+<translation>无法运行</translation>
+</message>
+<message>
+<source>crash</source>
+<comment>end reason</comment>
+<translation>Tapdeck 出错</translation>
+</message>
+<message>
+<source>cycle</source>
+<comment>recovery trigger</comment>
+<translation>循环</translation>
 </message>
 <message>
 <source>deleting something</source>
-<translation type="unfinished" />
+<translation>删除内容</translation>
+</message>
+<message>
+<source>did not answer within {seconds:g} s</source>
+<translation>未在 {seconds:g} 秒内响应</translation>
+</message>
+<message>
+<source>differs</source>
+<comment>end reason</comment>
+<translation>屏幕与录制不符</translation>
+</message>
+<message>
+<source>disabled</source>
+<comment>element</comment>
+<translation>已禁用</translation>
+</message>
+<message>
+<source>disabled</source>
+<comment>element state</comment>
+<translation>已禁用</translation>
+</message>
+<message>
+<source>done</source>
+<comment>audit status</comment>
+<translation>已完成</translation>
+</message>
+<message>
+<source>edited</source>
+<comment>intervention</comment>
+<translation>编辑</translation>
+</message>
+<message>
+<source>end reasons</source>
+<comment>audit figure</comment>
+<translation>结束原因</translation>
+</message>
+<message>
+<source>ended</source>
+<comment>audit status</comment>
+<translation>已结束</translation>
+</message>
+<message>
+<source>endpoint</source>
+<comment>end reason</comment>
+<translation>接口故障</translation>
+</message>
+<message>
+<source>env (from API_BASE)</source>
+<translation>env（来自 API_BASE）</translation>
+</message>
+<message>
+<source>expected the app {expected}, but {front} is in front</source>
+<translation>预期应用为 {expected}，但前台是 {front}</translation>
+</message>
+<message>
+<source>expected {gone}</source>
+<translation>预期出现{gone}</translation>
+</message>
+<message>
+<source>expected {gone}, but the screen shows {instead}</source>
+<translation>预期出现{gone}，但屏幕显示的是{instead}</translation>
+</message>
+<message>
+<source>expected {wanted}, found {found}</source>
+<translation>应为{wanted}，实际为 {found}</translation>
+</message>
+<message>
+<source>failed</source>
+<comment>audit status</comment>
+<translation>失败</translation>
+</message>
+<message>
+<source>failed requests</source>
+<comment>audit figure</comment>
+<translation>失败的请求</translation>
+</message>
+<message>
+<source>failure</source>
+<comment>audit</comment>
+<translation>失败</translation>
+</message>
+<message>
+<source>file</source>
+<comment>end reason</comment>
+<translation>文件不可用</translation>
+</message>
+<message>
+<source>flaky</source>
+<comment>audit status</comment>
+<translation>不稳定</translation>
+</message>
+<message>
+<source>focused</source>
+<comment>element</comment>
+<translation>已聚焦</translation>
+</message>
+<message>
+<source>gave_up</source>
+<comment>end reason</comment>
+<translation>智能体放弃</translation>
+</message>
+<message>
+<source>give only one of POINT, TYPE and PRESS</source>
+<translation>POINT、TYPE 和 PRESS 只能给出一个</translation>
+</message>
+<message>
+<source>give the point as x and y, each by its name</source>
+<translation>请分别用 x 和 y 字段给出坐标点</translation>
+</message>
+<message>
+<source>grows far too long once its variables are filled in</source>
+<translation>在填入变量后过长</translation>
+</message>
+<message>
+<source>healed</source>
+<comment>audit status</comment>
+<translation>已自愈</translation>
+</message>
+<message>
+<source>hint</source>
+<comment>intervention</comment>
+<translation>提示</translation>
+</message>
+<message>
+<source>hit {hits} of {total} targets</source>
+<translation>命中了 {total} 个目标中的 {hits} 个</translation>
+</message>
+<message>
+<source>holds JavaScript, which Tapdeck does not run</source>
+<translation>含有 JavaScript，而 Tapdeck 不运行 JavaScript</translation>
+</message>
+<message>
+<source>id {id}</source>
+<comment>selector</comment>
+<translation>元素（id：{id}）</translation>
+</message>
+<message>
+<source>improved</source>
+<comment>comparison</comment>
+<translation>改善</translation>
+</message>
+<message>
+<source>index must be a number from 1 to {most}, not {value}</source>
+<translation>index 必须是 1 到 {most} 之间的数字，而不是 {value}</translation>
+</message>
+<message>
+<source>interrupted</source>
+<comment>audit status</comment>
+<translation>已中断</translation>
+</message>
+<message>
+<source>interventions</source>
+<comment>audit figure</comment>
+<translation>人工干预</translation>
+</message>
+<message>
+<source>invalid replies</source>
+<comment>audit figure</comment>
+<translation>无效回复</translation>
+</message>
+<message>
+<source>is a runaway pattern, which could take for ever to match: {pattern}</source>
+<translation>是失控的正则表达式，可能永远匹配不完：{pattern}</translation>
+</message>
+<message>
+<source>is empty</source>
+<comment>after a key</comment>
+<translation>为空</translation>
+</message>
+<message>
+<source>is empty, and so would match any element</source>
+<translation>为空，因此会匹配任何元素</translation>
+</message>
+<message>
+<source>it cannot run until the sub-flow {name} is mended</source>
+<translation>需先修正子流程 {name} 才能运行</translation>
+</message>
+<message>
+<source>it did not answer in time</source>
+<translation>它未及时响应</translation>
+</message>
+<message>
+<source>it gave no reason</source>
+<translation>未给出原因</translation>
+</message>
+<message>
+<source>it is not there</source>
+<translation>它不在屏幕上</translation>
+</message>
+<message>
+<source>it looks so: {look}</source>
+<translation>画面符合：{look}</translation>
+</message>
+<message>
+<source>it sent no video</source>
+<translation>它没有发送视频</translation>
+</message>
+<message>
+<source>it was not kept</source>
+<translation>未保留</translation>
+</message>
+<message>
+<source>its selector was recorded on several targets</source>
+<translation>其选择器录制于多个目标</translation>
+</message>
+<message>
+<source>literal agent</source>
+<translation>字面智能体</translation>
+</message>
+<message>
+<source>long clickable</source>
+<comment>element</comment>
+<translation>可长按</translation>
+</message>
+<message>
+<source>looking</source>
+<comment>phase of a run</comment>
+<translation>观察屏幕</translation>
+</message>
+<message>
+<source>max_seconds</source>
+<comment>end reason</comment>
+<translation>达到时间上限</translation>
+</message>
+<message>
+<source>max_steps</source>
+<comment>end reason</comment>
+<translation>达到步数上限</translation>
+</message>
+<message>
+<source>max_tokens</source>
+<comment>end reason</comment>
+<translation>达到 Token 上限</translation>
+</message>
+<message>
+<source>middle centre</source>
+<translation>正中</translation>
+</message>
+<message>
+<source>middle left</source>
+<translation>左侧居中</translation>
+</message>
+<message>
+<source>middle right</source>
+<translation>右侧居中</translation>
+</message>
+<message>
+<source>model</source>
+<comment>phase of a run</comment>
+<translation>模型</translation>
+</message>
+<message>
+<source>model calls</source>
+<comment>audit figure</comment>
+<translation>模型调用</translation>
+</message>
+<message>
+<source>must be a name such as SMS_CODE, not {value}</source>
+<translation>必须是 SMS_CODE 这样的名称，不能是{value}</translation>
+</message>
+<message>
+<source>must be a number from {least} to {most}, not {value}</source>
+<translation>必须是 {least} 到 {most} 之间的数字，不能是{value}</translation>
+</message>
+<message>
+<source>must be a package such as com.example.app, not {value}</source>
+<translation>必须是 com.example.app 这样的包名，不能是{value}</translation>
+</message>
+<message>
+<source>must be a point such as 50%,80% or 540,1900, not {value}</source>
+<translation>必须是 50%,80% 或 540,1900 这样的坐标，不能是{value}</translation>
+</message>
+<message>
+<source>must be one of {choices}, not {value}</source>
+<translation>必须是 {choices} 之一，不能是{value}</translation>
+</message>
+<message>
+<source>must be true or false, not {value}</source>
+<translation>必须是 true 或 false，不能是{value}</translation>
+</message>
+<message>
+<source>must lie from 0% to 100%, not at {value}</source>
+<translation>必须在 0% 到 100% 之间，不能是 {value}</translation>
+</message>
+<message>
+<source>never stops sending</source>
+<translation>一直在发送数据，没有结束</translation>
+</message>
+<message>
+<source>no app</source>
+<translation>未指定应用</translation>
+</message>
+<message>
+<source>no connection</source>
+<translation>没有连接</translation>
+</message>
+<message>
+<source>no model</source>
+<translation>无模型</translation>
+</message>
+<message>
+<source>no permission</source>
+<comment>phone's state</comment>
+<translation>无权限</translation>
+</message>
+<message>
+<source>no point</source>
+<translation>未给出坐标</translation>
+</message>
+<message>
+<source>no reason</source>
+<translation>原因不明</translation>
+</message>
+<message>
+<source>no reply in time</source>
+<translation>响应超时</translation>
+</message>
+<message>
+<source>no signal was logged</source>
+<translation>日志中没有信号记录</translation>
+</message>
+<message>
+<source>no {name} is beside {neighbours}</source>
+<translation>{neighbours}旁边没有{name}</translation>
+</message>
+<message>
+<source>no_app</source>
+<comment>end reason</comment>
+<translation>应用未安装</translation>
+</message>
+<message>
+<source>no_new_evidence</source>
+<comment>end reason</comment>
+<translation>没有新证据</translation>
+</message>
+<message>
+<source>no_tree</source>
+<comment>end reason</comment>
+<translation>无法读取界面树</translation>
+</message>
+<message>
+<source>not connected</source>
+<translation>未连接</translation>
+</message>
+<message>
+<source>not enough space</source>
+<translation>空间不足</translation>
+</message>
+<message>
+<source>not_found</source>
+<comment>end reason</comment>
+<translation>未找到目标</translation>
+</message>
+<message>
+<source>not_judged</source>
+<comment>comparison</comment>
+<translation>未判定</translation>
+</message>
+<message>
+<source>nothing</source>
+<comment>what a server said</comment>
+<translation>无内容</translation>
+</message>
+<message>
+<source>nothing on the screen is enough like the target</source>
+<translation>屏幕上没有与目标足够相似的内容</translation>
+</message>
+<message>
+<source>nothing on the screen looks like the target</source>
+<translation>屏幕上没有与目标相像的内容</translation>
+</message>
+<message>
+<source>nothing, or one text</source>
+<translation>空，或一段文本</translation>
+</message>
+<message>
+<source>official_success_without_agent_finish</source>
+<comment>end reason</comment>
+<translation>官方判定成功，智能体未自行结束</translation>
+</message>
+<message>
+<source>offline</source>
+<comment>phone's state</comment>
+<translation>离线</translation>
+</message>
+<message>
+<source>on {platform}</source>
+<translation>处于 {platform} 平台</translation>
+</message>
+<message>
+<source>one app name</source>
+<translation>一个应用名称</translation>
+</message>
+<message>
+<source>one point</source>
+<translation>一个坐标点</translation>
+</message>
+<message>
+<source>one text</source>
+<translation>一段文本</translation>
+</message>
+<message>
+<source>only_a</source>
+<comment>comparison</comment>
+<translation>仅 A 有</translation>
+</message>
+<message>
+<source>only_b</source>
+<comment>comparison</comment>
+<translation>仅 B 有</translation>
+</message>
+<message>
+<source>open Notes; tap New note; type "milk"; tap Save</source>
+<translation>打开 Notes；点击 New note；输入“milk”；点击 Save</translation>
+</message>
+<message>
+<source>open Shop; type "demo" into Username; type "tapdeck123" into Password; tap Sign in; tap Sencha; tap Add to cart; tap Pay</source>
+<translation>打开 Shop；在 Username 中输入“demo”；在 Password 中输入“tapdeck123”；点击 Sign in；点击 Sencha；点击 Add to cart；点击 Pay</translation>
+</message>
+<message>
+<source>open needs app</source>
+<translation>open 需要 app</translation>
+</message>
+<message>
+<source>operator</source>
+<comment>end reason</comment>
+<translation>操作员停止</translation>
+</message>
+<message>
+<source>other</source>
+<comment>phase of a run</comment>
+<translation>其他</translation>
+</message>
+<message>
+<source>outcomes</source>
+<comment>audit figure</comment>
+<translation>结果</translation>
+</message>
+<message>
+<source>overruled the runtime</source>
+<comment>intervention</comment>
+<translation>否决运行时</translation>
+</message>
+<message>
+<source>passed</source>
+<comment>audit status</comment>
+<translation>通过</translation>
+</message>
+<message>
+<source>password</source>
+<comment>element</comment>
+<translation>密码</translation>
+</message>
+<message>
+<source>pattern</source>
+<comment>end reason</comment>
+<translation>正则匹配超时</translation>
+</message>
+<message>
+<source>phone</source>
+<comment>end reason</comment>
+<translation>手机故障</translation>
+</message>
+<message>
+<source>pixels of the picture that was sent</source>
+<translation>所发送图片的像素</translation>
+</message>
+<message>
+<source>progress</source>
+<comment>progress</comment>
+<translation>有进展</translation>
+</message>
+<message>
+<source>progress_regressed</source>
+<comment>recovery trigger</comment>
+<translation>进度倒退</translation>
+</message>
+<message>
+<source>progress_stalled</source>
+<comment>recovery trigger</comment>
+<translation>进度停滞</translation>
+</message>
+<message>
+<source>question</source>
+<comment>end reason</comment>
+<translation>提问无人回答</translation>
+</message>
+<message>
+<source>ready</source>
+<comment>phone's state</comment>
+<translation>就绪</translation>
+</message>
+<message>
+<source>recoveries</source>
+<comment>audit figure</comment>
+<translation>恢复次数</translation>
+</message>
+<message>
+<source>recoveries changed</source>
+<comment>audit figure</comment>
+<translation>改变了操作的恢复</translation>
+</message>
+<message>
+<source>recoveries executed</source>
+<comment>audit figure</comment>
+<translation>已执行的恢复</translation>
+</message>
+<message>
+<source>recovery_exhausted</source>
+<comment>end reason</comment>
+<translation>恢复次数用尽</translation>
+</message>
+<message>
+<source>regressed</source>
+<comment>comparison</comment>
+<translation>退步</translation>
+</message>
+<message>
+<source>regressed</source>
+<comment>progress</comment>
+<translation>倒退</translation>
+</message>
+<message>
+<source>rejected</source>
+<comment>intervention</comment>
+<translation>拒绝</translation>
+</message>
+<message>
+<source>repeat</source>
+<comment>recovery trigger</comment>
+<translation>重复操作</translation>
+</message>
+<message>
+<source>repeated_action</source>
+<comment>end reason</comment>
+<translation>重复操作</translation>
+</message>
+<message>
+<source>reported an error: {said}</source>
+<translation>报告了错误：{said}</translation>
+</message>
+<message>
+<source>reset</source>
+<comment>end reason</comment>
+<translation>重置被拒绝</translation>
+</message>
+<message>
+<source>review</source>
+<comment>phase of a run</comment>
+<translation>审核</translation>
+</message>
+<message>
+<source>revisit</source>
+<comment>recovery trigger</comment>
+<translation>重回同一屏幕</translation>
+</message>
+<message>
+<source>risky</source>
+<comment>end reason</comment>
+<translation>风险操作无人确认</translation>
+</message>
+<message>
+<source>running</source>
+<comment>audit status</comment>
+<translation>运行中</translation>
+</message>
+<message>
+<source>runs</source>
+<comment>audit figure</comment>
+<translation>运行次数</translation>
+</message>
+<message>
+<source>runtime's questions</source>
+<comment>phase of a run</comment>
+<translation>运行时提问</translation>
+</message>
+<message>
+<source>same id</source>
+<translation>id 相同</translation>
+</message>
+<message>
+<source>same id and similar label</source>
+<translation>id 相同且标签相似</translation>
+</message>
+<message>
+<source>same id, new label</source>
+<translation>id 相同，标签已更改</translation>
+</message>
+<message>
+<source>same kind of control in the same row</source>
+<translation>同一行中的同类控件</translation>
+</message>
+<message>
+<source>same kind, place and neighbours</source>
+<translation>类型、位置和相邻元素相同</translation>
+</message>
+<message>
+<source>same label</source>
+<translation>标签相同</translation>
+</message>
+<message>
+<source>same label and id</source>
+<translation>标签和 id 相同</translation>
+</message>
+<message>
+<source>same label, with a count</source>
+<translation>标签相同，仅计数有别</translation>
+</message>
+<message>
+<source>same neighbours, similar label</source>
+<translation>相邻元素相同，标签相似</translation>
+</message>
+<message>
+<source>same picture</source>
+<translation>图像相同</translation>
+</message>
+<message>
+<source>same place among its equals</source>
+<translation>在同类元素中的位置相同</translation>
+</message>
+<message>
+<source>scroll with a direction could mean either way; swipe between two points</source>
+<translation>带方向的 scroll 含义不明确；请在两点之间 swipe</translation>
+</message>
+<message>
+<source>scrollable</source>
+<comment>element</comment>
+<translation>可滚动</translation>
+</message>
+<message>
+<source>seconds</source>
+<comment>audit figure</comment>
+<translation>耗时（秒）</translation>
+</message>
+<message>
+<source>seconds must be a number from 0 to {most}, not {value}</source>
+<translation>seconds 必须是 0 到 {most} 之间的数字，而不是 {value}</translation>
+</message>
+<message>
+<source>selected</source>
+<comment>element</comment>
+<translation>已选中</translation>
 </message>
 <message>
 <source>sending something</source>
-<translation type="unfinished" />
+<translation>发送内容</translation>
+</message>
+<message>
+<source>sent something other than a chat reply: {said}</source>
+<translation>返回的不是对话回复：{said}</translation>
+</message>
+<message>
+<source>settling</source>
+<comment>phase of a run</comment>
+<translation>等待稳定</translation>
+</message>
+<message>
+<source>similar id and neighbours</source>
+<translation>id 和相邻元素相似</translation>
+</message>
+<message>
+<source>similar id, new label</source>
+<translation>id 相似，标签已更改</translation>
+</message>
+<message>
+<source>similar label</source>
+<translation>标签相似</translation>
+</message>
+<message>
+<source>something risky</source>
+<translation>其他风险操作</translation>
+</message>
+<message>
+<source>stall</source>
+<comment>recovery trigger</comment>
+<translation>停滞</translation>
+</message>
+<message>
+<source>stalled</source>
+<comment>progress</comment>
+<translation>停滞</translation>
+</message>
+<message>
+<source>stopped</source>
+<comment>audit status</comment>
+<translation>已停止</translation>
+</message>
+<message>
+<source>stopped</source>
+<comment>intervention</comment>
+<translation>停止</translation>
+</message>
+<message>
+<source>strict rescues</source>
+<comment>audit figure</comment>
+<translation>严格挽救次数</translation>
+</message>
+<message>
+<source>sub-flows are nested too deeply</source>
+<translation>子流程嵌套过深</translation>
+</message>
+<message>
+<source>sub-flows form a cycle: {route}</source>
+<translation>子流程形成了循环：{route}</translation>
+</message>
+<message>
+<source>sub-flows multiply into far too many commands</source>
+<translation>子流程展开后的命令过多</translation>
+</message>
+<message>
+<source>subgoal</source>
+<comment>recovery level</comment>
+<translation>子目标</translation>
+</message>
+<message>
+<source>success</source>
+<comment>audit</comment>
+<translation>成功</translation>
+</message>
+<message>
+<source>swipe needs a direction, or a start and an end</source>
+<translation>swipe 需要 direction，或者 start 和 end</translation>
+</message>
+<message>
+<source>the app</source>
+<translation>应用</translation>
+</message>
+<message>
+<source>the app shows nothing of itself in the UI tree</source>
+<translation>该应用在界面树中没有任何内容</translation>
+</message>
+<message>
+<source>the arguments of {verb} need names</source>
+<translation>{verb} 的参数需要名称</translation>
+</message>
+<message>
+<source>the call of {function} is cut off or broken</source>
+<translation>对 {function} 的调用被截断或已损坏</translation>
+</message>
+<message>
+<source>the case has no check</source>
+<translation>用例没有检查点</translation>
+</message>
+<message>
+<source>the element</source>
+<translation>元素</translation>
+</message>
+<message>
+<source>the file has more than one list of commands</source>
+<translation>文件中有多个命令列表</translation>
+</message>
+<message>
+<source>the file is empty</source>
+<translation>文件为空</translation>
+</message>
+<message>
+<source>the file is nested too deeply</source>
+<translation>文件嵌套过深</translation>
+</message>
+<message>
+<source>the file is too long to be a flow</source>
+<translation>文件过长，不能作为流程</translation>
+</message>
+<message>
+<source>the file's aliases or nesting make it far too large</source>
+<translation>别名或嵌套使文件过于庞大</translation>
+</message>
+<message>
+<source>the fingerprint was written by another version of Tapdeck</source>
+<translation>该指纹由其他版本的 Tapdeck 写入</translation>
+</message>
+<message>
+<source>the flow has no commands after a line of ---</source>
+<translation>流程缺少 --- 行之后的命令</translation>
+</message>
+<message>
+<source>the flow has no header with an appId</source>
+<translation>流程缺少含 appId 的文件头</translation>
+</message>
+<message>
+<source>the header has no appId</source>
+<translation>文件头缺少 appId</translation>
+</message>
+<message>
+<source>the header key {key} is ignored</source>
+<translation>文件头中的键 {key} 会被忽略</translation>
+</message>
+<message>
+<source>the last action did not help ({evidence})</source>
+<translation>上一次操作没有帮助（{evidence}）</translation>
+</message>
+<message>
+<source>the last actions have all left the screen as it was</source>
+<translation>最近几次操作都没有改变屏幕</translation>
+</message>
+<message>
+<source>the log has no picture of the screen that this step was taken on</source>
+<translation>日志中没有执行此步骤时的屏幕画面</translation>
+</message>
+<message>
+<source>the model reasoned but gave no answer</source>
+<translation>模型只有推理，没有给出回答</translation>
+</message>
+<message>
+<source>the model warns: {warning}.</source>
+<translation>模型警告：{warning}。</translation>
+</message>
+<message>
+<source>the operator acted before a UI tree was read</source>
+<translation>操作员在界面树读取完成前进行了操作</translation>
+</message>
+<message>
+<source>the phone could not start its H.264 encoder</source>
+<translation>手机无法启动 H.264 编码器</translation>
+</message>
+<message>
+<source>the phone gave no UI tree</source>
+<translation>手机没有返回界面树</translation>
+</message>
+<message>
+<source>the phone returned a damaged UI tree ({error})</source>
+<translation>手机返回的界面树已损坏（{error}）</translation>
+</message>
+<message>
+<source>the phone returned an empty UI tree</source>
+<translation>手机返回的界面树为空</translation>
+</message>
+<message>
+<source>the phone took too long to give its UI tree</source>
+<translation>手机返回界面树超时</translation>
+</message>
+<message>
+<source>the picture at ({x}, {y})</source>
+<translation>位于 ({x}, {y}) 的图像</translation>
+</message>
+<message>
+<source>the picture changed at the target</source>
+<translation>目标处的画面已变化</translation>
+</message>
+<message>
+<source>the picture differs at the target</source>
+<translation>目标处的画面不同</translation>
+</message>
+<message>
+<source>the picture is black: the screen is off, or the app forbids capture.</source>
+<translation>画面全黑：屏幕已关闭，或应用禁止截屏。</translation>
+</message>
+<message>
+<source>the reasoning never ends, so the reply holds no action</source>
+<translation>推理没有结束，因此回复中没有操作</translation>
+</message>
+<message>
+<source>the recorded target</source>
+<translation>录制的目标</translation>
+</message>
+<message>
+<source>the reply holds more than one action</source>
+<translation>回复包含多个操作</translation>
+</message>
+<message>
+<source>the reply holds no action</source>
+<translation>回复中没有操作</translation>
+</message>
+<message>
+<source>the reply is empty</source>
+<translation>回复为空</translation>
+</message>
+<message>
+<source>the reply is longer than {most:,} characters</source>
+<translation>回复超过 {most:,} 个字符</translation>
+</message>
+<message>
+<source>the reply is nested too deeply</source>
+<translation>回复嵌套过深</translation>
+</message>
+<message>
+<source>the reply is not one tap at one point</source>
+<translation>回复不是对单个点的一次点击</translation>
+</message>
+<message>
+<source>the reply was cut off</source>
+<translation>回复被截断</translation>
+</message>
+<message>
+<source>the reply was cut off at the token limit</source>
+<translation>回复因达到 Token 上限而被截断</translation>
+</message>
+<message>
+<source>the reply was cut off at the token limit; raise the limit in the profile</source>
+<translation>回复因达到 Token 上限而被截断；请在配置中提高上限</translation>
+</message>
+<message>
+<source>the reply was cut off inside a point</source>
+<translation>回复在坐标点中间被截断</translation>
+</message>
+<message>
+<source>the reply was cut off inside a text</source>
+<translation>回复在文本中间被截断</translation>
+</message>
+<message>
+<source>the reply was cut off inside {tag}</source>
+<translation>回复在 {tag} 中间被截断</translation>
+</message>
+<message>
+<source>the rules cannot see what this would press, because that part has no UI tree.</source>
+<translation>规则无法判断此操作会按到什么，因为该区域没有界面树。</translation>
+</message>
+<message>
+<source>the rules cannot see what this would press, because {cause}.</source>
+<translation>规则无法判断此操作会按到什么，因为{cause}。</translation>
+</message>
+<message>
+<source>the run has left this screen twice by {action}, and is back</source>
+<translation>运行已两次通过「{action}」离开此屏幕，现在又回来了</translation>
+</message>
+<message>
+<source>the same {count} actions have gone round twice, back to this screen</source>
+<translation>相同的 {count} 个操作已循环两轮，又回到此屏幕</translation>
+</message>
+<message>
+<source>the screen is laid out differently</source>
+<translation>屏幕布局不同</translation>
+</message>
+<message>
+<source>the screen is turned the other way</source>
+<translation>屏幕方向不同</translation>
+</message>
+<message>
+<source>the screen never stops moving</source>
+<translation>画面一直在变化</translation>
+</message>
+<message>
+<source>the screen rotated</source>
+<translation>屏幕发生了旋转</translation>
+</message>
+<message>
+<source>the screen rotated while its UI tree was read</source>
+<translation>读取界面树时屏幕发生了旋转</translation>
+</message>
+<message>
+<source>the screen says “{text}”</source>
+<translation>屏幕显示“{text}”</translation>
+</message>
+<message>
+<source>the screen shows something else</source>
+<translation>屏幕显示了其他内容</translation>
+</message>
+<message>
+<source>the sub-flow {path} is missing</source>
+<translation>找不到子流程 {path}</translation>
+</message>
+<message>
+<source>the target</source>
+<translation>目标</translation>
+</message>
+<message>
+<source>the target at ({x}, {y})</source>
+<translation>位于 ({x}, {y}) 的目标</translation>
+</message>
+<message>
+<source>the target is covered by something else</source>
+<translation>目标被其他内容遮挡</translation>
+</message>
+<message>
+<source>the target looked like others on its screen, and pixels cannot tell which one this is</source>
+<translation>目标与原屏幕上的其他内容相像，仅凭像素无法分辨</translation>
+</message>
+<message>
+<source>the target's picture is too plain to look for</source>
+<translation>目标的图像过于单一，无法查找</translation>
+</message>
+<message>
+<source>the typed text {text} is not on the screen</source>
+<translation>屏幕上没有已输入的文本{text}</translation>
+</message>
+<message>
+<source>the value you gave</source>
+<translation>你提供的值</translation>
+</message>
+<message>
+<source>the video stream ended</source>
+<translation>视频流已结束</translation>
+</message>
+<message>
+<source>the video stream is damaged</source>
+<translation>视频流已损坏</translation>
+</message>
+<message>
+<source>the whole file</source>
+<translation>整个文件</translation>
+</message>
+<message>
+<source>the {kind}</source>
+<comment>a class of element</comment>
+<translation>元素（{kind}）</translation>
+</message>
+<message>
+<source>these rules are for a newer Tapdeck</source>
+<translation>这些规则需要更新版本的 Tapdeck</translation>
+</message>
+<message>
+<source>this is a pipe or a device, not a file</source>
+<translation>这是管道或设备，不是文件</translation>
+</message>
+<message>
+<source>this is another app, {app}</source>
+<translation>这是另一个应用（{app}）</translation>
+</message>
+<message>
+<source>this is another screen</source>
+<translation>这是另一个屏幕</translation>
+</message>
+<message>
+<source>this is not a command</source>
+<translation>这不是命令</translation>
+</message>
+<message>
+<source>this is not valid YAML ({detail})</source>
+<translation>不是有效的 YAML（{detail}）</translation>
+</message>
+<message>
+<source>this repeat would never end</source>
+<translation>这个 repeat 永远不会结束</translation>
+</message>
+<message>
+<source>this types into a password field.</source>
+<translation>此操作会向密码框输入内容。</translation>
+</message>
+<message>
+<source>to needs a POINT to start from</source>
+<translation>to 需要一个 POINT 作为起点</translation>
+</message>
+<message>
+<source>to x</source>
+<translation>终点 x</translation>
+</message>
+<message>
+<source>tokens in</source>
+<comment>audit figure</comment>
+<translation>输入 Token</translation>
+</message>
+<message>
+<source>tokens out</source>
+<comment>audit figure</comment>
+<translation>输出 Token</translation>
+</message>
+<message>
+<source>top centre</source>
+<translation>上方居中</translation>
+</message>
+<message>
+<source>top left</source>
+<translation>左上</translation>
+</message>
+<message>
+<source>top right</source>
+<translation>右上</translation>
+</message>
+<message>
+<source>tree requests</source>
+<comment>audit figure</comment>
+<translation>界面树请求</translation>
+</message>
+<message>
+<source>two actions in a row have failed</source>
+<translation>连续两次操作失败</translation>
+</message>
+<message>
+<source>two elements fit about equally</source>
+<translation>有两个元素的匹配程度相近</translation>
+</message>
+<message>
+<source>two places look about equally like the target</source>
+<translation>有两处与目标的相像程度相近</translation>
+</message>
+<message>
+<source>two points</source>
+<translation>两个坐标点</translation>
+</message>
+<message>
+<source>unattended</source>
+<comment>end reason</comment>
+<translation>无人批准</translation>
+</message>
+<message>
+<source>unauthorised</source>
+<comment>phone's state</comment>
+<translation>未授权</translation>
+</message>
+<message>
+<source>uncertain</source>
+<comment>progress</comment>
+<translation>不确定</translation>
+</message>
+<message>
+<source>unchecked</source>
+<comment>claim of done</comment>
+<translation>未核实</translation>
+</message>
+<message>
+<source>unconfirmed</source>
+<comment>claim of done</comment>
+<translation>未证实</translation>
+</message>
+<message>
+<source>unknown</source>
+<comment>number</comment>
+<translation>未知</translation>
+</message>
+<message>
+<source>unreadable</source>
+<comment>end reason</comment>
+<translation>回复无法解析</translation>
+</message>
+<message>
+<source>variable</source>
+<comment>end reason</comment>
+<translation>变量无效</translation>
+</message>
+<message>
+<source>was: {action}</source>
+<translation>原为：{action}</translation>
+</message>
+<message>
+<source>what answers there is not adb</source>
+<translation>作出响应的不是 adb</translation>
+</message>
+<message>
+<source>{action} failed. {note}</source>
+<translation>操作失败：{action}。{note}</translation>
+</message>
+<message>
+<source>{action} has been done twice here, and changed nothing</source>
+<translation>已在此处执行两次「{action}」，没有任何变化</translation>
+</message>
+<message>
+<source>{action} keeps coming round, with the same steps between</source>
+<translation>「{action}」反复出现，中间的步骤也相同</translation>
+</message>
+<message>
+<source>{action} · drag the ends</source>
+<translation>{action} · 可拖动两端</translation>
+</message>
+<message>
+<source>{action} · drag to move</source>
+<translation>{action} · 拖动以移动</translation>
+</message>
+<message>
+<source>{answered}, but missed the {name} icon: {action}. It may not be able to aim taps.</source>
+<translation>{answered}，但没有点中 {name} 图标：{action}。它可能无法准确定位点击。</translation>
+</message>
+<message>
+<source>{answered}, but {problem}. Check the dialect.</source>
+<translation>{answered}，但{problem}。请检查方言。</translation>
+</message>
+<message>
+<source>{answered}: {action}.</source>
+<translation>{answered}：{action}。</translation>
+</message>
+<message>
+<source>{app} is in front</source>
+<translation>{app} 位于前台</translation>
+</message>
+<message>
+<source>{app} is not installed. Install it, or pass --install APK.</source>
+<translation>未安装 {app}。请安装，或传入 --install APK。</translation>
+</message>
+<message>
+<source>{app} is on the list of apps that need a person.</source>
+<translation>{app} 在需要人工确认的应用列表中。</translation>
+</message>
+<message>
+<source>{app} shows nothing of itself in the UI tree</source>
+<translation>{app} 在界面树中没有任何内容</translation>
+</message>
+<message>
+<source>{axis} is {value:g}, which looks like a fraction of the screen; use 0 to {most}</source>
+<translation>{axis} 为 {value:g}，看起来是屏幕比例；请使用 0 到 {most}</translation>
+</message>
+<message>
+<source>{axis} must be a number from 0 to {most}, not {value:g}</source>
+<translation>{axis} 必须是 0 到 {most} 之间的数字，而不是 {value:g}</translation>
+</message>
+<message>
+<source>{change}; now it is {name}</source>
+<translation>{change}，现在是{name}</translation>
+</message>
+<message>
+<source>{clause}.</source>
+<translation>{clause}。</translation>
+</message>
+<message>
+<source>{command} when {condition}</source>
+<translation>{command}（条件：{condition}）</translation>
+</message>
+<message>
+<source>{command} while {condition}</source>
+<translation>{command}（循环条件：{condition}）</translation>
+</message>
+<message>
+<source>{command} {times} times</source>
+<translation>{command}，共 {times} 次</translation>
+</message>
+<message>
+<source>{count} elements match {name}. Which number?</source>
+<translation>有 {count} 个元素与{name}匹配。选第几个？</translation>
+</message>
+<message>
+<source>{count} elements match; the first is taken.</source>
+<translation>有 {count} 个元素匹配，已取第一个。</translation>
+</message>
+<message>
+<source>{count} of {total} replies gave no point ({problem}). Check the dialect.</source>
+<translation>{total} 条回复中有 {count} 条没有给出坐标（{problem}）。请检查方言。</translation>
+</message>
+<message>
+<source>{element} (checked)</source>
+<translation>{element}（已勾选）</translation>
+</message>
+<message>
+<source>{element} (enabled)</source>
+<translation>{element}（已启用）</translation>
+</message>
+<message>
+<source>{element} (focused)</source>
+<translation>{element}（有焦点）</translation>
+</message>
+<message>
+<source>{element} (not checked)</source>
+<translation>{element}（未勾选）</translation>
+</message>
+<message>
+<source>{element} (not enabled)</source>
+<translation>{element}（未启用）</translation>
+</message>
+<message>
+<source>{element} (not focused)</source>
+<translation>{element}（无焦点）</translation>
+</message>
+<message>
+<source>{element} (not selected)</source>
+<translation>{element}（未选中）</translation>
+</message>
+<message>
+<source>{element} (selected)</source>
+<translation>{element}（已选中）</translation>
+</message>
+<message>
+<source>{element} above {other}</source>
+<translation>{other}上方的{element}</translation>
+</message>
+<message>
+<source>{element} at index {index}</source>
+<translation>{element}（索引 {index}）</translation>
+</message>
+<message>
+<source>{element} below {other}</source>
+<translation>{other}下方的{element}</translation>
+</message>
+<message>
+<source>{element} holding {other}</source>
+<translation>包含{other}的{element}</translation>
+</message>
+<message>
+<source>{element} inside {other}</source>
+<translation>{other}内的{element}</translation>
+</message>
+<message>
+<source>{element} is not visible</source>
+<translation>{element}不可见</translation>
+</message>
+<message>
+<source>{element} is visible</source>
+<translation>{element}可见</translation>
+</message>
+<message>
+<source>{element} left of {other}</source>
+<translation>{other}左侧的{element}</translation>
+</message>
+<message>
+<source>{element} right of {other}</source>
+<translation>{other}右侧的{element}</translation>
+</message>
+<message>
+<source>{entered} and read back.</source>
+<translation>{entered}，并已回读。</translation>
+</message>
+<message>
+<source>{entered}, but the field reads {text}.</source>
+<translation>{entered}，但输入框中显示的是{text}。</translation>
+</message>
+<message>
+<source>{entered}; its length was read back.</source>
+<translation>{entered}，已回读长度。</translation>
+</message>
+<message>
+<source>{entered}; not read back.</source>
+<translation>{entered}，未回读。</translation>
+</message>
+<message>
+<source>{entered}; the field holds fewer characters.</source>
+<translation>{entered}，输入框中的字符数偏少。</translation>
+</message>
+<message>
+<source>{error} Install scrcpy, or save {name} as {path}.</source>
+<translation>{error}请安装 scrcpy，或将 {name} 保存为 {path}。</translation>
+</message>
+<message>
+<source>{fault}.</source>
+<translation>{fault}。</translation>
+</message>
+<message>
+<source>{field} is needed</source>
+<translation>“{field}”不能为空</translation>
+</message>
+<message>
+<source>{field} is not a setting; check its spelling</source>
+<translation>“{field}”不是设置项，请检查拼写</translation>
+</message>
+<message>
+<source>{field} is taken by a built-in agent; choose another</source>
+<translation>“{field}”已被内置智能体占用，请换一个</translation>
+</message>
+<message>
+<source>{field} must be an address such as https://api.openai.com/v1</source>
+<translation>“{field}”必须是形如 https://api.openai.com/v1 的地址</translation>
+</message>
+<message>
+<source>{field} must be none, or an address such as http://127.0.0.1:7890</source>
+<translation>“{field}”必须是 none，或形如 http://127.0.0.1:7890 的地址</translation>
+</message>
+<message>
+<source>{field} must be one of {choices}</source>
+<translation>“{field}”必须是以下之一：{choices}</translation>
+</message>
+<message>
+<source>{field} must be the name of an environment variable, not the key itself</source>
+<translation>“{field}”必须是环境变量的名称，而不是密钥本身</translation>
+</message>
+<message>
+<source>{field} must hold no password or ?query, because addresses are saved and logged</source>
+<translation>“{field}”不能包含密码或 ?查询参数，因为地址会被保存并写入日志</translation>
+</message>
+<message>
+<source>{field} must hold no password, because it is saved; put such a proxy in HTTPS_PROXY</source>
+<translation>“{field}”会被保存，因此不能包含密码；带密码的代理请写入 HTTPS_PROXY</translation>
+</message>
+<message>
+<source>{field} must not set model or messages</source>
+<translation>“{field}”不能设置 model 或 messages</translation>
+</message>
+<message>
+<source>{field} should be a valid boolean</source>
+<translation>“{field}”应为布尔值</translation>
+</message>
+<message>
+<source>{field} should be a valid boolean, unable to interpret input</source>
+<translation>“{field}”应为布尔值，无法识别所填内容</translation>
+</message>
+<message>
+<source>{field} should be a valid integer</source>
+<translation>“{field}”应为整数</translation>
+</message>
+<message>
+<source>{field} should be a valid integer, got a number with a fractional part</source>
+<translation>“{field}”应为整数，不能带小数</translation>
+</message>
+<message>
+<source>{field} should be a valid integer, unable to parse string as an integer</source>
+<translation>“{field}”应为整数，无法将所填文本解析为整数</translation>
+</message>
+<message>
+<source>{field} should be a valid list</source>
+<translation>“{field}”应为列表</translation>
+</message>
+<message>
+<source>{field} should be a valid number</source>
+<translation>“{field}”应为数字</translation>
+</message>
+<message>
+<source>{field} should be a valid number, unable to parse string as a number</source>
+<translation>“{field}”应为数字，无法将所填文本解析为数字</translation>
+</message>
+<message>
+<source>{field} should be a valid string</source>
+<translation>“{field}”应为字符串</translation>
+</message>
+<message>
+<source>{field} should be an object in braces</source>
+<translation>“{field}”应为用花括号括起的对象</translation>
+</message>
+<message>
+<source>{field} should be greater than or equal to {ge:.12g}</source>
+<translation>“{field}”应大于或等于 {ge:.12g}</translation>
+</message>
+<message>
+<source>{field} should be greater than {gt:.12g}</source>
+<translation>“{field}”应大于 {gt:.12g}</translation>
+</message>
+<message>
+<source>{field} should be less than or equal to {le:.12g}</source>
+<translation>“{field}”应小于或等于 {le:.12g}</translation>
+</message>
+<message>
+<source>{field} should be {choices} or {last}</source>
+<translation>“{field}”应为 {choices} 或 {last}</translation>
+</message>
+<message>
+<source>{field} should have at most {max_length} characters</source>
+<translation>“{field}”最多 {max_length} 个字符</translation>
+</message>
+<message>
+<source>{field} two profiles have the same name</source>
+<translation>“{field}”中有两个配置同名</translation>
+</message>
+<message>
+<source>{field} {fault}</source>
+<translation>“{field}”有误：{fault}</translation>
+</message>
+<message>
+<source>{first} and {second}</source>
+<translation>{first} 和 {second}</translation>
+</message>
+<message>
+<source>{fix} If it does not ask, revoke the USB debugging authorisations in its developer options.</source>
+<translation>{fix}如果没有弹出询问，请在“开发者选项”中点击“撤消 USB 调试授权”。</translation>
+</message>
+<message>
+<source>{function} needs an action</source>
+<translation>{function} 需要 action</translation>
+</message>
+<message>
+<source>{function}(...) needs an action</source>
+<translation>{function}(...) 需要 action</translation>
+</message>
+<message>
+<source>{guess} It needs a person, because {risk}</source>
+<translation>{guess}需要人工确认，因为{risk}</translation>
+</message>
+<message>
+<source>{guess} Pass --heal to use it, or accept it with `tapdeck repair {id}`.</source>
+<translation>{guess}传入 --heal 即可使用，或用 `tapdeck repair {id}` 接受。</translation>
+</message>
+<message>
+<source>{key} cannot take this value</source>
+<translation>{key} 不能使用此值</translation>
+</message>
+<message>
+<source>{key} has no value</source>
+<translation>{key} 没有值</translation>
+</message>
+<message>
+<source>{key} holds half of a character</source>
+<translation>{key} 含有不完整的字符</translation>
+</message>
+<message>
+<source>{key} is given twice</source>
+<translation>{key} 出现了两次</translation>
+</message>
+<message>
+<source>{key} is ignored</source>
+<translation>{key} 会被忽略</translation>
+</message>
+<message>
+<source>{key} must be a single value</source>
+<translation>{key} 必须是单个值</translation>
+</message>
+<message>
+<source>{key} must hold names with values</source>
+<translation>{key} 必须包含名称及其值</translation>
+</message>
+<message>
+<source>{key} needs {one} or {other}</source>
+<translation>{key} 需要 {one} 或 {other}</translation>
+</message>
+<message>
+<source>{key} needs {wanted}</source>
+<translation>{key} 需要 {wanted}</translation>
+</message>
+<message>
+<source>{key} stands level with {name}</source>
+<translation>{key} 与 {name} 处于同一层级</translation>
+</message>
+<message>
+<source>{kind} is not an action; the kinds are {kinds}</source>
+<translation>{kind} 不是操作；可用的类型有 {kinds}</translation>
+</message>
+<message>
+<source>{kind} needs both x and y</source>
+<translation>{kind} 需要同时提供 x 和 y</translation>
+</message>
+<message>
+<source>{kind} needs {field}</source>
+<translation>{kind} 需要 {field}</translation>
+</message>
+<message>
+<source>{message} Put the phone on the screen where the session began.</source>
+<translation>{message}请让手机回到会话开始时的屏幕。</translation>
+</message>
+<message>
+<source>{milliseconds:,} ms</source>
+<translation>{milliseconds:,} 毫秒</translation>
+</message>
+<message>
+<source>{name} ({details})</source>
+<translation>{name}（{details}）</translation>
+</message>
+<message>
+<source>{name} beside {neighbour}, {place}</source>
+<translation>{neighbour}旁的{name}，{place}</translation>
+</message>
+<message>
+<source>{name} could be any of: {listed}. Use the package's name.</source>
+<translation>{name} 可能是以下任一应用：{listed}。请使用包名。</translation>
+</message>
+<message>
+<source>{name} could not be copied to the phone. Free some space on it, and try again.</source>
+<translation>无法将 {name} 复制到手机。请释放一些手机空间后重试。</translation>
+</message>
+<message>
+<source>{name} does not have the focus</source>
+<translation>{name}没有获得焦点</translation>
+</message>
+<message>
+<source>{name} exists. Save again to replace it, or choose another name.</source>
+<translation>{name} 已存在。再次保存将替换它，也可以换一个名称。</translation>
+</message>
+<message>
+<source>{name} gave no UI tree.</source>
+<translation>{name} 没有返回界面树。</translation>
+</message>
+<message>
+<source>{name} gives a black picture or none. The app in front probably forbids capture.</source>
+<translation>{name} 的画面全黑或没有画面。前台应用可能禁止截屏。</translation>
+</message>
+<message>
+<source>{name} gives a picture of its screen.</source>
+<translation>可以获取 {name} 的屏幕画面。</translation>
+</message>
+<message>
+<source>{name} gives its UI tree.</source>
+<translation>可以获取 {name} 的界面树。</translation>
+</message>
+<message>
+<source>{name} has appeared there</source>
+<translation>该位置出现了{name}</translation>
+</message>
+<message>
+<source>{name} has both file and commands</source>
+<translation>{name} 同时含有 file 和 commands</translation>
+</message>
+<message>
+<source>{name} has changed</source>
+<translation>{name}已变化</translation>
+</message>
+<message>
+<source>{name} has moved</source>
+<translation>{name}已移动</translation>
+</message>
+<message>
+<source>{name} has not allowed this computer.</source>
+<translation>{name} 尚未授权这台电脑。</translation>
+</message>
+<message>
+<source>{name} holds half of a character</source>
+<translation>{name} 含有不完整的字符</translation>
+</message>
+<message>
+<source>{name} is already off</source>
+<translation>{name}已经关闭</translation>
+</message>
+<message>
+<source>{name} is already on</source>
+<translation>{name}已经开启</translation>
+</message>
+<message>
+<source>{name} is another kind of control</source>
+<translation>{name}是另一类控件</translation>
+</message>
+<message>
+<source>{name} is attached as {serial}.</source>
+<translation>{name} 已连接，序列号为 {serial}。</translation>
+</message>
+<message>
+<source>{name} is awake and unlocked.</source>
+<translation>{name} 已亮屏并解锁。</translation>
+</message>
+<message>
+<source>{name} is connected. Choose it when this run has ended.</source>
+<translation>{name} 已连接。请在本次运行结束后选择它。</translation>
+</message>
+<message>
+<source>{name} is covered by something else</source>
+<translation>{name}被其他内容遮挡</translation>
+</message>
+<message>
+<source>{name} is disabled</source>
+<translation>{name}已禁用</translation>
+</message>
+<message>
+<source>{name} is enabled</source>
+<translation>{name}已启用</translation>
+</message>
+<message>
+<source>{name} is given twice</source>
+<translation>{name} 出现了两次</translation>
+</message>
+<message>
+<source>{name} is locked.</source>
+<translation>{name} 已锁屏。</translation>
+</message>
+<message>
+<source>{name} is no longer there</source>
+<translation>{name}已不在原处</translation>
+</message>
+<message>
+<source>{name} is not attached.</source>
+<translation>{name} 未连接。</translation>
+</message>
+<message>
+<source>{name} is not on the screen</source>
+<translation>屏幕上没有{name}</translation>
+</message>
+<message>
+<source>{name} is not on the screen yet.</source>
+<translation>{name}尚未出现在屏幕上。</translation>
+</message>
+<message>
+<source>{name} is not ready ({status}). {fix}</source>
+<translation>{name} 尚未就绪（{status}）。{fix}</translation>
+</message>
+<message>
+<source>{name} is not ready. adb lists it as “{state}”.</source>
+<translation>{name} 尚未就绪。adb 显示其状态为“{state}”。</translation>
+</message>
+<message>
+<source>{name} is not supported</source>
+<translation>不支持 {name}</translation>
+</message>
+<message>
+<source>{name} is offline.</source>
+<translation>{name} 已离线。</translation>
+</message>
+<message>
+<source>{name} is plugged in with USB debugging on, but adb does not list it.</source>
+<translation>{name} 已插入并开启了 USB 调试，但 adb 没有列出它。</translation>
+</message>
+<message>
+<source>{name} is plugged in, but its USB debugging is off.</source>
+<translation>{name} 已插入，但未开启 USB 调试。</translation>
+</message>
+<message>
+<source>{name} is ready.</source>
+<translation>{name} 已就绪。</translation>
+</message>
+<message>
+<source>{name} is where there was nothing</source>
+<translation>原本空白的位置出现了{name}</translation>
+</message>
+<message>
+<source>{name} is {value}, which looks like a fraction of the screen; use 0 to {most}</source>
+<translation>{name} 为 {value}，看起来是屏幕比例；请使用 0 到 {most}</translation>
+</message>
+<message>
+<source>{name} looks like {kind}.</source>
+<translation>{name}可能涉及{kind}。</translation>
+</message>
+<message>
+<source>{name} matches {count} elements where there were {before}: at {places}</source>
+<translation>{name}匹配到 {count} 个元素，而原来是 {before} 个：位于 {places}</translation>
+</message>
+<message>
+<source>{name} must be a number from 0 to {most}, not {value}</source>
+<translation>{name} 必须是 0 到 {most} 之间的数字，而不是 {value}</translation>
+</message>
+<message>
+<source>{name} must be one of {choices}, not {value}</source>
+<translation>{name} 必须是 {choices} 之一，而不是 {value}</translation>
+</message>
+<message>
+<source>{name} must be text in quotes, not {value}</source>
+<translation>{name} 必须是带引号的文本，而不是 {value}</translation>
+</message>
+<message>
+<source>{name} must be true or false, not {value}</source>
+<translation>{name} 必须是 true 或 false，而不是 {value}</translation>
+</message>
+<message>
+<source>{name} no longer has the focus</source>
+<translation>{name}已失去焦点</translation>
+</message>
+<message>
+<source>{name} no longer matches its selector.</source>
+<translation>{name}不再与其选择器匹配。</translation>
+</message>
+<message>
+<source>{name} refuses input from a computer.</source>
+<translation>{name} 拒绝来自电脑的输入。</translation>
+</message>
+<message>
+<source>{name} runs only in Tapdeck</source>
+<translation>{name} 只能在 Tapdeck 中运行</translation>
+</message>
+<message>
+<source>{name} takes input.</source>
+<translation>{name} 可以接受输入。</translation>
+</message>
+<message>
+<source>{name} was already there as another control</source>
+<translation>{name}原本就存在，是另一个控件</translation>
+</message>
+<message>
+<source>{name} was given.</source>
+<translation>已提供 {name}。</translation>
+</message>
+<message>
+<source>{name} was left alone, because it is in use.</source>
+<translation>{name} 正在使用中，因此未作检查。</translation>
+</message>
+<message>
+<source>{name} was not found on the network. Switch on its “Wireless debugging”.</source>
+<translation>在网络中未找到 {name}。请开启其“无线调试”。</translation>
+</message>
+<message>
+<source>{name} was not saved: this computer has no keyring, or it is locked. Set it in the environment.</source>
+<translation>{name} 未保存：本机没有密钥环，或密钥环已锁定。请将它设为环境变量。</translation>
+</message>
+<message>
+<source>{name} · simulated</source>
+<translation>{name} · 模拟</translation>
+</message>
+<message>
+<source>{name}, simulated</source>
+<translation>{name}，模拟</translation>
+</message>
+<message>
+<source>{name}, {place}</source>
+<translation>{name}，{place}</translation>
+</message>
+<message>
+<source>{name}: {text}</source>
+<translation>{name}：{text}</translation>
+</message>
+<message>
+<source>{name}: {value}</source>
+<translation>{name}：{value}</translation>
+</message>
+<message>
+<source>{now} does something other than {then}</source>
+<translation>{now}的作用与{then}不同</translation>
+</message>
+<message>
+<source>{now} is another item than {then}</source>
+<translation>{now}与{then}不是同一项</translation>
+</message>
+<message>
+<source>{number}. {title}, {state}</source>
+<translation>{number}. {title}，{state}</translation>
+</message>
+<message>
+<source>{n} check passed.</source>
+<translation>{n} 个检查点通过。</translation>
+</message>
+<message>
+<source>{n} checks passed.</source>
+<translation>{n} 个检查点通过。</translation>
+</message>
+<message>
+<source>{n} command</source>
+<translation>{n} 条命令</translation>
+</message>
+<message>
+<source>{n} commands</source>
+<translation>{n} 条命令</translation>
+</message>
+<message>
+<source>{n} could not run</source>
+<translation>{n} 个无法运行</translation>
+</message>
+<message>
+<source>{n} done</source>
+<translation>{n} 个已完成</translation>
+</message>
+<message>
+<source>{n} failed</source>
+<translation>{n} 个失败</translation>
+</message>
+<message>
+<source>{n} flaky</source>
+<translation>{n} 个不稳定</translation>
+</message>
+<message>
+<source>{n} healed</source>
+<translation>{n} 个已自愈</translation>
+</message>
+<message>
+<source>{n} interrupted</source>
+<translation>{n} 个已中断</translation>
+</message>
+<message>
+<source>{n} model call</source>
+<translation>{n} 次模型调用</translation>
+</message>
+<message>
+<source>{n} model calls</source>
+<translation>{n} 次模型调用</translation>
+</message>
+<message>
+<source>{n} optional step failed.</source>
+<translation>{n} 个可选步骤失败。</translation>
+</message>
+<message>
+<source>{n} optional steps failed.</source>
+<translation>{n} 个可选步骤失败。</translation>
+</message>
+<message>
+<source>{n} passed</source>
+<translation>{n} 个通过</translation>
+</message>
+<message>
+<source>{n} problem</source>
+<translation>{n} 个问题</translation>
+</message>
+<message>
+<source>{n} problems</source>
+<translation>{n} 个问题</translation>
+</message>
+<message>
+<source>{n} running</source>
+<translation>{n} 个运行中</translation>
+</message>
+<message>
+<source>{n} session</source>
+<translation>{n} 个会话</translation>
+</message>
+<message>
+<source>{n} sessions</source>
+<translation>{n} 个会话</translation>
+</message>
+<message>
+<source>{n} step</source>
+<translation>{n} 个步骤</translation>
+</message>
+<message>
+<source>{n} steps</source>
+<translation>{n} 个步骤</translation>
+</message>
+<message>
+<source>{n} stopped</source>
+<translation>{n} 个已停止</translation>
+</message>
+<message>
+<source>{n} target had changed; the file is as it was.</source>
+<translation>{n} 个目标已变化；文件未作改动。</translation>
+</message>
+<message>
+<source>{n} targets had changed; the file is as it was.</source>
+<translation>{n} 个目标已变化；文件未作改动。</translation>
+</message>
+<message>
+<source>{one} and {other}</source>
+<comment>conditions</comment>
+<translation>{one}且{other}</translation>
+</message>
+<message>
+<source>{package} is not a package's name. Use one such as com.example.app.</source>
+<translation>{package} 不是有效的包名。请使用 com.example.app 这样的形式。</translation>
+</message>
+<message>
+<source>{package} is not installed, so it cannot be cleared. Install it first.</source>
+<translation>{package} 未安装，无法清除其数据。请先安装。</translation>
+</message>
+<message>
+<source>{path} cannot be a case. Give a name that ends in .yaml, other than config.yaml.</source>
+<translation>{path} 不能作为用例。请使用以 .yaml 结尾且不是 config.yaml 的名称。</translation>
+</message>
+<message>
+<source>{path} cannot be read ({cause}). Check its permissions.</source>
+<translation>无法读取 {path}（{cause}）。请检查其权限。</translation>
+</message>
+<message>
+<source>{path} does not have the SHA-256 of an official scrcpy server that Tapdeck speaks ({versions}). Pick {name}, from {site}.</source>
+<translation>{path} 的 SHA-256 与 Tapdeck 支持的官方 scrcpy 服务端（{versions}）都不符。请选择从 {site} 下载的 {name}。</translation>
+</message>
+<message>
+<source>{path} exists. Choose another name, or pass --force to replace it.</source>
+<translation>{path} 已存在。请换一个名称，或传入 --force 以替换。</translation>
+</message>
+<message>
+<source>{path} has a missing or unexpected field ({error}). {fix}</source>
+<translation>{path} 缺少字段或含有异常字段（{error}）。{fix}</translation>
+</message>
+<message>
+<source>{path} has changed at line {line} since that run. Replay the case again.</source>
+<translation>{path} 的第 {line} 行在那次运行后已被修改。请重新回放用例。</translation>
+</message>
+<message>
+<source>{path} holds no .jsonl file. {fix}</source>
+<translation>{path} 中没有 .jsonl 文件。{fix}</translation>
+</message>
+<message>
+<source>{path} holds no run. {fix}</source>
+<translation>{path} 中没有运行记录。{fix}</translation>
+</message>
+<message>
+<source>{path} is a bundle, not one APK. Make a universal APK from it with bundletool.</source>
+<translation>{path} 是应用合集（bundle），不是单个 APK。请用 bundletool 将其生成通用 APK。</translation>
+</message>
+<message>
+<source>{path} is a folder. Give a file's name.</source>
+<translation>{path} 是文件夹。请提供文件名。</translation>
+</message>
+<message>
+<source>{path} is damaged ({error}). Restore it, or delete it to run the flow with no healing.</source>
+<translation>{path} 已损坏（{error}）。请还原该文件，或将其删除，在不使用自愈的情况下运行流程。</translation>
+</message>
+<message>
+<source>{path} is empty or cannot be read. Check the path and its permissions.</source>
+<translation>{path} 为空或无法读取。请检查路径和权限。</translation>
+</message>
+<message>
+<source>{path} is empty. {fix}</source>
+<translation>{path} 是空文件。{fix}</translation>
+</message>
+<message>
+<source>{path} is from a newer Tapdeck. Update Tapdeck, or set another TAPDECK_HOME.</source>
+<translation>{path} 来自更新版本的 Tapdeck。请更新 Tapdeck，或另设 TAPDECK_HOME。</translation>
+</message>
+<message>
+<source>{path} is nested too deeply or holds a number that is too long. {fix}</source>
+<translation>{path} 嵌套过深，或含有过长的数字。{fix}</translation>
+</message>
+<message>
+<source>{path} is not a Tapdeck log. Move it away, or set another TAPDECK_HOME.</source>
+<translation>{path} 不是 Tapdeck 日志。请将其移走，或另设 TAPDECK_HOME。</translation>
+</message>
+<message>
+<source>{path} is not a picture ({error}). Make it again.</source>
+<translation>{path} 不是图片（{error}）。请重新生成。</translation>
+</message>
+<message>
+<source>{path} is not an APK, or is cut short. Build or download it again.</source>
+<translation>{path} 不是 APK，或文件不完整。请重新构建或下载。</translation>
+</message>
+<message>
+<source>{path} is not an APK: it has no {manifest}. Give the .apk file of a build.</source>
+<translation>{path} 不是 APK：其中没有 {manifest}。请提供构建出的 .apk 文件。</translation>
+</message>
+<message>
+<source>{path} is not an official scrcpy server. Give its version in SCRCPY_SERVER_VERSION.</source>
+<translation>{path} 不是官方的 scrcpy 服务端。请用 SCRCPY_SERVER_VERSION 指明其版本。</translation>
+</message>
+<message>
+<source>{path} is not an ordinary file. Check the path.</source>
+<translation>{path} 不是普通文件。请检查路径。</translation>
+</message>
+<message>
+<source>{path} is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.</source>
+<translation>{path} 不是 UTF-8、UTF-16 或 GBK 编码的文本。请将其保存为 UTF-8。</translation>
+</message>
+<message>
+<source>{path} sets {name} itself, which wins over --env. Write {name}: ${{{name} || "default"}} there.</source>
+<translation>{path} 自行设置了 {name}，其优先级高于 --env。请在该处写成 {name}: ${{{name} || "default"}}。</translation>
+</message>
+<message>
+<source>{path} was changed by another program meanwhile. Open it again.</source>
+<translation>{path} 已被其他程序修改。请重新打开。</translation>
+</message>
+<message>
+<source>{path} was written by a newer Tapdeck. Update Tapdeck, or set another TAPDECK_HOME.</source>
+<translation>{path} 由更新版本的 Tapdeck 写入。请更新 Tapdeck，或另设 TAPDECK_HOME。</translation>
+</message>
+<message>
+<source>{path} was written by a newer Tapdeck. Update Tapdeck.</source>
+<translation>{path} 由更新版本的 Tapdeck 写入。请更新 Tapdeck。</translation>
+</message>
+<message>
+<source>{path}, line 1</source>
+<translation>{path} 第 1 行</translation>
+</message>
+<message>
+<source>{path}, line {line}</source>
+<translation>{path} 第 {line} 行</translation>
+</message>
+<message>
+<source>{path}, line {line}, is not JSON. If the run was cut off there, remove the line.</source>
+<translation>{path} 第 {line} 行不是 JSON。如果运行在此处中断，请删除该行。</translation>
+</message>
+<message>
+<source>{path}, line {line}, is not valid JSON: {error}. {fix}</source>
+<translation>{path} 第 {line} 行不是有效的 JSON：{error}。{fix}</translation>
+</message>
+<message>
+<source>{path}, line {line}, names no event. {fix}</source>
+<translation>{path} 第 {line} 行没有事件名称。{fix}</translation>
+</message>
+<message>
+<source>{path}, line {line}: {cause}. {suggestion}</source>
+<translation>{path} 第 {line} 行：{cause}。{suggestion}</translation>
+</message>
+<message>
+<source>{path}, line {line}: {error}</source>
+<translation>{path} 第 {line} 行：{error}</translation>
+</message>
+<message>
+<source>{path}: {fault}. {fix}</source>
+<translation>{path}：{fault}。{fix}</translation>
+</message>
+<message>
+<source>{phone} is not attached</source>
+<translation>{phone} 未连接</translation>
+</message>
+<message>
+<source>{process} crashed in native code: {signal}</source>
+<translation>{process} 在原生代码中崩溃：{signal}</translation>
+</message>
+<message>
+<source>{process} crashed: {error}</source>
+<translation>{process} 崩溃：{error}</translation>
+</message>
+<message>
+<source>{process} stopped responding (ANR): {reason}</source>
+<translation>{process} 无响应（ANR）：{reason}</translation>
+</message>
+<message>
+<source>{reason}.</source>
+<translation>{reason}。</translation>
+</message>
+<message>
+<source>{seconds:.1f} s</source>
+<translation>{seconds:.1f} 秒</translation>
+</message>
+<message>
+<source>{secret} has no value. {advice}</source>
+<translation>{secret} 没有值。{advice}</translation>
+</message>
+<message>
+<source>{secret} was typed on the phone itself, so its value is not known.</source>
+<translation>{secret} 是直接在手机上输入的，因此其值未知。</translation>
+</message>
+<message>
+<source>{sent} in, {received} out</source>
+<translation>输入 {sent}，输出 {received}</translation>
+</message>
+<message>
+<source>{serial} answered, but did not accept this computer. Pair the phone first. Then connect to the port on its “Wireless debugging” page, which is not the pairing port.</source>
+<translation>{serial} 有响应，但未接受这台电脑。请先配对手机，再连接其“无线调试”页面上的端口（不是配对端口）。</translation>
+</message>
+<message>
+<source>{serial} is disconnected and forgotten.</source>
+<translation>已断开并移除 {serial}。</translation>
+</message>
+<message>
+<source>{serial} is not connected. `tapdeck devices` lists the phones that are.</source>
+<translation>{serial} 未连接。`tapdeck devices` 可列出已连接的手机。</translation>
+</message>
+<message>
+<source>{share:.0%} of the picture differs</source>
+<translation>画面有 {share:.0%} 不同</translation>
+</message>
+<message>
+<source>{share:.1f}% of the pixels match.</source>
+<translation>{share:.1f}% 的像素匹配。</translation>
+</message>
+<message>
+<source>{state} · no check</source>
+<translation>{state} · 无检查点</translation>
+</message>
+<message>
+<source>{status}, not judged</source>
+<translation>{status}，未判定</translation>
+</message>
+<message>
+<source>{tally}. The Cases view has each result.</source>
+<translation>{tally}。各项结果见“用例”页。</translation>
+</message>
+<message>
+<source>{text} is not a whole text on the session's last screen.</source>
+<translation>{text}不是会话最后一屏上的完整文本。</translation>
+</message>
+<message>
+<source>{text} with id {id}</source>
+<translation>{text}（id：{id}）</translation>
+</message>
+<message>
+<source>{title} (not saved)</source>
+<translation>{title}（未保存）</translation>
+</message>
+<message>
+<source>{title} was not performed. {objection}</source>
+<translation>未执行：{title}。{objection}</translation>
+</message>
+<message>
+<source>{title} was not performed: {risk} {advice}</source>
+<translation>未执行：{title}。{risk}{advice}</translation>
+</message>
+<message>
+<source>{tokens:,} tokens</source>
+<translation>{tokens:,} Token</translation>
+</message>
+<message>
+<source>{tool} is not a tool here; call mobile_use</source>
+<translation>此处没有 {tool} 工具；请调用 mobile_use</translation>
+</message>
+<message>
+<source>{tool} is not a tool that operates the phone</source>
+<translation>{tool} 不是操作手机的工具</translation>
+</message>
+<message>
+<source>{trouble} Answer with other steps, with “again”, or with “skip”.</source>
+<translation>{trouble}请回答其他步骤、“重试”或“跳过”。</translation>
+</message>
+<message>
+<source>{value} is not a number or a point</source>
+<translation>{value} 不是数字或坐标点</translation>
+</message>
+<message>
+<source>{value} stays as the default, and a run can give another value.</source>
+<translation>{value} 将保留为默认值，运行时可另行指定。</translation>
+</message>
+<message>
+<source>{verb} is not an action</source>
+<translation>{verb} 不是操作</translation>
+</message>
+<message>
+<source>{verb} is not an action; the actions are {verbs}</source>
+<translation>{verb} 不是操作；可用的操作有 {verbs}</translation>
+</message>
+<message>
+<source>{verb} needs a status that says success or failure</source>
+<translation>{verb} 需要表明成功或失败的 status</translation>
+</message>
+<message>
+<source>{verb} needs an index</source>
+<translation>{verb} 需要 index</translation>
+</message>
+<message>
+<source>{verb} takes {arguments}</source>
+<translation>{verb} 的参数应为{arguments}</translation>
+</message>
+<message>
+<source>{where}, the screen could not be read: {reason}.</source>
+<translation>{where}，无法读取屏幕：{reason}。</translation>
+</message>
+<message>
+<source>{where}: ${{{name}}} has no value. {advice}</source>
+<translation>{where}：${{{name}}} 没有值。{advice}</translation>
+</message>
+<message>
+<source>{where}: {difference}.</source>
+<translation>{where}：{difference}。</translation>
+</message>
+<message>
+<source>{word} is not a command</source>
+<translation>{word} 不是命令</translation>
+</message>
+<message>
+<source>{word} is not a header key</source>
+<translation>{word} 不是文件头的键</translation>
+</message>
+<message>
+<source>{word} is not a key of {owner}</source>
+<translation>{word} 不是 {owner} 的键</translation>
+</message>
+<message>
+<source>{word} is not a value</source>
+<translation>{word} 不是有效的值</translation>
+</message>
+<message>
+<source>{word} is not an action</source>
+<translation>{word} 不是操作</translation>
+</message>
+<message>
+<source>{written} is read as {found}</source>
+<translation>{written} 被视为 {found}</translation>
+</message>
+<message>
+<source>“{port}” is not a port. A port is a number from 1 to 65535.</source>
+<translation>“{port}”不是有效的端口。端口是 1 到 65535 之间的数字。</translation>
+</message>
+<message>
+<source>“{typed}” is not an address. Write it like 192.168.1.20:5555 or [fd00::20]:5555.</source>
+<translation>“{typed}”不是有效的地址。请写成 192.168.1.20:5555 或 [fd00::20]:5555 的形式。</translation>
+</message>
+<message>
+<source>…and {count} more. `tapdeck check` lists them.</source>
+<translation>……另有 {count} 个。可用 `tapdeck check` 列出。</translation>
 </message>
 </context>
 </TS>

@@ -202,6 +202,7 @@ async def test_a_case_whose_phone_is_pulled_goes_to_one_that_had_finished(plug, 
         if session.device.serial == "practice":
             return Ending("passed")
         await until(lambda: done)
+        phone.switch_off()  # Or it would be connected again.
         adb.unplug(phone)
         return Ending("could_not_run", "phone", "It is gone.")
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from console_app.config.files import write_whole
 from console_app.config.paths import home, resource
 from console_app.errors import BadInput, CouldNotRun
+from tapdeck_agents.language import tr
 
 RELEASES = {
     "4.1": "deacb991ed2509715160ffdc7907e47b4160eb30d1566217e9047fd5b8850cae",
@@ -60,12 +61,20 @@ def adopt_server(path: Path) -> ServerFile:
     """Keep a copy of a file that the user picked, for `find_server`. Raises BadInput or CouldNotRun."""
     data = _read(path)
     if not data:
-        raise BadInput(f"{path} is empty or cannot be read. Check the path and its permissions.")
+        raise BadInput(
+            tr("{path} is empty or cannot be read. Check the path and its permissions.", path=path)
+        )
     version = _known(data)
     if not version:
         raise BadInput(
-            f"{path} does not have the SHA-256 of an official scrcpy server that Tapdeck speaks "
-            f"({', '.join(RELEASES)}). Pick {file_name(NEWEST)}, from {_DOWNLOADS.rpartition('/')[0]}."
+            tr(
+                "{path} does not have the SHA-256 of an official scrcpy server that Tapdeck speaks "
+                "({versions}). Pick {name}, from {site}.",
+                path=path,
+                versions=", ".join(RELEASES),
+                name=file_name(NEWEST),
+                site=_DOWNLOADS.rpartition("/")[0],
+            )
         )
     write_whole(home() / file_name(version), data)
     return ServerFile(data, version)
@@ -79,9 +88,13 @@ def download_server() -> ServerFile:
         with urllib.request.urlopen(url, timeout=8) as response:
             data = response.read(_LARGEST)
     except (OSError, ValueError, http.client.HTTPException) as error:
-        raise NoServer(f"The scrcpy server could not be downloaded from {url} ({error}).") from error
+        raise NoServer(
+            tr("The scrcpy server could not be downloaded from {url} ({error}).", url=url, error=error)
+        ) from error
     if _known(data) != NEWEST:
-        raise NoServer(f"The file at {url} does not have the official SHA-256, so it was not used.")
+        raise NoServer(
+            tr("The file at {url} does not have the official SHA-256, so it was not used.", url=url)
+        )
     return ServerFile(data, NEWEST)
 
 
@@ -92,12 +105,25 @@ def file_name(version: str) -> str:
 def _chosen(path: Path) -> ServerFile:
     data = _read(path)
     if not data:
-        raise NoServer(f"SCRCPY_SERVER_PATH names {path}, which cannot be read. Correct it, or unset it.")
+        raise NoServer(
+            tr("SCRCPY_SERVER_PATH names {path}, which cannot be read. Correct it, or unset it.", path=path)
+        )
     version = _known(data) or os.environ.get("SCRCPY_SERVER_VERSION", "").strip().lstrip("vV")
     if not version:
-        raise NoServer(f"{path} is not an official scrcpy server. Give its version in SCRCPY_SERVER_VERSION.")
+        raise NoServer(
+            tr(
+                "{path} is not an official scrcpy server. Give its version in SCRCPY_SERVER_VERSION.",
+                path=path,
+            )
+        )
     if version not in RELEASES:
-        raise NoServer(f"Tapdeck does not speak scrcpy {version}. Use one of {', '.join(RELEASES)}.")
+        raise NoServer(
+            tr(
+                "Tapdeck does not speak scrcpy {version}. Use one of {versions}.",
+                version=version,
+                versions=", ".join(RELEASES),
+            )
+        )
     return ServerFile(data, version)
 
 
@@ -125,7 +151,9 @@ def _fetched() -> ServerFile:
     try:
         server = download_server()
     except NoServer as error:
-        raise NoServer(f"{error} Install scrcpy, or save {kept.name} as {kept}.") from error
+        raise NoServer(
+            tr("{error} Install scrcpy, or save {name} as {path}.", error=error, name=kept.name, path=kept)
+        ) from error
     try:
         write_whole(kept, server.data)
     except CouldNotRun as error:

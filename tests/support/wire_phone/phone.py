@@ -67,14 +67,17 @@ class WirePhone:
 
     def __exit__(self, *_):
         try:
-            self._run(self._call(self._server.close))
-            self.drop()
+            self.switch_off()
         finally:
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join()
             self._loop.close()
         if self.faults:
             raise ExceptionGroup("the wire phone itself failed", self.faults)
+
+    def switch_off(self):
+        self._run(self._call(self._server.close))
+        self.drop()
 
     @property
     def finger_down(self):
