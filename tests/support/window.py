@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QTextEdit
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QTextEdit
 
 from console_app.clock import Clock
 from console_app.config.settings import update_settings
@@ -90,7 +90,7 @@ class Operator:
         """With TAPDECK_SHOTS set to a folder, save a picture of the window there."""
         if folder := os.environ.get("TAPDECK_SHOTS"):
             await asyncio.sleep(0.6)
-            shown = QApplication.activeModalWidget() or QApplication.activeWindow() or self.window
+            shown = QApplication.activeModalWidget() or self.dialog(QDialog) or self.window
             shown.grab().save(str(Path(folder) / f"{name}.png"))
 
 
