@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from console_app.device.frames import Feed, Frame
 from console_app.device.manager import AppManager
+from tapdeck_agents.actions import Action
 from tapdeck_agents.language import later
 from tapdeck_agents.tree import Tree
 
@@ -47,6 +48,8 @@ class Device(ABC):
 
     #: Seconds for a message to reach the phone and its answer to come back.
     lag = 0.0
+    #: The screen changes the moment an action is taken, and never by itself.
+    instant = False
     #: Held while a session drives the phone. None for a phone that lives inside this process.
     lock_name: str | None = None
     manager: AppManager
@@ -108,6 +111,10 @@ class Device(ABC):
 
     @abstractmethod
     async def close(self) -> None: ...
+
+    async def take(self, action: Action) -> str | None:
+        """A device that takes whole actions returns a note. None asks for touches and keys instead."""
+        return None
 
     async def screenshot(self) -> Frame:
         """At the screen's own size and with nothing lost, which video is not."""

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import math
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
 from console_app.run.agents import ChosenAgent
@@ -23,14 +23,21 @@ from tapdeck_agents.language import tr
 _LOADING = 2.5
 
 
+#: After each step, given how the run would end there, says how it does: a benchmark has its own rules.
+Referee = Callable[[StepRecord, Ending | None], Awaitable[Ending | None]]
+
+
 class _OutOfTime(Exception):
     pass
 
 
 class AgentLoop:
-    def __init__(self, chosen: ChosenAgent, budget: Budget, instruction: str = "") -> None:
+    def __init__(
+        self, chosen: ChosenAgent, budget: Budget, instruction: str = "", referee: Referee | None = None
+    ) -> None:
         """`instruction` is given when the agent does only one part of the session."""
         self._chosen = chosen
+        self._referee = referee
         self._budget = budget
         self._instruction = instruction
         self._supervisor = Supervisor()
@@ -70,7 +77,8 @@ class AgentLoop:
                     proposal, seen, fields = await self._propose(session, seen)
                     ruling = await self._supervisor.rule(proposal, seen)
                 outcome = await session.step(proposal, seen, "agent", **fields, **_fields(ruling))
-                if ending := _ending(outcome.step, ruling):
+                own_end = _ending(outcome.step, ruling)
+                if ending := await self._referee(outcome.step, own_end) if self._referee else own_end:
                     if isinstance(outcome.step.action, Done):
                         await self._supervisor.finish(outcome.step.action, seen)
                     return ending
@@ -78,7 +86,7 @@ class AgentLoop:
                 async with self._in_time(session):
                     await self._supervisor.learn(outcome.step, seen, outcome.after)
                 # After more questions to the model, that screen is an old one.
-                view = outcome.after if asked == session.journal.usage.calls else None
+                view = outcome.after if asked == session.journal.usage.calls and not own_end else None
 
     def _seconds(self, session: Session) -> float:
         reviews = sum(step.timings.get("review", 0) for step in session.journal.steps[self._first :])

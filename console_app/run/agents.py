@@ -59,8 +59,13 @@ def find_profile(name: str, settings: Settings) -> Profile:
 
 
 @contextlib.asynccontextmanager
-async def open_agent(name: str, instruction: str, settings: Settings) -> AsyncIterator[ChosenAgent]:
-    """Raises BadInput, before any phone is touched, if this agent cannot take the instruction."""
+async def open_agent(
+    name: str, instruction: str, settings: Settings, **changes: Any
+) -> AsyncIterator[ChosenAgent]:
+    """Raises BadInput, before any phone is touched, if this agent cannot take the instruction.
+
+    `changes` replace fields of the profile.
+    """
     if not instruction.strip():
         raise BadInput(tr("The instruction is empty. Say what should be done on the phone."))
     if name.casefold() == LITERAL:
@@ -70,7 +75,7 @@ async def open_agent(name: str, instruction: str, settings: Settings) -> AsyncIt
             raise BadInput(str(error)) from error
         yield ChosenAgent(literal, {"agent": LITERAL})
         return
-    profile = find_profile(name, settings)
+    profile = find_profile(name, settings).model_copy(update=changes)
     async with open_endpoint(profile, await asyncio.to_thread(read_key, profile)) as endpoint:
         model = Model(profile, endpoint)
         setup = profile.model_dump(exclude={"name", "model", "dialect", "key_variable", "proxy", "ca_file"})

@@ -56,6 +56,8 @@ class Gate:
 
     async def perform(self, action: Action, view: View) -> str:
         """Once, whatever comes of it. Returns a note on how it went; raises ActionFailed if it did not."""
+        if (note := await self.passage().take(action)) is not None:
+            return note
         if isinstance(action, Press | Stroke):
             await self._gesture(action, view.frame.landscape)
         elif isinstance(action, Type):

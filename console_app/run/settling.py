@@ -28,6 +28,8 @@ class Settled:
 
 async def settle(device: Device, clock: Clock, before: Frame | None = None) -> Settled:
     """`before` is the frame on which an input was just sent, if one was."""
+    if device.instant:
+        return Settled(await device.frame())
     start = clock.now()
     # Silence means nothing until the input has reached the phone and its first frame has come back.
     patience = (GRACE + 2 * device.lag) if before else QUIET + device.lag

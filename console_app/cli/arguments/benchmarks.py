@@ -1,0 +1,108 @@
+"""The arguments of the commands for benchmarks."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from console_app.cli.arguments.shared import Json
+
+if TYPE_CHECKING:
+    from console_app.suites.benchmark import Benchmark
+
+app = typer.Typer()
+eval_app = typer.Typer(help="Score an agent on a benchmark, or compare two runs.", no_args_is_help=True)
+app.add_typer(eval_app, name="eval")
+
+#: Loads a benchmark, given the interpreter for the user's code.
+Loader = Callable[[Path | None], "Benchmark"]
+
+
+def _evaluate(
+    load: Loader,
+    *,
+    agent: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PROFILE|oracle|FILE.py", help="Repeat it for several endpoints of one model."),
+    ] = None,
+    device: Annotated[list[str] | None, typer.Option(metavar="SERIAL", help="May be repeated.")] = None,
+    start_index: Annotated[int, typer.Option(min=0, metavar="I", help="The first task, from 0.")] = 0,
+    end_index: Annotated[int | None, typer.Option(min=0, metavar="I", help="Stop before this one.")] = None,
+    output_dir: Annotated[Path | None, typer.Option(metavar="DIR", help="A run in it is resumed.")] = None,
+    repeat: Annotated[int, typer.Option(min=1, metavar="N", help="Run each task N times.")] = 1,
+    max_steps: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Default: the benchmark's.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="For a graph's random choices.")] = 42,
+    runtime: Annotated[bool, typer.Option("--runtime", help="Add the guard, subgoals and recovery.")] = False,
+    allow_risky: Annotated[
+        bool, typer.Option("--allow-risky", help="Lift the risk rules on a phone.")
+    ] = False,
+    python: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Runs your agent and verifiers.")
+    ] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Show every step.")] = False,
+    as_json: Json = False,
+) -> None:
+    from console_app.cli.evaluating import evaluate
+    from console_app.cli.output import execute
+    from console_app.suites.options import Options
+
+    options = Options(
+        tuple(agent or ()), tuple(device or ()), start_index, end_index, repeat, max_steps, seed, runtime,
+        allow_risky, python,
+    )  # fmt: skip
+    execute(lambda out: evaluate(out, lambda: load(python), options, output_dir, verbose=verbose), as_json)
+
+
+def _benchmark(loader: Callable[..., "Benchmark"]) -> None:
+    """Make a command of a function that loads a benchmark, with the flags that all of them share."""
+    own = inspect.signature(loader).parameters
+    shared = list(inspect.signature(_evaluate).parameters.values())[1:]
+
+    @functools.wraps(loader)
+    def command(**given: Any) -> None:
+        mine = {name: given.pop(name) for name in own if name != "python"}
+        _evaluate(lambda python: loader(**mine, **({"python": python} if "python" in own else {})), **given)
+
+    parameters = [*(parameter for parameter in own.values() if parameter.name != "python"), *shared]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    eval_app.command()(command)
+
+
+@_benchmark
+def contest(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> "Benchmark":
+    """Run the ZTE contest's cases: folders of screenshots, each with a ref.json."""
+    from console_app.suites.contest.cases import Contest
+
+    return Contest(folder)
+
+
+@_benchmark
+def graph(
+    graph: Annotated[Path, typer.Argument(metavar="GRAPH.json")],
+    tasks: Annotated[Path, typer.Argument(metavar="TASKS.json")],
+    images: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: beside the graph.")] = None,
+    root: Annotated[str | None, typer.Option(metavar="NODE", help="The home screen.")] = None,
+) -> "Benchmark":
+    """Run tasks on a screen graph, such as ColorBench's."""
+    from console_app.suites.graph.tasks import ScreenGraph
+
+    return ScreenGraph(graph, tasks, images, root)
+
+
+@eval_app.command()
+def compare(
+    first: Annotated[Path, typer.Argument(metavar="RUN_A")],
+    second: Annotated[Path, typer.Argument(metavar="RUN_B")],
+    as_json: Json = False,
+) -> None:
+    """Compare two runs' folders, task by task."""
+    from console_app.cli.evaluating import compare_runs
+    from console_app.cli.output import execute
+
+    execute(lambda out: compare_runs(out, first, second), as_json)

@@ -1,0 +1,128 @@
+"""`tapdeck eval`."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from console_app.cli.interrupt import stopping_on_interrupt
+from console_app.cli.output import Output, readable
+from console_app.cli.terminal import Progress
+from console_app.clock import Clock
+from console_app.config.settings import load_settings
+from console_app.run.agents import default_agent
+from console_app.run.desk import Desk
+from console_app.run.journal import Watcher
+from console_app.store.database import Store
+from console_app.suites.batch import Audience, Batch
+from console_app.suites.benchmark import Benchmark, Task
+from console_app.suites.options import Options
+from console_app.suites.results import Result, RunFolder
+from console_app.suites.scores import comparison, flat, summary
+from tapdeck_agents.describe import short
+
+_TONES = {"passed": "good", "failed": "bad", "fault": "edited", "broken": "edited"}
+_APART = {
+    "assisted_tasks": "assisted by the operator",
+    "faults": "lost to a phone or an endpoint",
+    "broken_tasks": "with broken files",
+    "not_run": "not run",
+}
+
+
+class _Printer(Audience):
+    def __init__(self, out: Output, verbose: bool) -> None:
+        self._out = out
+        self._verbose = verbose
+
+    def watcher(self, task: Task) -> Watcher:
+        if not self._verbose:
+            return Watcher()
+        self._out.say((f"{task.id}: {task.instruction}", "bold"))
+        return Progress(self._out)
+
+    def ended(self, result: Result, done: int, planned: int) -> None:
+        outcome = (f"{result.outcome:6}", _TONES[result.outcome])
+        words = f" {result.task}  {short(result.instruction, 40)}  {result.message}".rstrip()
+        self._out.say((f"{done:>{len(str(planned))}}/{planned} ", "neutral"), outcome, words)
+
+    def trouble(self, words: str) -> None:
+        self._out.say(("Fault: ", "edited"), words)
+
+
+async def evaluate(
+    out: Output, load: Callable[[], Benchmark], options: Options, folder: Path | None, *, verbose: bool
+) -> int:
+    settings, clock = load_settings(), Clock()
+    options = replace(options, agents=tuple(map(readable, options.agents)) or (default_agent(settings),))
+    batch = Batch(await asyncio.to_thread(load), options, settings, folder)
+    for warning in batch.benchmark.warnings:
+        out.say(("Warning: ", "edited"), warning)
+
+    def desk(allow_risky: bool) -> Desk:
+        return Desk(lambda: settings.risk, clock, None, auto=True, allow_risky=allow_risky)
+
+    with closing(Store()) as store, stopping_on_interrupt(batch.stop):
+        await batch.run(store, clock, desk, _Printer(out, verbose))
+    figures, path = batch.manifest.summary, batch.folder.path
+    _say_figures(out, figures)
+    unfinished = figures["faults"] or figures["not_run"]
+    out.say(
+        (f"Results are in {path}" + ("; give it as --output-dir to resume." if unfinished else ""), "neutral")
+    )
+    about = {"output_dir": str(path), "setup": batch.manifest.setup, "warnings": batch.benchmark.warnings}
+    out.result(figures | about | {"results": list(map(vars, batch.results))})
+    if batch.stopped:
+        return 1
+    return 3 if unfinished else 2 if figures["broken_tasks"] == figures["total_tasks"] else 0
+
+
+async def compare_runs(out: Output, first: Path, second: Path) -> int:
+    found = comparison(RunFolder(first), RunFolder(second))
+    out.result(found)
+    for side in "ab":
+        out.say((f"{side.upper()}: ", "bold"), _headline(found[side]))
+    if found["differs"]:
+        out.table(("Differs", "A", "B"), [[name, *map(str, pair)] for name, pair in found["differs"].items()])
+    if not found["shared_tasks"]:
+        out.say("No task was scored in both.")
+        return 0
+    low, high = found["interval"]
+    out.say(
+        f"On the {found['shared_tasks']} tasks scored in both, B less A is {found['difference']:+.1%} "
+        f"(95% interval {low:+.1%} to {high:+.1%})." + (" That may be chance." if low <= 0 <= high else "")
+    )
+    for name in ("improved", "regressed"):
+        out.say(f"{name.capitalize()}: {', '.join(found[name]) or 'none'}")
+    return 0
+
+
+def _headline(figures: Mapping[str, Any]) -> str:
+    words = f"{figures.get('passed_tasks', 0)} of {figures.get('total_tasks', 0)} passed"
+    if interval := figures.get("interval"):
+        words += f": {figures['success_rate']:.1%} (95% interval {interval[0]:.1%} to {interval[1]:.1%})"
+    return "; ".join([words, *(f"{figures[n]} {text}" for n, text in _APART.items() if figures.get(n))]) + "."
+
+
+def _say_figures(out: Output, figures: Mapping[str, Any]) -> None:
+    common = summary([], 0)
+    own = {name: value for name, value in flat(figures) if name.partition(".")[0] not in common}
+    rows = [
+        [f"{name}: {value}", f"{part['passed_tasks']} of {part['total_tasks']}"]
+        for name, parts in figures["groups"].items()
+        for value, part in parts.items()
+    ]
+    rows += [
+        [
+            name.replace("_", " ").replace(".", ": "),
+            f"{value:.1%}" if isinstance(value, float) else str(value),
+        ]
+        for name, value in own.items()
+        if isinstance(value, int | float) and name.count(".") < 2
+    ]
+    if rows and figures["total_tasks"]:
+        out.say()
+        out.table(("Figure", "Value"), rows)
+    out.say("\n", (_headline(figures), "bold"))

@@ -1,0 +1,1 @@
+"""Benchmarks. Each is a device and a judge on an ordinary session."""

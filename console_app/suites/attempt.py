@@ -1,0 +1,85 @@
+"""One task as one session: set it up, let the agent run, and have the benchmark judge."""
+
+from pathlib import Path
+
+from console_app.device.recorded import RecordedScreens
+from console_app.errors import ActionFailed, BadInput, CouldNotRun
+from console_app.run.agent_loop import AgentLoop
+from console_app.run.agents import ChosenAgent
+from console_app.run.budget import Budget
+from console_app.run.ending import Ending
+from console_app.run.session import Session
+from console_app.store.masking import masked_data
+from console_app.store.records import StepRecord
+from console_app.suites.benchmark import Judgement, Task
+from console_app.suites.results import Outcome, Result
+
+#: Endings in which the agent said something that is no action on the screen.
+_SPOKEN = ("", "gave_up", "unreadable", "question")
+
+
+class Attempt:
+    """A session's driver."""
+
+    def __init__(self, task: Task, chosen: ChosenAgent, steps: int, judge: str, folder: Path) -> None:
+        self._task = task
+        self._chosen = chosen
+        self._steps = steps
+        self._judge = judge
+        self._folder = folder
+        self._judgement: Judgement | None = None
+
+    async def __call__(self, session: Session) -> Ending:
+        device = session.device
+        screens = device if isinstance(device, RecordedScreens) else None
+
+        async def referee(step: StepRecord, ending: Ending | None) -> Ending | None:
+            if screens is None or (ending and ending.reason not in _SPOKEN):
+                return ending
+            if ending:
+                step.note = await screens.take(step.action or step.proposal)
+                session.journal.save(step)
+            return (ending or Ending("done", "walk_over")) if screens.walk.over else None
+
+        try:
+            await self._task.prepare(session)
+            ending = await AgentLoop(self._chosen, Budget(self._steps), referee=referee)(session)
+            if ending.status == "could_not_run" or ending.reason == "operator":
+                return ending
+            self._judgement = await self._task.judge(session, ending, self._folder)
+        except BadInput as error:
+            return Ending("could_not_run", "task", str(error))
+        except (CouldNotRun, ActionFailed) as error:
+            return Ending("could_not_run", "phone", str(error))
+        session.record.verdict = "success" if self._judgement.passed else "failure"
+        session.record.verdict_by = self._judge
+        return ending
+
+    def result(self, session: Session, ending: Ending, round_: int, seconds: float) -> Result:
+        task, judged, used, mask = self._task, self._judgement, session.journal.usage, session.secrets.mask
+        unjudged: Outcome = "broken" if ending.reason == "task" else "fault"
+        return Result(
+            task.id,
+            round_,
+            task.instruction,
+            ("passed" if judged.passed else "failed") if judged else unjudged,
+            mask(judged.why if judged and (judged.why or judged.passed) else ending.message),
+            assisted=any(map(_helped, session.journal.steps)),
+            groups=task.groups,
+            session=session.record.id,
+            reason=ending.reason,
+            agent=session.record.agent,
+            device=session.device.serial,
+            steps=sum(step.source in ("agent", "hand") for step in session.journal.steps),
+            seconds=round(seconds, 2),
+            model_calls=used.calls,
+            tokens_in=used.tokens_in or 0,
+            tokens_out=used.tokens_out or 0,
+            cost=used.cost,
+            details=masked_data(judged.details, mask) if judged else {},
+        )
+
+
+def _helped(step: StepRecord) -> bool:
+    changed = step.decided_by == "operator" and (step.decision != "approved" or bool(step.objection))
+    return changed or step.source in ("hand", "hint")

@@ -1,0 +1,259 @@
+"""Runs a benchmark's tasks over phones and endpoints, keeps each result as it comes, and resumes."""
+
+import asyncio
+import contextlib
+import json
+import platform
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from console_app.clock import Clock
+from console_app.config.files import require_writable
+from console_app.config.paths import home
+from console_app.config.settings import Settings
+from console_app.device.base import Device
+from console_app.device.connect import driving
+from console_app.errors import BadInput, CouldNotRun
+from console_app.run.desk import Desk
+from console_app.run.journal import Watcher
+from console_app.run.session import Session
+from console_app.store.database import Store
+from console_app.store.records import timestamp
+from console_app.suites import scores
+from console_app.suites.attempt import Attempt
+from console_app.suites.benchmark import Benchmark, Task
+from console_app.suites.contestant import describe_agents, open_contestant
+from console_app.suites.options import Options
+from console_app.suites.results import VERSION, Manifest, Result, RunFolder
+from console_app.suites.table import write_csv
+from console_app.version import __version__
+from tapdeck_agents.language import tr
+
+#: Tries of one task that end in a fault; and faults in a row after which a worker gives up.
+_ATTEMPTS, _FAULTS_IN_A_ROW = 3, 4
+_PAUSE = 2.0
+
+
+def runs_folder() -> Path:
+    return home() / "benchmarks"
+
+
+class Audience:
+    """A front end."""
+
+    def began(self, task: Task, session: Session) -> None: ...
+
+    def watcher(self, task: Task) -> Watcher:
+        return Watcher()
+
+    def ended(self, result: Result, done: int, planned: int) -> None: ...
+
+    def trouble(self, words: str) -> None: ...
+
+
+@dataclass
+class _Job:
+    task: Task
+    round: int
+    attempts: int = 0
+
+
+class Batch:
+    def __init__(
+        self, benchmark: Benchmark, options: Options, settings: Settings, folder: Path | None = None
+    ) -> None:
+        """Raises BadInput before anything is run. A folder that holds this same run is resumed."""
+        self.benchmark = benchmark
+        self._options = options
+        self._settings = settings
+        self.folder = RunFolder(
+            folder or runs_folder() / f"{benchmark.kind}-{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3]
+        )
+        tasks = benchmark.tasks[options.start : options.end]
+        if not tasks:
+            raise BadInput(
+                tr(
+                    "No task lies between those indexes. There are {n}, counted from 0.",
+                    n=len(benchmark.tasks),
+                )
+            )
+        self._jobs = [_Job(task, n) for n in range(1, options.repeat + 1) for task in tasks]
+        self.manifest = self._manifest()
+        self._results = {result.key: result for result in self.folder.results()}
+        self._running: set[Session] = set()
+        self.stopped = False
+
+    @property
+    def results(self) -> list[Result]:
+        """In the benchmark's order."""
+        keys = dict.fromkeys([*((job.task.id, job.round) for job in self._jobs), *self._results])
+        return [self._results[key] for key in keys if key in self._results]
+
+    @property
+    def planned(self) -> int:
+        return len({(job.task.id, job.round) for job in self._jobs} | set(self._results))
+
+    async def run(self, store: Store, clock: Clock, desk: Callable[[bool], Desk], audience: Audience) -> None:
+        """`desk` makes one session's desk, given whether risky actions may pass."""
+        self._store, self._clock, self._desk, self._audience = store, clock, desk, audience
+        require_writable(self.folder.path / "run.json")
+        lock = FileLock(self.folder.path / ".lock", timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise CouldNotRun(
+                tr(
+                    "Another run is writing to {path}. Wait for it, or choose another folder.",
+                    path=self.folder.path,
+                )
+            ) from None
+        try:
+            await self._run()
+            write_csv(self.folder, self.results)
+        finally:
+            lock.release()
+
+    def stop(self) -> None:
+        self.stopped = True
+        for session in self._running:
+            session.stop()
+
+    def _manifest(self) -> Manifest:
+        options, benchmark = self._options, self.benchmark
+        setup = {
+            "benchmark": benchmark.kind,
+            "source": benchmark.source,
+            "agent": describe_agents(benchmark, options, self._settings),
+            "max_steps": options.max_steps,
+            "seed": options.seed,
+            "allow_risky": options.allow_risky or not benchmark.needs_phone,
+        }
+        setup = json.loads(json.dumps(setup))
+        if not self.folder.begun:
+            versions = {
+                "tapdeck": __version__,
+                "python": platform.python_version(),
+                "system": platform.system(),
+            }
+            return Manifest(VERSION, timestamp(), setup, versions)
+        earlier = self.folder.manifest()
+        if differing := scores.differences(earlier.setup, setup):
+            raise BadInput(
+                tr(
+                    "The run in {path} differs in {names}. Use its settings, or a new folder.",
+                    path=self.folder.path,
+                    names=", ".join(differing),
+                )
+            )
+        return earlier
+
+    async def _run(self) -> None:
+        judged = {key for key, result in self._results.items() if result.outcome in ("passed", "failed")}
+        waiting = deque(job for job in self._jobs if (job.task.id, job.round) not in judged)
+        self.folder.log(f"Tapdeck {__version__}: {len(waiting)} to run, {len(judged)} kept from before.")
+        for warning in self.benchmark.warnings:
+            self.folder.log(warning)
+        self._sum_up()
+        agents, phones = self._options.agents, self._options.devices or (None,)
+        count = len(phones) if self.benchmark.needs_phone else len(agents)
+        workers = [(agents[n % len(agents)], phones[n % len(phones)]) for n in range(count)]
+        # A worker that drops out may hand a task back after the others have run out of work.
+        while waiting and workers and not self.stopped:
+            running = [asyncio.ensure_future(self._work(*worker, waiting)) for worker in workers]
+            try:
+                fit = await asyncio.gather(*running)
+            finally:
+                if not all(worker.done() for worker in running):
+                    self.stop()
+                await asyncio.wait(running)
+            workers = [worker for worker, well in zip(workers, fit, strict=True) if well]
+
+    async def _work(self, agent: str, serial: str | None, waiting: deque[_Job]) -> bool:
+        """False if it gave up. After a fault, the phone is connected again."""
+        faults = 0
+        async with contextlib.AsyncExitStack() as connection:
+            phone: Device | None = None
+            while waiting and not self.stopped and faults < _FAULTS_IN_A_ROW:
+                job = waiting.popleft()
+                try:
+                    if self.benchmark.needs_phone and not job.task.problem:
+                        phone = phone or await connection.enter_async_context(
+                            driving(serial, self._settings, self._clock)
+                        )
+                except CouldNotRun as error:
+                    waiting.appendleft(job)
+                    cause = str(error)
+                else:
+                    result = await self._attempt(job, agent, phone)
+                    if result is None:
+                        break
+                    self._keep(result, job, waiting)
+                    if result.outcome != "fault":
+                        faults = 0
+                        continue
+                    cause = result.message
+                faults, phone = faults + 1, None
+                self.folder.log(f"{serial or agent}: {cause}")
+                self._audience.trouble(cause)
+                await connection.aclose()
+                await self._clock.sleep(_PAUSE * faults if waiting and faults < _FAULTS_IN_A_ROW else 0)
+        return faults < _FAULTS_IN_A_ROW
+
+    async def _attempt(self, job: _Job, agent: str, phone: Device | None) -> Result | None:
+        """None if it was stopped, which leaves it to be run on resuming."""
+        task, options, began = job.task, self._options, self._clock.now()
+        broken = Result(task.id, job.round, task.instruction, "broken", task.problem, groups=task.groups)
+        if task.problem:
+            return broken
+        device = phone or task.screens(f"{options.seed}/{task.id}/{job.round}")
+        assert device
+        try:
+            async with open_contestant(agent, task, device, options, self._settings) as chosen:
+                desk = self._desk(self.manifest.setup["allow_risky"])
+                about = {"instruction": task.instruction, **chosen.about}
+                session = Session(
+                    device, desk, self._store, self._clock, self._audience.watcher(task), locked=True, **about
+                )
+                folder = self.folder.path / "tasks" / session.record.id
+                attempt = Attempt(
+                    task, chosen, options.max_steps or task.max_steps, self.benchmark.kind, folder
+                )
+                self._running.add(session)
+                try:
+                    self._audience.began(task, session)
+                    if self.stopped:
+                        return None
+                    ending = await session.run(attempt)
+                finally:
+                    self._running.discard(session)
+        except BadInput as error:
+            broken.message = str(error)
+            return broken
+        if ending.reason == "operator":
+            self.stop()
+            return None
+        return attempt.result(session, ending, job.round, self._clock.now() - began)
+
+    def _keep(self, result: Result, job: _Job, waiting: deque[_Job]) -> None:
+        result.attempts = job.attempts = job.attempts + 1
+        self.folder.add(result)
+        self.folder.log(
+            f"{result.task} round {result.round}: {result.outcome}. {result.message} {result.session or ''}"
+        )
+        self._results[result.key] = result
+        self._sum_up()
+        if result.outcome == "fault" and job.attempts < _ATTEMPTS:
+            waiting.append(job)
+        else:
+            self._audience.ended(result, len(self._results), self.planned)
+
+    def _sum_up(self) -> None:
+        results = self.results
+        self.manifest.summary = scores.summary(results, self.planned) | self.benchmark.figures(results)
+        self.folder.save(self.manifest)
+        self.benchmark.write_files(results, self.folder.path)

@@ -1,0 +1,1 @@
+"""The ZTE GUI-agent contest."""

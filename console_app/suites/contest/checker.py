@@ -1,0 +1,68 @@
+"""Says whether an answer matches a move, with the contest checker's exact rules, odd ones included."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import regex
+
+from tapdeck_agents.actions import Action, Done, Open, Tap, Type, points
+
+ACTIONS = ("CLICK", "SCROLL", "TYPE", "OPEN", "COMPLETE")
+_PATTERN = "正则"
+_DEGREES = 10
+#: In the 0 to 1000 space, so whole numbers must be equal.
+_PRECISE = 0.14
+
+
+def answer(action: Action | None) -> tuple[str, dict[str, Any]]:
+    """In the contest's words. What it has no word for matches nothing."""
+    match action:
+        case Tap():
+            return "CLICK", {"point": [action.x, action.y]}
+        case Type():
+            return "TYPE", {"text": action.text}
+        case Open():
+            return "OPEN", {"app_name": action.app}
+        case Done():
+            return "COMPLETE", {}
+    if action and action.kind == "swipe":
+        start, end = points(action)
+        return "SCROLL", {"start_point": list(start), "end_point": list(end)}
+    return "", {}
+
+
+def matches(action: str, given: Mapping[str, Any], wanted_action: str, wanted: Mapping[str, Any]) -> bool:
+    try:
+        return action == wanted_action and action in ACTIONS and _fits(action, given, wanted)
+    except (TypeError, ValueError, LookupError, AttributeError, TimeoutError, regex.error):
+        return False
+
+
+def _fits(action: str, given: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:
+    if action == "CLICK":
+        pairs = zip(given["point"], (wanted["x"], wanted["y"]), strict=True)
+        inside = [low < value < high for value, (low, high) in pairs]
+        return all(inside)
+    if action == "TYPE" and _PATTERN in wanted["text"]:
+        pattern = wanted["text"].replace(f"{_PATTERN} ", "")
+        return bool(regex.match(pattern, given.get("text", ""), timeout=1))
+    if action == "TYPE":
+        return bool(given.get("text", "") == wanted["text"])
+    if action == "OPEN":
+        return bool(given.get("app_name", "") == wanted["app"])
+    return action == "COMPLETE" or _scrolls_alike(given, wanted)
+
+
+def _scrolls_alike(given: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:
+    (x, y), (x2, y2), precise = given["start_point"], given["end_point"], wanted.get("is_precise")
+    if "x" not in wanted:
+        return True
+    start, end = zip(wanted["x"], wanted["y"], strict=True)
+    if precise:
+        return max(math.dist((x, y), start), math.dist((x2, y2), end)) < _PRECISE
+    ours, theirs = complex(x2 - x, y2 - y), complex(end[0] - start[0], end[1] - start[1])
+    if precise is not False or not ours or not theirs:
+        return True
+    turn = ours / theirs
+    return abs(math.degrees(math.atan2(turn.imag, turn.real))) < _DEGREES

@@ -1,0 +1,76 @@
+"""The agent that takes a benchmark's tasks, and what the results record of it."""
+
+import contextlib
+import hashlib
+from collections.abc import AsyncIterator
+from typing import Any
+
+from console_app.config.profiles import LITERAL
+from console_app.config.settings import Settings
+from console_app.device.base import Device
+from console_app.device.recorded import RecordedScreens
+from console_app.errors import BadInput
+from console_app.run.agents import ChosenAgent, find_profile, open_agent, own_prompt
+from console_app.suites.benchmark import Benchmark, Task
+from console_app.suites.options import ORACLE, Options
+from console_app.suites.scores import differences
+from tapdeck_agents.dialects import DIALECTS
+from tapdeck_agents.language import tr
+
+_CORE = ("guard", "recovery", "subgoals")
+_ROLES = ("planner", "reflector", "memory")
+_SHAPING = ("model", "dialect", "space", "picture_size", "temperature", "max_tokens", "extra_body")
+
+
+def describe_agents(benchmark: Benchmark, options: Options, settings: Settings) -> dict[str, Any]:
+    """Raises BadInput for an agent that cannot take this benchmark, or for a mix of different ones."""
+    first, *others = (_described(name, benchmark, options, settings) for name in options.agents)
+    for other in others:
+        if differing := differences(first, other):
+            raise BadInput(
+                tr(
+                    "Several agents must be endpoints of one model, but these differ in {names}. "
+                    "Run each by itself, and compare the runs.",
+                    names=", ".join(differing),
+                )
+            )
+    return first
+
+
+@contextlib.asynccontextmanager
+async def open_contestant(
+    name: str, task: Task, device: Device, options: Options, settings: Settings
+) -> AsyncIterator[ChosenAgent]:
+    if name.casefold() == ORACLE and isinstance(device, RecordedScreens) and (oracle := task.oracle(device)):
+        yield ChosenAgent(oracle, {"agent": ORACLE})
+        return
+    async with open_agent(name, task.instruction, settings, **_features(options)) as chosen:
+        yield chosen
+
+
+def _described(name: str, benchmark: Benchmark, options: Options, settings: Settings) -> dict[str, Any]:
+    if name.casefold() == ORACLE:
+        if not benchmark.has_oracle:
+            raise BadInput(tr("The oracle knows the way only through recorded screens. Choose a model."))
+        return {"model": ORACLE}
+    if not benchmark.has_pictures:
+        raise BadInput(
+            tr("The graph's pictures were not found. Name their folder with --images, or choose oracle.")
+        )
+    if name.casefold() == LITERAL:
+        if not benchmark.needs_phone:
+            raise BadInput(
+                tr("Recorded screens have no UI tree for the literal agent. Choose a model, or oracle.")
+            )
+        return {"model": LITERAL}
+    profile = find_profile(name, settings).model_copy(update=_features(options))
+    prompt = own_prompt(profile) or DIALECTS[profile.dialect].prompt
+    return {
+        **{field: getattr(profile, field) for field in _SHAPING},
+        "prompt_sha256": hashlib.sha256(prompt.encode()).hexdigest(),
+        "runtime": [feature for feature in (*_CORE, *_ROLES) if getattr(profile, feature)],
+    }
+
+
+def _features(options: Options) -> dict[str, bool]:
+    return dict.fromkeys(_CORE, True) if options.runtime else dict.fromkeys((*_CORE, *_ROLES), False)

@@ -1,0 +1,1 @@
+"""Screen graphs, in ColorBench's format and by its rules."""

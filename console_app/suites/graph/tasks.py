@@ -1,0 +1,170 @@
+"""A screen graph's tasks, and ColorBench's figures."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from console_app.config.files import find_file
+from console_app.device.frames import Size
+from console_app.device.recorded import RecordedScreens
+from console_app.errors import BadInput
+from console_app.run.ending import Ending
+from console_app.run.session import Session
+from console_app.suites.benchmark import Benchmark, Judgement, Task
+from console_app.suites.graph.files import Milestone, read_graph, read_milestones
+from console_app.suites.graph.oracle import GraphOracle
+from console_app.suites.graph.routes import Routes
+from console_app.suites.graph.walk import GraphWalk
+from console_app.suites.reading import read_json
+from console_app.suites.results import Result
+from console_app.suites.scores import share
+from tapdeck_agents.agent import Agent
+from tapdeck_agents.language import tr
+
+_MAX_STEPS = 40
+_ABILITIES = (
+    "search", "find", "share", "others", "filter", "set", "pay", "memory", "send", "like", "follow", "save",
+    "location", "navigation", "copy",
+)  # fmt: skip
+
+
+@dataclass(kw_only=True)
+class GraphTask(Task):
+    suite: "ScreenGraph" = field(repr=False)
+    milestones: list[Milestone]
+
+    def screens(self, seed: str) -> RecordedScreens:
+        return self.suite.screens(seed)
+
+    def oracle(self, screens: RecordedScreens) -> Agent:
+        assert isinstance(screens.walk, GraphWalk)
+        return GraphOracle(screens.walk, self.suite.routes, self.milestones)
+
+    async def judge(self, session: Session, ending: Ending, folder: Path) -> Judgement:
+        assert isinstance(session.device, RecordedScreens)
+        walk = session.device.walk
+        assert isinstance(walk, GraphWalk)
+        hits = [not set(milestone.nodes).isdisjoint(walk.visited) for milestone in self.milestones]
+        details = {"hits": hits, "abilities": [m.ability for m in self.milestones], "visited": walk.visited}
+        return Judgement(all(hits), tr("{hit} of {n} milestones.", hit=sum(hits), n=len(hits)), details)
+
+
+class ScreenGraph(Benchmark):
+    has_oracle = True
+
+    def __init__(self, graph: Path, tasks: Path, images: Path | None = None, root: str | None = None) -> None:
+        """The pictures are by default beside the graph, or in graph_image there."""
+        warnings: list[str] = []
+        self.graph, self._name = read_graph(graph, root, warnings), graph.resolve().parent.name
+        folders = [images] if images else [graph.parent / name for name in ("graph_image", "images", ".")]
+        self.images = next((folder for folder in folders if find_file(folder, self.graph.root)), None)
+        if images and not self.images:
+            raise BadInput(
+                tr(
+                    "{folder} has no picture {name}. Add it, or choose another folder.",
+                    folder=images,
+                    name=self.graph.root,
+                )
+            )
+        self.has_pictures = self.images is not None
+        self.routes = Routes(self.graph, self._size_of)
+        written = read_json(tasks, warnings)
+        if not written or not isinstance(written, list):
+            raise BadInput(
+                tr("{path} is no list of tasks. Give the graph first, and then its tasks.", path=tasks)
+            )
+        found: dict[str, GraphTask] = {}
+        for number, data in enumerate(written, 1):
+            task = self._task(tasks, number, data if isinstance(data, dict) else {})
+            if task.id in found:
+                task.problem = tr(
+                    "{path} has task {id} twice. Give each its own task_id.", path=tasks, id=task.id
+                )
+                task.id = f"{task.id}#{number}"
+            found[task.id] = task
+        source = {"graph": str(graph.resolve()), "tasks": str(tasks.resolve()), "root": self.graph.root}
+        super().__init__("graph", source, list(found.values()))
+        self.unpassable = {task.id: why for task in found.values() if (why := self._obstacle(task))}
+        self.warnings = warnings + [
+            tr(
+                "Tasks {ids} cannot be passed: {why}.",
+                ids=", ".join(i for i, w in self.unpassable.items() if w == why),
+                why=why,
+            )
+            for why in dict.fromkeys(self.unpassable.values())
+        ]
+
+    def screens(self, seed: str) -> RecordedScreens:
+        return RecordedScreens("graph", self._name, GraphWalk(self.graph, self.images, seed))
+
+    def figures(self, results: Sequence[Result]) -> dict[str, Any]:
+        split = {name: [r for r in results if r.groups.get("apps") == name] for name in ("single", "cross")}
+        return {
+            **_rates(results),
+            **{f"{name}_app": _rates(part) for name, part in split.items()},
+            "unpassable": [
+                task for task in dict.fromkeys(r.task for r in results) if task in self.unpassable
+            ],
+        }
+
+    def _task(self, path: Path, number: int, data: dict[str, Any]) -> GraphTask:
+        query, milestones = data.get("query"), read_milestones(data)
+        task = GraphTask(
+            id=str(data.get("task_id", number)),
+            instruction=query if isinstance(query, str) else "",
+            max_steps=_MAX_STEPS,
+            groups={"apps": "single" if str(data.get("app_num", 1)) == "1" else "cross"},
+            suite=self,
+            milestones=milestones or [],
+        )
+        if not task.instruction.strip() or not milestones:
+            task.problem = tr(
+                "{path}, task {id}, needs a query and a list under milestone. Add them.",
+                path=path,
+                id=task.id,
+            )
+        return task
+
+    def _obstacle(self, task: GraphTask) -> str:
+        for milestone in task.milestones:
+            if not milestone.nodes:
+                return tr("a milestone asks for an answer, which the benchmark never credits")
+            if not any(node in self.graph.edges for node in milestone.nodes):
+                return tr("a milestone's screen is not in the graph")
+            if all(self.routes.cost(self.graph.root, node) == math.inf for node in milestone.nodes):
+                return tr("no action leads to a milestone's screen")
+        return ""
+
+    def _size_of(self, node: str) -> Size:
+        try:
+            if self.images and (path := find_file(self.images, node)):
+                with Image.open(path) as picture:
+                    return picture.size
+        except (OSError, ValueError, Image.DecompressionBombError):
+            pass  # It is reported if a task comes to it.
+        return self.graph.size_of(node)
+
+
+def _rates(results: Sequence[Result]) -> dict[str, Any]:
+    """A capability is tried when its milestone is hit, or is the first of a task to be missed."""
+    hit: Counter[str] = Counter()
+    tried: Counter[str] = Counter()
+    completion = 0.0
+    for result in (result for result in results if result.scored):
+        hits, abilities = result.details["hits"], result.details["abilities"]
+        completion += sum(hits) / len(hits)
+        hit.update(ability for ability, reached in zip(abilities, hits, strict=True) if reached)
+        tried.update([] if all(hits) else [abilities[hits.index(False)]])
+    tried += hit
+    return {
+        "sr": share(sum(result.won for result in results), len(results)),
+        "cr": share(completion, len(results)),
+        "capabilities": {
+            name: share(hit[name], tried[name]) for name in dict.fromkeys([*_ABILITIES, *tried])
+        },
+    }

@@ -1,0 +1,129 @@
+"""A run's folder: what was run, each result as it comes, and a log. docs/benchmarks.md has the format."""
+
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+from console_app.config.files import read_text, write_whole
+from console_app.errors import BadInput, CouldNotRun
+from console_app.store.records import timestamp
+from tapdeck_agents.language import tr
+
+VERSION = 1
+#: "fault" is the phone's or the endpoint's, and "broken" the task's own files.
+Outcome = Literal["passed", "failed", "fault", "broken"]
+
+
+@dataclass
+class Result:
+    task: str
+    #: Which round of --repeat, from 1.
+    round: int
+    instruction: str
+    outcome: Outcome
+    message: str = ""
+    #: A person edited, rejected, hinted or acted.
+    assisted: bool = False
+    groups: dict[str, str] = field(default_factory=dict)
+    session: str | None = None
+    #: How the agent's run ended.
+    reason: str = ""
+    agent: str = ""
+    device: str = ""
+    attempts: int = 1
+    steps: int = 0
+    seconds: float = 0.0
+    model_calls: int = 0
+    tokens_in: int = 0
+    tokens_out: int = 0
+    cost: float | None = None
+    details: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.task, self.round
+
+    @property
+    def scored(self) -> bool:
+        """The agent alone brought it to a verdict."""
+        return self.outcome in ("passed", "failed") and not self.assisted
+
+    @property
+    def won(self) -> bool:
+        return self.scored and self.outcome == "passed"
+
+
+@dataclass
+class Manifest:
+    format: int
+    started_at: str
+    #: Everything that shapes a score. A run is resumed only with the same.
+    setup: dict[str, Any]
+    versions: dict[str, str]
+    #: As of the last result.
+    summary: dict[str, Any] = field(default_factory=dict)
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @property
+    def begun(self) -> bool:
+        return (self.path / "run.json").exists()
+
+    def manifest(self) -> Manifest:
+        path = self.path / "run.json"
+        if not self.begun:
+            raise BadInput(
+                tr("{path} holds no benchmark run. Give a folder with a run.json.", path=self.path)
+            )
+        try:
+            manifest = TypeAdapter(Manifest).validate_json(read_text(path))
+        except ValidationError:
+            raise BadInput(tr("{path} is damaged. Restore it, or use another folder.", path=path)) from None
+        if manifest.format > VERSION:
+            raise BadInput(tr("{path} was written by a newer Tapdeck. Update Tapdeck.", path=path))
+        return manifest
+
+    def save(self, manifest: Manifest) -> None:
+        text = json.dumps(vars(manifest), ensure_ascii=False, indent=1)
+        write_whole(self.path / "run.json", text.encode(errors="replace"), private=False)
+
+    def results(self) -> list[Result]:
+        """The last of each task and round. A line that a crash cut short is no result, so it is run again."""
+        path, found, reader = self.path / "results.jsonl", {}, TypeAdapter(Result)
+        for line in read_text(path).splitlines() if path.exists() else ():
+            try:
+                result = reader.validate_json(line)
+            except ValidationError:
+                continue
+            found[result.key] = result
+        return list(found.values())
+
+    def add(self, result: Result) -> None:
+        self._append("results.jsonl", json.dumps(vars(result)))
+
+    def log(self, text: str) -> None:
+        self._append("run.log", f"{timestamp()} {' '.join(text.split())}")
+
+    def _append(self, name: str, line: str) -> None:
+        try:
+            with (self.path / name).open("a+b") as file:
+                file.seek(max(0, file.tell() - 1))
+                ended = file.read(1) in (b"", b"\n")
+                file.write((b"" if ended else b"\n") + line.encode(errors="replace") + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise CouldNotRun(
+                tr(
+                    "Cannot write {path} ({error}). Check its folder and the free space.",
+                    path=self.path / name,
+                    error=error.strerror,
+                )
+            ) from error
