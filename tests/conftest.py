@@ -106,6 +106,14 @@ def plug(adb, monkeypatch):
 
 
 @pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """An X server has one keyboard, so windows in two workers would take it from each other."""
+    for item in items:
+        if "qt_loop" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("window"))
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_pyfunc_call(pyfuncitem):
     """Runs `async def` tests: on the window's own loop if they use the window, else on a new one."""
     if not inspect.iscoroutinefunction(pyfuncitem.obj):

@@ -19,17 +19,12 @@ from console_app.store.database import Store
 from console_app.suites.batch import Audience, Batch
 from console_app.suites.benchmark import Benchmark, Task
 from console_app.suites.options import Options
+from console_app.suites.reports import group_rates, headline, own_shares
 from console_app.suites.results import Result, RunFolder
-from console_app.suites.scores import comparison, flat, summary
+from console_app.suites.scores import comparison
 from tapdeck_agents.describe import short
 
 _TONES = {"passed": "good", "failed": "bad", "fault": "edited", "broken": "edited"}
-_APART = {
-    "assisted_tasks": "assisted by the operator",
-    "faults": "lost to a phone or an endpoint",
-    "broken_tasks": "with broken files",
-    "not_run": "not run",
-}
 
 
 class _Printer(Audience):
@@ -83,7 +78,7 @@ async def compare_runs(out: Output, first: Path, second: Path) -> int:
     found = comparison(RunFolder(first), RunFolder(second))
     out.result(found)
     for side in "ab":
-        out.say((f"{side.upper()}: ", "bold"), _headline(found[side]))
+        out.say((f"{side.upper()}: ", "bold"), headline(found[side]))
     if found["differs"]:
         out.table(("Differs", "A", "B"), [[name, *map(str, pair)] for name, pair in found["differs"].items()])
     if not found["shared_tasks"]:
@@ -99,30 +94,11 @@ async def compare_runs(out: Output, first: Path, second: Path) -> int:
     return 0
 
 
-def _headline(figures: Mapping[str, Any]) -> str:
-    words = f"{figures.get('passed_tasks', 0)} of {figures.get('total_tasks', 0)} passed"
-    if interval := figures.get("interval"):
-        words += f": {figures['success_rate']:.1%} (95% interval {interval[0]:.1%} to {interval[1]:.1%})"
-    return "; ".join([words, *(f"{figures[n]} {text}" for n, text in _APART.items() if figures.get(n))]) + "."
-
-
 def _say_figures(out: Output, figures: Mapping[str, Any]) -> None:
-    common = summary([], 0)
-    own = {name: value for name, value in flat(figures) if name.partition(".")[0] not in common}
-    rows = [
-        [f"{name}: {value}", f"{part['passed_tasks']} of {part['total_tasks']}"]
-        for name, parts in figures["groups"].items()
-        for value, part in parts.items()
-    ]
-    rows += [
-        [
-            name.replace("_", " ").replace(".", ": "),
-            f"{value:.1%}" if isinstance(value, float) else str(value),
-        ]
-        for name, value in own.items()
-        if isinstance(value, int | float) and name.count(".") < 2
-    ]
-    if rows and figures["total_tasks"]:
+    rows = [[name, f"{part['passed_tasks']} of {part['total_tasks']}"] for name, part in group_rates(figures)]
+    # Capabilities split by the number of apps are too many for a terminal. The report has them.
+    rows += [[name, f"{value:.1%}"] for name, value in own_shares(figures) if " app capab" not in name]
+    if rows:
         out.say()
         out.table(("Figure", "Value"), rows)
-    out.say("\n", (_headline(figures), "bold"))
+    out.say("\n", (headline(figures), "bold"))

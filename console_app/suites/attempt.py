@@ -39,7 +39,7 @@ class Attempt:
             if ending:
                 step.note = await screens.take(step.action or step.proposal)
                 session.journal.save(step)
-            return (ending or Ending("done", "walk_over")) if screens.walk.over else None
+            return (ending or Ending("failed", "walk_over", step.note)) if screens.walk.over else None
 
         try:
             await self._task.prepare(session)
@@ -53,7 +53,12 @@ class Attempt:
             return Ending("could_not_run", "phone", str(error))
         session.record.verdict = "success" if self._judgement.passed else "failure"
         session.record.verdict_by = self._judge
-        return ending
+        # An agent that ran out of steps or screens may have done the task all the same.
+        return (
+            Ending("passed", ending.reason, self._judgement.why)
+            if self._judgement.passed and ending.reason
+            else ending
+        )
 
     def result(self, session: Session, ending: Ending, round_: int, seconds: float) -> Result:
         task, judged, used, mask = self._task, self._judgement, session.journal.usage, session.secrets.mask

@@ -29,8 +29,8 @@ from console_app.suites.attempt import Attempt
 from console_app.suites.benchmark import Benchmark, Task
 from console_app.suites.contestant import describe_agents, open_contestant
 from console_app.suites.options import Options
+from console_app.suites.reports import write_reports
 from console_app.suites.results import VERSION, Manifest, Result, RunFolder
-from console_app.suites.table import write_csv
 from console_app.version import __version__
 from tapdeck_agents.language import tr
 
@@ -114,7 +114,9 @@ class Batch:
             ) from None
         try:
             await self._run()
-            write_csv(self.folder, self.results)
+            await asyncio.to_thread(
+                write_reports, self.folder, self.manifest, self.results, self.benchmark.warnings
+            )
         finally:
             lock.release()
 

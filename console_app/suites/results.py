@@ -97,7 +97,7 @@ class RunFolder:
     def results(self) -> list[Result]:
         """The last of each task and round. A line that a crash cut short is no result, so it is run again."""
         path, found, reader = self.path / "results.jsonl", {}, TypeAdapter(Result)
-        for line in read_text(path).splitlines() if path.exists() else ():
+        for line in read_text(path).split("\n") if path.exists() else ():
             try:
                 result = reader.validate_json(line)
             except ValidationError:

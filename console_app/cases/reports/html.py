@@ -8,16 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import jinja2
 from PIL import Image
 
+from console_app.cases.reports.pages import render
 from console_app.cases.suite import WORST_FIRST, Verdict, overall
-from console_app.config.paths import resource
 from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord, StepRecord, failed_step
 from console_app.store.wording import counted, started, status_state, step_state
-from console_app.version import __version__
 from tapdeck_agents.actions import points
 
 #: The longest side of a step's picture, and of those that show a failure.
@@ -59,21 +57,20 @@ async def html_report(verdicts: Sequence[Verdict], sessions: Sessions) -> bytes:
         for v in verdicts
         if v.ending.status == status
     ]
-    pages = jinja2.Environment(
-        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
-    )
-    pages.globals |= {"status_state": status_state, "step_state": step_state, "points": points}
-    pages.globals |= {"counted": counted, "started": started}
-    page = pages.from_string(resource("report.html").read_text(encoding="utf-8")).render(
+    return render(
+        "report.html",
         cases=cases,
         status=overall(verdicts),
         counts=Counter(verdict.ending.status for verdict in verdicts),
         model_calls=sum(verdict.model_calls for verdict in verdicts),
         first=next((verdict.attempts[0] for verdict in verdicts if verdict.attempts), None),
         pictures=album.pictures,
-        version=__version__,
+        status_state=status_state,
+        step_state=step_state,
+        points=points,
+        counted=counted,
+        started=started,
     )
-    return page.encode("utf-8", "replace")
 
 
 async def _attempt(session: SessionRecord, sessions: Sessions, album: _Album) -> dict[str, Any]:

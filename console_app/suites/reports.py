@@ -1,0 +1,66 @@
+"""A run's figures in words, and the CSV and HTML files beside its results."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from console_app.audit.report import Table
+from console_app.cases.reports.pages import render
+from console_app.config.files import write_whole
+from console_app.suites.results import Manifest, Result, RunFolder
+from console_app.suites.scores import flat, summary
+
+_COLUMNS = (
+    "task", "round", "outcome", "assisted", "reason", "steps", "seconds", "model_calls", "tokens_in",
+    "tokens_out", "cost", "groups", "agent", "device", "attempts", "session", "instruction", "message",
+)  # fmt: skip
+_APART = {
+    "assisted_tasks": "assisted by the operator",
+    "faults": "lost to a phone or an endpoint",
+    "broken_tasks": "with broken files",
+    "not_run": "not run",
+}
+
+
+def headline(figures: Mapping[str, Any]) -> str:
+    words = f"{figures.get('passed_tasks', 0)} of {figures.get('total_tasks', 0)} passed"
+    if interval := figures.get("interval"):
+        words += f": {figures['success_rate']:.1%} (95% interval {interval[0]:.1%} to {interval[1]:.1%})"
+    return "; ".join([words, *(f"{figures[n]} {text}" for n, text in _APART.items() if figures.get(n))]) + "."
+
+
+def group_rates(figures: Mapping[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    return [(f"{name}: {v}", part) for name, parts in figures["groups"].items() for v, part in parts.items()]
+
+
+def own_shares(figures: Mapping[str, Any]) -> list[tuple[str, float]]:
+    """The rates that only this benchmark has."""
+    common = summary([], 0)
+    return [
+        (
+            " ".join(
+                word.upper() if word in ("sr", "cr") else word.replace("_", " ") for word in name.split(".")
+            ),
+            value,
+        )
+        for name, value in flat(figures)
+        if isinstance(value, float) and name.partition(".")[0] not in common
+    ]
+
+
+def write_reports(
+    folder: RunFolder, run: Manifest, results: Sequence[Result], warnings: Sequence[str]
+) -> None:
+    table = Table.of("results", _COLUMNS, map(vars, results), lambda _, value: value)
+    write_whole(folder.path / "results.csv", table.csv().encode("utf-8-sig"), private=False)
+    page = render(
+        "benchmark.html",
+        run=run,
+        headline=headline(run.summary),
+        warnings=warnings,
+        parts=[("all", run.summary), *group_rates(run.summary)],
+        shares=own_shares(run.summary),
+        results=sorted(results, key=lambda result: result.won),
+        setup=list(flat({**run.setup, "versions": run.versions})),
+        percent="{:.1%}".format,
+    )
+    write_whole(folder.path / "report.html", page, private=False)

@@ -1,0 +1,93 @@
+import csv
+import io
+import json
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from console_app.clock import Clock
+from console_app.config.settings import Settings, update_settings
+from console_app.run.review import Decision
+from console_app.store.database import Store
+from console_app.suites.batch import Audience, Batch
+from console_app.suites.contest.cases import Contest
+from console_app.suites.options import Options
+from console_app.suites.results import RunFolder
+from tapdeck_agents.actions import Done
+from tests.support.benchmarks import contest_case, move
+from tests.support.cli import tapdeck
+from tests.support.endpoint import Raw
+from tests.support.model import BACK, DONE, ScriptedModel
+from tests.support.rig import ScriptedOperator
+
+HOSTILE = "=1+1 <script>alert(1)</script>"
+DOWN = Raw("{}", 400)
+
+
+@pytest.fixture
+def cases(tmp_path, fast):
+    for name in "abc":
+        contest_case(tmp_path / "cases" / name, {"0": [move("COMPLETE", "#")]}, HOSTILE)
+    return tmp_path / "cases"
+
+
+def evaluate(cases, folder, *replies, flags=(), **profile):
+    with ScriptedModel(*replies) as model:
+        update_settings(profiles=[model.profile(**profile)])
+        flags = ("--agent", "scripted", "--output-dir", cases.parent / folder, "--json", *flags)
+        return tapdeck("eval", "contest", cases, *flags), len(model.requests)
+
+
+def test_faults_are_retried_counted_apart_and_resumed(cases):
+    ran, _ = evaluate(cases, "run", DONE, *[DOWN] * 4)
+    assert (ran.code, ran.json["passed_tasks"], ran.json["faults"], ran.json["failed_tasks"]) == (3, 1, 2, 0)
+    with (cases.parent / "run/results.jsonl").open("a") as file:
+        file.write('{"task": "b", "round": 1, "outc')
+    ran, requests = evaluate(cases, "run", DOWN, BACK, DONE)
+    assert (ran.code, requests, ran.json["faults"]) == (0, 3, 0)
+    kept = RunFolder(cases.parent / "run").results()
+    assert [(r.outcome, r.attempts) for r in kept] == [("passed", 1), ("passed", 2), ("failed", 1)]
+    ran, requests = evaluate(cases, "run", temperature=1)
+    assert (ran.code, requests, "agent.temperature" in ran.err) == (2, 0, True)
+
+
+def test_an_endpoint_that_is_down_leaves_its_tasks_to_the_other(cases):
+    with ScriptedModel() as up, ScriptedModel(*[DOWN] * 9) as down:
+        update_settings(profiles=[up.profile(), down.profile().model_copy(update={"name": "down"})])
+        found = tapdeck(
+            "eval", "contest", cases, "--agent", "down", "--agent", "scripted", "--repeat", 2, "--json"
+        )
+        assert "differ in" in tapdeck("eval", "contest", cases, "--agent", "down", "--agent", "oracle").err
+    assert (found.json["passed_tasks"], bool(down.requests)) == (6, True)
+
+
+def test_reports_keep_text_as_text_and_runs_are_compared(cases):
+    evaluate(cases, "one", BACK, BACK)
+    evaluate(cases, "two", DONE, BACK, picture_size=800)
+    one, two = cases.parent / "one", cases.parent / "two"
+    rows = list(csv.DictReader(io.StringIO((one / "results.csv").read_text(encoding="utf-8-sig"))))
+    assert [row["instruction"] for row in rows] == [f"'{HOSTILE}"] * 3
+    page = (one / "report.html").read_text(encoding="utf-8")
+    assert ("1 of 3 passed" in page, "<script" in page) == (True, False)
+    found = tapdeck("eval", "compare", one, two, "--json").json
+    assert (found["improved"], found["difference"]) == (["a"], 0.3333)
+    assert found["differs"] == {"agent.picture_size": [1280, 800]}
+    assert found["a"]["interval"] == [0.0615, 0.7923]
+    assert "may be chance" in tapdeck("eval", "compare", one, two).out
+
+
+async def test_help_earns_nothing_and_a_stopped_task_is_left_to_run(cases, monkeypatch):
+    operator = ScriptedOperator(Decision("edited", action=Done()), Decision("approved"), Decision("stopped"))
+    with ScriptedModel(BACK) as model, closing(Store()) as store:
+        batch = Batch(Contest(cases), Options(("scripted",)), Settings(profiles=[model.profile()]))
+        await batch.run(store, Clock(), lambda _: operator, Audience())
+    summary = batch.folder.manifest().summary
+    assert [summary[name] for name in ("assisted_tasks", "passed_tasks", "not_run")] == [1, 1, 1]
+
+
+def test_version_1_of_a_run_opens_whole():
+    run = RunFolder(Path(__file__).parents[1] / "fixtures/run-1")
+    stored = [json.loads(line) for line in (run.path / "results.jsonl").read_text().splitlines()]
+    assert [vars(result) for result in run.results()] == stored
+    assert tapdeck("eval", "compare", run.path, run.path, "--json").json["shared_tasks"] == 2
