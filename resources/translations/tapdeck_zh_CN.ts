@@ -375,6 +375,10 @@
 <translation>在你开始编辑之后，其他程序修改了此文件。</translation>
 </message>
 <message>
+<source>Another run is writing to {path}. Wait for it, or choose another folder.</source>
+<translation>另一次运行正在写入 {path}。请等它结束，或选择其他文件夹。</translation>
+</message>
+<message>
 <source>Another tool holds the UI tree of {name}.</source>
 <translation>{name} 的界面树被其他工具占用。</translation>
 </message>
@@ -1548,6 +1552,10 @@
 <translation>它不会写入用例或日志。若不想再被询问，请设置环境变量 {name}。</translation>
 </message>
 <message>
+<source>It is not clear where {path} begins. Name its first screen with --root.</source>
+<translation>无法确定 {path} 从哪里开始。请指定起始屏幕（--root）。</translation>
+</message>
+<message>
 <source>It is so that {evidence}.</source>
 <translation>已确认{evidence}。</translation>
 </message>
@@ -1916,6 +1924,10 @@
 <translation>未询问模型。</translation>
 </message>
 <message>
+<source>No move of this state can be made.</source>
+<translation>此状态的操作都无法执行。</translation>
+</message>
+<message>
 <source>No phone is attached yet. It will show here by itself.</source>
 <translation>尚未连接手机。连接后会自动显示在这里。</translation>
 </message>
@@ -1962,6 +1974,10 @@
 <message>
 <source>No sessions yet</source>
 <translation>还没有会话</translation>
+</message>
+<message>
+<source>No task lies between those indexes. There are {n}, counted from 0.</source>
+<translation>该序号范围内没有任务。共有 {n} 个任务，从 0 开始计数。</translation>
 </message>
 <message>
 <source>No tree</source>
@@ -2047,6 +2063,10 @@
 <message>
 <source>Notice loops and stalls, and recover</source>
 <translation>发现循环和停滞并恢复</translation>
+</message>
+<message>
+<source>Now on {node}.</source>
+<translation>已到达 {node}。</translation>
 </message>
 <message>
 <source>OK</source>
@@ -2444,6 +2464,10 @@
 <translation>手动录制</translation>
 </message>
 <message>
+<source>Recorded screens have no UI tree for the literal agent. Choose a model, or oracle.</source>
+<translation>录制的屏幕没有字面智能体所需的界面树。请选择模型或先知（oracle）。</translation>
+</message>
+<message>
 <source>Recording</source>
 <comment>noun</comment>
 <translation>录制</translation>
@@ -2625,6 +2649,10 @@
 <source>Right</source>
 <comment>key</comment>
 <translation>右</translation>
+</message>
+<message>
+<source>Right.</source>
+<translation>正确。</translation>
 </message>
 <message>
 <source>Risk</source>
@@ -2826,6 +2854,10 @@
 <source>Settle</source>
 <comment>phase</comment>
 <translation>等待稳定</translation>
+</message>
+<message>
+<source>Several agents must be endpoints of one model, but these differ in {names}. Run each by itself, and compare the runs.</source>
+<translation>多个智能体必须是同一模型的不同接口，但它们的 {names} 不同。请分别运行，再比较结果。</translation>
 </message>
 <message>
 <source>Several phones are attached: {attached}. Choose one with --device or ANDROID_SERIAL.</source>
@@ -3183,6 +3215,10 @@
 <translation>任务</translation>
 </message>
 <message>
+<source>Tasks {ids} cannot be passed: {why}.</source>
+<translation>任务 {ids} 无法通过：{why}。</translation>
+</message>
+<message>
 <source>Temperature</source>
 <translation>温度</translation>
 </message>
@@ -3388,6 +3424,18 @@
 <translation>方框是目标，叉号是当前的点击落点，圆圈是调整后可达到的落点。</translation>
 </message>
 <message>
+<source>The graph has nowhere for this to go, which ends the task.</source>
+<translation>屏幕图中没有此操作的去处，任务因此结束。</translation>
+</message>
+<message>
+<source>The graph stays on {node}.</source>
+<translation>仍停留在 {node}。</translation>
+</message>
+<message>
+<source>The graph's pictures were not found. Name their folder with --images, or choose oracle.</source>
+<translation>没有找到屏幕图的图片。请指定图片文件夹（--images），或选择先知（oracle）。</translation>
+</message>
+<message>
 <source>The header is not a list of keys, one to a line. Mend it first.</source>
 <translation>文件头不是每行一个键的格式。请先修正。</translation>
 </message>
@@ -3550,6 +3598,10 @@
 <message>
 <source>The operator took over.</source>
 <translation>操作员已接管。</translation>
+</message>
+<message>
+<source>The oracle knows the way only through recorded screens. Choose a model.</source>
+<translation>先知只认识录制屏幕中的路径。请选择模型。</translation>
 </message>
 <message>
 <source>The phone</source>
@@ -3744,6 +3796,10 @@
 <translation>尚未读取输入框，运行就已结束。</translation>
 </message>
 <message>
+<source>The run in {path} differs in {names}. Use its settings, or a new folder.</source>
+<translation>{path} 中那次运行的 {names} 不同。请使用相同的设置，或换一个新文件夹。</translation>
+</message>
+<message>
 <source>The run reached its limit of {most:.10g} seconds. Raise it, or ask for less.</source>
 <translation>运行已达到 {most:.10g} 秒的上限。请提高上限，或缩小任务。</translation>
 </message>
@@ -3898,6 +3954,10 @@
 <message>
 <source>Then press Enter</source>
 <translation>然后按回车</translation>
+</message>
+<message>
+<source>There is no Python at {path}. Name one with --python, to run your code.</source>
+<translation>在 {path} 找不到 Python。请指定一个（--python）来运行你的代码。</translation>
 </message>
 <message>
 <source>There is no agent called {name}. Choose one of {names}, or add a model in the window.</source>
@@ -4412,6 +4472,14 @@
 <translation>请写成“- action: back”。</translation>
 </message>
 <message>
+<source>Wrong at state {states}.</source>
+<translation>在状态 {states} 出错。</translation>
+</message>
+<message>
+<source>Wrong. The case accepts: {moves}</source>
+<translation>错误。用例接受：{moves}</translation>
+</message>
+<message>
 <source>Yes</source>
 <translation>是</translation>
 </message>
@@ -4442,6 +4510,14 @@
 <message>
 <source>a key must be a plain name</source>
 <translation>键必须是普通名称</translation>
+</message>
+<message>
+<source>a milestone asks for an answer, which the benchmark never credits</source>
+<translation>某个里程碑要求给出答案，而基准测试从不为此计分</translation>
+</message>
+<message>
+<source>a milestone's screen is not in the graph</source>
+<translation>某个里程碑的屏幕不在图中</translation>
 </message>
 <message>
 <source>a name and a colon</source>
@@ -4971,6 +5047,10 @@
 <translation>一直在发送数据，没有结束</translation>
 </message>
 <message>
+<source>no action leads to a milestone's screen</source>
+<translation>没有任何操作能到达某个里程碑的屏幕</translation>
+</message>
+<message>
 <source>no app</source>
 <translation>未指定应用</translation>
 </message>
@@ -5173,6 +5253,14 @@
 <source>ready</source>
 <comment>phone's state</comment>
 <translation>就绪</translation>
+</message>
+<message>
+<source>recorded screens</source>
+<translation>录制的屏幕</translation>
+</message>
+<message>
+<source>recorded screens have none</source>
+<translation>录制的屏幕没有界面树</translation>
 </message>
 <message>
 <source>recoveries</source>
@@ -6110,6 +6198,14 @@
 <translation>{fix}如果没有弹出询问，请在“开发者选项”中点击“撤消 USB 调试授权”。</translation>
 </message>
 <message>
+<source>{folder} has no picture {name}. Add it, or choose another folder.</source>
+<translation>{folder} 中没有图片 {name}。请添加，或选择其他文件夹。</translation>
+</message>
+<message>
+<source>{folder} has no {state}.png or {state}.jpg. Add the picture.</source>
+<translation>{folder} 中没有 {state}.png 或 {state}.jpg。请添加图片。</translation>
+</message>
+<message>
 <source>{function} needs an action</source>
 <translation>{function} 需要 action</translation>
 </message>
@@ -6124,6 +6220,10 @@
 <message>
 <source>{guess} Pass --heal to use it, or accept it with `tapdeck repair {id}`.</source>
 <translation>{guess}传入 --heal 即可使用，或用 `tapdeck repair {id}` 接受。</translation>
+</message>
+<message>
+<source>{hit} of {n} milestones.</source>
+<translation>{n} 个里程碑中达成 {hit} 个。</translation>
 </message>
 <message>
 <source>{key} cannot take this value</source>
@@ -6563,6 +6663,10 @@
 <translation>无法读取 {path}（{cause}）。请检查其权限。</translation>
 </message>
 <message>
+<source>{path} cannot be read as a picture ({error}). Replace it.</source>
+<translation>{path} 无法作为图片读取（{error}）。请替换它。</translation>
+</message>
+<message>
 <source>{path} does not have the SHA-256 of an official scrcpy server that Tapdeck speaks ({versions}). Pick {name}, from {site}.</source>
 <translation>{path} 的 SHA-256 与 Tapdeck 支持的官方 scrcpy 服务端（{versions}）都不符。请选择从 {site} 下载的 {name}。</translation>
 </message>
@@ -6579,8 +6683,32 @@
 <translation>{path} 的第 {line} 行在那次运行后已被修改。请重新回放用例。</translation>
 </message>
 <message>
+<source>{path} has no instruction under case_overview. Add one.</source>
+<translation>{path} 的 case_overview 下没有 instruction。请添加。</translation>
+</message>
+<message>
+<source>{path} has no screen {name}. Give one of its file names as the root.</source>
+<translation>{path} 中没有屏幕 {name}。请用其中的一个文件名作为起始屏幕。</translation>
+</message>
+<message>
+<source>{path} has task {id} twice. Give each its own task_id.</source>
+<translation>{path} 中任务 {id} 出现了两次。请为每个任务使用不同的 task_id。</translation>
+</message>
+<message>
+<source>{path} has {n} unknown or incomplete actions, which are left out: {actions}</source>
+<translation>{path} 中有 {n} 个未知或不完整的操作，已略去：{actions}</translation>
+</message>
+<message>
 <source>{path} holds no .jsonl file. {fix}</source>
 <translation>{path} 中没有 .jsonl 文件。{fix}</translation>
+</message>
+<message>
+<source>{path} holds no benchmark run. Give a folder with a run.json.</source>
+<translation>{path} 中没有基准测试的运行记录。请选择含有 run.json 的文件夹。</translation>
+</message>
+<message>
+<source>{path} holds no ref.json. Give the folder of the contest's cases.</source>
+<translation>{path} 中没有 ref.json。请选择比赛用例所在的文件夹。</translation>
 </message>
 <message>
 <source>{path} holds no run. {fix}</source>
@@ -6599,6 +6727,10 @@
 <translation>{path} 已损坏（{error}）。请还原该文件，或将其删除，在不使用自愈的情况下运行流程。</translation>
 </message>
 <message>
+<source>{path} is damaged. Restore it, or use another folder.</source>
+<translation>{path} 已损坏。请恢复它，或使用其他文件夹。</translation>
+</message>
+<message>
 <source>{path} is empty or cannot be read. Check the path and its permissions.</source>
 <translation>{path} 为空或无法读取。请检查路径和权限。</translation>
 </message>
@@ -6613,6 +6745,18 @@
 <message>
 <source>{path} is nested too deeply or holds a number that is too long. {fix}</source>
 <translation>{path} 嵌套过深，或含有过长的数字。{fix}</translation>
+</message>
+<message>
+<source>{path} is nested too deeply, or holds too long a number. Correct it.</source>
+<translation>{path} 嵌套过深，或含有过长的数字。请改正。</translation>
+</message>
+<message>
+<source>{path} is no list of tasks. Give the graph first, and then its tasks.</source>
+<translation>{path} 不是任务列表。请先给出屏幕图，再给出它的任务。</translation>
+</message>
+<message>
+<source>{path} is no screen graph. It must map each screen to the screens that follow.</source>
+<translation>{path} 不是屏幕图。它应把每个屏幕映射到其后续屏幕。</translation>
 </message>
 <message>
 <source>{path} is not a Tapdeck log. Move it away, or set another TAPDECK_HOME.</source>
@@ -6643,6 +6787,14 @@
 <translation>{path} 不是 UTF-8、UTF-16 或 GBK 编码的文本。请将其保存为 UTF-8。</translation>
 </message>
 <message>
+<source>{path} lacks a comma at the end of line {line}. It is read as if it had one.</source>
+<translation>{path} 第 {line} 行末尾缺少逗号，已按补上逗号读取。</translation>
+</message>
+<message>
+<source>{path} leads to state {state}, which has no move. Add it, or correct next.</source>
+<translation>{path} 指向的状态 {state} 没有任何操作。请添加该状态，或改正 next。</translation>
+</message>
+<message>
 <source>{path} sets {name} itself, which wins over --env. Write {name}: ${{{name} || "default"}} there.</source>
 <translation>{path} 自行设置了 {name}，其优先级高于 --env。请在该处写成 {name}: ${{{name} || "default"}}。</translation>
 </message>
@@ -6671,6 +6823,10 @@
 <translation>{path} 第 {line} 行不是 JSON。如果运行在此处中断，请删除该行。</translation>
 </message>
 <message>
+<source>{path}, line {line}, is not valid JSON ({error}). Correct it.</source>
+<translation>{path} 第 {line} 行不是有效的 JSON（{error}）。请改正。</translation>
+</message>
+<message>
 <source>{path}, line {line}, is not valid JSON: {error}. {fix}</source>
 <translation>{path} 第 {line} 行不是有效的 JSON：{error}。{fix}</translation>
 </message>
@@ -6685,6 +6841,14 @@
 <message>
 <source>{path}, line {line}: {error}</source>
 <translation>{path} 第 {line} 行：{error}</translation>
+</message>
+<message>
+<source>{path}, state {state}: no answer can match {action}. Correct the action or its params.</source>
+<translation>{path} 的状态 {state}：没有任何回答能匹配 {action}。请改正该操作或它的 params。</translation>
+</message>
+<message>
+<source>{path}, task {id}, needs a query and a list under milestone. Add them.</source>
+<translation>{path} 的任务 {id} 需要 query 和 milestone 列表。请添加。</translation>
 </message>
 <message>
 <source>{path}: {fault}. {fix}</source>

@@ -66,9 +66,10 @@ def test_a_broken_case_names_its_cause_and_spoils_only_itself(tmp_path):
     contest_case(root / "d", BRANCHED | {"2": [move("COMPLETE", "9")]})
     contest_case(root / "e", BRANCHED | {"2": [move("ENTER", "#")]})
     (contest_case(root / "f") / "ref.json").write_text("{")
+    contest_case(root / "g", {"0": [move("CLICK", "#", x=["1", "9"], y=[1, 9])]})
     ran = tapdeck("eval", "contest", root, "--agent", "oracle", "--json")
-    assert (ran.code, ran.json["passed_cases"], ran.json["broken_tasks"]) == (0, 1, 5)
-    causes = ("1-2.png", "2.png cannot be read", "state 9", "no action ENTER", "not valid JSON")
+    assert (ran.code, ran.json["passed_cases"], ran.json["broken_tasks"]) == (0, 1, 6)
+    causes = ("1-2.png", "2.png cannot be read", "state 9", "match ENTER", "not valid JSON", "match CLICK")
     for cause, result in zip(causes, ran.json["results"][1:], strict=True):
         assert cause in result["message"]
         assert str(root / result["task"]) in result["message"]

@@ -10,7 +10,7 @@ from console_app.errors import BadInput
 from console_app.run.ending import Ending
 from console_app.run.session import Session
 from console_app.suites.benchmark import Benchmark, Judgement, Task
-from console_app.suites.contest.checker import ACTIONS
+from console_app.suites.contest.checker import can_match
 from console_app.suites.contest.oracle import CaseOracle
 from console_app.suites.contest.walk import END, CaseWalk, Move, first_state, picture_of
 from console_app.suites.reading import read_json
@@ -124,9 +124,9 @@ def _states(file: Path, data: dict[str, Any], warnings: list[str]) -> dict[str, 
             for m in moves
         ]
         pending += [move.next for move in states[state]]
-        if unknown := [move.action for move in states[state] if move.action not in ACTIONS]:
+        if unknown := [move.action for move in states[state] if not can_match(move.action, move.params)]:
             words = tr(
-                "{path}, state {state}: the contest has no action {action}, so no answer can match it.",
+                "{path}, state {state}: no answer can match {action}. Correct the action or its params.",
                 path=file,
                 state=state,
                 action=unknown[0],

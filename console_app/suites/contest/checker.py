@@ -32,6 +32,18 @@ def answer(action: Action | None) -> tuple[str, dict[str, Any]]:
     return "", {}
 
 
+def can_match(action: str, wanted: Mapping[str, Any]) -> bool:
+    """False for a move that is unknown or miswritten, which would fail every model in silence."""
+    if action == "CLICK" or (action == "SCROLL" and "x" in wanted):
+        ranges = (wanted.get("x"), wanted.get("y"))
+        return all(
+            isinstance(r, list) and [isinstance(n, int | float) for n in r] == [True] * 2 for r in ranges
+        )
+    if action in ("TYPE", "OPEN"):
+        return isinstance(wanted.get("text" if action == "TYPE" else "app"), str)
+    return action in ACTIONS
+
+
 def matches(action: str, given: Mapping[str, Any], wanted_action: str, wanted: Mapping[str, Any]) -> bool:
     try:
         return action == wanted_action and action in ACTIONS and _fits(action, given, wanted)
