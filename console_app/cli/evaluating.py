@@ -95,10 +95,12 @@ async def compare_runs(out: Output, first: Path, second: Path) -> int:
 
 
 def _say_figures(out: Output, figures: Mapping[str, Any]) -> None:
-    rows = [[name, f"{part['passed_tasks']} of {part['total_tasks']}"] for name, part in group_rates(figures)]
-    # Capabilities split by the number of apps are too many for a terminal. The report has them.
-    rows += [[name, f"{value:.1%}"] for name, value in own_shares(figures) if " app capab" not in name]
-    if rows:
+    if groups := group_rates(figures):
         out.say()
-        out.table(("Figure", "Value"), rows)
+        out.table(("Group", "Passed"), [[n, f"{p['passed_tasks']} of {p['total_tasks']}"] for n, p in groups])
+    shares = own_shares(figures)
+    if shares["all"]:
+        out.say()
+        rows = [[n, *(f"{p[n]:.1%}" if n in p else "" for p in shares.values())] for n in shares["all"]]
+        out.table(("Figure", *map(str.capitalize, shares)), rows)
     out.say("\n", (headline(figures), "bold"))

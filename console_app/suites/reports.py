@@ -32,19 +32,15 @@ def group_rates(figures: Mapping[str, Any]) -> list[tuple[str, dict[str, Any]]]:
     return [(f"{name}: {v}", part) for name, parts in figures["groups"].items() for v, part in parts.items()]
 
 
-def own_shares(figures: Mapping[str, Any]) -> list[tuple[str, float]]:
-    """The rates that only this benchmark has."""
-    common = summary([], 0)
-    return [
-        (
-            " ".join(
-                word.upper() if word in ("sr", "cr") else word.replace("_", " ") for word in name.split(".")
-            ),
-            value,
-        )
-        for name, value in flat(figures)
-        if isinstance(value, float) and name.partition(".")[0] not in common
-    ]
+def own_shares(figures: Mapping[str, Any]) -> dict[str, dict[str, float]]:
+    """The rates that only this benchmark has: for all its tasks, and for each part that repeats them."""
+    own = {name: value for name, value in figures.items() if name not in summary([], 0)}
+    parts = {name: part for name, part in own.items() if isinstance(part, dict) and own.keys() & part.keys()}
+    whole = {name: value for name, value in own.items() if name not in parts}
+    return {
+        _words(title): {_words(name): value for name, value in flat(part) if isinstance(value, float)}
+        for title, part in {"all": whole, **parts}.items()
+    }
 
 
 def write_reports(
@@ -64,3 +60,9 @@ def write_reports(
         percent="{:.1%}".format,
     )
     write_whole(folder.path / "report.html", page, private=False)
+
+
+def _words(key: str) -> str:
+    return (
+        key.upper() if key in ("sr", "cr") else key.replace("_", " ").replace("capabilities.", "capability: ")
+    )
