@@ -1,5 +1,6 @@
 """Parses YAML into nodes that know their line. Nothing is constructed, so `007` and `no` stay as written."""
 
+import re
 import warnings
 
 from ruamel.yaml import YAML
@@ -27,6 +28,9 @@ def documents(text: str) -> list[Node]:
     if len(text) > _LONGEST:
         raise Fault(1, tr("the file is too long to be a flow"), tr("Split it up with runFlow."))
     try:
+        # The parser would take seconds to reach its own limit.
+        if re.search(rf"(?:[\[{{] ?){{{_DEEPEST}}}", text):
+            raise RecursionError
         with warnings.catch_warnings(action="ignore"):
             found = list(YAML(typ="safe", pure=True).compose_all(text))
     except MarkedYAMLError as error:
