@@ -60,9 +60,17 @@ class Case:
         return replace(self, earlier=earlier)
 
     async def run(self, session: Session) -> Ending:
+        self._keep_secrets(session)
+        return await session.run(self._drive, [])
+
+    async def join(self, session: Session) -> Ending:
+        """Play it as one part of a session that is running."""
+        self._keep_secrets(session)
+        return await self._drive(session)
+
+    def _keep_secrets(self, session: Session) -> None:
         for name in self.secrets:
             session.secrets.keep(name, self.values[name])
-        return await session.run(self._drive, [])
 
     async def _drive(self, session: Session) -> Ending:
         built_in = {"MAESTRO_FILENAME": self.flow.path.stem, "MAESTRO_DEVICE_UDID": session.device.serial}

@@ -132,6 +132,10 @@ class Device(ABC):
         """Overwrite what `paste` left behind."""
         return
 
+    async def release_tree(self) -> None:
+        """Let another tool read the UI tree, until the next `inspect`."""
+        return
+
     def snapshot(self) -> dict[str, Any] | None:
         """The whole state as JSON data, from a phone that can be put back into it."""
         return None

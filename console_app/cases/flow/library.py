@@ -27,15 +27,19 @@ class Library:
         """`text` stands in for the file's content."""
         key = real(path)
         if key not in self._flows:
-            flow = self._flows[key] = read_flow(path, text)
-            for command in flow.walk():
-                if "file" in command.args:
-                    self._open.append((flow, command))
-                    self._follow(flow, command)
-                    self._open.pop()
-            self._measure(flow)
-            flow.problems.sort(key=lambda problem: problem.line)
+            self._flows[key] = read_flow(path, text)
+            self.adopt(self._flows[key])
         return self._flows[key]
+
+    def adopt(self, flow: Flow) -> None:
+        """Load the sub-flows of a flow that has been read."""
+        for command in flow.walk():
+            if "file" in command.args:
+                self._open.append((flow, command))
+                self._follow(flow, command)
+                self._open.pop()
+        self._measure(flow)
+        flow.problems.sort(key=lambda problem: problem.line)
 
     def called(self, command: Command) -> Flow | None:
         return self._called.get(command)

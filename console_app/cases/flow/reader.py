@@ -41,6 +41,14 @@ def read_flow(path: Path, text: str | None = None) -> Flow:
     return reader.flow
 
 
+def read_commands(path: Path, node: Node) -> Flow:
+    """A list of commands that stands inside another kind of file."""
+    reader = _FlowReader(path)
+    with reader.collecting():
+        reader.flow.commands = reader._commands(node)
+    return reader.flow
+
+
 class _FlowReader:
     def __init__(self, path: Path) -> None:
         self.flow = Flow(path)

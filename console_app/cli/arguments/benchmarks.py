@@ -95,6 +95,28 @@ def graph(
     return ScreenGraph(graph, tasks, images, root)
 
 
+@_benchmark
+def appsim(
+    checkout: Annotated[Path, typer.Argument(metavar="CHECKOUT")],
+    task: Annotated[list[str], typer.Option(metavar="APP...", help="One or more apps, such as WECHAT.")],
+    more: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
+    python: Path | None = None,
+) -> "Benchmark":
+    """Run AppSim-Bench on a phone. This executes the checkout's code, and clears the apps' data."""
+    from console_app.suites.appsim.tasks import AppSim, caution
+
+    typer.echo(f"Warning: {caution(checkout)}", err=True)
+    return AppSim(checkout, [*task, *(more or ())], python)
+
+
+@_benchmark
+def tasks(file: Annotated[Path, typer.Argument(metavar="FILE")], python: Path | None = None) -> "Benchmark":
+    """Run your own task list, in YAML or CSV. The FILE `practice` is one for the practice phone."""
+    from console_app.suites.tasklist.tasks import TaskList
+
+    return TaskList(file, python)
+
+
 @eval_app.command()
 def compare(
     first: Annotated[Path, typer.Argument(metavar="RUN_A")],

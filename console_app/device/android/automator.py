@@ -60,6 +60,9 @@ class Automator:
 
         return await self._in_turn(set_and_check)
 
+    async def release(self) -> None:
+        await self._in_turn(self._stop)
+
     async def close(self) -> None:
         tasks = [*self._calls, *filter(None, [self._idle])]
         for task in tasks:

@@ -46,6 +46,9 @@ class AndroidPhone(Device):
         with contextlib.suppress(NoPicture):
             await self._inspector.measure((await self.frame()).size)
 
+    async def release_tree(self) -> None:
+        await self._automator.release()
+
     async def close(self) -> None:
         await self._automator.close()
         await self._screen.close()

@@ -87,6 +87,9 @@ def date(process, *args):
 
 
 def logcat(process, *args):
+    if args == ("-c",):
+        process.phone.log.entries.clear()
+        return
     buffers, since, count, words = [], 0, 0, iter(args)
     for word in words:
         value = next(words, "") if word in ("-b", "-v", "-t", "-T") else ""

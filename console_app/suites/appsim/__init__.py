@@ -1,0 +1,1 @@
+"""AppSim-Bench, from the user's checkout."""

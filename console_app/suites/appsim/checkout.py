@@ -1,0 +1,95 @@
+"""The user's checkout, whose code runs only in a subprocess, through resources/bridges/appsim_bridge.py."""
+
+import contextlib
+import json
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from console_app.config.files import write_whole
+from console_app.config.paths import resource
+from console_app.config.profiles import explain
+from console_app.errors import BadInput
+from console_app.run.session import Session
+from console_app.suites.interpreter import find_python
+from console_app.suites.programs import Finished, Program
+from console_app.suites.reading import read_json
+from tapdeck_agents.language import tr
+
+_SECONDS = 180
+
+
+@dataclass(frozen=True)
+class Item:
+    instruction: str
+    human_steps: int | None
+    evaluation_type: str
+    answer_schema: dict[str, Any] | None
+
+
+@dataclass(frozen=True)
+class SimApp:
+    #: As --task names it, and as upstream's result files do.
+    name: str
+    value: str
+    package: str
+    tasks: list[Item]
+
+
+class Checkout:
+    def __init__(self, path: Path, python: Path | None) -> None:
+        self.path = path.expanduser().resolve()
+        if not (self.path / "src/appsim/tasks/__init__.py").is_file():
+            raise BadInput(
+                tr("{path} has no src/appsim/tasks. Give the top folder of AppSim's checkout.", path=path)
+            )
+        self._python = find_python(python)
+
+    def apps(self) -> list[SimApp]:
+        with self._bridge({}) as bridge:
+            reply = self._reply(bridge, bridge.run())
+        try:
+            return TypeAdapter(list[SimApp]).validate_python(reply["apps"])
+        except ValidationError as error:
+            raise self._unusable(explain(error)) from None
+
+    async def verify(
+        self, session: Session, app: SimApp, index: int, result: dict[str, Any], folder: Path
+    ) -> dict[str, Any]:
+        """Holds what the verifier `returned`, or what it `raised`."""
+        arguments = {"device_id": session.device.serial, "result": result, "backup_dir": str(folder)}
+        task = {"app": app.name, "index": index, "instruction": app.tasks[index].instruction}
+        with self._bridge(task | {"arguments": arguments}) as bridge:
+            ran = await bridge.run_on(session.device, {"APPSIM_CHECK_LOG_DIR": str(folder)})
+            write_whole(folder / "verifier.log", session.secrets.mask(ran.output).encode(), private=False)
+            return self._reply(bridge, ran)
+
+    @contextlib.contextmanager
+    def _bridge(self, request: dict[str, Any]) -> Iterator[Program]:
+        with tempfile.TemporaryDirectory(prefix="tapdeck-appsim-", ignore_cleanup_errors=True) as name:
+            asked, reply = Path(name, "request.json"), Path(name, "reply.json")
+            write_whole(asked, json.dumps(request | {"source": str(self.path / "src")}).encode())
+            words = [self._python, *map(str, (resource("bridges/appsim_bridge.py"), asked, reply))]
+            yield Program(words, Path(name), _SECONDS, str(self.path))
+
+    def _reply(self, bridge: Program, ran: Finished) -> dict[str, Any]:
+        path = bridge.folder / "reply.json"
+        reply: dict[str, Any] = read_json(path) if path.exists() else {"error": ran.last_line or ran.code}
+        if "error" in reply:
+            raise self._unusable(reply["error"])
+        return reply
+
+    def _unusable(self, cause: object) -> BadInput:
+        return BadInput(
+            tr(
+                "The code in {path} failed under {python} ({cause}). Mend it, or give --python an "
+                "environment that has its requirements.",
+                path=self.path,
+                python=self._python,
+                cause=cause,
+            )
+        )

@@ -1,0 +1,214 @@
+"""AppSim-Bench as a benchmark: reset the app, let the agent run, and ask the checkout's verifier once."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from console_app.config.files import write_whole
+from console_app.device.adb import Adb, AdbServer
+from console_app.device.base import is_practice
+from console_app.errors import ActionFailed, BadInput, CouldNotRun
+from console_app.run.ending import Ending
+from console_app.run.gate import Gate
+from console_app.run.session import Session
+from console_app.store.masking import masked_data
+from console_app.suites.appsim.checkout import Checkout, Item, SimApp
+from console_app.suites.appsim.extractor import Extractor, find_extractor
+from console_app.suites.benchmark import Benchmark, Judgement, Task
+from console_app.suites.programs import make_folder
+from console_app.suites.results import Result, RunFolder
+from tapdeck_agents.action_json import to_json
+from tapdeck_agents.actions import Fail
+from tapdeck_agents.language import tr
+
+_STEPS = 50
+
+
+def caution(checkout: Path) -> str:
+    """To be shown before an AppSim is made, since listing the tasks already runs that code."""
+    return tr(
+        "This executes the code in {path} with your rights, and clears the chosen apps' data on the phone.",
+        path=checkout,
+    )
+
+
+@dataclass(kw_only=True)
+class SimTask(Task):
+    checkout: Checkout
+    app: SimApp
+    index: int
+    extractor: Extractor | None = None
+
+    @property
+    def item(self) -> Item:
+        return self.app.tasks[self.index]
+
+    async def prepare(self, session: Session) -> None:
+        package, device = self.app.package, session.device
+        if is_practice(device.serial) or not await device.manager.installed(package):
+            raise BadInput(
+                tr("{app} is not on this phone. Install AppSim's APK on a phone or an emulator.", app=package)
+            )
+
+        async def clear(gate: Gate) -> None:
+            await gate.passage().manager.clear(package)
+
+        async def clear_log(gate: Gate) -> None:
+            """Some verifiers search it, and would find what an earlier task did."""
+            if said := await Adb(AdbServer(), gate.passage().serial).shell("logcat", "-c"):
+                raise ActionFailed(said)
+
+        async def start(gate: Gate) -> str:
+            await gate.passage().manager.start(package, {})
+            return await gate.started(package)
+
+        view = await session.look()
+        for label, work in (
+            (tr("Clear the data of {app}", app=package), clear),
+            (tr("Clear the phone's log"), clear_log),
+            (tr("Launch {app}", app=package), start),
+        ):
+            done = await session.command(work, view, label=label)
+            if done.step.outcome != "performed":
+                raise CouldNotRun(f"{label}: {done.step.note}")
+            view = done.after or view
+
+    async def judge(self, session: Session, ending: Ending, folder: Path) -> Judgement:
+        folder, mask = make_folder(folder), session.secrets.mask
+        steps = [step for step in session.journal.steps if step.source in ("agent", "hand")]
+        actions = [s.action for s in steps if s.action and s.outcome == "performed"]
+        executed = [to_json(action) for action in actions if not isinstance(action, Fail)]
+        result = masked_data(_result(executed, str(folder), ending.message, ending.answer), mask)
+        if not executed:
+            return Judgement(False, ending.message, {"result": result, "verify_result": False})
+        unread = await self._extract(session, result)
+        view = await session.look()
+        reply = await self.checkout.verify(session, self.app, self.index, result, folder)
+        verdict = reply.get("raised") or reply["returned"]
+        verdict = verdict[0] if isinstance(verdict, list) and len(verdict) == 2 else verdict
+        passed, why = verdict is True, ""
+        if "raised" in reply:
+            why = tr("The verifier raised {error}", error=verdict)
+        elif not passed:
+            why = tr("The verifier returned {value}.", value=repr(reply["returned"])[:300])
+        session.note("check", view, "passed" if passed else "differs", label=tr("Run the verifier"), note=why)
+        why = "" if passed else " ".join(filter(None, (ending.message, unread, why)))
+        return Judgement(
+            passed, why, {"result": result, "verify_result": verdict, "raised": "raised" in reply}
+        )
+
+    async def _extract(self, session: Session, result: dict[str, Any]) -> str:
+        """Adds the answer to the result, and returns why there is none."""
+        if not (self.extractor and self.item.answer_schema):
+            return ""
+        message, schema = result["final_message"] or "", self.item.answer_schema
+        found = await self.extractor.extract(session, self.instruction, message, schema)
+        result["no_canonicalize_answer"] = found.no_canonicalize_answer
+        result["extracted_answer"], result["answer_extraction"] = found.answer, vars(found)
+        session.note(
+            "check",
+            None,
+            "passed" if found.success else "warned",
+            label=tr("Extract the answer with {model}", model=self.extractor.profile.model),
+            note=found.error or json.dumps(found.answer, ensure_ascii=False),
+        )
+        return found.error or ""
+
+
+class AppSim(Benchmark):
+    """Making one runs the checkout's code, so show `caution` first."""
+
+    needs_phone = True
+
+    def __init__(self, checkout: Path, apps: Sequence[str], python: Path | None = None) -> None:
+        code = Checkout(checkout, python)
+        chosen = _chosen(code, apps)
+        tasks = [_task(code, app, index) for app in chosen for index in range(len(app.tasks))]
+        super().__init__("appsim", {"checkout": str(code.path), "apps": [a.name for a in chosen]}, tasks)
+        self._by_id = {task.id: task for task in tasks}
+        self.warnings.append(
+            tr(
+                "Each task clears the phone's log and its app's data ({apps}), and runs the checkout's code.",
+                apps=", ".join(app.package for app in chosen),
+            )
+        )
+        for task in tasks:
+            if task.item.answer_schema and task.item.evaluation_type in ("answer", "hybrid"):
+                try:
+                    task.extractor = find_extractor()
+                except BadInput as error:
+                    task.problem = str(error)
+        self.warnings += dict.fromkeys(task.problem for task in tasks if task.problem)
+
+    def figures(self, results: Sequence[Result]) -> dict[str, Any]:
+        return {"verifier_errors": sum(bool(result.details.get("raised")) for result in results)}
+
+    def write_files(self, results: Sequence[Result], folder: Path) -> None:
+        """A file for each app and round. Rounds are a second apart in name, which has no other room."""
+        began = datetime.fromisoformat(RunFolder(folder).manifest().started_at).astimezone()
+        files: dict[str, list[str]] = defaultdict(list)
+        for result in results:
+            if task := self._by_id.get(result.task):
+                stamp = began + timedelta(seconds=result.round - 1)
+                verdict = result.details.get("verify_result", False)
+                line = {
+                    "id": task.index,
+                    "instruction": result.instruction,
+                    "result": result.details.get("result") or _result([], "", result.message, ""),
+                    "verify_result": verdict if result.scored else False,
+                    "evaluation_type": task.item.evaluation_type,
+                }
+                name = f"eval_details_{task.app.value}_{stamp:%Y%m%d_%H%M%S}.jsonl"
+                files[name].append(json.dumps(line, ensure_ascii=False) + "\n")
+        for name, lines in files.items():
+            write_whole(folder / name, "".join(lines).encode(errors="replace"), private=False)
+
+
+def _chosen(checkout: Checkout, names: Sequence[str]) -> list[SimApp]:
+    apps = checkout.apps()
+    known = {name.casefold(): app for app in apps for name in (app.value, app.name)}
+    unknown = [name for name in names if name.strip().casefold() not in known]
+    if unknown or not names:
+        raise BadInput(
+            tr(
+                "{path} has no app called “{name}”. Choose from {names}.",
+                path=checkout.path,
+                name=", ".join(unknown),
+                names=", ".join(app.name for app in apps),
+            )
+        )
+    return list({app.name: app for app in (known[name.strip().casefold()] for name in names)}.values())
+
+
+def _task(checkout: Checkout, app: SimApp, index: int) -> SimTask:
+    item = app.tasks[index]
+    groups = {"app": app.name, "type": item.evaluation_type}
+    if (steps := item.human_steps) is not None:
+        groups["difficulty"] = "L1" if steps <= 5 else "L2" if steps <= 10 else "L3"
+    return SimTask(
+        id=f"{app.name}-{index}",
+        instruction=item.instruction,
+        max_steps=_STEPS,
+        groups=groups,
+        checkout=checkout,
+        app=app,
+        index=index,
+    )
+
+
+def _result(actions: list[dict[str, Any]], folder: str, error: str, answer: str) -> dict[str, Any]:
+    """As upstream's agents report it. The screenshots are in the session's log instead."""
+    return {
+        "success": bool(actions),
+        "completed_steps": len(actions),
+        "total_actions": len(actions),
+        "executed_actions": actions,
+        "screenshot_dir": folder,
+        "screenshots": [],
+        "error": error or None,
+        "final_message": answer or None,
+    }

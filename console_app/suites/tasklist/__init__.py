@@ -1,0 +1,1 @@
+"""The user's own list of tasks, in YAML or CSV."""

@@ -1,0 +1,64 @@
+"""Lists the tasks of an AppSim-Bench checkout, or calls one verifier. It runs under the user's Python.
+
+    python appsim_bridge.py REQUEST.json REPLY.json
+
+The reply is a file because the checkout's code prints.
+"""
+
+import importlib
+import json
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+
+def described(error: BaseException) -> str:
+    places = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
+    real = [f"{frame.filename}:{frame.lineno}: " for frame in places if not frame.filename.startswith("<")]
+    return f"{real[-1] if real else ''}{type(error).__name__}: {error}"
+
+
+def listing(apps: dict[Any, Any]) -> dict[str, Any]:
+    def task(item: Any) -> dict[str, Any]:
+        return {
+            "instruction": item.instruction,
+            "human_steps": getattr(item, "human_steps", None),
+            "evaluation_type": getattr(item, "evaluation_type", "state"),
+            "answer_schema": getattr(item, "answer_schema", None),
+        }
+
+    return {
+        "apps": [
+            {"name": key.name, "value": key.value, "package": app.package_name}
+            | {"tasks": list(map(task, app.task_items))}
+            for key, app in apps.items()
+        ]
+    }
+
+
+def verdict(apps: dict[Any, Any], request: dict[str, Any]) -> dict[str, Any]:
+    item = {key.name: app for key, app in apps.items()}[request["app"]].task_items[request["index"]]
+    if item.instruction != request["instruction"]:
+        return {"error": "its tasks have changed since they were listed"}
+    try:
+        returned = item.verify_func(**request["arguments"])
+    except (Exception, SystemExit) as error:
+        traceback.print_exc()
+        return {"raised": described(error)}
+    return {"returned": returned}
+
+
+def main() -> None:
+    request = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
+    sys.path[0] = request["source"]
+    try:
+        apps = importlib.import_module("appsim.tasks").APP_TASKS_MAP
+        reply = verdict(apps, request) if "app" in request else listing(apps)
+    except Exception as error:
+        reply = {"error": described(error)}
+    Path(sys.argv[2]).write_text(json.dumps(reply, default=repr, skipkeys=True), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
