@@ -33,7 +33,7 @@ APP_TASKS_MAP = {
         Plain(instruction="Count", human_steps=6, **ASK),
     ]),
     AppEnum.NOTES: Plain(package_name="dev.tapdeck.notes", task_items=[
-        Plain(instruction="Count again", human_steps=11, **ASK),
+        Plain(instruction="Count again", human_steps=11, **ASK | {"evaluation_type": "hybrid"}),
     ]),
 }
 """

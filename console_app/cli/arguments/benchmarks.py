@@ -99,7 +99,7 @@ def graph(
 def appsim(
     checkout: Annotated[Path, typer.Argument(metavar="CHECKOUT")],
     task: Annotated[list[str], typer.Option(metavar="APP...", help="One or more apps, such as WECHAT.")],
-    more: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
+    more: Annotated[list[str] | None, typer.Argument(metavar="APP", hidden=True)] = None,
     python: Path | None = None,
 ) -> "Benchmark":
     """Run AppSim-Bench on a phone. This executes the checkout's code, and clears the apps' data."""

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -129,7 +130,8 @@ class _Values:
         return words
 
     def count(self, key: str, default: int) -> int:
-        if found := re.fullmatch(r"0*([1-9]\d{0,4})(?:[.,]0{1,2})?", self.text(key) or str(default)):
+        text = unicodedata.normalize("NFKC", self.text(key)) or str(default)
+        if found := re.fullmatch(r"0*([1-9]\d{0,4})(?:[.,]0{1,2})?", text):
             return int(found[1])
         cause = tr("{key} cannot be {value}", key=key, value=self.text(key)[:60])
         raise Fault(line_of(self.nodes[key]), cause, tr("Give a whole number from 1 to 99999."))
