@@ -22,7 +22,7 @@ def sees_settings(device_id, result, backup_dir):
     return b"Bluetooth" in subprocess.check_output([*adb, "cat", "/sdcard/ui.xml"])
 
 def counts(device_id, result, backup_dir):
-    return result["extracted_answer"]["count"] == 3, "a pair is always truthy"
+    return result["extracted_answer"]["count"] == 4, "a pair is always truthy"
 
 SCHEMA = {"type": "object", "properties": {"count": {"type": "integer"}}, "required": ["count"]}
 ASK = dict(verify_func=counts, evaluation_type="answer", answer_schema=SCHEMA)
@@ -55,18 +55,18 @@ def test_a_run_resets_extracts_verifies_once_and_writes_upstreams_files(
     phone, out, done = plug(), tmp_path / "out", {"action": "done", "text": "There are three."}
     phone.log.write("Old", "from an earlier task")
     no_json_mode = Raw('{"error": {"message": "response_format is wrong"}}', 400)
-    with LoopbackEndpoint(
-        done, done, no_json_mode, '```json\n{"count": "3"}\n```', done, '{"count": 4}'
-    ) as model:
+    with LoopbackEndpoint(done, done, no_json_mode, '```json\n{"count": "3"}\n```') as model:
         model.set_env(monkeypatch)
         flags = ("--task", "settings", "NOTES", "--device", phone.serial, "--output-dir", out, "--json")
-        ran = tapdeck("eval", "appsim", checkout, *flags)
-    assert [r["outcome"] for r in ran.json["results"]] == ["passed", "passed", "failed"], ran.out
+        ran = tapdeck("eval", "appsim", checkout, *flags, "--end-index", 2)
+    assert [r["outcome"] for r in ran.json["results"]] == ["passed", "failed"], ran.out
+    assert "[False, " in ran.json["results"][1]["message"]
+    assert ran.json["setup"]["source"]["apps"] == ["SETTINGS", "NOTES"]
     assert (checkout / "src/appsim/tasks/calls").read_text() == "x"
     assert "Old" not in [entry.tag for entry in phone.log.entries]
     assert ["response_format" in request for request in model.requests[2:4]] == [True, False]
     levels = ran.json["groups"]["difficulty"]
-    assert {name: part["passed_tasks"] for name, part in levels.items()} == {"L1": 1, "L2": 1, "L3": 0}
+    assert {name: part["passed_tasks"] for name, part in levels.items()} == {"L1": 1, "L2": 0}
     (file,) = out.glob("eval_details_Settings_????????_??????.jsonl")
     state, answer = map(json.loads, file.read_text(encoding="utf-8").splitlines())
     assert (state["id"], state["instruction"], state["verify_result"]) == (0, "看设置", True)
@@ -87,7 +87,9 @@ def test_unknown_apps_are_named(checkout):
 
 
 def test_with_no_extractor_only_answer_tasks_are_broken(checkout):
-    state, answer = AppSim(checkout, ["SETTINGS"]).tasks
+    state, answer, hybrid = AppSim(checkout, ["SETTINGS", "NOTES"]).tasks
+    assert hybrid.groups == {"app": "NOTES", "type": "hybrid", "difficulty": "L3"}
+    assert hybrid.problem == answer.problem
     assert not state.problem
     assert "ANSWER_EXTRACTOR_API_BASE" in answer.problem
 
