@@ -750,6 +750,10 @@
 <translation>请检查地址、代理和证书文件。</translation>
 </message>
 <message>
+<source>Check the answer</source>
+<translation>检查回答</translation>
+</message>
+<message>
 <source>Check the indentation and quotes.</source>
 <translation>请检查缩进和引号。</translation>
 </message>
@@ -836,6 +840,10 @@
 <translation>清除 {appId} 的数据</translation>
 </message>
 <message>
+<source>Clear the data of {app}</source>
+<translation>清除 {app} 的数据</translation>
+</message>
+<message>
 <source>Clear the field and type {text}</source>
 <translation>清空后输入{text}</translation>
 </message>
@@ -846,6 +854,10 @@
 <message>
 <source>Clear the field first</source>
 <translation>先清空输入框</translation>
+</message>
+<message>
+<source>Clear the phone's log</source>
+<translation>清除手机日志</translation>
 </message>
 <message>
 <source>Click one on the mirror or in the tree</source>
@@ -1095,6 +1107,10 @@
 <translation>向上拖动{target}</translation>
 </message>
 <message>
+<source>Each task clears the phone's log and its app's data ({apps}), and runs the checkout's code.</source>
+<translation>每个任务都会清除手机日志和对应应用的数据（{apps}），并运行代码仓库中的代码。</translation>
+</message>
+<message>
 <source>Edit the case</source>
 <translation>编辑用例</translation>
 </message>
@@ -1189,6 +1205,10 @@
 <message>
 <source>Extra fields</source>
 <translation>附加字段</translation>
+</message>
+<message>
+<source>Extract the answer with {model}</source>
+<translation>用 {model} 提取答案</translation>
 </message>
 <message>
 <source>Failed</source>
@@ -1300,6 +1320,22 @@
 <message>
 <source>Give a flow another name.</source>
 <translation>如果这是流程，请改用其他文件名。</translation>
+</message>
+<message>
+<source>Give a whole number from 1 to 99999.</source>
+<translation>请填写 1 到 99999 之间的整数。</translation>
+</message>
+<message>
+<source>Give each task an instruction and a judge.</source>
+<translation>请为每个任务写上指令和评判方式。</translation>
+</message>
+<message>
+<source>Give it as app, such as com.example.app.</source>
+<translation>请把它写在 app 中，例如 com.example.app。</translation>
+</message>
+<message>
+<source>Give it checks, an answer or a verifier.</source>
+<translation>请为它写上 checks、answer 或 verifier。</translation>
 </message>
 <message>
 <source>Give it keys such as {example}, and put a text that starts with [ in quotes.</source>
@@ -1451,6 +1487,10 @@
 <message>
 <source>In the phone's settings, tap “Build number” seven times. Then switch on “USB debugging” in its developer options.</source>
 <translation>在手机的“设置”中连续点击“版本号”七次，然后在“开发者选项”中开启“USB 调试”。</translation>
+</message>
+<message>
+<source>In {path}, these are ignored: {names}.</source>
+<translation>{path} 中的这些内容被忽略：{names}。</translation>
 </message>
 <message>
 <source>Indent it further than {name} to make it one of its keys, or start it with a dash.</source>
@@ -1874,6 +1914,10 @@
 <message>
 <source>Name</source>
 <translation>名称</translation>
+</message>
+<message>
+<source>Name the columns in the first row.</source>
+<translation>请在第一行写上列名。</translation>
 </message>
 <message>
 <source>Never run</source>
@@ -2384,6 +2428,14 @@
 <translation>代理</translation>
 </message>
 <message>
+<source>Put a backslash before a sign that is meant as text.</source>
+<translation>要按原样匹配的符号，请在前面加反斜杠。</translation>
+</message>
+<message>
+<source>Put a cell that holds a comma in quotes.</source>
+<translation>含逗号的单元格请加上引号。</translation>
+</message>
+<message>
 <source>Put a pattern with backslashes in single quotes.</source>
 <translation>请给含反斜杠的正则表达式加上单引号。</translation>
 </message>
@@ -2398,6 +2450,10 @@
 <message>
 <source>Put a text with [, { or a colon in quotes.</source>
 <translation>请给含有 [、{ 或冒号的文本加上引号。</translation>
+</message>
+<message>
+<source>Put it in quotes.</source>
+<translation>请给它加上引号。</translation>
 </message>
 <message>
 <source>QR code</source>
@@ -2688,12 +2744,20 @@
 <translation>运行示例：{title}</translation>
 </message>
 <message>
+<source>Run the verifier</source>
+<translation>运行验证器</translation>
+</message>
+<message>
 <source>Run to the end</source>
 <translation>运行到结束</translation>
 </message>
 <message>
 <source>Run {block}</source>
 <translation>运行 {block}</translation>
+</message>
+<message>
+<source>Run {command}</source>
+<translation>运行 {command}</translation>
 </message>
 <message>
 <source>Running</source>
@@ -2751,6 +2815,10 @@
 <message>
 <source>Saved {path}.</source>
 <translation>已保存 {path}。</translation>
+</message>
+<message>
+<source>Say what the agent should do.</source>
+<translation>请写明智能体要做什么。</translation>
 </message>
 <message>
 <source>Screen</source>
@@ -2915,6 +2983,10 @@
 <message>
 <source>Start a run</source>
 <translation>开始运行</translation>
+</message>
+<message>
+<source>Start each task with “- instruction:”, or name a table .csv.</source>
+<translation>每个任务请以“- instruction:”开头；如果是表格，请用 .csv 作扩展名。</translation>
 </message>
 <message>
 <source>Start each with a dash and a space.</source>
@@ -3215,6 +3287,10 @@
 <translation>任务</translation>
 </message>
 <message>
+<source>Tasks with an answer need the extractor. Set ANSWER_EXTRACTOR_API_BASE, ANSWER_EXTRACTOR_API_KEY and ANSWER_EXTRACTOR_MODEL_NAME.</source>
+<translation>带答案的任务需要答案提取器。请设置 ANSWER_EXTRACTOR_API_BASE、ANSWER_EXTRACTOR_API_KEY 和 ANSWER_EXTRACTOR_MODEL_NAME。</translation>
+</message>
+<message>
 <source>Tasks {ids} cannot be passed: {why}.</source>
 <translation>任务 {ids} 无法通过：{why}。</translation>
 </message>
@@ -3292,12 +3368,24 @@
 <translation>智能体提问</translation>
 </message>
 <message>
+<source>The agent gave no answer.</source>
+<translation>智能体没有给出回答。</translation>
+</message>
+<message>
 <source>The agent gave up. {why}</source>
 <translation>智能体已放弃。{why}</translation>
 </message>
 <message>
 <source>The agent “{name}” cannot be used.</source>
 <translation>智能体“{name}”无法使用。</translation>
+</message>
+<message>
+<source>The answer extractor failed. {error}</source>
+<translation>答案提取器出错。{error}</translation>
+</message>
+<message>
+<source>The answer was {answer}, not {wanted}.</source>
+<translation>回答是 {answer}，而不是 {wanted}。</translation>
 </message>
 <message>
 <source>The app needs a newer Android. Use a newer phone, or lower its minSdk.</source>
@@ -3346,6 +3434,10 @@
 <message>
 <source>The claim of done is unconfirmed. {evidence}</source>
 <translation>“已完成”的声明未得到证实。{evidence}</translation>
+</message>
+<message>
+<source>The code in {path} failed under {python} ({cause}). Mend it, or give --python an environment that has its requirements.</source>
+<translation>{path} 中的代码在 {python} 下运行失败（{cause}）。请修正它，或用 --python 指定已装好其依赖的环境。</translation>
 </message>
 <message>
 <source>The command on line {line} is not on lines of its own. Change it in an editor.</source>
@@ -3402,6 +3494,10 @@
 <message>
 <source>The extra fields</source>
 <translation>附加字段</translation>
+</message>
+<message>
+<source>The extractor's reply holds no JSON.</source>
+<translation>提取器的回复中没有 JSON。</translation>
 </message>
 <message>
 <source>The fault is on the server. Try again, or read its log.</source>
@@ -3940,8 +4036,28 @@
 <translation>任务似乎尚未完成。{why}</translation>
 </message>
 <message>
+<source>The task's answer_schema is faulty ({error}). Mend it in the checkout.</source>
+<translation>任务的 answer_schema 有误（{error}）。请在代码仓库中修正。</translation>
+</message>
+<message>
+<source>The task's set-up failed. {why}</source>
+<translation>任务的准备步骤失败。{why}</translation>
+</message>
+<message>
 <source>The text is too long for the phone's clipboard. Type it in parts.</source>
 <translation>文本太长，手机剪贴板放不下。请分段输入。</translation>
+</message>
+<message>
+<source>The verifier raised {error}</source>
+<translation>验证器抛出了 {error}</translation>
+</message>
+<message>
+<source>The verifier returned {value}.</source>
+<translation>验证器返回了 {value}。</translation>
+</message>
+<message>
+<source>The verifier says no. {words}</source>
+<translation>验证器判定未通过。{words}</translation>
 </message>
 <message>
 <source>The window cannot open without these libraries: {libraries}.</source>
@@ -4014,6 +4130,10 @@
 <message>
 <source>This dialect uses no coordinates, so there is nothing to calibrate.</source>
 <translation>此方言不使用坐标，无需校准。</translation>
+</message>
+<message>
+<source>This executes the code in {path} with your rights, and clears the chosen apps' data on the phone.</source>
+<translation>这会以你的权限执行 {path} 中的代码，并清除手机上所选应用的数据。</translation>
 </message>
 <message>
 <source>This field refuses pasted text, and key presses cannot spell it.</source>
@@ -4272,6 +4392,10 @@
 <translation>使用数据线、Wi-Fi 或模拟器。</translation>
 </message>
 <message>
+<source>Use another id.</source>
+<translation>请换一个 id。</translation>
+</message>
+<message>
 <source>Use assertScreenshot.</source>
 <translation>请使用 assertScreenshot。</translation>
 </message>
@@ -4452,6 +4576,10 @@
 <translation>请在其下方逐行写成 NAME: value。</translation>
 </message>
 <message>
+<source>Write it like [python, verify.py].</source>
+<translation>请写成 [python, verify.py] 这样的形式。</translation>
+</message>
+<message>
 <source>Write one below, or run an example.</source>
 <translation>在下方输入指令，或运行一个示例。</translation>
 </message>
@@ -4466,6 +4594,10 @@
 <message>
 <source>Write the values as NAME=value, with ; between them.</source>
 <translation>请按 NAME=value 的格式填写，多个值之间用英文分号 ; 分隔。</translation>
+</message>
+<message>
+<source>Write true or false.</source>
+<translation>请写 true 或 false。</translation>
 </message>
 <message>
 <source>Write “- action: back”.</source>
@@ -4608,6 +4740,10 @@
 <message>
 <source>answer needs text</source>
 <translation>answer 需要 text</translation>
+</message>
+<message>
+<source>answer_pattern is not a regular expression ({error})</source>
+<translation>answer_pattern 不是有效的正则表达式（{error}）</translation>
 </message>
 <message>
 <source>answered</source>
@@ -5055,6 +5191,10 @@
 <translation>未指定应用</translation>
 </message>
 <message>
+<source>no column is called instruction</source>
+<translation>没有名为 instruction 的列</translation>
+</message>
+<message>
 <source>no connection</source>
 <translation>没有连接</translation>
 </message>
@@ -5124,6 +5264,10 @@
 <source>nothing</source>
 <comment>what a server said</comment>
 <translation>无内容</translation>
+</message>
+<message>
+<source>nothing among the checks can fail</source>
+<translation>这些检查都不可能失败</translation>
 </message>
 <message>
 <source>nothing on the screen is enough like the target</source>
@@ -5522,6 +5666,10 @@
 <translation>文件中有多个命令列表</translation>
 </message>
 <message>
+<source>the file holds no task</source>
+<translation>文件中没有任务</translation>
+</message>
+<message>
 <source>the file is empty</source>
 <translation>文件为空</translation>
 </message>
@@ -5674,6 +5822,10 @@
 <translation>回复在 {tag} 中间被截断</translation>
 </message>
 <message>
+<source>the row has more cells than there are columns</source>
+<translation>这一行的单元格比列多</translation>
+</message>
+<message>
 <source>the rules cannot see what this would press, because that part has no UI tree.</source>
 <translation>规则无法判断此操作会按到什么，因为该区域没有界面树。</translation>
 </message>
@@ -5742,6 +5894,18 @@
 <translation>目标的图像过于单一，无法查找</translation>
 </message>
 <message>
+<source>the task has no instruction</source>
+<translation>任务没有指令</translation>
+</message>
+<message>
+<source>the task has no judge</source>
+<translation>任务没有评判方式</translation>
+</message>
+<message>
+<source>the task needs its app's package</source>
+<translation>任务需要应用的包名</translation>
+</message>
+<message>
 <source>the typed text {text} is not on the screen</source>
 <translation>屏幕上没有已输入的文本{text}</translation>
 </message>
@@ -5785,6 +5949,18 @@
 <message>
 <source>this is not a command</source>
 <translation>这不是命令</translation>
+</message>
+<message>
+<source>this is not a list of tasks</source>
+<translation>这不是任务列表</translation>
+</message>
+<message>
+<source>this is not a task</source>
+<translation>这不是任务</translation>
+</message>
+<message>
+<source>this is not valid CSV ({error})</source>
+<translation>这不是有效的 CSV（{error}）</translation>
 </message>
 <message>
 <source>this is not valid YAML ({detail})</source>
@@ -5936,6 +6112,10 @@
 <message>
 <source>{app} is not installed. Install it, or pass --install APK.</source>
 <translation>未安装 {app}。请安装，或传入 --install APK。</translation>
+</message>
+<message>
+<source>{app} is not on this phone. Install AppSim's APK on a phone or an emulator.</source>
+<translation>这部手机上没有 {app}。请在手机或模拟器上安装 AppSim 的 APK。</translation>
 </message>
 <message>
 <source>{app} is on the list of apps that need a person.</source>
@@ -6226,6 +6406,10 @@
 <translation>{n} 个里程碑中达成 {hit} 个。</translation>
 </message>
 <message>
+<source>{key} cannot be {value}</source>
+<translation>{key} 不能是 {value}</translation>
+</message>
+<message>
 <source>{key} cannot take this value</source>
 <translation>{key} 不能使用此值</translation>
 </message>
@@ -6246,8 +6430,20 @@
 <translation>{key} 会被忽略</translation>
 </message>
 <message>
+<source>{key} is not a task's key</source>
+<translation>{key} 不是任务的键</translation>
+</message>
+<message>
+<source>{key} must be a list of arguments, since no shell reads it</source>
+<translation>{key} 不经过 shell，必须是参数列表</translation>
+</message>
+<message>
 <source>{key} must be a single value</source>
 <translation>{key} 必须是单个值</translation>
+</message>
+<message>
+<source>{key} must be text</source>
+<translation>{key} 必须是文本</translation>
 </message>
 <message>
 <source>{key} must hold names with values</source>
@@ -6294,12 +6490,20 @@
 <translation>{neighbour}旁的{name}，{place}</translation>
 </message>
 <message>
+<source>{name} cannot start ({error}). Check its path.</source>
+<translation>{name} 无法启动（{error}）。请检查它的路径。</translation>
+</message>
+<message>
 <source>{name} could be any of: {listed}. Use the package's name.</source>
 <translation>{name} 可能是以下任一应用：{listed}。请使用包名。</translation>
 </message>
 <message>
 <source>{name} could not be copied to the phone. Free some space on it, and try again.</source>
 <translation>无法将 {name} 复制到手机。请释放一些手机空间后重试。</translation>
+</message>
+<message>
+<source>{name} did not end within {seconds:g} s. Find out what it waits for.</source>
+<translation>{name} 未在 {seconds:g} 秒内结束。请查明它在等待什么。</translation>
 </message>
 <message>
 <source>{name} does not have the focus</source>
@@ -6683,12 +6887,20 @@
 <translation>{path} 的第 {line} 行在那次运行后已被修改。请重新回放用例。</translation>
 </message>
 <message>
+<source>{path} has no app called “{name}”. Choose from {names}.</source>
+<translation>{path} 中没有名为“{name}”的应用。请从 {names} 中选择。</translation>
+</message>
+<message>
 <source>{path} has no instruction under case_overview. Add one.</source>
 <translation>{path} 的 case_overview 下没有 instruction。请添加。</translation>
 </message>
 <message>
 <source>{path} has no screen {name}. Give one of its file names as the root.</source>
 <translation>{path} 中没有屏幕 {name}。请用其中的一个文件名作为起始屏幕。</translation>
+</message>
+<message>
+<source>{path} has no src/appsim/tasks. Give the top folder of AppSim's checkout.</source>
+<translation>{path} 中没有 src/appsim/tasks。请指定 AppSim 代码仓库的顶层文件夹。</translation>
 </message>
 <message>
 <source>{path} has task {id} twice. Give each its own task_id.</source>
@@ -6857,6 +7069,22 @@
 <message>
 <source>{phone} is not attached</source>
 <translation>{phone} 未连接</translation>
+</message>
+<message>
+<source>{place} breaks the schema's {keyword}.</source>
+<translation>{place} 不符合 schema 的 {keyword}。</translation>
+</message>
+<message>
+<source>{place}: answer_pattern is too slow. Simplify it.</source>
+<translation>{place}：answer_pattern 太慢。请简化它。</translation>
+</message>
+<message>
+<source>{place}: {app} is not on this phone. Install it, or choose another phone.</source>
+<translation>{place}：这部手机上没有 {app}。请安装它，或换一部手机。</translation>
+</message>
+<message>
+<source>{place}: {command} failed with exit code {code} ({words}). Run it by itself, and mend it.</source>
+<translation>{place}：{command} 失败，退出码为 {code}（{words}）。请单独运行它并修正。</translation>
 </message>
 <message>
 <source>{process} crashed in native code: {signal}</source>
