@@ -29,7 +29,7 @@ class TopBar(QFrame):
         self._phones = phones
         self._preferences = preferences
         self.editors = editors
-        self.views = Choice((tr("Operate"), tr("Cases"), tr("Sessions")))
+        self.views = Choice((tr("Operate"), tr("Cases"), tr("Sessions"), tr("Benchmarks")))
         self.phone = MenuButton(tr("Phone"), self._fill_phones)
         self.agent = MenuButton(tr("Agent"), self._fill_agents)
         self.mode = Choice((tr("Review each step"), tr("Auto-run")), boxed=True)
@@ -68,9 +68,15 @@ class TopBar(QFrame):
             add_item(
                 menu, text, partial(phones.pick, serial) if free else None, checked=serial == phones.serial
             )
+        if screens := phones.recorded:
+            add_item(menu, f"{screens.name} · {screens.mode}", None, checked=True)
         menu.addSeparator()
         add_item(menu, tr("Connect a phone…"), self.editors.connect_phone)
-        if not phones.simulated:
+        add_item(menu, tr("Open recorded screens…"), self.editors.recorded_screens if free else None)
+        if screens:
+            afresh = (lambda: self.editors.tasks.start(screens.start_afresh())) if free else None
+            add_item(menu, tr("Back to the first screen"), afresh)
+        elif not phones.simulated:
             add_item(menu, tr("Install an APK…"), self.editors.install if free else None)
             add_item(menu, tr("Video settings…"), self.editors.video if free else None)
         elif phones.device:

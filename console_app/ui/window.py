@@ -14,6 +14,7 @@ from console_app.run.looking import View
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
 from console_app.ui.arrangement import Arrangement
+from console_app.ui.benchmarks.view import BenchmarksView
 from console_app.ui.cases.sequels import make_sequels
 from console_app.ui.cases.view import CasesView, Elsewhere
 from console_app.ui.dialogs.opener import Opener
@@ -26,6 +27,7 @@ from console_app.ui.look.theme import apply_theme
 from console_app.ui.operate.keys import take_key
 from console_app.ui.operate.view import Operate
 from console_app.ui.sessions_view import SessionsView
+from console_app.ui.state.batches import Batches
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.picking import Receiver
 from console_app.ui.state.preferences import Preferences
@@ -72,19 +74,28 @@ class Window(QWidget):
         elsewhere = Elsewhere(self.runs.record, self._pick_for_case, self._show_session)
         self.cases = CasesView(self.replays, self.preferences, sessions, self.tasks, elsewhere)
         self.sessions = SessionsView(sessions, self.tasks, sequels, lambda: self.show_view(self.operate))
+        self.batches = Batches(self.runs, self.phones, self._store, self.tasks, clock)
+        self.batches.watched = self.operate.isVisible
+        self.benchmarks = BenchmarksView(
+            self.batches,
+            self.preferences,
+            self.tasks,
+            lambda view: self.show_view(view or self.operate),
+            self._show_session,
+        )
         self.status = StatusBar()
         dismiss = Button("", lambda: self.error.set(""), kind="quiet", icon="close")
         dismiss.setAccessibleName(tr("Dismiss", "notice"))
         self.error = Notice(dismiss)
         self.error.set(self.preferences.problem, "bad")
         self._views = QStackedWidget()
-        for view in (self.operate, self.cases, self.sessions):
+        for view in (self.operate, self.cases, self.sessions, self.benchmarks):
             self._views.addWidget(view)
         self.setLayout(column(self.top, self.error, (self._views, 1), self.status, gap=0))
         self.setWindowTitle("Tapdeck")
         self.setWindowIcon(QIcon(str(resource("icons/tapdeck.svg"))))
         panes = {"operate": self.operate, "cases": self.cases.panes, "sessions": self.sessions.panes}
-        self.arrangement = Arrangement(self, self.preferences, **panes)
+        self.arrangement = Arrangement(self, self.preferences, benchmarks=self.benchmarks.panes, **panes)
         self._connect()
         self._add_shortcuts()
         self.operate.composer.box.setFocus()
@@ -171,7 +182,8 @@ class Window(QWidget):
         self.status.show_connection(self.phones)
         self.status.show_keyboard(owner, running=runs.steerable and operating and not runs.recording)
         limited = runs.session and runs.session.record.kind == "run"
-        self.status.show_counts(self.operate, self.preferences.settings.max_steps if limited else None)
+        limit = self.batches.step_limit or self.preferences.settings.max_steps
+        self.status.show_counts(self.operate, limit if limited else None)
         # A key is shown on a button only while it would work.
         keys_work = owner == "proposal" and operating
         card = self.operate.proposal

@@ -1,5 +1,6 @@
 """Opens the window's settings dialogs, one of each at a time."""
 
+import asyncio
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from console_app.ui.dialogs.shortcuts import ShortcutsDialog
 from console_app.ui.dialogs.video import VideoDialog
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.recorded import open_case, open_graph
 from console_app.ui.state.runs import Runs
 from console_app.ui.state.tasks import Tasks
 from tapdeck_agents.language import tr
@@ -64,6 +66,20 @@ class Opener:
                 self.window, tr("Install an APK"), Path.home(), tr("Android apps (*.apk)")
             ):
                 self.phones.install(apk)
+
+        self.tasks.start(choose())
+
+    def recorded_screens(self) -> None:
+        async def choose() -> None:
+            title = tr("Choose a graph's file, or a contest case's ref.json")
+            if not (file := await choose_file(self.window, title, Path.home(), tr("JSON files (*.json)"))):
+                return
+            if file.name.casefold() == "ref.json":
+                await self.phones.pick_recorded(await asyncio.to_thread(open_case, file))
+            elif pictures := await choose_file(
+                self.window, tr("Choose the folder of the graph's pictures"), file.parent, ""
+            ):
+                await self.phones.pick_recorded(await asyncio.to_thread(open_graph, file, pictures))
 
         self.tasks.start(choose())
 

@@ -231,7 +231,8 @@ class Operate(ThreePanes):
         if session and session.kind == "run" and self._sent:
             self.composer.box.clear()
         self._sent = False
-        self.right.setFocus()
+        if self.isVisible():  # A benchmark's tasks begin while another view has the keyboard.
+            self.right.setFocus()
 
     def _event_logged(self, event: EventRecord) -> None:
         self.events[event.number - 1 : event.number] = [event]

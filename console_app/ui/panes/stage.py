@@ -97,7 +97,7 @@ class Stage(QWidget):
         none_yet = phones.simulated and not phones.attached and not phones.adb_problem
         self.notice_connect.setVisible(none_yet)
         self.notice_doctor.setVisible(not none_yet)
-        if not phones.simulated:
+        if not phones.simulated or phones.recorded:
             self.notice.set(phones.device.notice if phones.device else "")
         elif trouble := phones.adb_problem or next((p.problem for p in phones.attached if p.problem), ""):
             self.notice.set(trouble)

@@ -1,8 +1,9 @@
 """Follows the attached phones, and keeps the chosen one connected."""
 
 import asyncio
+import contextlib
 import os
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -14,8 +15,9 @@ from console_app.device.connect import connect
 from console_app.device.keeper import Keeper
 from console_app.device.lock import DriverLock
 from console_app.device.wireless import known_phones, reach
-from console_app.errors import CouldNotRun, TapdeckError
+from console_app.errors import BadInput, CouldNotRun, TapdeckError
 from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.recorded import EndlessScreens
 from console_app.ui.state.tasks import Tasks
 from tapdeck_agents.language import tr
 
@@ -29,6 +31,8 @@ class Phones(QObject):
         self._tasks = tasks
         self._clock = clock
         self._practice: dict[str, Device] = {}
+        self._recorded: EndlessScreens | None = None
+        self._given_up = False
         self._switching: asyncio.Task[None] | None = None
         self._following: asyncio.Task[None] | None = None
         self._followed: tuple[str, int] | None = None
@@ -48,14 +52,21 @@ class Phones(QObject):
         return next((phone for phone in self.attached if phone.serial == self.serial), None)
 
     @property
+    def recorded(self) -> EndlessScreens | None:
+        """The recorded screens, if they are the chosen phone."""
+        return self._recorded if self._recorded and self._recorded.serial == self.serial else None
+
+    @property
     def name(self) -> str:
+        if shown := (self.device if self._given_up else None) or self.recorded:
+            return shown.name
         if self.listing:
             return self.listing.name
         return tr(PRACTICE_NAMES[self.serial]) if self.serial in PRACTICE_NAMES else self.serial
 
     @property
     def simulated(self) -> bool:
-        return is_practice(self.serial)
+        return is_practice(self.serial) or self.recorded is not None
 
     @property
     def _listed_ready(self) -> bool:
@@ -103,10 +114,42 @@ class Phones(QObject):
         if serial != self.serial or not self.simulated:
             self._switch(serial, dial=True)
 
+    async def pick_recorded(self, screens: EndlessScreens) -> None:
+        await screens.frame()  # Without its first picture, the phone stays as it is.
+        if self.in_use():
+            raise CouldNotRun(tr("A run is going on. Stop it first."))
+        self._recorded, self._picked = screens, True
+        self._switch(screens.serial)
+
+    def require_apps(self) -> None:
+        if self.recorded:
+            raise BadInput(
+                tr("Recorded screens have no apps, so they take no APK, case or replay. Choose a phone.")
+            )
+
+    @contextlib.asynccontextmanager
+    async def given_up(self) -> AsyncIterator[None]:
+        """For a benchmark, which makes its own connections. `show` puts each in the mirror."""
+        await self.ready()
+        old, self._given_up = self.device, True
+        self.show(None)
+        try:
+            if old and not is_practice(old.serial):
+                await _close(old)
+            yield
+        finally:
+            self.device, self._given_up = None, False
+            self._switch(self.serial)
+
+    def show(self, device: Device | None) -> None:
+        self.device, self.problem = device, ""
+        self.changed.emit()
+
     def install(self, apk: Path) -> None:
         self._tasks.start(self._install(apk))
 
     async def _install(self, apk: Path) -> None:
+        self.require_apps()
         device = await self.ready()
         if device is None or self.in_use():
             raise CouldNotRun(self.problem or tr("A run has the phone. Stop it, and then install."))
@@ -166,6 +209,9 @@ class Phones(QObject):
         self._tasks.start(self.reread())
 
     def _switch(self, serial: str, *, dial: bool = False) -> None:
+        if self._given_up:
+            self.serial = serial
+            return
         if self._switching:
             self._switching.cancel()
         old, self.device = self.device, None
@@ -178,9 +224,9 @@ class Phones(QObject):
         if closing:
             await asyncio.wait([closing])
         try:
-            if dial and not is_practice(serial):
+            if dial and not self.simulated:
                 serial = self.serial = await reach(self.server(), serial, await known_phones(), self._clock)
-            kept = self._practice.get(serial)
+            kept = self.recorded or self._practice.get(serial)
             self.device = kept or await connect(serial, self._preferences.settings, self._clock)
         except TapdeckError as error:
             self.problem = str(error)

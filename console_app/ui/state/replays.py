@@ -14,10 +14,12 @@ from console_app.cases.replay import Replay
 from console_app.cases.reviewing import Approved
 from console_app.clock import Clock
 from console_app.device.base import is_practice
+from console_app.errors import BadInput
 from console_app.store.reader import Sessions
 from console_app.store.wording import tally
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.recorded import SERIALS
 from console_app.ui.state.runs import Runs
 from console_app.ui.state.tasks import Tasks
 from tapdeck_agents.language import tr
@@ -58,6 +60,9 @@ class Replays:
 
     async def _session(self, session_id: str) -> None:
         session = await self._sessions.get(session_id)
+        if session.device in SERIALS:
+            raise BadInput(tr("This session ran on recorded screens, so no phone can replay it."))
+        self._phones.require_apps()
         if session.case_path:
             return await self._cases([Path(session.case_path)], 0, stepwise=False)
         replay = Replay(await load_recording(self._sessions, session_id), self._sessions)
@@ -69,6 +74,7 @@ class Replays:
         return None
 
     async def _cases(self, paths: Sequence[Path], start: int, stepwise: bool) -> None:
+        self._phones.require_apps()
         runs, library, inputs = self._runs, Library(), Inputs(self.env)
         options = Options(self._preferences.settings, runs.agent, "propose", self._pace)
         flows = [await asyncio.to_thread(library.load, path) for path in paths]

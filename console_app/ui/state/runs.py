@@ -33,6 +33,8 @@ class Runs(QObject):
     changed = Signal()
     #: The operator has asked for a run.
     begun = Signal()
+    #: Stop was pressed, perhaps between two sessions.
+    stopping = Signal()
 
     def __init__(
         self, phones: Phones, preferences: Preferences, store: Store, tasks: Tasks, clock: Clock
@@ -94,6 +96,7 @@ class Runs(QObject):
 
     def stop(self) -> None:
         self.stopped = True
+        self.stopping.emit()
         if self.session and self.progress.running:
             self.session.stop()
         elif self._task and not (self.session and self.session.record.ended_at):
@@ -141,10 +144,22 @@ class Runs(QObject):
     async def secret(self, name: str) -> str | None:
         return await self.ask_secret(name) if self.ask_secret else None
 
-    def _new_desk(self, *, auto: bool) -> Desk:
+    def renew_desk(self, *, allow_risky: bool, linger: bool = True) -> Desk:
+        """For the next session of the work that `begin` was given."""
+        self.desk = self._new_desk(auto=self.desk.auto, allow_risky=allow_risky, linger=linger)
+        return self.desk
+
+    def _new_desk(self, *, auto: bool, allow_risky: bool = False, linger: bool = True) -> Desk:
         preferences = self._preferences
-        preview = preferences.settings.preview_seconds
-        return Desk(lambda: preferences.settings.risk, self._clock, self, auto=auto, preview=preview)
+        preview = preferences.settings.preview_seconds if linger else 0
+        return Desk(
+            lambda: preferences.settings.risk,
+            self._clock,
+            self,
+            auto=auto,
+            allow_risky=allow_risky,
+            preview=preview,
+        )
 
     def begin(self, work: Coroutine[Any, Any, None]) -> None:
         if self.active:
@@ -166,15 +181,19 @@ class Runs(QObject):
         async with open_agent(self.agent, instruction, settings) as chosen:
             if fresh_practice:
                 self._phones.pick(PRACTICE)
-            session = await self.open_session(self.desk, instruction=instruction, **chosen.about)
+            screens = self._phones.recorded
+            desk = self.renew_desk(allow_risky=True) if screens else self.desk
+            session = await self.open_session(desk, instruction=instruction, **chosen.about)
             if fresh_practice:
                 session.device.restore({})
-            await session.run(AgentLoop(chosen, Budget.of(settings)))
+            referee = screens.referee() if screens else None
+            await session.run(AgentLoop(chosen, Budget.of(settings), referee=referee))
 
     async def _record(self) -> None:
         async def driver(session: Session) -> Ending:
             return await by_hand(session, self.take_over)
 
+        self._phones.require_apps()
         session = await self.open_session(
             self.desk, kind="recording", instruction=tr("Recorded by hand"), agent=""
         )
@@ -186,8 +205,11 @@ class Runs(QObject):
         self.session = Session(device, reviewer, self._store, self._clock, self.progress.watcher, **about)
         return self.session
 
-    async def _device(self) -> Device:
+    async def withdraw_hand(self) -> None:
         await self._withdraw_hand(self._free)
+
+    async def _device(self) -> Device:
+        await self.withdraw_hand()
         device = await self._phones.ready()
         if device is None:
             raise CouldNotRun(self._phones.problem)

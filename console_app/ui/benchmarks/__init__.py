@@ -1,0 +1,1 @@
+"""The Benchmarks view: runs, their charts, and the dialog that starts one."""

@@ -1,0 +1,67 @@
+"""Reads runs' folders for the view. All of it blocks."""
+
+import contextlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from console_app.errors import BadInput
+from console_app.suites import scores
+from console_app.suites.results import Manifest, Result, RunFolder
+from tapdeck_agents.language import later, tr
+
+KINDS = {
+    "practice": later("Practice tasks"),
+    "tasks": later("Task list"),
+    "contest": later("Contest cases"),
+    "graph": later("Screen graph"),
+    "appsim": "AppSim",
+}
+
+
+@dataclass(frozen=True)
+class PastRun:
+    path: Path
+    manifest: Manifest
+    results: list[Result]
+    #: Those that every benchmark has.
+    figures: dict[str, Any]
+
+
+def read_run(path: Path) -> PastRun:
+    folder = RunFolder(path)
+    manifest, results = folder.manifest(), folder.results()
+    return PastRun(
+        path, manifest, results, scores.summary(results, len(results) + count(manifest, "not_run"))
+    )
+
+
+def find_runs(places: Iterable[Path]) -> dict[Path, Manifest | str]:
+    """Each place is a run or holds runs. Newest first; one that cannot be read has the reason."""
+    found: dict[Path, Manifest | str] = {}
+    for place in places:
+        for file in (*place.glob("run.json"), *place.glob("*/run.json")):
+            try:
+                found[file.parent] = RunFolder(file.parent).manifest()
+            except BadInput as error:
+                found[file.parent] = str(error)
+    return dict(sorted(found.items(), key=lambda run: getattr(run[1], "started_at", ""), reverse=True))
+
+
+def count(manifest: Manifest, name: str) -> int:
+    value = manifest.summary.get(name)
+    return value if isinstance(value, int) else 0
+
+
+def title(manifest: Manifest) -> str:
+    kind, agent = str(manifest.setup.get("benchmark")), manifest.setup.get("agent")
+    model = str(agent.get("model", "")) if isinstance(agent, dict) else ""
+    return " · ".join(filter(None, (tr(KINDS[kind]) if kind in KINDS else kind, model)))
+
+
+def started(manifest: Manifest) -> str:
+    with contextlib.suppress(ValueError):
+        return f"{datetime.fromisoformat(manifest.started_at).astimezone():%Y-%m-%d %H:%M}"
+    return manifest.started_at

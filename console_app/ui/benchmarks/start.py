@@ -1,0 +1,214 @@
+"""The dialog that starts or resumes a run. It stays open until the benchmark has loaded."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from typing import get_args
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
+
+from console_app.config.profiles import LITERAL
+from console_app.device.base import PRACTICE
+from console_app.errors import CouldNotRun, TapdeckError
+from console_app.run.agents import agent_names
+from console_app.suites.batch import Batch
+from console_app.suites.options import ORACLE
+from console_app.ui.benchmarks.past import KINDS
+from console_app.ui.benchmarks.plan import Kind, Plan
+from console_app.ui.dialogs.base import Dialog, form
+from console_app.ui.dialogs.questions import choose_file, confirm
+from console_app.ui.look.button import Button
+from console_app.ui.look.controls import Choice
+from console_app.ui.look.layout import STRETCH, column, named, row, scrolling, surface
+from console_app.ui.look.text import Label
+from console_app.ui.state.batches import Batches
+from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.language import later, tr
+
+_KINDS: tuple[Kind, ...] = get_args(Kind)
+_ABOUT = {
+    "practice": later("The tasks that come with Tapdeck, on the simulated practice phone."),
+    "tasks": later("Your own tasks, on {phone}. Their verifiers run as code on this computer."),
+    "contest": later("Folders of screenshots, each with a ref.json. No phone is needed."),
+    "graph": later("A graph of recorded screens, such as ColorBench's. No phone is needed."),
+    "appsim": later("The tasks of an AppSim checkout, on {phone}, which must have its apps."),
+}
+_LABELS = 130
+_MOST = 1_000_000
+
+
+class StartDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        batches: Batches,
+        preferences: Preferences,
+        tasks: Tasks,
+        begin: Callable[[Batch, Plan], None],
+        plan: Plan,
+        folder: Path | None = None,
+    ) -> None:
+        """With a `folder`, the run in it is resumed."""
+        super().__init__(
+            parent,
+            tr("Resume the run") if folder else tr("Run a benchmark"),
+            tr("Resume") if folder else tr("Run", "verb"),
+        )
+        self._batches = batches
+        self._preferences = preferences
+        self._tasks = tasks
+        self._begin = begin
+        self._folder = folder
+        self._loading: asyncio.Task[None] | None = None
+        self.kinds = Choice([tr(KINDS[kind]) for kind in _KINDS], boxed=True)
+        self.kinds.setEnabled(folder is None)
+        self.about = Label(tone="neutral", wrap=True)
+        self.fields: dict[str, QLineEdit] = {}
+        json = tr("JSON files (*.json)")
+        self._pages = {
+            "tasks": [self._field("file", tr("Task file"), "", tr("All files (*)"))],
+            "contest": [self._field("folder", tr("Folder of cases"), "", "")],
+            "graph": [
+                self._field("graph", tr("Graph"), "graph.json", json),
+                self._field("tasks", tr("Tasks"), "tasks.json", json),
+                self._field("images", tr("Pictures"), tr("Beside the graph"), ""),
+                self._field("root", tr("First screen"), tr("Found from the graph"), None),
+            ],
+            "appsim": [
+                self._field("checkout", tr("Checkout"), "", ""),
+                self._field("apps", tr("Apps"), tr("All, or names such as WECHAT, ZOOM"), None),
+            ],
+        }
+        self.agent = QComboBox()
+        for name in (*agent_names(preferences.settings), ORACLE):
+            words = {LITERAL: tr("Literal agent (not a model)"), ORACLE: tr("Oracle (knows the way)")}
+            self.agent.addItem(words.get(name, name), name)
+        self.agent.addItem(tr("A Python file…"), "")
+        self._agent_file = self._field("agent", tr("Agent's file"), "agent.py", tr("Python files (*.py)"))
+        python = self._field(
+            "python", "Python", tr("Optional: runs your agent and verifiers"), tr("All files (*)")
+        )
+        self.start = named(tr("First task, from 0"), QSpinBox(maximum=_MOST))
+        self.end = named(tr("Stop before"), QSpinBox(maximum=_MOST, specialValueText=tr("The end")))
+        self.repeat = named(tr("Rounds"), QSpinBox(minimum=1, maximum=1000))
+        self.max_steps = named(tr("Most steps"), QSpinBox(maximum=10_000, specialValueText=tr("Its own")))
+        self.seed = named(tr("Seed"), QSpinBox(minimum=-(2**31), maximum=2**31 - 1))
+        self._numbers = ("start", "end", "repeat", "max_steps", "seed")
+        boxes = [getattr(self, name) for name in self._numbers]
+        numbers = row(*((column(Label(b.accessibleName(), "neutral", size=12), b, gap=4), 1) for b in boxes))
+        self.runtime = QCheckBox(tr("Add the runtime: guard, subgoals and recovery"))
+        self.allow_risky = QCheckBox(tr("Allow risky actions on the phone without asking"))
+        self.review = QCheckBox(tr("Review each step. A task that you correct counts as assisted"))
+        content = column(
+            *(field for page in self._pages.values() for field in page),
+            form((tr("Agent"), self.agent), label_width=_LABELS),
+            self._agent_file,
+            python,
+            numbers,
+            2,
+            self.runtime,
+            self.review,
+            self.allow_risky,
+            STRETCH,
+            margins=(0, 0, 8, 0),
+        )
+        self.fill(row(self.kinds, STRETCH), self.about, (scrolling(surface("", content)), 1))
+        self.resize(720, min(600, parent.window().height() - 40))
+        self._show(plan)
+        self.kinds.chosen.connect(self._arrange)
+        self.agent.currentIndexChanged.connect(self._arrange)
+        self.rejected.connect(lambda: self._loading.cancel() if self._loading else None)
+
+    def submit(self) -> None:
+        self.ok.setEnabled(False)
+        self._loading = self._tasks.start(self._load(self._plan()))
+
+    async def _load(self, plan: Plan) -> None:
+        phones = self._batches.phones
+        serial = PRACTICE if plan.kind == "practice" or phones.recorded else phones.serial
+        try:
+            plan.check()
+            if plan.kind == "appsim" and not await self._trusts(plan.source["checkout"]):
+                self.ok.setEnabled(True)
+                return
+            self.notice.set(tr("Loading the benchmark…"), "hand")
+            batch = await asyncio.to_thread(plan.batch, serial, self._preferences.settings, self._folder)
+            if self._batches.runs.active:
+                raise CouldNotRun(tr("A run is going on. Stop it first."))
+            self._begin(batch, plan)
+        except Exception as error:
+            self.ok.setEnabled(True)
+            self.notice.set(str(error), "bad")
+            if not isinstance(error, TapdeckError):
+                raise
+        else:
+            self.accept()
+
+    async def _trusts(self, checkout: str) -> bool:
+        detail = tr(
+            "Loading {path} executes its code on this computer, with your rights. "
+            "Each task clears its app's data on {phone}.",
+            path=checkout,
+            phone=self._phone(),
+        )
+        return await confirm(self, tr("Do you trust this checkout?"), detail, tr("Execute and run"))
+
+    def _phone(self) -> str:
+        phones = self._batches.phones
+        return tr("Practice phone") if phones.recorded else phones.name
+
+    def _field(self, name: str, label: str, hint: str, kinds: str | None) -> QWidget:
+        """`kinds` is as for `choose_file`, or None for what is no path."""
+        edit = self.fields[name] = named(label, QLineEdit(placeholderText=hint))
+
+        async def browse(kinds: str) -> None:
+            if path := await choose_file(self, label, Path(edit.text() or Path.home()), kinds):
+                edit.setText(str(path))
+
+        line = row((edit, 1))
+        if kinds is not None:
+            line.addWidget(Button(tr("Browse…"), lambda: self._tasks.start(browse(kinds))))
+        layout = form((label, line), label_width=_LABELS)
+        layout.setContentsMargins(0, 0, 0, 0)
+        return surface("", layout)
+
+    def _show(self, plan: Plan) -> None:
+        self.kinds.set_current(_KINDS.index(plan.kind))
+        own = plan.agent.lower().endswith(".py")
+        for name, edit in self.fields.items():
+            given = {"python": plan.python, "agent": plan.agent if own else ""}
+            edit.setText((plan.source | given).get(name, ""))
+        self.agent.setCurrentIndex(
+            max(0, self.agent.findData("" if own else plan.agent or self._batches.runs.agent))
+        )
+        for name in self._numbers:
+            box = getattr(self, name)
+            box.setValue(max(box.minimum(), min(box.maximum(), getattr(plan, name))))
+        for name in ("runtime", "allow_risky", "review"):
+            getattr(self, name).setChecked(getattr(plan, name))
+        self._arrange()
+
+    def _arrange(self) -> None:
+        kind = _KINDS[self.kinds.current]
+        self.about.set(tr(_ABOUT[kind], phone=self._phone()))
+        for name, page in self._pages.items():
+            for field in page:
+                field.setVisible(name == kind)
+        self._agent_file.setVisible(not self.agent.currentData())
+        self.allow_risky.setVisible(kind not in ("contest", "graph"))
+
+    def _plan(self) -> Plan:
+        # Windows' "Copy as path" adds the quotes.
+        typed = {name: edit.text().strip().strip('"') for name, edit in self.fields.items()}
+        file, python = typed.pop("agent"), typed.pop("python")
+        return Plan(
+            kind=_KINDS[self.kinds.current],
+            source={name: text for name, text in typed.items() if text},
+            agent=self.agent.currentData() or file,
+            python=python,
+            runtime=self.runtime.isChecked(),
+            allow_risky=self.allow_risky.isChecked() and not self.allow_risky.isHidden(),
+            review=self.review.isChecked(),
+            **{name: getattr(self, name).value() for name in self._numbers},
+        )

@@ -1,0 +1,243 @@
+"""Runs on the left, the chosen one's charts in the middle, and its tasks on the right."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtWidgets import QMenu, QProgressBar, QSplitter, QStackedWidget, QWidget
+
+from console_app.errors import BadInput
+from console_app.suites import scores
+from console_app.suites.batch import Batch, runs_folder
+from console_app.suites.results import Manifest, RunFolder
+from console_app.ui.benchmarks.figures import comparison_page, figures_page
+from console_app.ui.benchmarks.lists import ResultList, RunList
+from console_app.ui.benchmarks.past import PastRun, find_runs, read_run, started, title
+from console_app.ui.benchmarks.plan import Plan, plan_of
+from console_app.ui.benchmarks.start import StartDialog
+from console_app.ui.benchmarks.submission import save_submission
+from console_app.ui.dialogs.questions import choose_file
+from console_app.ui.look.button import Button
+from console_app.ui.look.controls import EmptyState, MenuButton, add_item
+from console_app.ui.look.layout import STRETCH, column, row, scrolling, surface
+from console_app.ui.look.text import Label, Notice, Prose, heading
+from console_app.ui.state.batches import Batches
+from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.describe import short
+from tapdeck_agents.language import tr
+
+
+class BenchmarksView(QStackedWidget):
+    def __init__(
+        self,
+        batches: Batches,
+        preferences: Preferences,
+        tasks: Tasks,
+        show: Callable[[QWidget | None], None],
+        open_session: Callable[[str], None],
+    ) -> None:
+        """`show` brings a view forward; None is Operate."""
+        super().__init__()
+        self._batches = batches
+        self._preferences = preferences
+        self._tasks = tasks
+        self._show = show
+        self._open_session = open_session
+        self._places = [runs_folder()]
+        self._plan = Plan()
+        self._current: Path | None = None
+        self._other: Path | None = None
+        self._loading: asyncio.Task[None] | None = None
+        self._stale = False
+        self.run: PastRun | None = None
+
+        def ways_in() -> tuple[Button, Button, Button]:
+            return (
+                Button(tr("Run a benchmark…"), lambda: self._ask(self._plan), kind="primary", icon="play"),
+                Button(tr("Open a folder…"), lambda: tasks.start(self._choose()), icon="folder-outline"),
+                Button(
+                    tr("Contest submission…"),
+                    lambda: tasks.start(save_submission(self, tasks)),
+                    icon="package-variant-closed",
+                ),
+            )
+
+        self.first, *others = ways_in()
+        self.empty = EmptyState(self.first, *others)
+        self.empty.set(
+            "chart-bar",
+            tr("No benchmark runs yet"),
+            tr("Score an agent on the practice tasks, your own, contest cases, a screen graph or AppSim."),
+        )
+        self.new, *others = ways_in()
+        self.list = RunList()
+        left = column(self.new, (self.list, 1), *others, margins=16)
+
+        self.title, self.about = (
+            Label(size=17, bold=True, wrap=True),
+            Label("", "neutral", size=12, wrap=True),
+        )
+        self.resume = Button(tr("Resume…"), self._resume, icon="play")
+        self.compare = MenuButton(tr("Compare"), self._fill_others)
+        self.compare.set_text(tr("Compare"))
+        self.report = Button(tr("Open the report"), lambda: self._reveal("report.html"), icon="open-in-new")
+        self.folder = Button(tr("Show the folder"), lambda: self._reveal(""), icon="folder-outline")
+        self.watch = Button(tr("Watch"), lambda: show(None), icon="eye-outline")
+        self.stop = Button(tr("Stop"), batches.runs.stop, kind="danger", icon="stop")
+        self.doing, self.progress = Label(wrap=True), QProgressBar(textVisible=False)
+        self._live = surface("", column(row((self.doing, 1), self.watch, self.stop), self.progress))
+        self.warning = Notice()
+        self.charts = scrolling(QWidget())
+        middle = column(
+            column(self.title, self.about, gap=4),
+            row(self.compare, self.report, self.folder, STRETCH, self.resume),
+            self._live,
+            self.warning,
+            (self.charts, 1),
+            gap=12,
+            margins=16,
+        )
+
+        self.results, self.detail = ResultList(), Prose("neutral", tallest=140)
+        self.open = Button(tr("Open its session"), self._open_chosen)
+        right = column(heading(tr("Tasks")), (self.results, 1), self.detail, self.open, margins=16)
+        self.panes = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
+        for layout in (left, middle, right):
+            self.panes.addWidget(surface("", layout))
+        self.panes.setStretchFactor(1, 1)
+        self.panes.setSizes([310, 620, 350])
+        self.addWidget(self.empty)
+        self.addWidget(self.panes)
+        self.list.picked.connect(self._pick)
+        self.results.currentRowChanged.connect(self._show_result)
+        self.results.itemActivated.connect(self._open_chosen)
+        for signal in (batches.changed, preferences.changed):
+            signal.connect(lambda: self.reload() if self.isVisible() else None)
+        batches.runs.changed.connect(self._show_progress)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.reload()
+
+    def reload(self) -> None:
+        """Results may come faster than they are read, so a reading is never cut short."""
+        self._stale = True
+        if self._loading is None or self._loading.done():
+            self._loading = self._tasks.start(self._load())
+
+    async def _load(self) -> None:
+        while self._stale:
+            self._stale = False
+            found = await asyncio.to_thread(find_runs, list(self._places))
+            if self._current not in found and (self._current is None or self._current != self._running):
+                self._current = next(iter(found), None)
+            self.list.show_runs(found, self._current, self._running)
+            self.setCurrentWidget(self.panes if found else self.empty)
+            if self._current and self._current in found:
+                await self._read(self._current, self._other if self._other in found else None)
+
+    async def _read(self, path: Path, other: Path | None) -> None:
+        try:
+            run = await asyncio.to_thread(read_run, path)
+            if other:
+                found = await asyncio.to_thread(scores.comparison, RunFolder(path), RunFolder(other))
+                second = await asyncio.to_thread(read_run, other)
+        except BadInput as error:
+            self.run, page = None, surface("", column(Label(str(error), "bad", wrap=True), STRETCH))
+        else:
+            self.run, page = run, comparison_page(run, second, found) if other else figures_page(run)
+        shown = self.run
+        self.title.set(title(shown.manifest) if shown else path.name)
+        self.about.set(f"{started(shown.manifest)} · {path.name}" if shown else "")
+        scrolled = self.charts.verticalScrollBar().value()
+        self.charts.setWidget(page)
+        page.setAutoFillBackground(False)
+        self.charts.verticalScrollBar().setValue(scrolled)
+        self.compare.setEnabled(shown is not None and len(self.list.runs) > 1)
+        self.report.setEnabled((path / "report.html").is_file())
+        self.results.show_results(shown.results if shown else [])
+        self._show_result()
+        self._show_progress()
+
+    @property
+    def _running(self) -> Path | None:
+        return self._batches.batch.folder.path if self._batches.batch else None
+
+    def _show_progress(self) -> None:
+        batches, runs, run = self._batches, self._batches.runs, self.run
+        batch = batches.batch if run and run.path == self._running else None
+        self._live.setVisible(batch is not None)
+        self.resume.setVisible(
+            bool(run and not batch and any(run.figures[n] for n in ("not_run", "faults", "broken_tasks")))
+        )
+        for button in (self.first, self.new, self.resume):
+            button.setEnabled(not runs.active)
+        if batch is None:
+            self.warning.set("")
+            return
+        done, task = len(batch.results), batches.task
+        self.progress.setRange(0, batch.planned)
+        self.progress.setValue(done)
+        words = tr("{done} of {planned} done", done=done, planned=batch.planned)
+        self.doing.setText(f"{words} · {short(task.id, 32)}" if task else words)
+        if runs.taken_over or (runs.waiting and not runs.waiting.automatic):
+            self.warning.set(tr("The task is waiting for you in the Operate view."), "hand")
+        else:
+            self.warning.set(batches.trouble or short(" ".join(batch.benchmark.warnings), 220))
+
+    def _show_result(self) -> None:
+        result = self.results.chosen
+        self.detail.set("\n".join(filter(None, (result.instruction, result.message))) if result else "")
+        self.open.setEnabled(bool(result and result.session))
+
+    def _open_chosen(self) -> None:
+        if (result := self.results.chosen) and result.session:
+            self._open_session(result.session)
+
+    def _pick(self, path: Path | None, other: Path | None = None) -> None:
+        self._current, self._other = path, other
+        self.charts.verticalScrollBar().setValue(0)
+        self.reload()
+
+    def _fill_others(self, menu: QMenu) -> None:
+        add_item(menu, tr("This run alone"), partial(self._pick, self._current), checked=not self._other)
+        menu.addSeparator()
+        for path, run in self.list.runs.items():
+            if isinstance(run, Manifest) and path != self._current:
+                pick = partial(self._pick, self._current, path)
+                add_item(menu, f"{title(run)} · {started(run)}", pick, checked=path == self._other)
+
+    async def _choose(self) -> None:
+        if folder := await choose_file(self, tr("Open a folder of benchmark runs"), Path.home(), ""):
+            if not (found := await asyncio.to_thread(find_runs, [folder])):
+                raise BadInput(
+                    tr("{path} holds no benchmark run. Give a folder with a run.json.", path=folder)
+                )
+            self._places.append(folder)
+            self._pick(next(iter(found)))
+
+    def _reveal(self, name: str) -> None:
+        if self._current and not QDesktopServices.openUrl(QUrl.fromLocalFile(self._current / name)):
+            self._tasks.failed.emit(
+                tr("No program here opens {path}. Open it yourself.", path=self._current / name)
+            )
+
+    def _resume(self) -> None:
+        async def ask(run: PastRun) -> None:
+            self._ask(await asyncio.to_thread(plan_of, run), run.path)
+
+        if self.run:
+            self._tasks.start(ask(self.run))
+
+    def _ask(self, plan: Plan, folder: Path | None = None) -> None:
+        StartDialog(self, self._batches, self._preferences, self._tasks, self._begin, plan, folder).open()
+
+    def _begin(self, batch: Batch, plan: Plan) -> None:
+        plan.keep(batch.folder.path)
+        self._plan, self._current, self._other = plan, batch.folder.path, None
+        self._batches.start(batch, review=plan.review)
+        if not plan.review:
+            self._show(self)
