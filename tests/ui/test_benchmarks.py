@@ -48,10 +48,15 @@ async def ask(me, kind, agent, **fields):
     return dialog
 
 
+async def activate(me):
+    me.window.activateWindow()  # There is no window manager to do it after a dialog.
+    await until(lambda: me.window.isActiveWindow())
+
+
 async def submit(me, dialog):
     me.click(dialog.ok)
     await until(lambda: not me.dialog(StartDialog))
-    await until(me.window.isActiveWindow)
+    await activate(me)
 
 
 async def choose(me, path):
@@ -88,7 +93,7 @@ async def test_a_run_is_corrected_stopped_resumed_and_compared(cases, monkeypatc
             await until(lambda: "1 of 2 done" in me.words() and "waiting for you" in me.words())
             me.click(view.stop)
             await me.ended()
-            await until(view.resume.isVisible)
+            await until(lambda: view.resume.isVisible())
             assert all(words in me.words() for words in ("Assisted: 1", "Not run: 1", "Passed: 0"))
 
             me.click(view.resume)
@@ -139,7 +144,7 @@ async def test_a_checkout_is_not_loaded_without_consent(tmp_path, monkeypatch):
         assert "executes its code" in me.words(question)
         assert "clears its app's data" in me.words(question)
         me.click(question.cancel)
-        await until(dialog.ok.isEnabled)
+        await until(lambda: dialog.ok.isEnabled())
         assert loaded == []
         me.click(dialog.cancel)
 
@@ -176,7 +181,7 @@ async def test_recorded_screens_as_the_phone(cases, tmp_path, monkeypatch):
             pick(me, me.window.top.phone, "Open recorded screens")
             await choose(me, cases / "a" / "ref.json")
             await until(lambda: me.mirror.frame and me.mirror.frame.size == (90, 200))
-            await until(me.window.isActiveWindow)
+            await activate(me)
             for place in "10":
                 me.tap((200, 200))
                 await until(lambda place=place: phones.device.walk.place == place)

@@ -140,6 +140,7 @@ class BenchmarksView(QStackedWidget):
                 await self._read(self._current, self._other if self._other in found else None)
 
     async def _read(self, path: Path, other: Path | None) -> None:
+        page: QWidget
         try:
             run = await asyncio.to_thread(read_run, path)
             if other:
