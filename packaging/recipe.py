@@ -16,6 +16,7 @@ import console_app
 import tapdeck_agents
 from console_app.cli.selftest_imports import NOT_IMPORTED
 from console_app.device.scrcpy.server_file import BUNDLED_FOLDER
+from console_app.suites.agent_source import BUNDLED_SOURCE
 from notices import notices
 from places import ICONS, NOTICES, PACKAGING, ROOT, SCRCPY
 from trimming import UNUSED_MODULES, trim
@@ -28,6 +29,8 @@ def freeze() -> None:
         datas=[
             *collect_data_files("console_app"),
             *collect_data_files("tapdeck_agents"),
+            *_sources(ROOT / "resources/bridges", "bridges"),
+            *_sources(Path(tapdeck_agents.__path__[0]), BUNDLED_SOURCE),
             *collect_data_files("adbutils", subdir="binaries"),
             *collect_data_files("uiautomator2", includes=["assets/u2.jar"]),
             *((str(file), f"console_app/_resources/{BUNDLED_FOLDER}") for file in SCRCPY.glob("*")),
@@ -60,6 +63,12 @@ def freeze() -> None:
                 "NSLocalNetworkUsageDescription": "Tapdeck connects to phones and models on your network.",
             },
         )
+
+
+def _sources(folder: Path, resource: str) -> list[tuple[str, str]]:
+    """For the user's Python to run. `collect_data_files` leaves .py files out."""
+    target = Path("console_app/_resources", resource)
+    return [(str(file), str(target / file.parent.relative_to(folder))) for file in folder.rglob("*.py")]
 
 
 def _own_modules() -> list[str]:

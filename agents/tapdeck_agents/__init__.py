@@ -3,4 +3,7 @@
 Only the names in ``__all__`` are public. Every submodule is private and may change in any release.
 """
 
-__all__: list[str] = []
+from tapdeck_agents.actions import Done, Fail, Key, LongPress, Open, Swipe, Tap, Type, Wait
+from tapdeck_agents.agent import Proposal, Turn
+
+__all__ = ["Done", "Fail", "Key", "LongPress", "Open", "Proposal", "Swipe", "Tap", "Turn", "Type", "Wait"]

@@ -13,6 +13,8 @@ from console_app.errors import BadInput
 from console_app.run.agents import ChosenAgent, find_profile, open_agent, own_prompt
 from console_app.suites.benchmark import Benchmark, Task
 from console_app.suites.options import ORACLE, Options
+from console_app.suites.plugged.agent import PluggedAgent
+from console_app.suites.plugged.loading import AgentFile, is_agent_file
 from console_app.suites.scores import differences
 from tapdeck_agents.dialects import DIALECTS
 from tapdeck_agents.language import tr
@@ -23,7 +25,10 @@ _SHAPING = ("model", "dialect", "space", "picture_size", "temperature", "max_tok
 
 
 def describe_agents(benchmark: Benchmark, options: Options, settings: Settings) -> dict[str, Any]:
-    """Raises BadInput for an agent that cannot take this benchmark, or for a mix of different ones."""
+    """Raises BadInput for an agent that cannot take this benchmark, or for a mix of different ones.
+
+    It blocks while a user's agent is loaded on trial.
+    """
     first, *others = (_described(name, benchmark, options, settings) for name in options.agents)
     for other in others:
         if differing := differences(first, other):
@@ -44,6 +49,12 @@ async def open_contestant(
     if name.casefold() == ORACLE and isinstance(device, RecordedScreens) and (oracle := task.oracle(device)):
         yield ChosenAgent(oracle, {"agent": ORACLE})
         return
+    if is_agent_file(name):
+        file = AgentFile(name, options.python)
+        walk = device.walk if isinstance(device, RecordedScreens) else None
+        with contextlib.closing(PluggedAgent(file, walk)) as plugged:
+            yield ChosenAgent(plugged, {"agent": file.path.name})
+        return
     async with open_agent(name, task.instruction, settings, **_features(options)) as chosen:
         yield chosen
 
@@ -57,6 +68,10 @@ def _described(name: str, benchmark: Benchmark, options: Options, settings: Sett
         raise BadInput(
             tr("The graph's pictures were not found. Name their folder with --images, or choose oracle.")
         )
+    if is_agent_file(name):
+        if options.runtime:
+            raise BadInput(tr("The runtime works only with a model's profile. Run your agent without it."))
+        return AgentFile(name, options.python).describe()
     if name.casefold() == LITERAL:
         if not benchmark.needs_phone:
             raise BadInput(

@@ -61,8 +61,10 @@ def _scrolls_alike(given: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:
     start, end = zip(wanted["x"], wanted["y"], strict=True)
     if precise:
         return max(math.dist((x, y), start), math.dist((x2, y2), end)) < _PRECISE
+    if precise is not False:
+        return True
     ours, theirs = complex(x2 - x, y2 - y), complex(end[0] - start[0], end[1] - start[1])
-    if precise is not False or not ours or not theirs:
+    if not ours or not theirs:
         return True
     turn = ours / theirs
     return abs(math.degrees(math.atan2(turn.imag, turn.real))) < _DEGREES

@@ -29,6 +29,8 @@ class CaseWalk(Walk):
         self.place = first_state(states)
         #: Each state that was answered, and whether rightly.
         self.marks: list[tuple[str, bool]] = []
+        #: A contest agent's own words for the next action, which are checked in its place, unrounded.
+        self.verbatim: tuple[Action | None, tuple[str, dict[str, Any]]] | None = None
 
     @property
     def moves(self) -> list[Move]:
@@ -38,7 +40,8 @@ class CaseWalk(Walk):
         return picture_of(self._folder, self.place)
 
     def act(self, action: Action | None, size: Size | None) -> str:
-        said, moves = answer(action), self.moves
+        said = self.verbatim[1] if self.verbatim and self.verbatim[0] == action else answer(action)
+        moves, self.verbatim = self.moves, None
         hit = next((move for move in moves if matches(*said, move.action, move.params)), None)
         self.marks.append((self.place, hit is not None))
         note = (

@@ -1,0 +1,1 @@
+"""Users' own agents, each a Python file that runs in a subprocess."""
