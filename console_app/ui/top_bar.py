@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QMenu
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from console_app.config.profiles import ENV, LITERAL
 from console_app.device.base import PRACTICE_NAMES
@@ -32,6 +32,8 @@ class TopBar(QFrame):
         self.views = Choice((tr("Operate"), tr("Cases"), tr("Sessions"), tr("Benchmarks")))
         self.phone = MenuButton(tr("Phone"), self._fill_phones)
         self.agent = MenuButton(tr("Agent"), self._fill_agents)
+        for button in (self.phone, self.agent):  # A long name is cut short, and does not widen the window.
+            button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.mode = Choice((tr("Review each step"), tr("Auto-run")), boxed=True)
         self.stop = Button(tr("Stop"), runs.stop, kind="danger", icon="stop", key="Esc")
         self.stop.setFixedWidth(self.stop.sizeHint().width())
@@ -54,7 +56,7 @@ class TopBar(QFrame):
             self.phone.set_icon(
                 "cellphone-off" if phones.problem else "cellphone", "bad" if phones.problem else "neutral"
             )
-        self.agent.set_text(_agent_words(runs.agent))
+        self.agent.set_text(_agent_words(runs.acting_agent))
         self.mode.set_current(runs.desk.auto)
         self.stop.setEnabled(runs.active)
 

@@ -138,11 +138,11 @@ async def test_a_checkout_is_not_loaded_without_consent(tmp_path, monkeypatch):
     loaded = []
     monkeypatch.setattr("console_app.ui.benchmarks.plan.Plan.batch", lambda *given: loaded.append(given))
     async with opened() as me:
-        dialog = await ask(me, "appsim", "literal", checkout=tmp_path)
+        dialog = await ask(me, "appsim", "literal", checkout=tmp_path, apps="ZOOM")
         me.click(dialog.ok)
         question = await until(lambda: dialog.findChild(QDialog))
-        assert "executes its code" in me.words(question)
-        assert "clears its app's data" in me.words(question)
+        assert "executes the code" in me.words(question)
+        assert "clears the chosen apps' data" in me.words(question)
         me.click(question.cancel)
         await until(lambda: dialog.ok.isEnabled())
         assert loaded == []

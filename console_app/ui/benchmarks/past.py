@@ -57,6 +57,8 @@ def count(manifest: Manifest, name: str) -> int:
 
 def title(manifest: Manifest) -> str:
     kind, agent = str(manifest.setup.get("benchmark")), manifest.setup.get("agent")
+    if manifest.setup.get("source") == {"file": "practice"}:
+        kind = "practice"
     model = str(agent.get("model", "")) if isinstance(agent, dict) else ""
     return " · ".join(filter(None, (tr(KINDS[kind]) if kind in KINDS else kind, model)))
 

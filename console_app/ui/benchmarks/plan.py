@@ -9,11 +9,13 @@ from pydantic import BaseModel, ValidationError
 from console_app.config.files import read_text, write_whole
 from console_app.config.settings import Settings
 from console_app.errors import BadInput
+from console_app.suites.appsim.tasks import AppSim
 from console_app.suites.batch import Batch
 from console_app.suites.benchmark import Benchmark
 from console_app.suites.contest.cases import Contest
 from console_app.suites.graph.tasks import ScreenGraph
 from console_app.suites.options import Options
+from console_app.suites.tasklist.tasks import TaskList
 from console_app.ui.benchmarks.past import PastRun
 from tapdeck_agents.language import later, tr
 
@@ -23,7 +25,7 @@ _NEEDED = {
     "tasks": {"file": later("Choose the task file.")},
     "contest": {"folder": later("Choose the folder of the contest's cases.")},
     "graph": {"graph": later("Choose the graph's file."), "tasks": later("Choose the task file.")},
-    "appsim": {"checkout": later("Choose the AppSim checkout.")},
+    "appsim": {"checkout": later("Choose the AppSim checkout."), "apps": later("Name the apps to run.")},
 }
 
 
@@ -74,12 +76,8 @@ class Plan(BaseModel):
             images = _path(given.get("images", ""))
             return ScreenGraph(path("graph"), path("tasks"), images, given.get("root") or None)
         if self.kind == "appsim":
-            from console_app.suites.appsim.tasks import AppSim
-
             apps = given.get("apps", "").replace(",", " ").replace("，", " ").split()
             return AppSim(path("checkout"), apps, python)
-        from console_app.suites.tasklist.tasks import TaskList
-
         return TaskList(Path("practice") if self.kind == "practice" else path("file"), python)
 
 

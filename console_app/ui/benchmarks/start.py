@@ -11,6 +11,7 @@ from console_app.config.profiles import LITERAL
 from console_app.device.base import PRACTICE
 from console_app.errors import CouldNotRun, TapdeckError
 from console_app.run.agents import agent_names
+from console_app.suites.appsim.tasks import caution
 from console_app.suites.batch import Batch
 from console_app.suites.options import ORACLE
 from console_app.ui.benchmarks.past import KINDS
@@ -77,7 +78,7 @@ class StartDialog(Dialog):
             ],
             "appsim": [
                 self._field("checkout", tr("Checkout"), "", ""),
-                self._field("apps", tr("Apps"), tr("All, or names such as WECHAT, ZOOM"), None),
+                self._field("apps", tr("Apps"), tr("Names such as WECHAT, ZOOM"), None),
             ],
         }
         self.agent = QComboBox()
@@ -116,7 +117,7 @@ class StartDialog(Dialog):
             margins=(0, 0, 8, 0),
         )
         self.fill(row(self.kinds, STRETCH), self.about, (scrolling(surface("", content)), 1))
-        self.resize(720, min(600, parent.window().height() - 40))
+        self.resize(720, min(560, parent.window().height() - 40))
         self._show(plan)
         self.kinds.chosen.connect(self._arrange)
         self.agent.currentIndexChanged.connect(self._arrange)
@@ -148,12 +149,7 @@ class StartDialog(Dialog):
             self.accept()
 
     async def _trusts(self, checkout: str) -> bool:
-        detail = tr(
-            "Loading {path} executes its code on this computer, with your rights. "
-            "Each task clears its app's data on {phone}.",
-            path=checkout,
-            phone=self._phone(),
-        )
+        detail = caution(Path(checkout))
         return await confirm(self, tr("Do you trust this checkout?"), detail, tr("Execute and run"))
 
     def _phone(self) -> str:

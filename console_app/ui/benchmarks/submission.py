@@ -5,14 +5,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from console_app.suites.contest.submission import write_submission
 from console_app.ui.dialogs.questions import choose_file
 from console_app.ui.state.tasks import Tasks
 from tapdeck_agents.language import tr
 
 
 async def save_submission(parent: QWidget, tasks: Tasks) -> None:
-    from console_app.suites.contest.submission import write_submission
-
     title = tr("Choose the contest's agent_base.py")
     if not (base := await choose_file(parent, title, Path.home(), tr("Python files (*.py)"))):
         return

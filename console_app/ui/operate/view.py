@@ -138,7 +138,7 @@ class Operate(ThreePanes):
 
     def refresh(self) -> None:
         runs = self._runs
-        session, waiting, literal = runs.progress.session, runs.waiting, runs.agent == LITERAL
+        session, waiting, literal = runs.progress.session, runs.waiting, runs.acting_agent == LITERAL
         just_ended = self.model.live and not runs.progress.running
         if session:
             self.show_session(session)

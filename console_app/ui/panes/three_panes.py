@@ -6,6 +6,7 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
+from console_app.config.profiles import LITERAL
 from console_app.device.frames import Frame, StillFrame
 from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
@@ -64,7 +65,8 @@ class ThreePanes(QSplitter):
         self.model.refresh()
         self.left_heading.setText(_heading_of(session))
         self.instruction.set(session.instruction)
-        agent = session.model or (tr("literal agent") if session.agent else tr("no model"))
+        agent = session.model or (tr("literal agent") if session.agent == LITERAL else session.agent)
+        agent = agent or tr("no model")
         version = tr("app {version}", version=session.app_version) if session.app_version else ""
         self.about.set(" · ".join(filter(None, (session.device_name, version, agent, session.id))))
 

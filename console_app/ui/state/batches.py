@@ -85,6 +85,7 @@ class _Audience(Audience):
         batches = self._batches
         batches.task, batches.runs.session = task, session
         batches.phones.show(session.device)
+        batches.runs.changed.emit()
         batches.changed.emit()
 
     def ended(self, result: Result, done: int, planned: int) -> None:

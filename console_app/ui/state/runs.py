@@ -80,6 +80,12 @@ class Runs(QObject):
         settings = self._preferences.settings
         return self._agent if self._agent in agent_names(settings) else default_agent(settings)
 
+    @property
+    def acting_agent(self) -> str:
+        """A benchmark brings its own."""
+        record = self.session.record if self.session else None
+        return record.agent if record and record.kind == "run" else self.agent
+
     def choose_agent(self, name: str) -> None:
         self._agent = name
         self._preferences.choose(agent=name)
