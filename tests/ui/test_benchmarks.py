@@ -85,6 +85,7 @@ async def test_a_run_is_corrected_stopped_resumed_and_compared(cases, monkeypatc
 
             await me.proposal("Tap")
             await until(lambda: me.mirror.frame and me.mirror.frame.size == (90, 200))
+            assert "Take care" not in me.words()
             me.drag((800, 800), (200, 200))
             await me.approve("Tap")
             await me.approve("Done")

@@ -119,6 +119,7 @@ class StartDialog(Dialog):
         self.fill(row(self.kinds, STRETCH), self.about, (scrolling(surface("", content)), 1))
         self.resize(720, min(560, parent.window().height() - 40))
         self._show(plan)
+        self.ok.setFocus()
         self.kinds.chosen.connect(self._arrange)
         self.agent.currentIndexChanged.connect(self._arrange)
         self.rejected.connect(lambda: self._loading.cancel() if self._loading else None)

@@ -120,6 +120,8 @@ class BenchmarksView(QStackedWidget):
         batches.runs.changed.connect(self._show_progress)
 
     def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.list.setFocus()
         self.reload()
 
     def reload(self) -> None:
@@ -238,7 +240,9 @@ class BenchmarksView(QStackedWidget):
 
     def _begin(self, batch: Batch, plan: Plan) -> None:
         plan.keep(batch.folder.path)
-        self._plan, self._current, self._other = plan, batch.folder.path, None
+        # The next run begins from this one, without what would quietly narrow it or lift the rules.
+        self._plan = plan.model_copy(update={"start": 0, "end": 0, "allow_risky": False})
+        self._current, self._other = batch.folder.path, None
         self._batches.start(batch, review=plan.review)
         if not plan.review:
             self._show(self)

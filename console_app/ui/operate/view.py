@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from console_app.clock import Clock
 from console_app.config.profiles import LITERAL
 from console_app.device.frames import Frame
+from console_app.device.recorded import RecordedScreens
 from console_app.run.agents import agent_names
 from console_app.store.reader import Sessions
 from console_app.store.records import EventRecord, StepRecord, failed_step
@@ -152,6 +153,7 @@ class Operate(ThreePanes):
         self.model.needs_operator = needs_operator
         if waiting is None and self.proposal.isAncestorOf(self.focusWidget() or self):
             self.right.setFocus()  # Or Qt would pass the focus to whatever comes next, perhaps the phone.
+        self.proposal.harmless = bool(runs.session and isinstance(runs.session.device, RecordedScreens))
         self.proposal.show_waiting(waiting, auto=runs.desk.auto)
         self.composer.set_mode(
             running=runs.active, steerable=runs.steerable and not runs.recording, literal=literal

@@ -31,6 +31,8 @@ class ProposalCard(Card):
         self._draft = draft
         self._waiting: Waiting | None = None
         self._auto = False
+        #: The screens are recorded, so no action is worth a warning.
+        self.harmless = False
         self._hinting = False
         self.title = Prose(size=17, bold=True, tallest=66)
         self.reasoning = Prose("neutral", tallest=112)
@@ -114,7 +116,8 @@ class ProposalCard(Card):
         step, risk, draft = waiting.review.step, waiting.risk, self._draft
         if draft.edited and draft.action:
             risk = assess(draft.action, waiting.review.view, self._rules())
-        paused = self._auto and not draft.edited and not step.repair
+        risk = None if self.harmless else risk
+        paused = self._auto and not waiting.automatic and not draft.edited and not step.repair
         if step.objection and not draft.edited:
             self.notice.set(tr("Over to you. {objection}", objection=step.objection))
         elif step.problem:
