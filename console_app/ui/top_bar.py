@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QMenu
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from console_app.config.profiles import ENV, LITERAL
 from console_app.device.base import PRACTICE_NAMES
@@ -29,9 +29,11 @@ class TopBar(QFrame):
         self._phones = phones
         self._preferences = preferences
         self.editors = editors
-        self.views = Choice((tr("Operate"), tr("Cases"), tr("Sessions")))
+        self.views = Choice((tr("Operate"), tr("Cases"), tr("Sessions"), tr("Benchmarks")))
         self.phone = MenuButton(tr("Phone"), self._fill_phones)
         self.agent = MenuButton(tr("Agent"), self._fill_agents)
+        for button in (self.phone, self.agent):  # A long name is cut short, and does not widen the window.
+            button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.mode = Choice((tr("Review each step"), tr("Auto-run")), boxed=True)
         self.stop = Button(tr("Stop"), runs.stop, kind="danger", icon="stop", key="Esc")
         self.stop.setFixedWidth(self.stop.sizeHint().width())
@@ -54,7 +56,7 @@ class TopBar(QFrame):
             self.phone.set_icon(
                 "cellphone-off" if phones.problem else "cellphone", "bad" if phones.problem else "neutral"
             )
-        self.agent.set_text(_agent_words(runs.agent))
+        self.agent.set_text(_agent_words(runs.acting_agent))
         self.mode.set_current(runs.desk.auto)
         self.stop.setEnabled(runs.active)
 
@@ -68,9 +70,15 @@ class TopBar(QFrame):
             add_item(
                 menu, text, partial(phones.pick, serial) if free else None, checked=serial == phones.serial
             )
+        if screens := phones.recorded:
+            add_item(menu, f"{screens.name} · {screens.mode}", None, checked=True)
         menu.addSeparator()
         add_item(menu, tr("Connect a phone…"), self.editors.connect_phone)
-        if not phones.simulated:
+        add_item(menu, tr("Open recorded screens…"), self.editors.recorded_screens if free else None)
+        if screens:
+            afresh = (lambda: self.editors.tasks.start(screens.start_afresh())) if free else None
+            add_item(menu, tr("Back to the first screen"), afresh)
+        elif not phones.simulated:
             add_item(menu, tr("Install an APK…"), self.editors.install if free else None)
             add_item(menu, tr("Video settings…"), self.editors.video if free else None)
         elif phones.device:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from console_app.clock import Clock
 from console_app.config.profiles import LITERAL
 from console_app.device.frames import Frame
+from console_app.device.recorded import RecordedScreens
 from console_app.run.agents import agent_names
 from console_app.store.reader import Sessions
 from console_app.store.records import EventRecord, StepRecord, failed_step
@@ -138,7 +139,7 @@ class Operate(ThreePanes):
 
     def refresh(self) -> None:
         runs = self._runs
-        session, waiting, literal = runs.progress.session, runs.waiting, runs.agent == LITERAL
+        session, waiting, literal = runs.progress.session, runs.waiting, runs.acting_agent == LITERAL
         just_ended = self.model.live and not runs.progress.running
         if session:
             self.show_session(session)
@@ -152,6 +153,7 @@ class Operate(ThreePanes):
         self.model.needs_operator = needs_operator
         if waiting is None and self.proposal.isAncestorOf(self.focusWidget() or self):
             self.right.setFocus()  # Or Qt would pass the focus to whatever comes next, perhaps the phone.
+        self.proposal.harmless = bool(runs.session and isinstance(runs.session.device, RecordedScreens))
         self.proposal.show_waiting(waiting, auto=runs.desk.auto)
         self.composer.set_mode(
             running=runs.active, steerable=runs.steerable and not runs.recording, literal=literal
@@ -231,7 +233,8 @@ class Operate(ThreePanes):
         if session and session.kind == "run" and self._sent:
             self.composer.box.clear()
         self._sent = False
-        self.right.setFocus()
+        if self.isVisible():  # A benchmark's tasks begin while another view has the keyboard.
+            self.right.setFocus()
 
     def _event_logged(self, event: EventRecord) -> None:
         self.events[event.number - 1 : event.number] = [event]
