@@ -40,7 +40,9 @@ class Agent(BaseAgent):
 
     async def _complete(self, messages: Messages) -> Completion:
         response = self._call_api(messages)
-        self._usage = self.extract_usage_info(response)
+        usage = self._usage = self.extract_usage_info(response)
+        # The runner adds this up, and fails the step if an endpoint left it out.
+        usage.total_tokens = usage.total_tokens or (usage.input_tokens or 0) + (usage.output_tokens or 0)
         choice = response.choices[0]
         return Completion(choice.message.content or "", cut_off=choice.finish_reason == "length")
 

@@ -7,7 +7,7 @@ from tapdeck_agents.action_json import InvalidAction, from_json
 from tapdeck_agents.actions import KEYS, SCALE, Action, Done, Fail, Type, Wait
 from tapdeck_agents.language import tr
 
-_CONTEST = {
+_CONTEST: dict[str, tuple[str, dict[str, tuple[str, ...]]]] = {
     "CLICK": ("tap", {"point": ("x", "y")}),
     "SCROLL": ("swipe", {"start_point": ("x", "y"), "end_point": ("x2", "y2")}),
     "TYPE": ("type", {"text": ("text",)}),
