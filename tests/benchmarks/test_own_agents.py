@@ -45,7 +45,8 @@ class BaseAgent:
     def reset(self): pass
     def _call_api(self, messages):
         return Bag(choices=[Bag(message=Bag(content=self.script.pop(0)), finish_reason="stop")])
-    def extract_usage_info(self, response): return UsageInfo(input_tokens=7, output_tokens=2, total_tokens=None)
+    def extract_usage_info(self, response):
+        return UsageInfo(input_tokens=7, output_tokens=2, total_tokens=None)
 """
 
 
