@@ -84,6 +84,9 @@ class Batch:
             )
         self._jobs = [_Job(task, n) for n in range(1, options.repeat + 1) for task in tasks]
         self.manifest = self._manifest()
+        self.manifest.options = json.loads(
+            json.dumps(vars(options), default=lambda path: str(path.absolute()))
+        )
         self._results = {result.key: result for result in self.folder.results()}
         self._running: set[Session] = set()
         self.stopped = False

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import AsyncIterator
 from typing import Any
 
+from console_app.config.keys import read_key
 from console_app.config.profiles import LITERAL
 from console_app.config.settings import Settings
 from console_app.device.base import Device
@@ -79,6 +80,7 @@ def _described(name: str, benchmark: Benchmark, options: Options, settings: Sett
             )
         return {"model": LITERAL}
     profile = find_profile(name, settings).model_copy(update=_features(options))
+    read_key(profile)  # A key that is missing would otherwise spoil every task.
     prompt = own_prompt(profile) or DIALECTS[profile.dialect].prompt
     return {
         **{field: getattr(profile, field) for field in _SHAPING},

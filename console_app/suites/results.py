@@ -64,6 +64,8 @@ class Manifest:
     #: Everything that shapes a score. A run is resumed only with the same.
     setup: dict[str, Any]
     versions: dict[str, str]
+    #: The flags as last given.
+    options: dict[str, Any] = field(default_factory=dict)
     #: As of the last result.
     summary: dict[str, Any] = field(default_factory=dict)
 

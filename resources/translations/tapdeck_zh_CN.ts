@@ -120,6 +120,10 @@
 <translation>PEM 文件，公司网络会检查 HTTPS 时使用</translation>
 </message>
 <message>
+<source>A Python file…</source>
+<translation>Python 文件…</translation>
+</message>
+<message>
 <source>A actions</source>
 <comment>audit heading</comment>
 <translation>A 操作数</translation>
@@ -135,6 +139,10 @@
 <message>
 <source>A check is picked on the phone. Connect one, and stop any run.</source>
 <translation>检查点需要在手机上选取。请连接手机，并停止当前运行。</translation>
+</message>
+<message>
+<source>A graph of recorded screens, such as ColorBench's. No phone is needed.</source>
+<translation>由录制屏幕构成的图，例如 ColorBench 的图。无需手机。</translation>
 </message>
 <message>
 <source>A million tokens</source>
@@ -228,6 +236,10 @@
 <translation>仅当应用的变化符合预期时才接受。文件的其余部分保持不变。</translation>
 </message>
 <message>
+<source>Across apps</source>
+<translation>跨应用</translation>
+</message>
+<message>
 <source>Actions</source>
 <comment>audit heading</comment>
 <translation>操作数</translation>
@@ -290,6 +302,10 @@
 <translation>添加步骤</translation>
 </message>
 <message>
+<source>Add the runtime: guard, subgoals and recovery</source>
+<translation>加入运行时：防护、子目标和恢复</translation>
+</message>
+<message>
 <source>Add “optional: false” to let it fail.</source>
 <translation>添加“optional: false”可使其判定失败。</translation>
 </message>
@@ -327,6 +343,10 @@
 <translation>智能体</translation>
 </message>
 <message>
+<source>Agent's file</source>
+<translation>智能体文件</translation>
+</message>
+<message>
 <source>AgentCPM-GUI, from OpenBMB; it cannot open an app by name</source>
 <translation>OpenBMB 的 AgentCPM-GUI；不能按名称打开应用</translation>
 </message>
@@ -339,8 +359,16 @@
 <translation>全部会话</translation>
 </message>
 <message>
+<source>All tasks</source>
+<translation>全部任务</translation>
+</message>
+<message>
 <source>All {count} steps matched the recording.</source>
 <translation>全部 {count} 个步骤均与录制一致。</translation>
+</message>
+<message>
+<source>Allow risky actions on the phone without asking</source>
+<translation>允许在手机上执行风险操作，不再询问</translation>
 </message>
 <message>
 <source>Always pause in</source>
@@ -442,6 +470,10 @@
 <translation>已批准</translation>
 </message>
 <message>
+<source>Apps</source>
+<translation>应用</translation>
+</message>
+<message>
 <source>Apps, by package</source>
 <translation>应用（按包名）</translation>
 </message>
@@ -484,6 +516,10 @@
 <message>
 <source>Asking {model}…</source>
 <translation>正在询问 {model}…</translation>
+</message>
+<message>
+<source>Assisted: {n}</source>
+<translation>人工协助：{n}</translation>
 </message>
 <message>
 <source>At most</source>
@@ -538,6 +574,10 @@
 <translation>B 操作数</translation>
 </message>
 <message>
+<source>B less A</source>
+<translation>B 减 A</translation>
+</message>
+<message>
 <source>B model calls</source>
 <comment>audit heading</comment>
 <translation>B 模型调用</translation>
@@ -556,6 +596,10 @@
 <source>Back</source>
 <comment>key</comment>
 <translation>返回</translation>
+</message>
+<message>
+<source>Back to the first screen</source>
+<translation>回到第一个屏幕</translation>
 </message>
 <message>
 <source>Back to the live phone</source>
@@ -580,9 +624,25 @@
 <translation>步骤 {number}（{title}）之前</translation>
 </message>
 <message>
+<source>Benchmark runs</source>
+<translation>基准测试运行记录</translation>
+</message>
+<message>
+<source>Benchmarks</source>
+<translation>基准测试</translation>
+</message>
+<message>
 <source>Beside</source>
 <comment>element</comment>
 <translation>相邻文本</translation>
+</message>
+<message>
+<source>Beside the graph</source>
+<translation>与图文件在同一位置</translation>
+</message>
+<message>
+<source>Better in B</source>
+<translation>B 中更好</translation>
 </message>
 <message>
 <source>Bit rate</source>
@@ -599,8 +659,16 @@
 <translation>边界</translation>
 </message>
 <message>
+<source>Broken</source>
+<translation>已损坏</translation>
+</message>
+<message>
 <source>Broken off</source>
 <translation>已中断</translation>
+</message>
+<message>
+<source>Broken: {n}</source>
+<translation>已损坏：{n}</translation>
 </message>
 <message>
 <source>Browse…</source>
@@ -632,6 +700,10 @@
 <translation>取消</translation>
 </message>
 <message>
+<source>Cannot be read</source>
+<translation>无法读取</translation>
+</message>
+<message>
 <source>Cannot connect to {serial} ({cause}). Check the address and the port on the phone's “Wireless debugging” page. The port changes each time that is switched on.</source>
 <translation>无法连接 {serial}（{cause}）。请核对手机“无线调试”页面上的地址和端口。每次开启无线调试，端口都会变化。</translation>
 </message>
@@ -646,6 +718,10 @@
 <message>
 <source>Cannot save {path} ({error}). Check its folder and the free space.</source>
 <translation>无法保存 {path}（{error}）。请检查所在文件夹和剩余空间。</translation>
+</message>
+<message>
+<source>Cannot start {path} ({error}). Name another Python with --python.</source>
+<translation>无法启动 {path}（{error}）。请用 --python 指定其他 Python。</translation>
 </message>
 <message>
 <source>Cannot use the log {path} ({error}). Check the free space and the permissions.</source>
@@ -668,8 +744,16 @@
 <translation>无法写入 {path}（{error}）。请选择其他文件夹。</translation>
 </message>
 <message>
+<source>Capabilities</source>
+<translation>能力</translation>
+</message>
+<message>
 <source>Case</source>
 <translation>用例</translation>
+</message>
+<message>
+<source>Case accuracy</source>
+<translation>用例准确率</translation>
 </message>
 <message>
 <source>Case: {title}</source>
@@ -678,6 +762,14 @@
 <message>
 <source>Cases</source>
 <translation>用例</translation>
+</message>
+<message>
+<source>Cases in all</source>
+<translation>用例总数</translation>
+</message>
+<message>
+<source>Cases passed</source>
+<translation>通过的用例</translation>
 </message>
 <message>
 <source>Certificates</source>
@@ -798,6 +890,14 @@
 <translation>正在检查 adb、手机、模型和本机…</translation>
 </message>
 <message>
+<source>Checkout</source>
+<translation>源码目录</translation>
+</message>
+<message>
+<source>Choose a graph's file, or a contest case's ref.json</source>
+<translation>选择图文件，或比赛用例的 ref.json</translation>
+</message>
+<message>
 <source>Choose a vision model. On your own server, load the model's vision part too.</source>
 <translation>请选择视觉模型。如果是自建服务，请同时加载模型的视觉部分。</translation>
 </message>
@@ -810,8 +910,32 @@
 <translation>可选值：{choices}</translation>
 </message>
 <message>
+<source>Choose the AppSim checkout.</source>
+<translation>请选择 AppSim 源码目录。</translation>
+</message>
+<message>
+<source>Choose the agent's .py file.</source>
+<translation>请选择智能体的 .py 文件。</translation>
+</message>
+<message>
+<source>Choose the contest's agent_base.py</source>
+<translation>选择比赛的 agent_base.py</translation>
+</message>
+<message>
 <source>Choose the dialect that suits the model you name.</source>
 <translation>请选择与所填模型匹配的方言。</translation>
+</message>
+<message>
+<source>Choose the folder of the contest's cases.</source>
+<translation>请选择比赛用例所在的文件夹。</translation>
+</message>
+<message>
+<source>Choose the folder of the graph's pictures</source>
+<translation>选择图的截图所在的文件夹</translation>
+</message>
+<message>
+<source>Choose the graph's file.</source>
+<translation>请选择图文件。</translation>
 </message>
 <message>
 <source>Choose the scrcpy server file</source>
@@ -820,6 +944,10 @@
 <message>
 <source>Choose the scrcpy server file…</source>
 <translation>选择 scrcpy 服务端文件…</translation>
+</message>
+<message>
+<source>Choose the task file.</source>
+<translation>请选择任务文件。</translation>
 </message>
 <message>
 <source>Choosing a subgoal…</source>
@@ -888,12 +1016,24 @@
 <translation>不保存就关闭？</translation>
 </message>
 <message>
+<source>ColorBench has no such action</source>
+<translation>ColorBench 没有这个动作</translation>
+</message>
+<message>
+<source>Compare</source>
+<translation>对比</translation>
+</message>
+<message>
 <source>Compared with</source>
 <translation>对比对象</translation>
 </message>
 <message>
 <source>Comparison</source>
 <translation>对比</translation>
+</message>
+<message>
+<source>Completion rate</source>
+<translation>完成率</translation>
 </message>
 <message>
 <source>Connect</source>
@@ -922,6 +1062,14 @@
 <message>
 <source>Connect…</source>
 <translation>连接…</translation>
+</message>
+<message>
+<source>Contest cases</source>
+<translation>比赛用例</translation>
+</message>
+<message>
+<source>Contest submission…</source>
+<translation>比赛提交包…</translation>
 </message>
 <message>
 <source>Continue</source>
@@ -1019,6 +1167,10 @@
 <translation>是否想写 {name}？</translation>
 </message>
 <message>
+<source>Difference</source>
+<translation>差值</translation>
+</message>
+<message>
 <source>Disconnect and forget</source>
 <translation>断开并移除</translation>
 </message>
@@ -1026,6 +1178,10 @@
 <source>Dismiss</source>
 <comment>notice</comment>
 <translation>关闭提示</translation>
+</message>
+<message>
+<source>Do you trust this checkout?</source>
+<translation>是否信任此源码目录？</translation>
 </message>
 <message>
 <source>Done</source>
@@ -1169,6 +1325,10 @@
 <translation>所有检查项均正常。</translation>
 </message>
 <message>
+<source>Execute and run</source>
+<translation>执行代码并运行</translation>
+</message>
+<message>
 <source>Executed</source>
 <comment>audit heading</comment>
 <translation>已执行</translation>
@@ -1220,9 +1380,21 @@
 <translation>失败的请求</translation>
 </message>
 <message>
+<source>Failed: {n}</source>
+<translation>失败：{n}</translation>
+</message>
+<message>
 <source>False</source>
 <comment>audit</comment>
 <translation>否</translation>
+</message>
+<message>
+<source>Fault</source>
+<translation>故障</translation>
+</message>
+<message>
+<source>Faults: {n}</source>
+<translation>故障：{n}</translation>
 </message>
 <message>
 <source>Figure</source>
@@ -1262,6 +1434,14 @@
 <translation>完成录制</translation>
 </message>
 <message>
+<source>First screen</source>
+<translation>起始屏幕</translation>
+</message>
+<message>
+<source>First task, from 0</source>
+<translation>起始任务（从 0 起）</translation>
+</message>
+<message>
 <source>Flaky</source>
 <translation>不稳定</translation>
 </message>
@@ -1274,12 +1454,24 @@
 <translation>流程 (*.yaml *.yml)</translation>
 </message>
 <message>
+<source>Folder of cases</source>
+<translation>用例文件夹</translation>
+</message>
+<message>
+<source>Folders of screenshots, each with a ref.json. No phone is needed.</source>
+<translation>若干截图文件夹，每个含一个 ref.json。无需手机。</translation>
+</message>
+<message>
 <source>For Qwen2.5-VL, change the dialect: it answers in pixels.</source>
 <translation>使用 Qwen2.5-VL 时请更换方言：它以像素坐标作答。</translation>
 </message>
 <message>
 <source>For an emulator, a cloud phone, or a phone that is already paired. A phone shows its address in Developer options, under “Wireless debugging”. Without a port, 5555 is used.</source>
 <translation>适用于模拟器、云手机或已配对的手机。手机地址可在开发者选项的“无线调试”中查看。未填端口时使用 5555。</translation>
+</message>
+<message>
+<source>Found from the graph</source>
+<translation>根据图自动确定</translation>
 </message>
 <message>
 <source>Found {element}, but another window covers it.</source>
@@ -1391,6 +1583,10 @@
 <translation>没有进展：{detail}。</translation>
 </message>
 <message>
+<source>Graph</source>
+<translation>图</translation>
+</message>
+<message>
 <source>Hand back</source>
 <translation>交还</translation>
 </message>
@@ -1475,6 +1671,10 @@
 <message>
 <source>In its developer options, switch on “USB debugging (Security settings)”, then restart the phone.</source>
 <translation>请在“开发者选项”中开启“USB 调试（安全设置）”，然后重启手机。</translation>
+</message>
+<message>
+<source>In one app</source>
+<translation>单应用</translation>
 </message>
 <message>
 <source>In the case</source>
@@ -1660,6 +1860,10 @@
 <translation>其推理模型不接受 max_tokens 和温度参数，且推理内容计入 Token 上限。</translation>
 </message>
 <message>
+<source>JSON files (*.json)</source>
+<translation>JSON 文件 (*.json)</translation>
+</message>
+<message>
 <source>JSON for every request, such as {"top_p": 0.8}</source>
 <translation>随每个请求发送的 JSON，例如 {"top_p": 0.8}</translation>
 </message>
@@ -1762,6 +1966,10 @@
 <message>
 <source>Literal agent (not a model)</source>
 <translation>字面智能体（非模型）</translation>
+</message>
+<message>
+<source>Loading the benchmark…</source>
+<translation>正在加载基准测试…</translation>
 </message>
 <message>
 <source>Long press</source>
@@ -1888,6 +2096,10 @@
 <translation>会增加请求。对只输出操作的模型请关闭。</translation>
 </message>
 <message>
+<source>Most steps</source>
+<translation>最多步数</translation>
+</message>
+<message>
 <source>Move between controls; Space presses one</source>
 <translation>在控件间移动；按空格键触发</translation>
 </message>
@@ -1916,8 +2128,16 @@
 <translation>名称</translation>
 </message>
 <message>
+<source>Name the apps to run.</source>
+<translation>请填写要运行的应用。</translation>
+</message>
+<message>
 <source>Name the columns in the first row.</source>
 <translation>请在第一行写上列名。</translation>
+</message>
+<message>
+<source>Names such as WECHAT, ZOOM</source>
+<translation>名称，如 WECHAT, ZOOM</translation>
 </message>
 <message>
 <source>Never run</source>
@@ -1942,6 +2162,10 @@
 <message>
 <source>No app on the practice phone opens {url}, and it has no browser. Try shop://cart.</source>
 <translation>练习手机上没有应用能打开 {url}，也没有浏览器。可以试试 shop://cart。</translation>
+</message>
+<message>
+<source>No benchmark runs yet</source>
+<translation>还没有基准测试运行记录</translation>
 </message>
 <message>
 <source>No cases in {folder}</source>
@@ -2008,6 +2232,10 @@
 <translation>未发现问题，但请留意警告。</translation>
 </message>
 <message>
+<source>No program here opens {path}. Open it yourself.</source>
+<translation>本机没有可打开 {path} 的程序。请手动打开。</translation>
+</message>
+<message>
 <source>No prompt was sent.</source>
 <translation>未发送提示词。</translation>
 </message>
@@ -2020,8 +2248,16 @@
 <translation>还没有会话</translation>
 </message>
 <message>
+<source>No task has ended yet.</source>
+<translation>还没有任务结束。</translation>
+</message>
+<message>
 <source>No task lies between those indexes. There are {n}, counted from 0.</source>
 <translation>该序号范围内没有任务。共有 {n} 个任务，从 0 开始计数。</translation>
+</message>
+<message>
+<source>No task was scored in both.</source>
+<translation>没有在两次运行中都计分的任务。</translation>
 </message>
 <message>
 <source>No tree</source>
@@ -2070,6 +2306,10 @@
 <message>
 <source>Not performed: the screen changed</source>
 <translation>未执行：屏幕已变化</translation>
+</message>
+<message>
+<source>Not run: {n}</source>
+<translation>未运行：{n}</translation>
 </message>
 <message>
 <source>Not sent</source>
@@ -2158,6 +2398,10 @@
 <translation>打开</translation>
 </message>
 <message>
+<source>Open a folder of benchmark runs</source>
+<translation>打开基准测试运行记录的文件夹</translation>
+</message>
+<message>
 <source>Open a folder of cases</source>
 <translation>打开用例文件夹</translation>
 </message>
@@ -2168,6 +2412,18 @@
 <message>
 <source>Open app</source>
 <translation>打开应用</translation>
+</message>
+<message>
+<source>Open its session</source>
+<translation>打开其会话</translation>
+</message>
+<message>
+<source>Open recorded screens…</source>
+<translation>打开录制屏幕…</translation>
+</message>
+<message>
+<source>Open the report</source>
+<translation>打开报告</translation>
 </message>
 <message>
 <source>Open {app}</source>
@@ -2194,8 +2450,16 @@
 <translation>可选步骤，已失败</translation>
 </message>
 <message>
+<source>Optional: runs your agent and verifiers</source>
+<translation>可选：用于运行你的智能体和验证器</translation>
+</message>
+<message>
 <source>Or take the key from this environment variable</source>
 <translation>或从此环境变量读取密钥</translation>
+</message>
+<message>
+<source>Oracle (knows the way)</source>
+<translation>先知（已知正确路径）</translation>
 </message>
 <message>
 <source>Outcome</source>
@@ -2243,6 +2507,10 @@
 <translation>通过</translation>
 </message>
 <message>
+<source>Passed: {n}</source>
+<translation>通过：{n}</translation>
+</message>
+<message>
 <source>Paste into the phone</source>
 <translation>粘贴到手机</translation>
 </message>
@@ -2282,6 +2550,10 @@
 <translation>图片</translation>
 </message>
 <message>
+<source>Pictures</source>
+<translation>截图</translation>
+</message>
+<message>
 <source>Planner</source>
 <translation>规划器</translation>
 </message>
@@ -2316,6 +2588,10 @@
 <message>
 <source>Practice phone (shop 2)</source>
 <translation>练习手机（商店 2）</translation>
+</message>
+<message>
+<source>Practice tasks</source>
+<translation>练习任务</translation>
 </message>
 <message>
 <source>Press Back</source>
@@ -2456,6 +2732,10 @@
 <translation>请给它加上引号。</translation>
 </message>
 <message>
+<source>Python files (*.py)</source>
+<translation>Python 文件 (*.py)</translation>
+</message>
+<message>
 <source>QR code</source>
 <translation>二维码</translation>
 </message>
@@ -2522,6 +2802,10 @@
 <message>
 <source>Recorded screens have no UI tree for the literal agent. Choose a model, or oracle.</source>
 <translation>录制的屏幕没有字面智能体所需的界面树。请选择模型或先知（oracle）。</translation>
+</message>
+<message>
+<source>Recorded screens have no apps, so they take no APK, case or replay. Choose a phone.</source>
+<translation>录制屏幕没有应用，因此不能安装 APK、运行用例或回放。请选择一部手机。</translation>
 </message>
 <message>
 <source>Recording</source>
@@ -2681,6 +2965,18 @@
 <translation>结果</translation>
 </message>
 <message>
+<source>Resume</source>
+<translation>继续</translation>
+</message>
+<message>
+<source>Resume the run</source>
+<translation>继续运行</translation>
+</message>
+<message>
+<source>Resume…</source>
+<translation>继续…</translation>
+</message>
+<message>
 <source>Retries</source>
 <translation>重试次数</translation>
 </message>
@@ -2696,6 +2992,10 @@
 <message>
 <source>Review each step</source>
 <translation>逐步审核</translation>
+</message>
+<message>
+<source>Review each step. A task that you correct counts as assisted</source>
+<translation>逐步审核。经你纠正的任务计为人工协助</translation>
 </message>
 <message>
 <source>Review the repair…</source>
@@ -2715,9 +3015,21 @@
 <translation>风险</translation>
 </message>
 <message>
+<source>Rounds</source>
+<translation>轮数</translation>
+</message>
+<message>
 <source>Run</source>
 <comment>verb</comment>
 <translation>运行</translation>
+</message>
+<message>
+<source>Run a benchmark</source>
+<translation>运行基准测试</translation>
+</message>
+<message>
+<source>Run a benchmark…</source>
+<translation>运行基准测试…</translation>
 </message>
 <message>
 <source>Run again</source>
@@ -2805,6 +3117,10 @@
 <translation>将屏幕保存为 {path}</translation>
 </message>
 <message>
+<source>Save the submission</source>
+<translation>保存提交包</translation>
+</message>
+<message>
 <source>Save this table as CSV…</source>
 <translation>将此表保存为 CSV…</translation>
 </message>
@@ -2821,9 +3137,17 @@
 <translation>请写明智能体要做什么。</translation>
 </message>
 <message>
+<source>Score an agent on the practice tasks, your own, contest cases, a screen graph or AppSim.</source>
+<translation>用练习任务、你自己的任务、比赛用例、屏幕图或 AppSim 为智能体评分。</translation>
+</message>
+<message>
 <source>Screen</source>
 <comment>picture</comment>
 <translation>屏幕</translation>
+</message>
+<message>
+<source>Screen graph</source>
+<translation>屏幕图</translation>
 </message>
 <message>
 <source>Scroll down</source>
@@ -2849,6 +3173,10 @@
 <message>
 <source>Secret</source>
 <translation>机密</translation>
+</message>
+<message>
+<source>Seed</source>
+<translation>随机种子</translation>
 </message>
 <message>
 <source>Seen in a toast.</source>
@@ -2919,6 +3247,10 @@
 <translation>设置</translation>
 </message>
 <message>
+<source>Settings that differ</source>
+<translation>不同的设置</translation>
+</message>
+<message>
 <source>Settle</source>
 <comment>phase</comment>
 <translation>等待稳定</translation>
@@ -2938,6 +3270,10 @@
 <message>
 <source>Show each action for</source>
 <translation>每个操作的预览时长</translation>
+</message>
+<message>
+<source>Show the folder</source>
+<translation>显示文件夹</translation>
 </message>
 <message>
 <source>Showing {model} the practice phone…</source>
@@ -3039,6 +3375,10 @@
 <translation>步骤</translation>
 </message>
 <message>
+<source>Step accuracy</source>
+<translation>步骤准确率</translation>
+</message>
+<message>
 <source>Step budget</source>
 <translation>步数上限</translation>
 </message>
@@ -3087,12 +3427,24 @@
 <translation>步骤</translation>
 </message>
 <message>
+<source>Steps in all</source>
+<translation>步骤总数</translation>
+</message>
+<message>
 <source>Steps of the case</source>
 <translation>用例的步骤</translation>
 </message>
 <message>
+<source>Steps passed</source>
+<translation>通过的步骤</translation>
+</message>
+<message>
 <source>Stop</source>
 <translation>停止</translation>
+</message>
+<message>
+<source>Stop before</source>
+<translation>止于此任务之前</translation>
 </message>
 <message>
 <source>Stop the run</source>
@@ -3157,6 +3509,14 @@
 <translation>子目标 · 已达成 {reached}/{total}</translation>
 </message>
 <message>
+<source>Success rate</source>
+<translation>成功率</translation>
+</message>
+<message>
+<source>Success, with 95% intervals</source>
+<translation>成功率及 95% 置信区间</translation>
+</message>
+<message>
 <source>Summary</source>
 <translation>汇总</translation>
 </message>
@@ -3216,6 +3576,10 @@
 <message>
 <source>Take the repeat out of the repeated group, or put a backslash before literal brackets.</source>
 <translation>请去掉重复分组内部的重复，或在表示字面含义的括号前加反斜杠。</translation>
+</message>
+<message>
+<source>Taken as a wait: {problem}.</source>
+<translation>已按等待处理：{problem}。</translation>
 </message>
 <message>
 <source>Taking notes…</source>
@@ -3287,6 +3651,22 @@
 <translation>任务</translation>
 </message>
 <message>
+<source>Task file</source>
+<translation>任务文件</translation>
+</message>
+<message>
+<source>Task list</source>
+<translation>任务列表</translation>
+</message>
+<message>
+<source>Tasks</source>
+<translation>任务</translation>
+</message>
+<message>
+<source>Tasks scored in both: {n}. The 95% interval is {low:+.1%} to {high:+.1%}.</source>
+<translation>两次都计分的任务：{n} 个。95% 置信区间为 {low:+.1%} 至 {high:+.1%}。</translation>
+</message>
+<message>
 <source>Tasks with an answer need the extractor. Set ANSWER_EXTRACTOR_API_BASE, ANSWER_EXTRACTOR_API_KEY and ANSWER_EXTRACTOR_MODEL_NAME.</source>
 <translation>带答案的任务需要答案提取器。请设置 ANSWER_EXTRACTOR_API_BASE、ANSWER_EXTRACTOR_API_KEY 和 ANSWER_EXTRACTOR_MODEL_NAME。</translation>
 </message>
@@ -3314,6 +3694,10 @@
 <message>
 <source>That element has no text or id to know it by. Choose another.</source>
 <translation>该元素没有可供识别的文本或 ID，请另选一个。</translation>
+</message>
+<message>
+<source>That may be chance.</source>
+<translation>这可能出于偶然。</translation>
 </message>
 <message>
 <source>The APK has no code for this phone's processor. Use a build for its ABI.</source>
@@ -3396,6 +3780,10 @@
 <translation>该应用的目标 Android 版本对这部手机来说太旧。请提高其 targetSdk。</translation>
 </message>
 <message>
+<source>The benchmark's own figures</source>
+<translation>基准测试自身的指标</translation>
+</message>
+<message>
 <source>The case already has a variable called {name}. Choose another name.</source>
 <translation>用例中已有名为 {name} 的变量。请换一个名称。</translation>
 </message>
@@ -3466,6 +3854,10 @@
 <message>
 <source>The element has no text to copy.</source>
 <translation>该元素没有可复制的文本。</translation>
+</message>
+<message>
+<source>The end</source>
+<translation>末尾</translation>
 </message>
 <message>
 <source>The endpoint of “{name}” answers with an error.</source>
@@ -3872,6 +4264,10 @@
 <translation>代理需要密码。请将其写入 HTTPS_PROXY。</translation>
 </message>
 <message>
+<source>The recorded screens came to their end.</source>
+<translation>录制屏幕已走到尽头。</translation>
+</message>
+<message>
 <source>The reflector says: {text}</source>
 <translation>反思器：{text}</translation>
 </message>
@@ -3934,6 +4330,10 @@
 <message>
 <source>The runtime objected</source>
 <translation>运行时的异议</translation>
+</message>
+<message>
+<source>The runtime works only with a model's profile. Run your agent without it.</source>
+<translation>运行时仅适用于模型配置。运行自己的智能体时请不要启用它。</translation>
 </message>
 <message>
 <source>The scrcpy server could not be downloaded from {url} ({error}).</source>
@@ -4036,12 +4436,28 @@
 <translation>任务似乎尚未完成。{why}</translation>
 </message>
 <message>
+<source>The task is waiting for you in the Operate view.</source>
+<translation>任务正在操作台等待你处理。</translation>
+</message>
+<message>
 <source>The task's answer_schema is faulty ({error}). Mend it in the checkout.</source>
 <translation>任务的 answer_schema 有误（{error}）。请在代码仓库中修正。</translation>
 </message>
 <message>
+<source>The task's own</source>
+<translation>按任务设定</translation>
+</message>
+<message>
 <source>The task's set-up failed. {why}</source>
 <translation>任务的准备步骤失败。{why}</translation>
+</message>
+<message>
+<source>The tasks of an AppSim checkout, on {phone}, which must have its apps.</source>
+<translation>在 {phone} 上运行 AppSim 源码目录中的任务，手机须已安装相应应用。</translation>
+</message>
+<message>
+<source>The tasks that come with Tapdeck, on the simulated practice phone.</source>
+<translation>Tapdeck 自带的任务，在模拟的练习手机上运行。</translation>
 </message>
 <message>
 <source>The text is too long for the phone's clipboard. Type it in parts.</source>
@@ -4140,6 +4556,10 @@
 <translation>此输入框不接受粘贴，而这段文本无法通过按键输入。</translation>
 </message>
 <message>
+<source>This installation lacks {path}. Install Tapdeck again.</source>
+<translation>此安装缺少 {path}。请重新安装 Tapdeck。</translation>
+</message>
+<message>
 <source>This is the model's own claim. Check the screen.</source>
 <translation>这只是模型自己的声明。请检查屏幕。</translation>
 </message>
@@ -4168,8 +4588,16 @@
 <translation>这部手机上没有名为 {name} 的应用。请使用图标下方的名称或包名。</translation>
 </message>
 <message>
+<source>This run alone</source>
+<translation>仅此次运行</translation>
+</message>
+<message>
 <source>This screen has no UI tree, so I cannot find {name}. Do the step by hand, or answer “skip”.</source>
 <translation>此屏幕没有界面树，我无法找到{name}。请手动完成这一步，或回答“跳过”。</translation>
+</message>
+<message>
+<source>This session ran on recorded screens, so no phone can replay it.</source>
+<translation>此会话是在录制屏幕上运行的，无法在手机上回放。</translation>
 </message>
 <message>
 <source>This step has no text to turn into a variable. Choose one that types or names one.</source>
@@ -4355,6 +4783,10 @@
 <translation>撤销编辑</translation>
 </message>
 <message>
+<source>Unfinished</source>
+<translation>未完成</translation>
+</message>
+<message>
 <source>Unlock it. Tapdeck keeps a phone awake while it is connected, but does not unlock it.</source>
 <translation>请解锁手机。Tapdeck 会在连接期间保持手机亮屏，但不会为其解锁。</translation>
 </message>
@@ -4531,6 +4963,10 @@
 <translation>任务完成了吗？</translation>
 </message>
 <message>
+<source>Watch</source>
+<translation>观看</translation>
+</message>
+<message>
 <source>What should be done on the phone?</source>
 <translation>要在手机上做什么？</translation>
 </message>
@@ -4559,9 +4995,17 @@
 <translation>使用鼠标滚轮，距离为估计值。</translation>
 </message>
 <message>
+<source>With {path}, the entry is over the contest's 20 MB. Use the original kit.</source>
+<translation>加入 {path} 后，参赛作品超过了比赛的 20 MB 上限。请使用原始工具包。</translation>
+</message>
+<message>
 <source>Words</source>
 <comment>of risk</comment>
 <translation>风险词</translation>
+</message>
+<message>
+<source>Worse in B</source>
+<translation>B 中更差</translation>
 </message>
 <message>
 <source>Write a note</source>
@@ -4630,6 +5074,14 @@
 <message>
 <source>Your changes to {names} are lost.</source>
 <translation>对 {names} 的更改将会丢失。</translation>
+</message>
+<message>
+<source>Your own tasks, on {phone}. Their verifiers run as code on this computer.</source>
+<translation>在 {phone} 上运行你自己的任务。其验证器会作为代码在本机执行。</translation>
+</message>
+<message>
+<source>ZIP files (*.zip)</source>
+<translation>ZIP 文件 (*.zip)</translation>
 </message>
 <message>
 <source>a change to an account</source>
@@ -5076,6 +5528,10 @@
 <translation>它未及时响应</translation>
 </message>
 <message>
+<source>it did not answer within {seconds:g} seconds</source>
+<translation>它在 {seconds:g} 秒内没有回答</translation>
+</message>
+<message>
 <source>it gave no reason</source>
 <translation>未给出原因</translation>
 </message>
@@ -5094,6 +5550,10 @@
 <message>
 <source>it was not kept</source>
 <translation>未保留</translation>
+</message>
+<message>
+<source>its process ended with code {code}</source>
+<translation>其进程已结束，退出码为 {code}</translation>
 </message>
 <message>
 <source>its selector was recorded on several targets</source>
@@ -5638,6 +6098,14 @@
 <translation>swipe 需要 direction，或者 start 和 end</translation>
 </message>
 <message>
+<source>the agent failed: {error}</source>
+<translation>智能体出错：{error}</translation>
+</message>
+<message>
+<source>the agent gave no action</source>
+<translation>智能体没有给出动作</translation>
+</message>
+<message>
 <source>the app</source>
 <translation>应用</translation>
 </message>
@@ -5764,6 +6232,10 @@
 <message>
 <source>the picture is black: the screen is off, or the app forbids capture.</source>
 <translation>画面全黑：屏幕已关闭，或应用禁止截屏。</translation>
+</message>
+<message>
+<source>the point is not on the picture</source>
+<translation>该点不在图片内</translation>
 </message>
 <message>
 <source>the reasoning never ends, so the reply holds no action</source>
@@ -6164,6 +6636,10 @@
 <message>
 <source>{count} of {total} replies gave no point ({problem}). Check the dialect.</source>
 <translation>{total} 条回复中有 {count} 条没有给出坐标（{problem}）。请检查方言。</translation>
+</message>
+<message>
+<source>{done} of {planned} done</source>
+<translation>已完成 {done}/{planned}</translation>
 </message>
 <message>
 <source>{element} (checked)</source>
@@ -6859,8 +7335,20 @@
 <translation>{package} 未安装，无法清除其数据。请先安装。</translation>
 </message>
 <message>
+<source>{passed} of {total} passed. The 95% interval is {low:.1%} to {high:.1%}.</source>
+<translation>通过 {passed}/{total}。95% 置信区间为 {low:.1%} 至 {high:.1%}。</translation>
+</message>
+<message>
+<source>{passed} of {total} tasks passed. The Benchmarks view has each result.</source>
+<translation>{total} 个任务中有 {passed} 个通过。各项结果见“基准测试”视图。</translation>
+</message>
+<message>
 <source>{path} cannot be a case. Give a name that ends in .yaml, other than config.yaml.</source>
 <translation>{path} 不能作为用例。请使用以 .yaml 结尾且不是 config.yaml 的名称。</translation>
+</message>
+<message>
+<source>{path} cannot be loaded: {error}. Correct it, or name a Python that has its packages with --python.</source>
+<translation>无法加载 {path}：{error}。请修正，或用 --python 指定装有所需软件包的 Python。</translation>
 </message>
 <message>
 <source>{path} cannot be read ({cause}). Check its permissions.</source>
@@ -6869,6 +7357,14 @@
 <message>
 <source>{path} cannot be read as a picture ({error}). Replace it.</source>
 <translation>{path} 无法作为图片读取（{error}）。请替换它。</translation>
+</message>
+<message>
+<source>{path} defines no agent. It needs a class with propose, act or agent_step.</source>
+<translation>{path} 没有定义智能体。它需要一个带有 propose、act 或 agent_step 的类。</translation>
+</message>
+<message>
+<source>{path} defines several agents: {detail}. Call the one to run Agent.</source>
+<translation>{path} 定义了多个智能体：{detail}。请将要运行的那个命名为 Agent。</translation>
 </message>
 <message>
 <source>{path} does not have the SHA-256 of an official scrcpy server that Tapdeck speaks ({versions}). Pick {name}, from {site}.</source>
@@ -6971,6 +7467,10 @@
 <translation>{path} 不是屏幕图。它应把每个屏幕映射到其后续屏幕。</translation>
 </message>
 <message>
+<source>{path} is not YAML with a section called agent. Correct it, or move it away.</source>
+<translation>{path} 不是含有 agent 部分的 YAML。请修正或将其移走。</translation>
+</message>
+<message>
 <source>{path} is not a Tapdeck log. Move it away, or set another TAPDECK_HOME.</source>
 <translation>{path} 不是 Tapdeck 日志。请将其移走，或另设 TAPDECK_HOME。</translation>
 </message>
@@ -6999,12 +7499,24 @@
 <translation>{path} 不是 UTF-8、UTF-16 或 GBK 编码的文本。请将其保存为 UTF-8。</translation>
 </message>
 <message>
+<source>{path} is not the contest's agent_base.py: it defines no {name}. Give the one in the kit's src folder.</source>
+<translation>{path} 不是比赛的 agent_base.py：其中没有定义 {name}。请提供工具包 src 文件夹中的那个文件。</translation>
+</message>
+<message>
+<source>{path} is not the name of a zip file. End it with .zip.</source>
+<translation>{path} 不是 zip 文件名。请以 .zip 结尾。</translation>
+</message>
+<message>
 <source>{path} lacks a comma at the end of line {line}. It is read as if it had one.</source>
 <translation>{path} 第 {line} 行末尾缺少逗号，已按补上逗号读取。</translation>
 </message>
 <message>
 <source>{path} leads to state {state}, which has no move. Add it, or correct next.</source>
 <translation>{path} 指向的状态 {state} 没有任何操作。请添加该状态，或改正 next。</translation>
+</message>
+<message>
+<source>{path} needs Pillow, which {detail} lacks. Install it, or use another --python.</source>
+<translation>{path} 需要 Pillow，但 {detail} 没有安装。请安装，或用 --python 指定其他 Python。</translation>
 </message>
 <message>
 <source>{path} sets {name} itself, which wins over --env. Write {name}: ${{{name} || "default"}} there.</source>
@@ -7021,6 +7533,10 @@
 <message>
 <source>{path} was written by a newer Tapdeck. Update Tapdeck.</source>
 <translation>{path} 由更新版本的 Tapdeck 写入。请更新 Tapdeck。</translation>
+</message>
+<message>
+<source>{path} would run on Python {detail}. Name 3.10 or later with --python.</source>
+<translation>{path} 将在 Python {detail} 上运行。请用 --python 指定 3.10 或更高版本。</translation>
 </message>
 <message>
 <source>{path}, line 1</source>
@@ -7061,6 +7577,10 @@
 <message>
 <source>{path}, task {id}, needs a query and a list under milestone. Add them.</source>
 <translation>{path} 的任务 {id} 需要 query 和 milestone 列表。请添加。</translation>
+</message>
+<message>
+<source>{path}: {detail} has agent_step but no set_task. Add it.</source>
+<translation>{path}：{detail} 有 agent_step，但没有 set_task。请添加。</translation>
 </message>
 <message>
 <source>{path}: {fault}. {fix}</source>
@@ -7143,12 +7663,20 @@
 <translation>{state} · 无检查点</translation>
 </message>
 <message>
+<source>{state}, assisted</source>
+<translation>{state}（人工协助）</translation>
+</message>
+<message>
 <source>{status}, not judged</source>
 <translation>{status}，未判定</translation>
 </message>
 <message>
 <source>{tally}. The Cases view has each result.</source>
 <translation>{tally}。各项结果见“用例”页。</translation>
+</message>
+<message>
+<source>{task}, round {n}</source>
+<translation>{task}，第 {n} 轮</translation>
 </message>
 <message>
 <source>{text} is not a whole text on the session's last screen.</source>

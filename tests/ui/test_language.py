@@ -80,6 +80,12 @@ async def test_a_run_a_failing_case_and_every_dialog_are_in_chinese(tmp_path):
         me.click(me.window.top.views.buttons[2])
         await until(me.window.sessions.table.chosen)
         await me.shot("zh-sessions")
+        me.click(me.window.top.views.buttons[3])
+        me.click(me.window.benchmarks.first)
+        await until(lambda: me.dialog(QDialog))
+        await me.shot("zh-start")
+        found |= english(me.window)
+        me.dialog(QDialog).close()
         editors = me.window.top.editors
         for name in ("models", "auto_run", "connect_phone", "video", "doctor"):
             getattr(editors, name)()

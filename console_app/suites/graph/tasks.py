@@ -88,6 +88,7 @@ class ScreenGraph(Benchmark):
                 task.id = f"{task.id}#{number}"
             found[task.id] = task
         source = {"graph": str(graph.resolve()), "tasks": str(tasks.resolve()), "root": self.graph.root}
+        source["images"] = str(self.images.resolve()) if self.images else ""
         super().__init__("graph", source, list(found.values()))
         self.unpassable = {task.id: why for task in found.values() if (why := self._obstacle(task))}
         self.warnings = warnings + [

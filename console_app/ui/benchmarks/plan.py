@@ -1,12 +1,10 @@
-"""What the operator asked to run. It is kept in the run's folder, to fill in the dialog for resuming."""
+"""What the operator asks to run, or a past run asked, which fills in the dialog for resuming."""
 
-import contextlib
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from console_app.config.files import read_text, write_whole
 from console_app.config.settings import Settings
 from console_app.errors import BadInput
 from console_app.suites.appsim.tasks import AppSim
@@ -20,7 +18,6 @@ from console_app.ui.benchmarks.past import PastRun
 from tapdeck_agents.language import later, tr
 
 Kind = Literal["practice", "tasks", "contest", "graph", "appsim"]
-_FILE = "window.json"
 _NEEDED = {
     "tasks": {"file": later("Choose the task file.")},
     "contest": {"folder": later("Choose the folder of the contest's cases.")},
@@ -61,9 +58,6 @@ class Plan(BaseModel):
         )  # fmt: skip
         return Batch(benchmark, options, settings, folder)
 
-    def keep(self, folder: Path) -> None:
-        write_whole(folder / _FILE, self.model_dump_json(indent=1).encode(), private=False)
-
     def _load(self, python: Path | None) -> Benchmark:
         given = self.source
 
@@ -82,21 +76,21 @@ class Plan(BaseModel):
 
 
 def plan_of(run: PastRun) -> Plan:
-    """A run from the command line has no plan, so as much of one as its setup tells."""
-    with contextlib.suppress(BadInput, ValidationError):
-        return Plan.model_validate_json(read_text(run.path / _FILE))
-    setup = run.manifest.setup
+    setup, asked = run.manifest.setup, run.manifest.options
     try:
         source = {n: " ".join(v) if isinstance(v, list) else str(v or "") for n, v in setup["source"].items()}
         return Plan(
             kind="practice" if source.get("file") == "practice" else setup["benchmark"],
             source=source,
-            agent=next((result.agent for result in run.results if result.agent), ""),
-            repeat=max((result.round for result in run.results), default=1),
+            agent=asked["agents"][0],
+            python=asked["python"] or "",
+            start=asked["start"],
+            end=asked["end"] or 0,
+            repeat=asked["repeat"],
             max_steps=setup["max_steps"] or 0,
             seed=setup["seed"],
             runtime=bool(setup["agent"].get("runtime")),
-            allow_risky=setup["allow_risky"],
+            allow_risky=asked["allow_risky"],
         )
     except (LookupError, AttributeError, TypeError, ValidationError):
         raise BadInput(

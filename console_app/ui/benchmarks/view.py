@@ -239,7 +239,6 @@ class BenchmarksView(QStackedWidget):
         StartDialog(self, self._batches, self._preferences, self._tasks, self._begin, plan, folder).open()
 
     def _begin(self, batch: Batch, plan: Plan) -> None:
-        plan.keep(batch.folder.path)
         # The next run begins from this one, without what would quietly narrow it or lift the rules.
         self._plan = plan.model_copy(update={"start": 0, "end": 0, "allow_risky": False})
         self._current, self._other = batch.folder.path, None
