@@ -76,7 +76,7 @@ ln -s /usr/bin/tapdeck "$scratch/bin/tapdeck"
 for file in applications/tapdeck.desktop icons/hicolor/scalable/apps/tapdeck.svg; do
     [ -s "/usr/share/$file" ] || fail "The package lacks $file."
 done
-diff -r --exclude=scrcpy resources /opt/tapdeck/_internal/console_app/_resources || fail "The resources differ."
+diff -r --exclude=scrcpy --exclude=source --exclude=__pycache__ resources /opt/tapdeck/_internal/console_app/_resources || fail "The resources differ."
 
 as_root tar -xzf "$tarball" -C "$folder"
 as_user "$folder/tapdeck/tapdeck" selftest >"$scratch/tarball.log" 2>&1 &
@@ -87,6 +87,11 @@ wait "$from_tarball" || { cat "$scratch/tarball.log"; fail "The .tar.gz failed i
 data="$home/.local/share/Tapdeck"
 as_root test ! -e "$data" || fail "The selftest used the user's data folder."
 as_user tapdeck run 'open Notes' --device practice --agent literal --auto >/dev/null
+# A user's own agent runs under their Python, on the source of tapdeck_agents that the installer carries.
+printf 'from tapdeck_agents import Done, Proposal\ndef propose(turn):\n    return Proposal(Done())\n' >"$scratch/agent.py"
+as_root env TAPDECK_HOME="$scratch/eval" tapdeck eval tasks practice --device practice --end-index 1 \
+    --agent "$scratch/agent.py" --python "$checkout/.venv" --json </dev/null | grep '"reason": "", "agent": "agent.py"' >/dev/null \
+    || fail "The installed program cannot run a user's agent."
 before="$(as_root sha256sum "$data/tapdeck.db")"
 apt_get purge tapdeck
 if [ -e /opt/tapdeck ] || [ -L /usr/bin/tapdeck ]; then fail "Uninstalling left the program behind."; fi

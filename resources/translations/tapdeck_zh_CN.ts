@@ -1125,6 +1125,10 @@
 <translation>无法运行</translation>
 </message>
 <message>
+<source>Cross-app tasks</source>
+<translation>跨应用任务</translation>
+</message>
+<message>
 <source>Currency</source>
 <translation>货币</translation>
 </message>
@@ -3290,6 +3294,10 @@
 <message>
 <source>Simulated</source>
 <translation>模拟</translation>
+</message>
+<message>
+<source>Single-app tasks</source>
+<translation>单应用任务</translation>
 </message>
 <message>
 <source>Six digits</source>

@@ -61,7 +61,7 @@ def figures_page(run: PastRun) -> QWidget:
     items += own.pop("", [])
     bars = [_rate(tr("All tasks"), figures)]
     for name, parts in figures["groups"].items():
-        bars += [_rate(f"{name}: {value}", part) for value, part in parts.items()]
+        bars += [_rate(_group(name, value), part) for value, part in parts.items()]
     items += [8, heading(tr("Success, with 95% intervals")), Bars(bars)]
     return _page([*items, *(item for section in own.values() for item in section)])
 
@@ -148,3 +148,9 @@ def _own(summary: Mapping[str, Any]) -> dict[str, list[Item]]:
 
 def _name(name: str) -> str:
     return tr(_NAMES[name]) if name in _NAMES else name.replace("_", " ")
+
+
+def _group(name: str, value: str) -> str:
+    if name == "apps":
+        return tr("Single-app tasks") if value == "single" else tr("Cross-app tasks")
+    return f"{name}: {value}"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from console_app.store.wording import State
@@ -29,6 +29,8 @@ class _List(QListWidget):
             item = self.item(number) or QListWidgetItem(self)
             item.setIcon(icon(TONE_ICONS[tone], tone))
             item.setText(words)
+            # Chinese comes from a taller font, and Qt drops a line that does not quite fit.
+            item.setSizeHint(QSize(0, 3 * self.fontMetrics().height() + 12))
             item.setToolTip(tooltip(tip))
         if current != self.currentRow():
             self.setCurrentRow(current)
