@@ -59,6 +59,8 @@ class ChatReply:
             self._line(self._pending)
             if not (self.over or self._finish):
                 raise BadReply(tr("broke off in the middle of its reply"), 502)
+        if self._finish == "error":
+            raise BadReply(tr("broke off in the middle of its reply"), 502)
         if not self._chosen:
             raise BadReply(
                 tr(

@@ -6,7 +6,7 @@ import json
 import platform
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
@@ -56,11 +56,24 @@ class Audience:
     def trouble(self, words: str) -> None: ...
 
 
-@dataclass
+@dataclass(eq=False)
+class _Worker:
+    agent: str
+    serial: str | None
+    #: In a row.
+    faults: int = 0
+
+    @property
+    def fit(self) -> bool:
+        return self.faults < _FAULTS_IN_A_ROW
+
+
+@dataclass(eq=False)
 class _Job:
     task: Task
     round: int
-    attempts: int = 0
+    #: The worker of each attempt.
+    tried: list[_Worker] = field(default_factory=list)
 
 
 class Batch:
@@ -88,6 +101,20 @@ class Batch:
             json.dumps(vars(options), default=lambda path: str(path.absolute()))
         )
         self._results = {result.key: result for result in self.folder.results()}
+        digests = {task.id: task.digest for task in benchmark.tasks}
+        judged = (result for result in self._results.values() if result.outcome in ("passed", "failed"))
+        if changed := next(
+            (result.task for result in judged if result.digest != digests.get(result.task)), None
+        ):
+            raise BadInput(
+                tr(
+                    "Task {id} has changed since {path} judged it. Use a new folder.",
+                    id=changed,
+                    path=self.folder.path,
+                )
+            )
+        self._results = {key: result for key, result in self._results.items() if result.task in digests}
+        self._workers: list[_Worker] = []
         self._running: set[Session] = set()
         self.stopped = False
 
@@ -166,48 +193,51 @@ class Batch:
         self._sum_up()
         agents, phones = self._options.agents, self._options.devices or (None,)
         count = len(phones) if self.benchmark.needs_phone else len(agents)
-        workers = [(agents[n % len(agents)], phones[n % len(phones)]) for n in range(count)]
-        # A worker that drops out may hand a task back after the others have run out of work.
-        while waiting and workers and not self.stopped:
-            running = [asyncio.ensure_future(self._work(*worker, waiting)) for worker in workers]
+        self._workers = [_Worker(agents[n % len(agents)], phones[n % len(phones)]) for n in range(count)]
+        # A worker may hand a task back after the others have run out of work.
+        while waiting and not self.stopped and (fit := [worker for worker in self._workers if worker.fit]):
+            running = [asyncio.ensure_future(self._work(worker, waiting)) for worker in fit]
             try:
-                fit = await asyncio.gather(*running)
+                await asyncio.gather(*running)
             finally:
-                if not all(worker.done() for worker in running):
+                if not all(work.done() for work in running):
                     self.stop()
                 await asyncio.wait(running)
-            workers = [worker for worker, well in zip(workers, fit, strict=True) if well]
 
-    async def _work(self, agent: str, serial: str | None, waiting: deque[_Job]) -> bool:
-        """False if it gave up. After a fault, the phone is connected again."""
-        faults = 0
+    async def _work(self, worker: _Worker, waiting: deque[_Job]) -> None:
+        """After a fault, the phone is connected again."""
         async with contextlib.AsyncExitStack() as connection:
             phone: Device | None = None
-            while waiting and not self.stopped and faults < _FAULTS_IN_A_ROW:
-                job = waiting.popleft()
+            while not self.stopped and worker.fit:
+                job = next((j for j in waiting if worker not in j.tried or not self._others_for(j)), None)
+                if job is None:
+                    break
+                waiting.remove(job)
                 try:
                     if self.benchmark.needs_phone and not job.task.problem:
                         phone = phone or await connection.enter_async_context(
-                            driving(serial, self._settings, self._clock)
+                            driving(worker.serial, self._settings, self._clock)
                         )
                 except CouldNotRun as error:
                     waiting.appendleft(job)
                     cause = str(error)
                 else:
-                    result = await self._attempt(job, agent, phone)
+                    result = await self._attempt(job, worker.agent, phone)
                     if result is None:
                         break
-                    self._keep(result, job, waiting)
+                    self._keep(result, job, worker, waiting)
                     if result.outcome != "fault":
-                        faults = 0
+                        worker.faults = 0
                         continue
                     cause = result.message
-                faults, phone = faults + 1, None
-                self.folder.log(f"{serial or agent}: {cause}")
+                worker.faults, phone = worker.faults + 1, None
+                self.folder.log(f"{worker.serial or worker.agent}: {cause}")
                 self._audience.trouble(cause)
                 await connection.aclose()
-                await self._clock.sleep(_PAUSE * faults if waiting and faults < _FAULTS_IN_A_ROW else 0)
-        return faults < _FAULTS_IN_A_ROW
+                await self._clock.sleep(_PAUSE * worker.faults if waiting and worker.fit else 0)
+
+    def _others_for(self, job: _Job) -> bool:
+        return any(worker.fit and worker not in job.tried for worker in self._workers)
 
     async def _attempt(self, job: _Job, agent: str, phone: Device | None) -> Result | None:
         """None if it was stopped, which leaves it to be run on resuming."""
@@ -218,7 +248,9 @@ class Batch:
         device = phone or task.screens(f"{options.seed}/{task.id}/{job.round}")
         assert device
         try:
-            async with open_contestant(agent, task, device, options, self._settings) as chosen:
+            async with open_contestant(
+                agent, task, device, options, self._settings, self.manifest.setup["agent"]
+            ) as chosen:
                 desk = self._desk(self.manifest.setup["allow_risky"])
                 about = {"instruction": task.instruction, **chosen.about}
                 session = Session(
@@ -244,15 +276,18 @@ class Batch:
             return None
         return attempt.result(session, ending, job.round, self._clock.now() - began)
 
-    def _keep(self, result: Result, job: _Job, waiting: deque[_Job]) -> None:
-        result.attempts = job.attempts = job.attempts + 1
+    def _keep(self, result: Result, job: _Job, worker: _Worker, waiting: deque[_Job]) -> None:
+        job.tried.append(worker)
+        result.attempts, result.digest = len(job.tried), job.task.digest
         self.folder.add(result)
         self.folder.log(
             f"{result.task} round {result.round}: {result.outcome}. {result.message} {result.session or ''}"
         )
         self._results[result.key] = result
         self._sum_up()
-        if result.outcome == "fault" and job.attempts < _ATTEMPTS:
+        # What this phone lacks, such as the task's app, another may have.
+        lacking = result.outcome == "broken" and self.benchmark.needs_phone and not job.task.problem
+        if (result.outcome == "fault" and len(job.tried) < _ATTEMPTS) or (lacking and self._others_for(job)):
             waiting.append(job)
         else:
             self._audience.ended(result, len(self._results), self.planned)

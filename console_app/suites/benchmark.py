@@ -1,5 +1,6 @@
 """What every benchmark offers the batch: tasks that can be set up and judged, and its own figures."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -33,6 +34,12 @@ class Task(ABC):
     groups: dict[str, str] = field(default_factory=dict)
     #: Why it cannot be run, naming the file and the cause.
     problem: str = ""
+    #: Whatever else decides its verdict, as text.
+    definition: str = ""
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(ascii((self.instruction, self.definition)).encode()).hexdigest()[:16]
 
     def screens(self, seed: str) -> RecordedScreens | None:
         """A fresh device of its own, or None if it needs a phone."""

@@ -45,13 +45,18 @@ def describe_agents(benchmark: Benchmark, options: Options, settings: Settings) 
 
 @contextlib.asynccontextmanager
 async def open_contestant(
-    name: str, task: Task, device: Device, options: Options, settings: Settings
+    name: str, task: Task, device: Device, options: Options, settings: Settings, described: dict[str, Any]
 ) -> AsyncIterator[ChosenAgent]:
+    """`described` is what the results say of it."""
     if name.casefold() == ORACLE and isinstance(device, RecordedScreens) and (oracle := task.oracle(device)):
         yield ChosenAgent(oracle, {"agent": ORACLE})
         return
     if is_agent_file(name):
         file = AgentFile(name, options.python)
+        if file.sha256 != described["file_sha256"]:
+            raise BadInput(
+                tr("{path} was edited during the run. Undo that and resume, or start anew.", path=file.path)
+            )
         walk = device.walk if isinstance(device, RecordedScreens) else None
         with contextlib.closing(PluggedAgent(file, walk)) as plugged:
             yield ChosenAgent(plugged, {"agent": file.path.name})

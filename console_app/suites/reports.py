@@ -15,6 +15,7 @@ _COLUMNS = (
 )  # fmt: skip
 _APART = {
     "assisted_tasks": "assisted by the operator",
+    "risk_stops": "failed at a risk rule, which --allow-risky lifts",
     "faults": "lost to a phone or an endpoint",
     "broken_tasks": "with broken files",
     "not_run": "not run",

@@ -42,6 +42,8 @@ class Result:
     tokens_out: int = 0
     cost: float | None = None
     details: dict[str, Any] = field(default_factory=dict)
+    #: Of the task as it then was.
+    digest: str = ""
 
     @property
     def key(self) -> tuple[str, int]:

@@ -38,6 +38,7 @@ def summary(results: Sequence[Result], planned: int) -> dict[str, Any]:
         **rate(results),
         "failed_tasks": sum(result.scored and not result.won for result in results),
         "assisted_tasks": sum(r.assisted and r.outcome in ("passed", "failed") for r in results),
+        "risk_stops": sum(r.scored and not r.won and r.reason == "risky" for r in results),
         "faults": outcomes["fault"],
         "broken_tasks": outcomes["broken"],
         "not_run": planned - len(results),

@@ -197,6 +197,21 @@ def plain(value: Any) -> Any:
     return {"not_json": repr(value)}
 
 
+def is_outage(error: BaseException | None) -> bool:
+    """Whether its endpoint failed, as openai, httpx, requests and urllib say it. That is no wrong answer."""
+    for _ in range(10):
+        if error is None:
+            break
+        answer = getattr(error, "response", error)
+        status = getattr(answer, "status_code", None) or getattr(answer, "status", None)
+        if isinstance(status, int):
+            return status in (401, 402, 403, 404, 408, 429) or status >= 500
+        if any(word in type(error).__name__ for word in ("Connect", "Timeout", "URLError")):
+            return True
+        error = error.__cause__ or error.__context__
+    return False
+
+
 def main() -> None:
     # The channel moves to descriptors of its own, out of reach of print, input, C code and child processes.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -216,7 +231,9 @@ def main() -> None:
             traceback.print_exc()
             frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == sys.argv[0]]
             where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-            text = json.dumps({"error": f"{type(error).__name__}: {error}{where}"})
+            text = json.dumps(
+                {"error": f"{type(error).__name__}: {error}{where}", "outage": is_outage(error)}
+            )
         replies.write(MARK + text.encode() + b"\n")
         replies.flush()
     os._exit(0)  # Tapdeck has gone, and the agent's threads must not outlive it.

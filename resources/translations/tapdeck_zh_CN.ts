@@ -2361,6 +2361,10 @@
 <translation>正常</translation>
 </message>
 <message>
+<source>Of the failures, a risk rule stopped {n}.</source>
+<translation>失败的任务中有 {n} 个被风险规则中止。</translation>
+</message>
+<message>
 <source>On Debian or Ubuntu, run: sudo apt install {packages}</source>
 <translation>在 Debian 或 Ubuntu 上，请运行：sudo apt install {packages}</translation>
 </message>
@@ -3667,6 +3671,10 @@
 <translation>任务列表</translation>
 </message>
 <message>
+<source>Task {id} has changed since {path} judged it. Use a new folder.</source>
+<translation>任务 {id} 在 {path} 判定之后已被修改。请使用新的文件夹。</translation>
+</message>
+<message>
 <source>Tasks</source>
 <translation>任务</translation>
 </message>
@@ -3770,6 +3778,10 @@
 <message>
 <source>The agent “{name}” cannot be used.</source>
 <translation>智能体“{name}”无法使用。</translation>
+</message>
+<message>
+<source>The agent's endpoint failed: {error}</source>
+<translation>智能体的接口出错：{error}</translation>
 </message>
 <message>
 <source>The answer extractor failed. {error}</source>
@@ -7533,6 +7545,10 @@
 <message>
 <source>{path} was changed by another program meanwhile. Open it again.</source>
 <translation>{path} 已被其他程序修改。请重新打开。</translation>
+</message>
+<message>
+<source>{path} was edited during the run. Undo that and resume, or start anew.</source>
+<translation>{path} 在运行期间被修改。请撤销修改后继续，或重新开始。</translation>
 </message>
 <message>
 <source>{path} was written by a newer Tapdeck. Update Tapdeck, or set another TAPDECK_HOME.</source>

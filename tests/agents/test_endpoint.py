@@ -144,6 +144,7 @@ def test_a_stream_is_put_together_as_it_comes():
         (Stream(["a", {"error": {"code": 429, "message": "slow down"}}]), 429, 0),
         (Stream([{"error": {"code": "503", "message": "busy"}}]), 503, 0),
         (Stream([{"error": {"code": None, "type": "server_error"}}]), 500, 0),
+        (chat("", finish_reason="error"), 502, 0),
         (Raw("'max_tokens' or 'max_completion_tokens' is too large", 400), 400, None),
         (Raw('[{"error": {"message": "busy"}}]', 503, {"Retry-After": "7"}), 503, 7),
         (Raw('{"error": {"code": 402, "message": "no credit"}}'), 402, None),

@@ -10,6 +10,8 @@ BEFORE, MIDWAY, AFTER = frame(), frame((0, 100, 500, 900)), frame((0, 100, 1000,
 class Film:
     """A device whose video shows `picture(time)`."""
 
+    instant = False
+
     def __init__(self, picture, lag=0.0, truth=None):
         self.clock, self.picture, self.lag, self.truth = FastClock(), picture, lag, truth
 

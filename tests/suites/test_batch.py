@@ -56,10 +56,10 @@ def test_an_endpoint_that_is_down_leaves_its_tasks_to_the_other(cases):
     with ScriptedModel() as up, ScriptedModel(*[DOWN] * 9) as down:
         update_settings(profiles=[up.profile(), down.profile().model_copy(update={"name": "down"})])
         found = tapdeck(
-            "eval", "contest", cases, "--agent", "down", "--agent", "scripted", "--repeat", 2, "--json"
+            "eval", "contest", cases, "--agent", "down", "--agent", "scripted", "--end-index", 2, "--json"
         )
         assert "differ in" in tapdeck("eval", "contest", cases, "--agent", "down", "--agent", "oracle").err
-    assert (found.json["passed_tasks"], bool(down.requests)) == (6, True)
+    assert (found.json["passed_tasks"], bool(down.requests)) == (2, True)
 
 
 def test_reports_keep_text_as_text_and_runs_are_compared(cases):
@@ -91,3 +91,37 @@ def test_version_1_of_a_run_opens_whole():
     stored = [json.loads(line) for line in (run.path / "results.jsonl").read_text().splitlines()]
     assert [vars(result) for result in run.results()] == stored
     assert tapdeck("eval", "compare", run.path, run.path, "--json").json["shared_tasks"] == 2
+
+
+def test_a_judged_task_that_has_changed_is_not_resumed(cases):
+    evaluate(cases, "run")
+    file = cases / "b/ref.json"
+    file.write_text(file.read_text(encoding="utf-8").replace("COMPLETE", "SCROLL"), encoding="utf-8")
+    ran, _ = evaluate(cases, "run")
+    assert (ran.code, "Task b has changed" in ran.err) == (2, True)
+
+
+def test_a_task_list_resumes_and_a_risk_stop_is_counted(tmp_path, fast):
+    (tmp_path / "a.py").write_text(
+        "from tapdeck_agents import *\npropose = lambda turn: Proposal(Tap(1, 1), caution='It pays')"
+    )
+    flags = ("--device", "practice", "--agent", tmp_path / "a.py", "--output-dir", tmp_path / "run")
+    first, again = (
+        tapdeck("eval", "tasks", "practice", *flags, "--end-index", 1, "--json").json for _ in "12"
+    )
+    assert (first["risk_stops"], again["results"]) == (1, first["results"])
+
+
+@pytest.mark.parametrize(
+    ("body", "outcomes"),
+    [
+        ("raise RuntimeError from ConnectionRefusedError()", ["fault"]),
+        ("open(__file__, 'a').write('#')", ["failed", "broken"]),
+    ],
+)
+def test_an_own_agents_outage_or_edit_is_no_score(cases, body, outcomes):
+    (cases / "a.py").write_text(f"def propose(turn):\n    {body}\n")
+    found = tapdeck(
+        "eval", "contest", cases, "--agent", cases / "a.py", "--end-index", len(outcomes), "--json"
+    )
+    assert [result["outcome"] for result in found.json["results"]] == outcomes

@@ -68,7 +68,10 @@ class Contest(Benchmark):
         self.warnings = warnings
 
     def figures(self, results: Sequence[Result]) -> dict[str, Any]:
-        passed, steps = sum(r.won for r in results), sum(r.details.get("total_steps", 0) for r in results)
+        passed, steps = (
+            sum(r.won for r in results),
+            sum(r.details["total_steps"] for r in results if r.scored),
+        )
         right = sum(r.details["passed_steps"] for r in results if r.scored)
         return {
             "total_cases": len(results),
@@ -92,6 +95,7 @@ def _case(root: Path, file: Path, warnings: list[str]) -> ContestCase:
         case.groups = {"app": str(overview["app"])} if overview.get("app") else {}
         case.max_steps = min(_MOST_STEPS, sum(map(str.isdigit, data)) or _WITH_NO_NUMBERS)
         case.states = _states(file, data, warnings)
+        case.definition = repr(case.states)
     except BadInput as error:
         case.problem = str(error)
     return case

@@ -1,5 +1,6 @@
 """A screen graph's tasks, and ColorBench's figures."""
 
+import hashlib
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -71,6 +72,7 @@ class ScreenGraph(Benchmark):
                     name=self.graph.root,
                 )
             )
+        self._digest = hashlib.sha256(ascii(self.graph.edges).encode()).hexdigest()
         self.has_pictures = self.images is not None
         self.routes = Routes(self.graph, self._size_of)
         written = read_json(tasks, warnings)
@@ -122,6 +124,7 @@ class ScreenGraph(Benchmark):
             groups={"apps": "single" if str(data.get("app_num", 1)) == "1" else "cross"},
             suite=self,
             milestones=milestones or [],
+            definition=f"{milestones} {self._digest}",
         )
         if not task.instruction.strip() or not milestones:
             task.problem = tr(

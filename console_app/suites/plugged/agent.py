@@ -16,6 +16,7 @@ from console_app.suites.plugged.process import AgentProcess, Reply, loggable
 from tapdeck_agents.action_json import InvalidAction, from_json
 from tapdeck_agents.actions import Action
 from tapdeck_agents.agent import Proposal, Turn
+from tapdeck_agents.endpoint import EndpointError
 from tapdeck_agents.language import tr
 
 
@@ -43,6 +44,8 @@ class PluggedAgent:
         else:
             request = await self._request(turn, protocol)
             reply = await self._awaited(asyncio.wrap_future(self._process.ask(request)))
+        if reply.get("outage"):
+            raise EndpointError(tr("The agent's endpoint failed: {error}", error=loggable(reply["error"])))
         action, note, problem = None, "", ""
         try:
             action, note = _read(protocol, reply, turn)

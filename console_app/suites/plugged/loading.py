@@ -38,6 +38,7 @@ class AgentFile:
         self.path = Path(name).expanduser().absolute()
         self.python = find_python(python)
         self._source = read_text(self.path)
+        self.sha256 = hashlib.sha256(self.path.read_bytes()).hexdigest()
         self._config: dict[str, Any] = {}
         #: It matters only if this proves to be a ColorBench agent.
         self._bad_config: BadInput | None = None
@@ -85,7 +86,7 @@ class AgentFile:
             "protocol": self.protocol(reply),
             "model": loggable(reply["model"]) or self.path.name,
             "file": self.path.name,
-            "file_sha256": hashlib.sha256(self.path.read_bytes()).hexdigest(),
+            "file_sha256": self.sha256,
         }
         if about["protocol"] == "agent_step":
             shaping = {key: value for key, value in self._config.items() if key not in _ENVIRONMENT}

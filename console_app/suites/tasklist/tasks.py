@@ -1,6 +1,6 @@
 """The user's own task list as a benchmark."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from console_app.cases.flow.model import Fault, Flow
@@ -92,6 +92,7 @@ class TaskList(Benchmark):
                 max_steps=plan.max_steps,
                 groups={name: value for name, value in (("app", plan.app), ("group", plan.group)) if value},
                 problem=problem,
+                definition=repr(replace(entry, line=0)),
                 plan=plan,
                 python=python,
             )

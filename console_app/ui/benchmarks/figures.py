@@ -51,6 +51,8 @@ def figures_page(run: PastRun) -> QWidget:
     )
     rate = Label(f"{figures['success_rate']:.1%}", size=28, bold=True)
     items: list[Item] = [row(rate, (Label(about, "neutral", wrap=True), 1), gap=16), *_outcomes(figures)]
+    if stops := figures.get("risk_stops"):
+        items.append(Label(tr("Of the failures, a risk rule stopped {n}.", n=stops), "edited", wrap=True))
     if figures["model_calls"]:
         used = [
             tr_count(figures["model_calls"], "{n} model call", "{n} model calls"),
