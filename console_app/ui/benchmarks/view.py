@@ -134,7 +134,8 @@ class BenchmarksView(QStackedWidget):
         while self._stale:
             self._stale = False
             found = await asyncio.to_thread(find_runs, list(self._places))
-            if self._current not in found and (self._current is None or self._current != self._running):
+            # A run that has just begun may have no folder yet. Only one that was listed can have gone.
+            if self._current is None or (self._current in self.list.runs and self._current not in found):
                 self._current = next(iter(found), None)
             self.list.show_runs(found, self._current, self._running)
             self.setCurrentWidget(self.panes if found else self.empty)
