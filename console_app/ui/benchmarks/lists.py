@@ -48,7 +48,8 @@ class RunList(_List):
     def show_runs(self, runs: dict[Path, Manifest | str], current: Path | None, live: Path | None) -> None:
         self.runs = runs
         entries = [(_run_state(path, run, path == live), str(path)) for path, run in runs.items()]
-        self.fill(entries, list(runs).index(current) if current in runs else -1)
+        # With no current row, gaining the focus would pick the first, in place of a run that is beginning.
+        self.fill(entries, list(runs).index(current) if current in runs else min(0, len(runs) - 1))
 
 
 class ResultList(_List):
