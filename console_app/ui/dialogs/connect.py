@@ -1,6 +1,7 @@
 """Connects a phone: by USB, by address, by pairing code or by QR code."""
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable, Callable
 
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
@@ -186,6 +187,9 @@ class ConnectDialog(Dialog):
         await wireless.disconnect(self._phones.server(), serial)
         await self._phones.reread()
         self._phones.leave(serial)
+        # Until it was reread just now, the phone was still known here, and may have been dialled again.
+        with contextlib.suppress(CouldNotRun):
+            await wireless.disconnect(self._phones.server(), serial)
         self.notice.set(tr("{serial} is disconnected and forgotten.", serial=serial), "hand")
 
     async def _set_server(self) -> None:
