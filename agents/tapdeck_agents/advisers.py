@@ -81,6 +81,22 @@ def read_progress(reply: str) -> tuple[str, str]:
     return verdict if verdict in PROGRESS else "uncertain", short(str(data.get("evidence") or ""), 300)
 
 
+def read_names(reply: str) -> list[str]:
+    """The controls that the model lists."""
+    names = _object(reply, "controls").get("controls")
+    listed = (
+        (_whole(name).strip() for name in names if isinstance(name, str)) if isinstance(names, list) else ()
+    )
+    return [short(name) for name in dict.fromkeys(listed) if name]
+
+
+def read_transition(reply: str) -> tuple[str, object]:
+    """What was done between two screens, or nothing, and the confidence as the model gave it."""
+    data = _object(reply, "instruction")
+    words = data.get("instruction")
+    return words.strip() if isinstance(words, str) else "", data.get("confidence")
+
+
 def _object(reply: str, key: str) -> dict[str, Any]:
     cursor = Cursor(read_words(reply))
     while (start := cursor.text.find("{", cursor.position)) >= 0:

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 
 from console_app.device.base import App, Device, Inspection, Phase
-from console_app.device.frames import Frame, Size, StillFrame
+from console_app.device.frames import Feed, Frame, Size, StillFrame
 from console_app.errors import BadInput
 from tapdeck_agents.actions import Action, Flick, Key, Open, Swipe, Tap, Type
 from tapdeck_agents.language import tr
@@ -39,6 +39,8 @@ class RecordedScreens(Device):
     """Raises BadInput for a picture that is missing or damaged."""
 
     instant = True
+    #: The screen that the next action must lead to, where that is known beforehand.
+    ahead: Feed | None = None
 
     def __init__(self, serial: str, name: str, walk: Walk) -> None:
         super().__init__(serial, name)
@@ -54,7 +56,7 @@ class RecordedScreens(Device):
     async def frame(self, *, fresh: bool = False) -> Frame:
         if self._shown is None or self._shown[0] != self.walk.place:
             place, path = self.walk.place, self.walk.picture()
-            picture = await asyncio.to_thread(_read, path) if path else Image.new("RGB", _BLANK)
+            picture = await asyncio.to_thread(read_still, path) if path else Image.new("RGB", _BLANK)
             self._shown, self._size = (place, StillFrame(picture)), picture.size if path else None
             self.feed.publish(self._shown[1])
         return self._shown[1]
@@ -102,7 +104,7 @@ class RecordedScreens(Device):
         return
 
 
-def _read(path: Path) -> Image.Image:
+def read_still(path: Path) -> Image.Image:
     try:
         with Image.open(path) as picture:
             return picture.convert("RGB")

@@ -77,7 +77,7 @@ class AgentLoop:
                     proposal, seen, fields = await self._propose(session, seen)
                     ruling = await self._supervisor.rule(proposal, seen)
                 outcome = await session.step(proposal, seen, "agent", **fields, **_fields(ruling))
-                own_end = _ending(outcome.step, ruling)
+                own_end = ending_at(outcome.step, ruling)
                 if ending := await self._referee(outcome.step, own_end) if self._referee else own_end:
                     if isinstance(outcome.step.action, Done):
                         await self._supervisor.finish(outcome.step.action, seen)
@@ -143,7 +143,8 @@ def _fields(ruling: Ruling) -> dict[str, Any]:
     return {"objection": ruling.objection.words} if ruling.objection else {}
 
 
-def _ending(step: StepRecord, ruling: Ruling) -> Ending | None:
+def ending_at(step: StepRecord, ruling: Ruling | None = None) -> Ending | None:
+    """How a run ends at this step, if it does."""
     if step.outcome == "performed" and isinstance(step.action, Done):
         return Ending("done", answer=step.action.text)
     if step.outcome == "performed" and isinstance(step.action, Fail):
@@ -160,7 +161,7 @@ def _ending(step: StepRecord, ruling: Ruling) -> Ending | None:
         )
     if step.decided_by == "operator":
         return stopped()
-    if ruling.objection:
+    if ruling and ruling.objection:
         return Ending(
             "failed",
             ruling.objection.reason,

@@ -84,6 +84,16 @@ async def open_agent(
 
 
 @contextlib.asynccontextmanager
+async def open_adviser(name: str, settings: Settings) -> AsyncIterator[ChosenAgent | None]:
+    """A model for a driver that makes its own way. The literal agent is none."""
+    if name.casefold() == LITERAL:
+        yield None
+    else:
+        async with open_agent(name, name, settings) as chosen:
+            yield chosen
+
+
+@contextlib.asynccontextmanager
 async def open_model(profile: Profile, key: str) -> AsyncIterator[ModelAgent]:
     """The bare model, outside any session."""
     async with open_endpoint(profile, key) as endpoint:

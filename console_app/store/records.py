@@ -45,7 +45,7 @@ class SessionRecord:
     device: str
     device_name: str
     agent: str
-    kind: Literal["run", "recording", "replay", "case"] = "run"
+    kind: Literal["run", "recording", "replay", "case", "exploration", "inference"] = "run"
     model: str = ""
     dialect: str = ""
     replay_of: str | None = None

@@ -12,6 +12,11 @@ from tapdeck_agents.actions import DIRECTIONS
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.language import tr
 
+#: Where a graph's pictures are looked for, from its own folder.
+PICTURE_FOLDERS = ("graph_image", "images", ".")
+#: Beside a graph that Tapdeck built. It names the root, which graph.json cannot.
+ATLAS = "atlas.json"
+
 _WORDS = {"type": "text", "swipe": "direction", "open": "app"}
 _MOST_NAMED = 5
 
@@ -99,6 +104,9 @@ def _root(path: Path, edges: dict[str, list[Edge]], wanted: str | None) -> str:
                 )
             )
         return wanted
+    atlas = read_json(path.with_name(ATLAS)) if path.with_name(ATLAS).is_file() else None
+    if isinstance(atlas, dict) and str(atlas.get("root")) in edges:
+        return str(atlas["root"])
     if COLORBENCH_ROOT in edges:
         return COLORBENCH_ROOT
     opening = Counter(node for node, out in edges.items() for edge in out if edge.kind == "open").most_common(

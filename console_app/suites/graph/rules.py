@@ -22,7 +22,7 @@ _ALIASES = {
     "携程": "携程旅行", "红果": "红果免费短剧", "红果短剧": "红果免费短剧", "小布": "小布助手",
     "百度浏览器": "百度", "JD": "京东",
 }  # fmt: skip
-_NOMINAL = (1080, 2374)
+NOMINAL = (1080, 2374)
 #: Pixels around the point of a press that has no box.
 _NEAR = 151.2
 _SEPARATORS = re.compile('[，。/:*?"“”<>|]')
@@ -51,7 +51,7 @@ class Graph:
     def size_of(self, node: str) -> Size:
         """For a node whose picture is not at hand. Some are long screenshots, as their boxes show."""
         boxes = [edge.box for edge in self.edges[node] if edge.box]
-        return max([_NOMINAL[0], *(b[0] + 2 for b in boxes)]), max([_NOMINAL[1], *(b[1] + 50 for b in boxes)])
+        return max([NOMINAL[0], *(b[0] + 2 for b in boxes)]), max([NOMINAL[1], *(b[1] + 50 for b in boxes)])
 
     def targets(self, node: str, action: Action, size: Size) -> list[str]:
         """One of them is picked at random. None ends the task. Back is the walk's own business."""
@@ -81,7 +81,7 @@ def _fits(edge: Edge, action: Action, pixel: tuple[int, int]) -> bool:
     if action.kind == "swipe":
         start, end = points(action)
         # Pixels decide which way it mostly goes, and a screen is about twice as tall as wide.
-        stretch = _NOMINAL[1] / _NOMINAL[0]
+        stretch = NOMINAL[1] / NOMINAL[0]
         way = heading((0, 0), (end[0] - start[0], round((end[1] - start[1]) * stretch)))
         return edge.kind == "swipe" and edge.word == way
     return isinstance(action, Wait) and edge.kind == "wait"

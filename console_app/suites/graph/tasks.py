@@ -17,7 +17,7 @@ from console_app.errors import BadInput
 from console_app.run.ending import Ending
 from console_app.run.session import Session
 from console_app.suites.benchmark import Benchmark, Judgement, Task
-from console_app.suites.graph.files import Milestone, read_graph, read_milestones
+from console_app.suites.graph.files import PICTURE_FOLDERS, Milestone, read_graph, read_milestones
 from console_app.suites.graph.oracle import GraphOracle
 from console_app.suites.graph.routes import Routes
 from console_app.suites.graph.walk import GraphWalk
@@ -28,7 +28,7 @@ from tapdeck_agents.agent import Agent
 from tapdeck_agents.language import tr
 
 _MAX_STEPS = 40
-_ABILITIES = (
+ABILITIES = (
     "search", "find", "share", "others", "filter", "set", "pay", "memory", "send", "like", "follow", "save",
     "location", "navigation", "copy",
 )  # fmt: skip
@@ -62,7 +62,7 @@ class ScreenGraph(Benchmark):
         """The pictures are by default beside the graph, or in graph_image there."""
         warnings: list[str] = []
         self.graph, self._name = read_graph(graph, root, warnings), graph.resolve().parent.name
-        folders = [images] if images else [graph.parent / name for name in ("graph_image", "images", ".")]
+        folders = [images] if images else [graph.parent / name for name in PICTURE_FOLDERS]
         self.images = next((folder for folder in folders if find_file(folder, self.graph.root)), None)
         if images and not self.images:
             raise BadInput(
@@ -168,7 +168,5 @@ def _rates(results: Sequence[Result]) -> dict[str, Any]:
     return {
         "sr": share(sum(result.won for result in results), len(results)),
         "cr": share(completion, len(results)),
-        "capabilities": {
-            name: share(hit[name], tried[name]) for name in dict.fromkeys([*_ABILITIES, *tried])
-        },
+        "capabilities": {name: share(hit[name], tried[name]) for name in dict.fromkeys([*ABILITIES, *tried])},
     }

@@ -1,0 +1,165 @@
+"""What a screen graph is made from: every distinct picture, the moves between them, and tasks.
+
+A screen is a group of shots. Moves and milestones belong to shots, so merging screens loses nothing, and a
+split takes them along.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+
+from console_app.errors import BadInput
+from tapdeck_agents.describe import quoted
+from tapdeck_agents.language import tr
+
+FORMAT = 1
+_LAUNCHER = re.compile(r"launcher|\.home$")
+
+#: A file in the graph's folder of pictures, and nowhere else.
+Name = Annotated[str, Field(pattern=r"^[^/\\:\x00]*[^/\\:\x00.]$")]
+
+
+def is_launcher(app: str) -> bool:
+    return bool(_LAUNCHER.search(app))
+
+
+class Shot(BaseModel):
+    #: The shot that stands for its screen, which may be itself.
+    screen: str
+    size: tuple[PositiveInt, PositiveInt]
+    app: str = ""
+    title: str = ""
+
+
+class Move(BaseModel):
+    before: str
+    after: str
+    #: As ColorBench writes it, in the pixels of `before`.
+    action: dict[str, Any]
+    source: str
+    #: It came from another graph, and is written out as it was.
+    given: bool = False
+
+
+class Milestone(BaseModel):
+    model_config = ConfigDict(extra="allow")
+    ability: str = "others"
+    page_node: list[str] = []
+
+
+class Task(BaseModel):
+    model_config = ConfigDict(extra="allow")
+    task_id: int | str
+    query: str
+    milestone: list[Milestone] = []
+
+
+class Atlas(BaseModel):
+    format: int = FORMAT
+    shots: dict[Name, Shot] = {}
+    moves: list[Move] = []
+    #: The shot that the user made the first screen.
+    first: str = ""
+    #: Shots that may show one screen, and that nobody has decided on.
+    doubts: list[tuple[str, str]] = []
+    #: The SHA-256 of each file as it was written, to notice a change by hand.
+    written: dict[str, str] = {}
+    #: They are stored in tasks.json alone, which people edit.
+    tasks: list[Task] = Field(default=[], exclude=True)
+
+    @property
+    def screens(self) -> dict[str, list[str]]:
+        """Each with its shots, its own first."""
+        found = {name: [name] for name, shot in self.shots.items() if shot.screen == name}
+        for name, shot in self.shots.items():
+            if shot.screen != name:
+                found[shot.screen].append(name)
+        return found
+
+    @property
+    def root(self) -> str:
+        launchers = (name for name, shot in self.shots.items() if is_launcher(shot.app))
+        return self.screen_of(self.first or next(launchers, "") or next(iter(self.shots), ""))
+
+    @property
+    def open_doubts(self) -> list[tuple[str, str]]:
+        pairs = (sorted(map(self.screen_of, pair)) for pair in self.doubts)
+        return list(dict.fromkeys((one, other) for one, other in pairs if one != other))
+
+    @property
+    def next_task_id(self) -> int:
+        return 1 + max((int(task.task_id) for task in self.tasks if str(task.task_id).isdecimal()), default=0)
+
+    def screen_of(self, name: str) -> str:
+        """A milestone may name what is not in the graph."""
+        return self.shots[name].screen if name in self.shots else name
+
+    def shot_called(self, written: str) -> str:
+        """By its file name, or by the number at the start of that."""
+        fitting = [name for name in self.shots if name.casefold() == written.casefold()]
+        if written.isdecimal() and not fitting:
+            fitting = [n for n in self.shots if n.partition("_")[0].lstrip("0") == written.lstrip("0")]
+        if len(fitting) != 1:
+            raise BadInput(
+                tr("The graph has no screen {name}. `tapdeck graph show` lists them.", name=quoted(written))
+            )
+        return fitting[0]
+
+    def merge(self, names: Sequence[str]) -> None:
+        """Into the first, whose picture stays."""
+        kept, *others = dict.fromkeys(map(self.screen_of, names))
+        if not others:
+            raise BadInput(tr("Those are one screen already. Choose two or more."))
+        for shot in self.shots.values():
+            if shot.screen in others:
+                shot.screen = kept
+
+    def split(self, names: Sequence[str]) -> None:
+        """These shots of one screen become a screen of their own."""
+        family = self.screens[self.screen_of(names[0])]
+        rest = [name for name in family if name not in names]
+        if not rest or not set(names) <= set(family):
+            raise BadInput(tr("Choose some of one screen's pictures, but not all of them."))
+        for group in (list(names), rest):
+            for name in group:
+                self.shots[name].screen = group[0]
+        self.keep_apart(names[0], rest[0])
+
+    def keep_apart(self, one: str, other: str) -> None:
+        pair = {self.screen_of(one), self.screen_of(other)}
+        self.doubts = [doubt for doubt in self.doubts if set(map(self.screen_of, doubt)) != pair]
+
+    def unlink(self, one: str, other: str) -> None:
+        """Take out the moves from one screen to another."""
+        ends = self.screen_of(one), self.screen_of(other)
+        self.moves = [m for m in self.moves if (self.screen_of(m.before), self.screen_of(m.after)) != ends]
+
+    def task_called(self, written: str) -> Task | None:
+        return next((task for task in self.tasks if written.strip() in (str(task.task_id), task.query)), None)
+
+    def add_task(self, query: str) -> Task:
+        if not query.strip():
+            raise BadInput(tr("The instruction is empty. Say what should be done on the phone."))
+        self.tasks.append(Task(task_id=self.next_task_id, query=query.strip()))
+        return self.tasks[-1]
+
+    def mark(self, task: Task, names: Sequence[str], ability: str) -> None:
+        """Any one of these screens will hit the milestone. Marking them again changes its ability."""
+        screens = set(map(self.screen_of, names))
+        for milestone in task.milestone:
+            if set(map(self.screen_of, milestone.page_node)) == screens:
+                milestone.ability = ability
+                return
+        task.milestone.append(Milestone(ability=ability, page_node=list(names)))
+
+    def unmark(self, task: Task, names: Sequence[str]) -> None:
+        """A task goes with its last milestone."""
+        screens = set(map(self.screen_of, names))
+        kept = [m for m in task.milestone if screens.isdisjoint(map(self.screen_of, m.page_node))]
+        if len(kept) == len(task.milestone):
+            raise BadInput(tr("Task {id} has no milestone on that screen.", id=task.task_id))
+        task.milestone = kept
+        if not kept:
+            self.tasks.remove(task)

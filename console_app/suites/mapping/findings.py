@@ -1,0 +1,57 @@
+"""A graph's figures, and what is wrong with it as a benchmark."""
+
+from itertools import combinations
+from typing import Any
+
+from console_app.suites.mapping.atlas import Atlas
+from console_app.suites.mapping.links import alike, reached
+from console_app.suites.mapping.matrix import Links
+from tapdeck_agents.language import tr
+
+_MOST_NAMED = 4
+
+
+def findings(atlas: Atlas, links: Links) -> dict[str, Any]:
+    within = reached(links, atlas.root)
+    return {
+        "root": atlas.root,
+        "screens": len(links),
+        "pictures": len(atlas.shots),
+        "actions": sum(len(actions) for targets in links.values() for actions in targets.values()),
+        "tasks": len(atlas.tasks),
+        "doubts": atlas.open_doubts,
+        "unreachable": [name for name in links if name not in within],
+        "forks": [name for name, targets in links.items() if _forks(targets)],
+    }
+
+
+def summary(found: dict[str, Any]) -> str:
+    return tr(
+        "Screens: {screens} · Actions: {actions} · Tasks: {tasks}",
+        **{n: found[n] for n in ("screens", "actions", "tasks")},
+    )
+
+
+def advice(found: dict[str, Any]) -> list[str]:
+    def some(names: list[str]) -> str:
+        return ", ".join(names[:_MOST_NAMED]) + (", …" if len(names) > _MOST_NAMED else "")
+
+    words = {
+        "doubts": tr(
+            "These may be one screen, and were kept apart: {names}.",
+            names=some([" = ".join(p) for p in found["doubts"]]),
+        ),
+        "unreachable": tr(
+            "No action leads to {names}. Record a way there, or merge each with the screen that it shows.",
+            names=some(found["unreachable"]),
+        ),
+        "forks": tr(
+            "On {names} one action leads to several screens, and a run picks one at random.",
+            names=some(found["forks"]),
+        ),
+    }
+    return [text for name, text in words.items() if found[name]]
+
+
+def _forks(targets: dict[str, list[Any]]) -> bool:
+    return any(alike(a, b) for one, other in combinations(targets.values(), 2) for a in one for b in other)
