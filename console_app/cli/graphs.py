@@ -99,13 +99,17 @@ async def mark(out: Output, path: Path, screens: list[str], task: str, ability: 
         raise BadInput(f"There is no capability {quoted(ability)}. Choose one of: {', '.join(ABILITIES)}.")
 
     def edit(atlas: Atlas, names: list[str]) -> None:
-        found = atlas.task_called(readable(task))
-        if found is None and (remove or task.strip().isdecimal()):
-            raise BadInput(f"The graph has no task {quoted(task)}. `tapdeck graph show` lists them.")
-        if found and remove:
-            atlas.unmark(found, names)
+        new = not (remove or task.strip().isdecimal() or atlas.task_called(readable(task)))
+        found, screens = atlas.add_task(task) if new else atlas.task(task), set(map(atlas.screen_of, names))
+        places = [
+            n for n, m in enumerate(found.milestone) if screens & set(map(atlas.screen_of, m.page_node))
+        ]
+        if not remove:
+            atlas.mark(found, names, ability)
+        elif places:
+            atlas.unmark(found, places)
         else:
-            atlas.mark(found or atlas.add_task(task), names, ability)
+            raise BadInput(f"Task {found.task_id} has no milestone there. `tapdeck graph show` lists them.")
 
     return await change(out, path, screens, edit)
 

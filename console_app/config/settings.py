@@ -71,6 +71,8 @@ class Settings(_Section):
     theme: Literal["system", "light", "dark"] = "system"
     language: Literal["system", "en", "zh_CN"] = "system"
     #: The window's place and its panes' widths, as Qt writes them, in base64.
+    #: The screen graphs that the window has shown, the latest first.
+    graph_folders: list[str] = []
     layout: dict[str, str] = {}
     #: How long auto-run shows an action in the window before performing it.
     preview_seconds: float = Field(default=0.8, ge=0, le=30)

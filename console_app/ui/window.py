@@ -13,12 +13,15 @@ from console_app.run.hand.events import Check
 from console_app.run.looking import View
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
+from console_app.suites.mapping.folder import GRAPH, TASKS
 from console_app.ui.arrangement import Arrangement
+from console_app.ui.benchmarks.plan import Plan
 from console_app.ui.benchmarks.view import BenchmarksView
 from console_app.ui.cases.sequels import make_sequels
 from console_app.ui.cases.view import CasesView, Elsewhere
 from console_app.ui.dialogs.opener import Opener
 from console_app.ui.dialogs.questions import ask_secret, confirm
+from console_app.ui.graphs.view import GraphsView
 from console_app.ui.look.button import Button
 from console_app.ui.look.language import apply_language
 from console_app.ui.look.layout import column
@@ -28,6 +31,7 @@ from console_app.ui.operate.keys import take_key
 from console_app.ui.operate.view import Operate
 from console_app.ui.sessions_view import SessionsView
 from console_app.ui.state.batches import Batches
+from console_app.ui.state.graphs import Graphs
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.picking import Receiver
 from console_app.ui.state.preferences import Preferences
@@ -83,19 +87,23 @@ class Window(QWidget):
             lambda view: self.show_view(view or self.operate),
             self._show_session,
         )
+        self.mapping = Graphs(self.runs, self.phones, self.preferences, self._store, self.tasks, clock)
+        self.graphs = GraphsView(self.mapping, self._score_on_graph)
         self.status = StatusBar()
         dismiss = Button("", lambda: self.error.set(""), kind="quiet", icon="close")
         dismiss.setAccessibleName(tr("Dismiss", "notice"))
         self.error = Notice(dismiss)
         self.error.set(self.preferences.problem, "bad")
         self._views = QStackedWidget()
-        for view in (self.operate, self.cases, self.sessions, self.benchmarks):
+        for view in (self.operate, self.cases, self.sessions, self.benchmarks, self.graphs):
             self._views.addWidget(view)
         self.setLayout(column(self.top, self.error, (self._views, 1), self.status, gap=0))
         self.setWindowTitle("Tapdeck")
         self.setWindowIcon(QIcon(str(resource("icons/tapdeck.svg"))))
         panes = {"operate": self.operate, "cases": self.cases.panes, "sessions": self.sessions.panes}
-        self.arrangement = Arrangement(self, self.preferences, benchmarks=self.benchmarks.panes, **panes)
+        self.arrangement = Arrangement(
+            self, self.preferences, benchmarks=self.benchmarks.panes, graphs=self.graphs.panes, **panes
+        )
         self._connect()
         self._add_shortcuts()
         self.operate.composer.box.setFocus()
@@ -108,6 +116,7 @@ class Window(QWidget):
         self.tasks.failed.connect(self._show_error)
         self.tasks.told.connect(lambda message: self.error.set(message, "hand"))
         self.runs.begun.connect(self._run_begun)
+        self.mapping.built.connect(lambda: None if self.runs.active else self.show_view(self.graphs))
         welcome, stage = self.operate.live.welcome, self.operate.stage
         welcome.follow(self.runs, self.phones, self.preferences)
         for wanted in (welcome.connect_wanted, stage.connect_wanted):
@@ -160,6 +169,7 @@ class Window(QWidget):
             await self.tasks.close()
             self.operate.release()
             self.sessions.panes.release()
+            self.graphs.screen_pane.release()
             await self.phones.close()
             await asyncio.to_thread(self._store.close)
 
@@ -211,6 +221,12 @@ class Window(QWidget):
     def _show_session(self, session: str) -> None:
         self.show_view(self.sessions)
         self.tasks.start(self.sessions.open_session(session))
+
+    def _score_on_graph(self, folder: Path) -> None:
+        self.show_view(self.benchmarks)
+        self.benchmarks._ask(
+            Plan(kind="graph", source={"graph": str(folder / GRAPH), "tasks": str(folder / TASKS)})
+        )
 
     def _pick_for_case(self, receiver: Receiver) -> None:
         def receive(check: Check, view: View) -> None:

@@ -125,10 +125,10 @@ class Atlas(BaseModel):
         for group in (list(names), rest):
             for name in group:
                 self.shots[name].screen = group[0]
-        self.keep_apart(names[0], rest[0])
+        self.keep_apart([names[0], rest[0]])
 
-    def keep_apart(self, one: str, other: str) -> None:
-        pair = {self.screen_of(one), self.screen_of(other)}
+    def keep_apart(self, names: Sequence[str]) -> None:
+        pair = set(map(self.screen_of, names))
         self.doubts = [doubt for doubt in self.doubts if set(map(self.screen_of, doubt)) != pair]
 
     def unlink(self, one: str, other: str) -> None:
@@ -138,6 +138,13 @@ class Atlas(BaseModel):
 
     def task_called(self, written: str) -> Task | None:
         return next((task for task in self.tasks if written.strip() in (str(task.task_id), task.query)), None)
+
+    def task(self, written: str) -> Task:
+        if (task := self.task_called(written)) is None:
+            raise BadInput(
+                tr("The graph has no task {name}. `tapdeck graph show` lists them.", name=quoted(written))
+            )
+        return task
 
     def add_task(self, query: str) -> Task:
         if not query.strip():
@@ -154,12 +161,8 @@ class Atlas(BaseModel):
                 return
         task.milestone.append(Milestone(ability=ability, page_node=list(names)))
 
-    def unmark(self, task: Task, names: Sequence[str]) -> None:
+    def unmark(self, task: Task, places: Sequence[int]) -> None:
         """A task goes with its last milestone."""
-        screens = set(map(self.screen_of, names))
-        kept = [m for m in task.milestone if screens.isdisjoint(map(self.screen_of, m.page_node))]
-        if len(kept) == len(task.milestone):
-            raise BadInput(tr("Task {id} has no milestone on that screen.", id=task.task_id))
-        task.milestone = kept
-        if not kept:
+        task.milestone = [milestone for place, milestone in enumerate(task.milestone) if place not in places]
+        if not task.milestone:
             self.tasks.remove(task)

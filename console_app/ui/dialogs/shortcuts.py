@@ -11,7 +11,7 @@ from tapdeck_agents.language import later, tr
 _GROUPS = {
     later("Anywhere"): {
         "Ctrl+1, Ctrl+2, Ctrl+3": later("Operate, Cases, Sessions"),
-        "Ctrl+4": later("Benchmarks"),
+        "Ctrl+4, Ctrl+5": later("Benchmarks, Graphs"),
         "Ctrl+Shift+A": later("Switch auto-run on or off"),
         "Ctrl+.": later("Stop the run"),
         "Tab, Shift+Tab": later("Move between controls; Space presses one"),

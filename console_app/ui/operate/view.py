@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from console_app.clock import Clock
 from console_app.config.profiles import LITERAL
-from console_app.device.frames import Frame
+from console_app.device.frames import Feed, Frame
 from console_app.device.recorded import RecordedScreens
 from console_app.run.agents import agent_names
 from console_app.store.reader import Sessions
 from console_app.store.records import EventRecord, StepRecord, failed_step
 from console_app.ui.look.button import Button
-from console_app.ui.look.layout import STRETCH, row, surface
+from console_app.ui.look.layout import STRETCH, column, row, surface
+from console_app.ui.look.text import heading
 from console_app.ui.operate.live_cards import LiveCards
 from console_app.ui.operate.tools import Tools
 from console_app.ui.panes.cards import Sequels
@@ -23,6 +24,7 @@ from console_app.ui.panes.composer import Composer
 from console_app.ui.panes.proposal import ProposalCard
 from console_app.ui.panes.stage import Stage
 from console_app.ui.panes.three_panes import ThreePanes, marks_of
+from console_app.ui.phone.canvas import Canvas
 from console_app.ui.phone.mirror import Use
 from console_app.ui.phone.overlay import Marks
 from console_app.ui.state.draft import Draft
@@ -75,7 +77,11 @@ class Operate(ThreePanes):
         )
         self._back_row = surface("", row(STRETCH, self.back_to_live, STRETCH))
         self.left.addWidget(self.composer)
-        self.middle.addWidget(self.stage)
+        self.ahead = Canvas()
+        self._ahead_feed: Feed | None = None
+        self._ahead = surface("", column(heading(tr("It must lead to")), (self.ahead, 1)))
+        self._live_page = surface("", row((self.stage, 5), (self._ahead, 3)))
+        self.middle.addWidget(self._live_page)
         self.centre.addWidget(self._back_row)
         for card in (self.proposal, *self.live.all):
             self.cards.addWidget(card)
@@ -136,6 +142,7 @@ class Operate(ThreePanes):
     def release(self) -> None:
         super().release()
         self.mirror.watch(None)
+        self.ahead.watch(None)
 
     def refresh(self) -> None:
         runs = self._runs
@@ -153,7 +160,9 @@ class Operate(ThreePanes):
         self.model.needs_operator = needs_operator
         if waiting is None and self.proposal.isAncestorOf(self.focusWidget() or self):
             self.right.setFocus()  # Or Qt would pass the focus to whatever comes next, perhaps the phone.
-        self.proposal.harmless = bool(runs.session and isinstance(runs.session.device, RecordedScreens))
+        device = runs.session.device if runs.session else None
+        self.proposal.harmless = isinstance(device, RecordedScreens)
+        self._show_ahead(device.ahead if isinstance(device, RecordedScreens) else None)
         self.proposal.show_waiting(waiting, auto=runs.desk.auto)
         self.composer.set_mode(
             running=runs.active, steerable=runs.steerable and not runs.recording, literal=literal
@@ -170,6 +179,12 @@ class Operate(ThreePanes):
         if arrived and self.proposal.asks and self.keyboard.owner == "proposal":
             self.proposal.words.setFocus()
 
+    def _show_ahead(self, feed: Feed | None) -> None:
+        self._ahead.setVisible(feed is not None)
+        if feed is not self._ahead_feed:
+            self._ahead_feed = feed
+            self.ahead.watch(feed)
+
     def _show_phone_use(self) -> None:
         was, self._use = self._use, self.tools.use
         if self._use != "phone" and self.mirror.hasFocus():
@@ -185,7 +200,7 @@ class Operate(ThreePanes):
     def _show_live(self) -> None:
         runs = self._runs
         last = self.model.steps[-1] if self.model.steps else None
-        self.middle.setCurrentWidget(self.stage)
+        self.middle.setCurrentWidget(self._live_page)
         self.steps.highlight(last.number if last and runs.active else None)
         self.right_state.set("neutral", "")
         if runs.waiting:

@@ -1,7 +1,8 @@
 """Runs one session at a time for the window, and stands in for the operator at the desk."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+import contextlib
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -93,6 +94,16 @@ class Runs(QObject):
     def set_auto(self, auto: bool) -> None:
         self.desk.set_auto(auto)
         self.changed.emit()
+
+    @contextlib.contextmanager
+    def in_mode(self, *, auto: bool) -> Iterator[None]:
+        """The earlier mode returns, or the next run on a real phone might go unreviewed."""
+        was = self.desk.auto
+        self.set_auto(auto)
+        try:
+            yield
+        finally:
+            self.set_auto(was)
 
     def start(self, instruction: str, *, fresh_practice: bool = False) -> None:
         self.begin(self._run(instruction, fresh_practice))

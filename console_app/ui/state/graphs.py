@@ -1,0 +1,196 @@
+"""The screen graph that the window shows, and the work that makes and changes it."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from console_app.clock import Clock
+from console_app.config.paths import home
+from console_app.errors import BadInput, CouldNotRun
+from console_app.run.agents import open_adviser
+from console_app.run.session import Session
+from console_app.store.database import Store
+from console_app.store.reader import Sessions
+from console_app.suites.graph.files import ATLAS
+from console_app.suites.mapping.atlas import Atlas
+from console_app.suites.mapping.building import Builder
+from console_app.suites.mapping.explorer import Explorer, Limits
+from console_app.suites.mapping.findings import findings
+from console_app.suites.mapping.folder import GraphFolder
+from console_app.suites.mapping.inference import Inference
+from console_app.suites.mapping.matrix import Links
+from console_app.ui.state.phones import Phones
+from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.runs import Runs
+from console_app.ui.state.tasks import Tasks
+from tapdeck_agents.language import tr
+
+Edit = Callable[[Atlas], object]
+
+
+@dataclass(frozen=True)
+class Shown:
+    folder: GraphFolder
+    atlas: Atlas
+    links: Links
+    found: dict[str, Any]
+
+
+class Graphs(QObject):
+    changed = Signal()
+    #: A build has ended, and its graph is the one shown.
+    built = Signal()
+    #: The folder of a trajectory that has just been written.
+    inferred = Signal(object)
+
+    def __init__(
+        self, runs: Runs, phones: Phones, preferences: Preferences, store: Store, tasks: Tasks, clock: Clock
+    ) -> None:
+        super().__init__()
+        self.runs = runs
+        self.phones = phones
+        self.tasks = tasks
+        self.sessions = Sessions(store)
+        self._preferences = preferences
+        self._store = store
+        self._clock = clock
+        self._turn = asyncio.Lock()
+        #: Each change, as the atlas before it and after it.
+        self._history: list[tuple[Atlas, Atlas]] = []
+        self.shown: Shown | None = None
+        #: How many screens of how many a build has compared.
+        self.building: tuple[int, int] | None = None
+        self._build: asyncio.Task[None] | None = None
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._history)
+
+    def known(self) -> list[Path]:
+        """The graphs that were shown before, the latest first, and then the rest in the data folder."""
+        own = sorted(file.parent for file in (home() / "graphs").glob(f"*/{ATLAS}"))
+        places = dict.fromkeys([*map(Path, self._preferences.settings.graph_folders), *own])
+        return [path for path in places if (path / ATLAS).is_file()]
+
+    def place_of(self, name: str) -> Path:
+        """A name is a folder in the data folder. A whole path is itself."""
+        path = Path(name.strip().strip('"')).expanduser()
+        if path.is_absolute():
+            return path
+        if len(path.parts) != 1 or path.name == ".." or any(c in '<>:"|?*\\' for c in path.name):
+            raise BadInput(tr("Give the graph a name that a folder can have, or a whole path."))
+        return home() / "graphs" / path
+
+    async def show(self, path: Path) -> None:
+        async with self._turn:
+            folder = GraphFolder(path)
+            await self._publish(folder, await asyncio.to_thread(folder.read))
+
+    async def edit(self, change: Edit) -> None:
+        """The folder is read again first, since the command line may have changed it."""
+
+        def work(folder: GraphFolder) -> tuple[Atlas, Atlas]:
+            with folder.editing() as atlas:
+                before = atlas.model_copy(deep=True)
+                change(atlas)
+            return before, folder.read()
+
+        async with self._turn:
+            assert self.shown
+            folder = GraphFolder(self.shown.folder.path)
+            before, after = await asyncio.to_thread(work, folder)
+            self._history.append((before, after))
+            await self._publish(folder, after)
+
+    async def undo(self) -> None:
+        def work(folder: GraphFolder, before: Atlas, after: Atlas) -> Atlas:
+            with folder.locked():
+                now = folder.read()
+                if now != after.model_copy(update={"written": now.written}):
+                    raise CouldNotRun(tr("The graph was changed elsewhere since, so this cannot be undone."))
+                folder.write(before.model_copy(update={"written": now.written}))
+                return folder.read()
+
+        async with self._turn:
+            if self._history and self.shown:
+                folder = GraphFolder(self.shown.folder.path)
+                await self._publish(folder, await asyncio.to_thread(work, folder, *self._history.pop()))
+
+    def build(self, sources: Sequence[str], path: Path, rows: str = "") -> asyncio.Task[None]:
+        self._build = self.tasks.start(self._add(sources, path, rows))
+        return self._build
+
+    def stop_building(self) -> None:
+        if self._build:
+            self._build.cancel()
+
+    def explore(self, app: str, limits: Limits, path: Path, *, review: bool) -> None:
+        self.runs.begin(self._explore(app, limits, path, review))
+
+    async def infer(self, folder: Path) -> None:
+        self.runs.begin(self._infer(await asyncio.to_thread(Inference, folder)))
+
+    async def _add(self, sources: Sequence[str], path: Path, rows: str) -> None:
+        def progress(done: int, total: int) -> None:
+            self.building = done, total
+            self.changed.emit()
+
+        async with self._turn:
+            builder = Builder(GraphFolder(path), progress)
+            try:
+                progress(0, 0)
+                await builder.build(sources, self.sessions, self._preferences.settings, self.runs.agent, rows)
+            finally:
+                self.building = None
+                self.changed.emit()
+            self._history.clear()
+            await self._publish(builder.folder, await asyncio.to_thread(builder.folder.read))
+        self.built.emit()
+
+    async def _explore(self, app: str, limits: Limits, path: Path, review: bool) -> None:
+        runs, settings = self.runs, self._preferences.settings
+        self.phones.require_apps()
+        if (device := await self.phones.ready()) is None:
+            raise CouldNotRun(self.phones.problem)
+        async with open_adviser(runs.agent, settings) as chosen:
+            explorer = await Explorer.of(device, app, limits, settings.risk, chosen)
+            with runs.in_mode(auto=not review):
+                desk = runs.renew_desk(allow_risky=limits.allow_risky)
+                session = await runs.open_session(desk, **explorer.about)
+                ending = await session.run(explorer, secrets=[])
+        if explorer.counts["screens"]:
+            (self.tasks.told if ending.status in ("done", "stopped") else self.tasks.failed).emit(
+                ending.message
+            )
+            self.build([session.record.id], path)
+
+    async def _infer(self, inference: Inference) -> None:
+        runs = self.runs
+        await runs.withdraw_hand()
+        async with (
+            open_adviser(runs.agent, self._preferences.settings) as inference.chosen,
+            self.phones.given_up(),
+        ):
+            with runs.in_mode(auto=False):
+                desk, watcher = runs.renew_desk(allow_risky=True), runs.progress.watcher
+                runs.session = Session(
+                    inference.device, desk, self._store, self._clock, watcher, **inference.about
+                )
+                self.phones.show(inference.device)
+                ending = await runs.session.run(inference, secrets=[])
+        if ending.status == "done":
+            self.inferred.emit(inference.file.parent)
+
+    async def _publish(self, folder: GraphFolder, atlas: Atlas) -> None:
+        links = await asyncio.to_thread(folder.links, atlas)
+        found = await asyncio.to_thread(findings, atlas, links)
+        if self.shown is None or self.shown.folder.path != folder.path:
+            self._history.clear()
+            earlier = (path for path in self._preferences.settings.graph_folders if path != str(folder.path))
+            self._preferences.choose(graph_folders=[str(folder.path), *earlier][:20])
+        self.shown = Shown(folder, atlas, links, found)
+        self.changed.emit()
