@@ -31,6 +31,14 @@ class ModelAgent:
         self._longest_side = longest_side
         self._memory = Memory(self._dialect)
 
+    @property
+    def earlier_pictures(self) -> int:
+        return self._dialect.earlier_pictures
+
+    def witness(self, turn: Turn) -> None:
+        """Remember the picture of a turn that someone else took. It blocks."""
+        self._memory.keep(turn, self._dialect.picture(turn.screen, self._longest_side), None)
+
     async def propose(self, turn: Turn) -> Proposal:
         picture = await asyncio.to_thread(self._dialect.picture, turn.screen, self._longest_side)
         prompt = self._dialect.messages(turn, picture, self._memory.steps(turn, picture.size))

@@ -1,7 +1,7 @@
 """`tapdeck eval`."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -27,7 +27,7 @@ from tapdeck_agents.describe import short
 _TONES = {"passed": "good", "failed": "bad", "fault": "edited", "broken": "edited"}
 
 
-class _Printer(Audience):
+class Printer(Audience):
     def __init__(self, out: Output, verbose: bool) -> None:
         self._out = out
         self._verbose = verbose
@@ -53,37 +53,52 @@ async def evaluate(
     settings, clock = load_settings(), Clock()
     options = replace(options, agents=tuple(map(readable, options.agents)) or (default_agent(settings),))
     batch = Batch(await asyncio.to_thread(load), options, settings, folder)
-    for warning in batch.benchmark.warnings:
-        out.say(("Warning: ", "edited"), warning)
+    say_warnings(out, batch.benchmark.warnings)
 
     def desk(allow_risky: bool) -> Desk:
         return Desk(lambda: settings.risk, clock, None, auto=True, allow_risky=allow_risky)
 
     with closing(Store()) as store, stopping_on_interrupt(batch.stop):
-        await batch.run(store, clock, desk, _Printer(out, verbose))
+        await batch.run(store, clock, desk, Printer(out, verbose))
+    data, code = sum_up(out, batch, batch.folder.path)
+    out.result(data)
+    return code
+
+
+def say_warnings(out: Output, warnings: Sequence[str]) -> None:
+    for warning in warnings:
+        out.say(("Warning: ", "edited"), warning)
+
+
+def sum_up(out: Output, batch: Batch, resume_from: Path) -> tuple[dict[str, Any], int]:
+    """Say a run's figures. Returns its JSON and its exit code."""
     figures, path = batch.manifest.summary, batch.folder.path
     _say_figures(out, figures)
     unfinished = figures["faults"] or figures["not_run"]
-    out.say(
-        (f"Results are in {path}" + ("; give it as --output-dir to resume." if unfinished else ""), "neutral")
-    )
+    advice = f"; give {'it' if resume_from == path else resume_from} as --output-dir to resume."
+    out.say((f"Results are in {path}" + (advice if unfinished else ""), "neutral"))
     about = {"output_dir": str(path), "setup": batch.manifest.setup, "warnings": batch.benchmark.warnings}
-    out.result(figures | about | {"results": list(map(vars, batch.results))})
+    data = figures | about | {"results": list(map(vars, batch.results))}
     if batch.stopped:
-        return 1
-    return 3 if unfinished else 2 if figures["broken_tasks"] == figures["total_tasks"] else 0
+        return data, 1
+    return data, 3 if unfinished else 2 if figures["broken_tasks"] == figures["total_tasks"] else 0
 
 
 async def compare_runs(out: Output, first: Path, second: Path) -> int:
     found = comparison(RunFolder(first), RunFolder(second))
     out.result(found)
+    say_comparison(out, found)
+    return 0
+
+
+def say_comparison(out: Output, found: Mapping[str, Any]) -> None:
     for side in "ab":
         out.say((f"{side.upper()}: ", "bold"), headline(found[side]))
     if found["differs"]:
         out.table(("Differs", "A", "B"), [[name, *map(str, pair)] for name, pair in found["differs"].items()])
     if not found["shared_tasks"]:
         out.say("No task was scored in both.")
-        return 0
+        return
     low, high = found["interval"]
     out.say(
         f"On the {found['shared_tasks']} tasks scored in both, B less A is {found['difference']:+.1%} "
@@ -91,7 +106,6 @@ async def compare_runs(out: Output, first: Path, second: Path) -> int:
     )
     for name in ("improved", "regressed"):
         out.say(f"{name.capitalize()}: {', '.join(found[name]) or 'none'}")
-    return 0
 
 
 def _say_figures(out: Output, figures: Mapping[str, Any]) -> None:

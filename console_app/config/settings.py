@@ -78,6 +78,8 @@ class Settings(_Section):
     #: A run's other budgets. 0 is no limit.
     max_seconds: float = Field(default=0, ge=0, le=1e6)
     max_tokens: int = Field(default=0, ge=0, le=2_000_000_000)
+    #: Log every pixel, for training data.
+    lossless_pictures: bool = False
 
     @field_validator("profiles")
     @classmethod

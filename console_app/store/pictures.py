@@ -7,25 +7,36 @@ from typing import Any
 
 from PIL import Image
 
+from console_app.config.settings import load_settings
+from console_app.errors import TapdeckError
 from tapdeck_agents.agent import Messages
 
 _THUMBNAIL = (128, 128)
 _MOST_RECENT = 64
-_recent: dict[tuple[tuple[int, int], bytes], dict[str, Any]] = {}
+_recent: dict[tuple[tuple[int, int], bytes, bool], dict[str, Any]] = {}
 
 
 def picture_row(picture: Image.Image) -> dict[str, Any]:
     """A run often comes back to a screen, and knowing it again takes a fraction of encoding it."""
-    key = picture.size, hashlib.sha256(picture.tobytes()).digest()
-    row = _recent.pop(key, None) or _encoded(picture)
+    lossless = _lossless()
+    key = picture.size, hashlib.sha256(picture.tobytes()).digest(), lossless
+    row = _recent.pop(key, None) or _encoded(picture, lossless)
     _recent[key] = row
     for old in list(_recent)[:-_MOST_RECENT]:
         _recent.pop(old, None)
     return row
 
 
-def _encoded(picture: Image.Image) -> dict[str, Any]:
-    data = _webp(picture)
+def _lossless() -> bool:
+    """Read each time, so that a change counts at once in every process. A damaged file loses no picture."""
+    try:
+        return load_settings().lossless_pictures
+    except TapdeckError:
+        return False
+
+
+def _encoded(picture: Image.Image, lossless: bool) -> dict[str, Any]:
+    data = _webp(picture, lossless=lossless)
     small = picture.reduce(max(1, max(picture.size) // 256))
     small.thumbnail(_THUMBNAIL)
     return {
@@ -59,7 +70,8 @@ def without_pictures(prompt: Messages) -> Messages:
     ]
 
 
-def _webp(picture: Image.Image) -> bytes:
+def _webp(picture: Image.Image, *, lossless: bool = False) -> bytes:
     encoded = io.BytesIO()
-    picture.save(encoded, "WEBP", quality=75, method=1)
+    # Without loss, quality is the effort spent on making it small.
+    picture.save(encoded, "WEBP", lossless=lossless, quality=10 if lossless else 75, method=1)
     return encoded.getvalue()

@@ -49,6 +49,10 @@ class Task(ABC):
         """An agent that knows the way."""
         return None
 
+    def briefed(self, agent: Agent) -> Agent:
+        """The agent as it takes this task, for one that begins in the middle of a run."""
+        return agent
+
     async def prepare(self, session: Session) -> None:
         return
 
@@ -62,6 +66,8 @@ class Benchmark:
 
     needs_phone = False
     has_oracle = False
+    #: Whether its recorded screens may come with UI trees.
+    has_trees = False
     #: Without them, only the oracle can run.
     has_pictures = True
 

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from typing import Any
 
 from console_app.config.keys import read_key
@@ -59,10 +60,10 @@ async def open_contestant(
             )
         walk = device.walk if isinstance(device, RecordedScreens) else None
         with contextlib.closing(PluggedAgent(file, walk)) as plugged:
-            yield ChosenAgent(plugged, {"agent": file.path.name})
+            yield ChosenAgent(task.briefed(plugged), {"agent": file.path.name})
         return
     async with open_agent(name, task.instruction, settings, **_features(options)) as chosen:
-        yield chosen
+        yield replace(chosen, agent=task.briefed(chosen.agent))
 
 
 def _described(name: str, benchmark: Benchmark, options: Options, settings: Settings) -> dict[str, Any]:
@@ -79,7 +80,7 @@ def _described(name: str, benchmark: Benchmark, options: Options, settings: Sett
             raise BadInput(tr("The runtime works only with a model's profile. Run your agent without it."))
         return AgentFile(name, options.python).describe()
     if name.casefold() == LITERAL:
-        if not benchmark.needs_phone:
+        if not (benchmark.needs_phone or benchmark.has_trees):
             raise BadInput(
                 tr("Recorded screens have no UI tree for the literal agent. Choose a model, or oracle.")
             )

@@ -1,4 +1,4 @@
-"""The Sessions view: search the log, step through a session, replay it or delete it."""
+"""The Sessions view: search the log, step through a session, replay it, put it to use or delete it."""
 
 import asyncio
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QStackedWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QStackedWidget
 
 from console_app.audit.export import jsonl, session_events
 from console_app.config.files import write_whole
@@ -14,8 +14,10 @@ from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord, failed_step
 from console_app.ui.dialogs.audit import AuditDialog
 from console_app.ui.dialogs.questions import choose_file, confirm
+from console_app.ui.labels.exports import ContestDialog, DatasetDialog
+from console_app.ui.labels.trial import TrialPage
 from console_app.ui.look.button import Button
-from console_app.ui.look.controls import EmptyState
+from console_app.ui.look.controls import EmptyState, MenuButton, add_item
 from console_app.ui.look.layout import STRETCH, column, named, row, surface
 from console_app.ui.look.text import Label
 from console_app.ui.panes.cards import ResultCard, Sequels
@@ -49,7 +51,10 @@ class SessionsView(QStackedWidget):
         self.replay = Button(tr("Replay", "verb"), self._replay_chosen, icon="replay")
         self.save = Button(tr("Save as case…"), self._save_chosen, icon="content-save-outline")
         self.audit = Button(tr("Audit…"), self._audit, icon="chart-box-outline")
-        self.export = Button(tr("Export…"), lambda: tasks.start(self._export()), icon="export-variant")
+        self.try_models, try_open = (Button(tr("Try models…"), self._try_chosen) for _ in range(2))
+        self.export, export_open = (MenuButton(tr("Export"), self._fill_exports) for _ in range(2))
+        for button in (self.export, export_open):
+            button.set_text(tr("Export"))
         self.delete = Button(tr("Delete"), self._delete_chosen, icon="trash-can-outline")
         bar = row(
             (self.search, 1),
@@ -59,6 +64,7 @@ class SessionsView(QStackedWidget):
             self.open,
             self.replay,
             self.save,
+            self.try_models,
             self.export,
             self.audit,
             self.delete,
@@ -69,10 +75,14 @@ class SessionsView(QStackedWidget):
         self.result = ResultCard(sequels)
         delete_open = Button(tr("Delete"), self._delete_chosen, icon="trash-can-outline")
         self.panes.left.insertWidget(0, surface("top", row(self.back, STRETCH, margins=8)))
-        self.panes.left.addWidget(surface("bottom", row(delete_open, margins=16)))
+        self.panes.left.addWidget(
+            surface("bottom", column(row(try_open, export_open), delete_open, margins=16))
+        )
         self.panes.cards.addWidget(self.result)
         self.addWidget(self._list)
         self.addWidget(self.panes)
+        self.trial = TrialPage(sessions, tasks, self.show_list)
+        self.addWidget(self.trial)
         self.search.textChanged.connect(self.reload)
         self.search.returnPressed.connect(self.table.setFocus)
         self.table.activated.connect(self._open_chosen)
@@ -95,6 +105,8 @@ class SessionsView(QStackedWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.currentWidget() is self.panes:
             self.show_list()
+        elif event.key() == Qt.Key.Key_Escape and self.currentWidget() is self.trial:
+            (self.trial.stop if self.trial.running else self.trial.back).click()
         elif event.key() == Qt.Key.Key_Delete and self.table.hasFocus():
             self._delete_chosen()
 
@@ -133,6 +145,7 @@ class SessionsView(QStackedWidget):
         self.open.setEnabled(chosen == 1)
         self.replay.setEnabled(chosen == 1)
         self.save.setEnabled(chosen == 1 and not self.table.chosen()[0].case_path)
+        self.try_models.setEnabled(chosen > 0)
         self.export.setEnabled(chosen > 0)
         self.delete.setEnabled(chosen > 0)
 
@@ -153,6 +166,17 @@ class SessionsView(QStackedWidget):
         chosen = [session.id for session in reversed(self._chosen())]
         choice = (chosen, None) if len(chosen) > 1 else ([], self.search.text())
         AuditDialog(self, self._sessions, self._tasks, *choice).show()
+
+    def _try_chosen(self) -> None:
+        if chosen := self._chosen():
+            self.setCurrentWidget(self.trial)
+            self.trial.show_sessions(_oldest_first(chosen))
+
+    def _fill_exports(self, menu: QMenu) -> None:
+        given = (self, self._sessions, self._tasks, _oldest_first(self._chosen()))
+        add_item(menu, tr("Every event…"), lambda: self._tasks.start(self._export()))
+        add_item(menu, tr("Training data…"), lambda: DatasetDialog(*given).open())
+        add_item(menu, tr("Contest cases…"), lambda: ContestDialog(*given).open())
 
     async def _export(self) -> None:
         chosen = self._chosen()
@@ -203,3 +227,7 @@ class SessionsView(QStackedWidget):
                     await self._sessions.delete(session.id)
             finally:
                 self.show_list()
+
+
+def _oldest_first(sessions: list[SessionRecord]) -> list[SessionRecord]:
+    return sorted(sessions, key=lambda session: session.started_at)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from console_app.cli.arguments.shared import Json
+from console_app.cli.arguments.shared import Instruction, Json, PersonOnly, SessionIds
 
 if TYPE_CHECKING:
     from console_app.suites.benchmark import Benchmark
@@ -115,6 +115,32 @@ def tasks(file: Annotated[Path, typer.Argument(metavar="FILE")], python: Path | 
     from console_app.suites.tasklist.tasks import TaskList
 
     return TaskList(file, python)
+
+
+@eval_app.command()
+def sessions(
+    ids: SessionIds,
+    agent: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PROFILE|literal|oracle|FILE.py", help="Give it twice to compare two."),
+    ] = None,
+    instruction: Instruction = "",
+    person_only: PersonOnly = False,
+    output_dir: Annotated[Path | None, typer.Option(metavar="DIR", help="A run in it is resumed.")] = None,
+    repeat: Annotated[int, typer.Option(min=1, metavar="N", help="Ask at each step N times.")] = 1,
+    python: Annotated[Path | None, typer.Option(metavar="PATH", help="Runs your agent.")] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Show every step.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Ask an agent at each step of logged sessions, and score it against what was performed."""
+    from console_app.cli.labels import evaluate_sessions
+    from console_app.cli.output import execute
+    from console_app.suites.labels.selection import Wanted
+    from console_app.suites.options import Options
+
+    wanted = Wanted(ids, instruction, person_only)
+    options = Options(tuple(agent or ()), repeat=repeat, python=python)
+    execute(lambda out: evaluate_sessions(out, wanted, options, output_dir, verbose=verbose), as_json)
 
 
 @eval_app.command()

@@ -12,3 +12,8 @@ DeviceOption = Annotated[
     ),
 ]
 SessionId = Annotated[str, typer.Argument(metavar="SESSION_ID")]
+SessionIds = Annotated[list[str], typer.Argument(metavar="SESSION_ID...")]
+Instruction = Annotated[
+    str, typer.Option(metavar="TEXT", help="The task of a recording, a replay or a case, which names none.")
+]
+PersonOnly = Annotated[bool, typer.Option("--person-only", help="Only the steps that a person decided.")]

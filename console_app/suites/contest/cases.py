@@ -20,7 +20,7 @@ from tapdeck_agents.agent import Agent
 from tapdeck_agents.language import tr
 
 #: The contest allows a step for each state whose name is a number, and counts running out as no failure.
-_MOST_STEPS, _WITH_NO_NUMBERS = 45, 20
+MOST_STEPS, _WITH_NO_NUMBERS = 45, 20
 
 
 @dataclass(kw_only=True)
@@ -93,7 +93,7 @@ def _case(root: Path, file: Path, warnings: list[str]) -> ContestCase:
             raise BadInput(tr("{path} has no instruction under case_overview. Add one.", path=file))
         case.instruction = overview["instruction"]
         case.groups = {"app": str(overview["app"])} if overview.get("app") else {}
-        case.max_steps = min(_MOST_STEPS, sum(map(str.isdigit, data)) or _WITH_NO_NUMBERS)
+        case.max_steps = min(MOST_STEPS, sum(map(str.isdigit, data)) or _WITH_NO_NUMBERS)
         case.states = _states(file, data, warnings)
         case.definition = repr(case.states)
     except BadInput as error:

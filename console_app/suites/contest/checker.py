@@ -9,7 +9,7 @@ import regex
 from tapdeck_agents.actions import Action, Done, Open, Tap, Type, points
 
 ACTIONS = ("CLICK", "SCROLL", "TYPE", "OPEN", "COMPLETE")
-_PATTERN = "正则"
+PATTERN = "正则"
 _DEGREES = 10
 #: In the 0 to 1000 space, so whole numbers must be equal.
 _PRECISE = 0.14
@@ -56,8 +56,8 @@ def _fits(action: str, given: Mapping[str, Any], wanted: Mapping[str, Any]) -> b
         pairs = zip(given["point"], (wanted["x"], wanted["y"]), strict=True)
         inside = [low < value < high for value, (low, high) in pairs]
         return all(inside)
-    if action == "TYPE" and _PATTERN in wanted["text"]:
-        pattern = wanted["text"].replace(f"{_PATTERN} ", "")
+    if action == "TYPE" and PATTERN in wanted["text"]:
+        pattern = wanted["text"].replace(f"{PATTERN} ", "")
         return bool(regex.match(pattern, given.get("text", ""), timeout=1))
     if action == "TYPE":
         return bool(given.get("text", "") == wanted["text"])

@@ -1,7 +1,7 @@
 """Reads a logged session as labels: each action that was performed, and what its agent would have known."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
@@ -11,7 +11,7 @@ from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
 from console_app.store.records import ScreenRecord, SessionRecord, StepRecord
 from tapdeck_agents.actions import Action, Done
-from tapdeck_agents.agent import PERFORMED, Event
+from tapdeck_agents.agent import PERFORMED, Event, Turn
 from tapdeck_agents.language import tr
 from tapdeck_agents.screen import Screen
 from tapdeck_agents.target import Target
@@ -52,6 +52,11 @@ class Label:
         """The model's, where it differed."""
         return self.refused.proposal if self.refused else None
 
+    def turn(self, screen: Screen) -> Turn:
+        """For another agent, which proposed none of it: corrected steps are told like any others."""
+        told = [replace(e, how="performed") if e.how in ("edited", "by_hand") else e for e in self.history]
+        return Turn(self.instruction, screen, told)
+
 
 def screen_of(logged: ScreenRecord) -> Screen:
     """Blocks while the picture is decoded."""
@@ -59,11 +64,12 @@ def screen_of(logged: ScreenRecord) -> Screen:
     return Screen(read_picture(logged.picture), logged.app, logged.tree)
 
 
-async def read_labels(sessions: Sessions, session_id: str) -> list[Label]:
+async def read_labels(sessions: Sessions, session_id: str, instruction: str = "") -> list[Label]:
     """In order, with "done" and "give up". Raises BadInput for a session that is unknown or still running.
 
     A command or a check is no action, and a step that was refused, stale, failed or cut short did not happen.
     A "done" in a session that was judged a failure is known to be wrong. None of these is a label.
+    `instruction` is the task of a session that has none: a recording, a replay or a case.
     """
     session = await sessions.get(session_id)
     if session.status == "running":
@@ -76,8 +82,8 @@ async def read_labels(sessions: Sessions, session_id: str) -> list[Label]:
     labels = []
     # An agent is told nothing of a flow that ran before it.
     for live, stretch in groupby(steps, lambda step: step.source in _LIVE):
-        has_task = session.kind == "run" and live
-        labels += _labels(session, list(stretch), screens, session.instruction if has_task else "")
+        task = instruction.strip() if session.kind != "run" else session.instruction if live else ""
+        labels += _labels(session, list(stretch), screens, task)
     return labels
 
 
@@ -101,8 +107,9 @@ def _labels(
                 decider = _DECIDERS.get(step.decided_by, "replay")
                 labels.append(
                     Label(
-                        session, step, task, before, screens.get(step.after), step.action, step.target,
-                        refused, decider, correction, tuple(events),
+                        session, step, "" if step.source == "popup" else task, before,
+                        screens.get(step.after), step.action, step.target, refused, decider, correction,
+                        tuple(events),
                     )
                 )  # fmt: skip
             refused, told = None, False

@@ -17,6 +17,8 @@ RADIUS = 17.0
 
 _LIGHT = QColor(255, 255, 255)
 _DARK = QColor(10, 12, 18, 170)
+#: For the first and the second model. They differ in lightness too.
+RIVAL_INKS = ("#f59e0b", "#b5179e")
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,10 @@ class Marks:
     #: What was proposed, when the operator changed it.
     ghost: Action | None = None
     movable: bool = False
+    #: With a name, the action is captioned with it and shown beside its rivals.
+    name: str = ""
+    #: What models proposed for the same screen: each one's name, and its action if it has given one.
+    rivals: tuple[tuple[str, Action | None], ...] = ()
 
 
 def to_widget(point: Point | tuple[float, float], screen: QRectF) -> QPointF:
@@ -63,7 +69,49 @@ def paint_marks(painter: QPainter, screen: QRectF, marks: Marks) -> None:
                 2,
                 dashed=isinstance(marks.action, LongPress),
             )
-    _paint_caption(painter, screen, marks, ends, outline)
+    if marks.name:
+        _paint_rivals(painter, screen, marks)
+    else:
+        _paint_caption(painter, screen, marks, ends, outline)
+
+
+def _paint_rivals(painter: QPainter, screen: QRectF, marks: Marks) -> None:
+    """Each has a wider ring than the last, so that all show when they agree."""
+    inks = [colour("accent"), *map(QColor, RIVAL_INKS)]
+    named = []
+    for number, (name, action) in enumerate([(marks.name, marks.action), *marks.rivals]):
+        ends, radius = [to_widget(point, screen) for point in points(action)], RADIUS + 7 * number
+        if number and ends:
+            path = _circle(ends[0], radius)
+            path.addPath(_arrow(ends[0], ends[1], radius / 2) if len(ends) == 2 else QPainterPath())
+            _stroke(painter, path, inks[number], 2.5)
+            _stroke(painter, _circle(ends[0], 1), inks[number], 2.5)
+        if action:
+            words = tr(KINDS[action.kind]) if ends and action.kind != "swipe" else describe(action)
+            named.append((tr("{name}: {value}", name=name, value=words), inks[number], ends[:1], radius))
+    taken = [QRectF(at.x() - r, at.y() - r, 2 * r, 2 * r) for _, _, start, r in named for at in start]
+    painter.setFont(font(12))
+    metrics = QFontMetricsF(painter.font())
+    tags = []
+    for words, ink, start, radius in named:
+        text = metrics.elidedText(words, Qt.TextElideMode.ElideMiddle, screen.width() - 40)
+        about = start[0] if start else QPointF(screen.center().x(), screen.bottom() - 130)
+        pill = QRectF(0, 0, metrics.horizontalAdvance(text) + 20, metrics.height() + 8)
+        pill.moveLeft(
+            max(screen.left() + 6, min(screen.right() - pill.width() - 6, about.x() - pill.width() / 2))
+        )
+        # The nearest free place, beneath or above.
+        for offset in sorted(range(-400, 400, 4), key=lambda down: abs(down - 8)):
+            pill.moveTop(about.y() + offset - pill.height() / 2)
+            if screen.contains(pill) and not any(pill.adjusted(0, -4, 0, 4).intersects(t) for t in taken):
+                break
+        taken.append(pill)
+        tags.append((pill, text, ink))
+        if start and (line := QLineF(about, pill.center())).length() > radius:
+            painter.setPen(QPen(ink, 2))
+            painter.drawLine(line.pointAt(radius / line.length()), line.p2())
+    for pill, text, ink in tags:
+        _paint_pill(painter, pill, text, QPen(ink, 2))
 
 
 def _paint_handle(painter: QPainter, centre: QPointF, radius: float, *, filled: bool) -> None:
@@ -119,11 +167,15 @@ def _paint_caption(
     pill.moveTo(
         max(screen.left() + 6, min(screen.right() - pill.width() - 6, anchor - pill.width() / 2)), top
     )
-    painter.setPen(QPen(QColor(255, 255, 255, 150), 1))
+    _paint_pill(painter, pill, "\n".join(lines), QPen(QColor(255, 255, 255, 150), 1))
+
+
+def _paint_pill(painter: QPainter, pill: QRectF, text: str, edge: QPen) -> None:
+    painter.setPen(edge)
     painter.setBrush(QColor(18, 20, 26, 235))
     painter.drawRoundedRect(pill, 6, 6)
     painter.setPen(_LIGHT)
-    painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, "\n".join(lines))
+    painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def _arrow(start: QPointF, end: QPointF, clearance: float) -> QPainterPath:

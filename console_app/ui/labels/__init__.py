@@ -1,0 +1,1 @@
+"""Putting logged sessions to use: trying other models on them, and exporting them."""
