@@ -38,6 +38,8 @@ async def evaluate_sessions(
     for side, agent, batch in zip(SIDES, options.agents, batches, strict=False):
         if not alone:
             out.say((f"{side}: {agent}", "bold"))
+        if batch.manifest.setup["agent"].get("protocol") in ("act", "agent_step"):
+            say_warnings(out, [f"{agent} keeps its own history, so it is told nothing of the earlier steps."])
         with stopping_on_interrupt(batch.stop):
             await run_trial([batch], settings, clock, lambda _: Printer(out, verbose))
         data, code = sum_up(out, batch, folder)

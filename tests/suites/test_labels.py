@@ -135,22 +135,31 @@ def test_an_outage_is_no_miss_and_is_resumed(tmp_path, monkeypatch, fast):
 def test_a_real_run_with_a_password(tmp_path, fast):
     async def sign_in():
         async with rigged() as rig:
-            await rig.run(SIGN_IN)
+            await rig.run(SIGN_IN)  # The shop's first screen shows its demo password.
             return rig.session.record.id
 
     session = asyncio.run(sign_in())
     ran = tapdeck("eval", "sessions", session, "--agent", "literal", "--json").json
-    assert ran["passed_tasks"] == ran["total_tasks"] > 4
+    assert ran["passed_tasks"] == ran["total_tasks"] == 2
     wrote = tapdeck("export", "dataset", session, "-o", tmp_path / "d", "--json").json
     text = (tmp_path / "d/tapdeck_sft_json.jsonl").read_text(encoding="utf-8")
     assert "tapdeck123" not in text
-    assert len(wrote["left_out"]["secret"]) == 1
-    assert "${PASSWORD}" in [json.loads(e["action"]).get("text") for e in map(json.loads, text.splitlines())]
+    assert len(wrote["left_out"]["secret"]) == 5
     assert "names a secret" in tapdeck("export", "contest", session, tmp_path / "c").err
+
+
+def test_a_secret_is_typed_by_its_name_and_a_guess_is_not_it(monkeypatch, fast):
+    typing = did(Type("${PASSWORD}"), tree=tree(password=True))
+    session = logged(typing, typing, instruction="Sign in with ${PASSWORD}", secrets=["PASSWORD"])
+    with LoopbackEndpoint(*({"kind": "type", "text": text} for text in ("${PASSWORD}", "guess"))) as model:
+        model.set_env(monkeypatch)
+        results = tapdeck("eval", "sessions", session, "--json").json["results"]
+    assert [result["outcome"] for result in results] == ["passed", "failed"]
 
 
 async def test_a_picture_that_may_show_a_secret_is_in_no_example(tmp_path):
     steps = did(ROW), did(SAVE, tree=tree("code ${PIN}")), did(SAVE, tree=None), did(Done())
+    steps = *steps, did(SAVE, tree=tree("•••", password=True))
     selection = await selected(await log(*steps, secrets=["PIN"]))
     written = write_dataset(selection, tmp_path / "d", "sft", "ui-tars", 400)
     assert [(e["step"], len(e["images"])) for e in examples(written.file)] == [(1, 1), (4, 2)]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from platformdirs import user_documents_path
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from console_app.config.settings import load_settings, update_settings
@@ -53,6 +54,13 @@ class _ExportDialog(Dialog):
     async def write(self, selection: Selection, folder: Path) -> list[str]:
         """Returns what to say: the news, then any details."""
         raise NotImplementedError
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        # Qt does not make a window taller for wrapped text that appears in it.
+        if event.type() == QEvent.Type.LayoutRequest and self.layout():
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        return handled
 
     def submit(self) -> None:
         if self.ok.isEnabled():

@@ -14,9 +14,9 @@ from tapdeck_agents.language import later, tr
 DECIDERS = {"person": later("By a person"), "auto-run": later("By auto-run"), "replay": later("By a replay")}
 _CORRECTIONS = {
     "none": later("Not corrected"),
-    "edited": later("Edited by the operator"),
+    "edited": later("Edited"),
     "by hand": later("Done by hand"),
-    "told": later("After a refusal or hint"),
+    "told": later("Refused or hinted"),
 }
 _SPLITS = {"decided by": (later("Who decided"), DECIDERS), "correction": (later("Corrections"), _CORRECTIONS)}
 

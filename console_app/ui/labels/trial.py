@@ -101,7 +101,8 @@ class TrialPage(QSplitter):
             item = self.steps.item(number) or QListWidgetItem(self.steps)
             item.setText(f"{label.step.number}. {short(label.step.title)}\n{said}")
             item.setIcon(icon(TONE_ICONS[tone], tone))
-            item.setSizeHint(QSize(0, 3 * self.fontMetrics().height() + 4))
+            # Chinese comes from a taller font, and Qt drops a line that does not quite fit.
+            item.setSizeHint(QSize(0, 3 * self.fontMetrics().height() + 12))
         self.steps.setCurrentRow(current)
         self._show_step()
         self._show_state(len(labels))
@@ -158,6 +159,7 @@ class TrialPage(QSplitter):
         if self._selection and not self.running:
             self._running = self._tasks.start(self._ask(PastSessions(self._selection)))
             self._running.add_done_callback(self._ended)
+            self.steps.setFocus()
             self.show_answers()
 
     def _stop(self) -> None:
