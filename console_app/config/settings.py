@@ -60,6 +60,8 @@ class Settings(_Section):
     agent: str = ""
     #: The folder open in the Cases view.
     case_folder: str = ""
+    #: The folders of runs that were opened in the Benchmarks view.
+    benchmark_folders: list[str] = []
     #: By serial.
     phones: dict[str, Video] = {}
     known_phones: list[KnownPhone] = []
