@@ -44,7 +44,6 @@ class _ExportDialog(Dialog):
         self.folder_row = row((self.folder, 1), Button(tr("Choose…"), lambda: tasks.start(self._choose())))
         self.outcome = Prose(tallest=160)
         self.outcome.set("")
-        self.finished.connect(lambda: self.closing.set())
         self.setMinimumWidth(600)
 
     def lay_out(self, about: str, folder: str, *items: Item) -> None:
@@ -78,6 +77,9 @@ class _ExportDialog(Dialog):
             news, *details = await self.write(selection, Path(folder).expanduser())
         except TapdeckError as error:
             self.notice.set(str(error), "bad")
+        except asyncio.CancelledError:
+            self.closing.set()
+            raise
         else:
             self.notice.set(news, "hand")
             self.outcome.set("\n".join(details))

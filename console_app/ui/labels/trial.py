@@ -85,7 +85,9 @@ class TrialPage(QSplitter):
                 box.addItem(name or tr("Nothing", "to compare with"), name)
             box.setCurrentIndex(max(0, box.findData(kept)))
         self.choosing.show_sessions(chosen)
-        self._selection = None
+        self._selection, self.answers = None, []
+        self.show_answers()
+        self.review.tabs.buttons[0].click()
         self._reread()
         self.steps.setFocus()
 
