@@ -60,6 +60,8 @@ class Settings(_Section):
     agent: str = ""
     #: The folder open in the Cases view.
     case_folder: str = ""
+    #: The folders of runs that were opened in the Benchmarks view.
+    benchmark_folders: list[str] = []
     #: By serial.
     phones: dict[str, Video] = {}
     known_phones: list[KnownPhone] = []
@@ -80,6 +82,8 @@ class Settings(_Section):
     #: A run's other budgets. 0 is no limit.
     max_seconds: float = Field(default=0, ge=0, le=1e6)
     max_tokens: int = Field(default=0, ge=0, le=2_000_000_000)
+    #: Log every pixel, for training data.
+    lossless_pictures: bool = False
 
     @field_validator("profiles")
     @classmethod
