@@ -8,7 +8,7 @@ from console_app.errors import BadInput
 from console_app.run.secrets import names_in
 from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
-from console_app.store.records import SessionRecord, StepRecord
+from console_app.store.records import MAPPING, SessionRecord, StepRecord
 from tapdeck_agents.actions import Done, Fail, Type
 from tapdeck_agents.language import tr
 from tapdeck_agents.screen import Screen
@@ -40,6 +40,10 @@ async def load_recording(sessions: Sessions, session_id: str) -> Recording:
                 id=session.id,
                 path=session.case_path,
             )
+        )
+    if session.kind in MAPPING:
+        raise BadInput(
+            tr("Session {id} only served to make a screen graph. Choose a run or a recording.", id=session.id)
         )
     performed = [s for s in await sessions.steps(session.id, prompts=False) if s.outcome == "performed"]
     steps = [s for s in performed if s.selector or (s.action and not isinstance(s.action, Done | Fail))]

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 
 from console_app.device.base import App, Device, Inspection, Phase
-from console_app.device.frames import Feed, Frame, Size, StillFrame
+from console_app.device.frames import Frame, Size, StillFrame
 from console_app.errors import BadInput
 from tapdeck_agents.actions import Action, Flick, Key, Open, Swipe, Tap, Type
 from tapdeck_agents.language import tr
@@ -40,7 +40,7 @@ class RecordedScreens(Device):
 
     instant = True
     #: The screen that the next action must lead to, where that is known beforehand.
-    ahead: Feed | None = None
+    ahead: Frame | None = None
 
     def __init__(self, serial: str, name: str, walk: Walk) -> None:
         super().__init__(serial, name)

@@ -34,6 +34,10 @@ Result = Literal[
 ]
 
 
+#: The kinds of session that only serve to make a screen graph, and carry out no task.
+MAPPING = ("exploration", "inference")
+
+
 def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 

@@ -98,6 +98,9 @@ class TopBar(QFrame):
         add_item(menu, tr("Models…"), self.editors.models)
         add_item(menu, tr("Auto-run and risk rules…"), self.editors.auto_run)
         add_item(menu, tr("Check the setup…"), self.editors.doctor)
+        lossless = self._preferences.settings.lossless_pictures
+        keep = partial(self._preferences.choose, lossless_pictures=not lossless)
+        add_item(menu, tr("Log pictures without loss"), keep, checked=lossless)
         add_item(menu, tr("Keyboard shortcuts"), self.editors.shortcuts)
         menu.addSeparator()
         for theme, text in _THEMES.items():

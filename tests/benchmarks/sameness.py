@@ -51,6 +51,8 @@ def measure(folder, *, trees, again=True):
     for name in looks if again else ():
         counts["seen again"] += 1
         counts["not known again"] += not likeness(looks[name], later[name]).same
+        others = (n for n in looks if n != name and not any({n, name} <= group for group in SAME))
+        counts["taken for another"] += any(likeness(looks[other], later[name]).same for other in others)
     return counts
 
 

@@ -109,7 +109,7 @@ class Explorer:
         if self.counts["blind"] and not self.counts["trajectories"]:
             return Ending(
                 "could_not_run",
-                "blind",
+                "no_tree",
                 tr("{app} has no UI tree. Choose a model to find its controls.", app=self._name),
             )
         return Ending("done", "" if self._left else "trajectories", self._summary())

@@ -107,6 +107,7 @@ def _path(file: Path, query: str, steps: Sequence[tuple[str, Any]]) -> Trail:
                 )
             )
         sights.append(Sight(picture))
+        sights[-1].open()  # So that a damaged one spoils only this trail.
     trail.sights = sights[:1]
     for number, ((_, written), (before, after)) in enumerate(zip(steps, pairwise(sights), strict=False), 1):
         action = respelt(written)

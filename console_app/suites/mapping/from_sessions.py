@@ -31,6 +31,10 @@ async def session_trail(sessions: Sessions, session: str) -> Trail:
         if before and after and not isinstance(step.action, Done | Fail):
             trail.walk(before, _action(record, step, before, after), after)
         last = after
+    # Such as whatever was in front before the first Home, which may be anybody's.
+    joined = {sight for before, _, after in trail.moves if before is not after for sight in (before, after)}
+    trail.sights = [sight for sight in dict.fromkeys(trail.sights) if sight in joined]
+    trail.moves = [move for move in trail.moves if move[0] is not move[2]]
     if not trail.sights:
         raise BadInput(tr("Session {session} did nothing on the phone. Choose another.", session=record.id))
     return trail

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from console_app.config.files import find_file, read_text, require_writable, write_whole
-from console_app.device.frames import Feed, Size, StillFrame
+from console_app.device.frames import Size, StillFrame
 from console_app.device.recorded import RecordedScreens, Walk, read_still
 from console_app.errors import BadInput
 from console_app.run.agent_loop import ending_at
@@ -66,7 +66,6 @@ class Inference:
         self.kept = sum(picture.name in self.lines for picture in self.pictures[:-1])
         self._slides = _Slides(self.pictures)
         self.device = RecordedScreens("screenshots", folder.resolve().name, self._slides)
-        self.device.ahead = self._ahead = Feed()
         #: The model. With none, the operator gives each action.
         self.chosen: ChosenAgent | None = None
 
@@ -89,7 +88,7 @@ class Inference:
         for picture, following in zip(self.pictures, self.pictures[1:], strict=False):
             self._slides.place = picture.name
             ahead = View(Settled(StillFrame(await asyncio.to_thread(read_still, following))))
-            self._ahead.publish(ahead.frame)
+            self.device.ahead = ahead.frame
             ending = await self._settle(session, picture.name, await session.look(), ahead)
             await asyncio.to_thread(self._write)
             if ending:

@@ -113,8 +113,8 @@ class ExploreDialog(Dialog):
         )
         fields = form(
             (tr("App"), self.app),
-            (tr("Most depth"), self.max_depth),
-            (tr("Most trajectories"), self.trajectories),
+            (tr("Depth, at most"), self.max_depth),
+            (tr("Trajectories, at most"), self.trajectories),
             (tr("Graph"), self.name),
         )
         self.fill(Label(about, "neutral", wrap=True), fields, self.review, self.clear, self.allow_risky)

@@ -19,7 +19,7 @@ from console_app.ui.state.tasks import Tasks
 from tapdeck_agents.language import tr
 
 _BETWEEN_LEVELS = 64
-_BETWEEN_LANES = 24
+_BETWEEN_LANES = 16
 _SCALES = (0.02, 2.5)
 #: A large graph opens at its first screen, at a size that can be read.
 _READABLE = 0.3
@@ -119,13 +119,20 @@ class Drawing(QGraphicsView):
         across = QRectF(0, 0, levels * (width + _BETWEEN_LEVELS), lanes * (height + _BETWEEN_LANES))
         down = QRectF(0, 0, lanes * (width + _BETWEEN_LANES), levels * (height + _BETWEEN_LEVELS))
         downward = self._scale_for(down) > self._scale_for(across)
+        # Width that is to spare goes between the screens, for their captions.
+        area, columns = (down, lanes) if downward else (across, levels)
+        area.setWidth(
+            min(3 * width * columns, max(area.width(), area.height() * self.width() / self.height() * 0.95))
+        )
         self._scene.blockSignals(True)
         self.screens, self._wanted = {}, []
         self._thumbnails = {path: picture for path, picture in self._thumbnails.items() if picture}
         self._scene.clear()
         self._scene.blockSignals(False)
         for name, (level, lane, _) in placed.items():
-            item = self.screens[name] = ScreenItem(name, screen_name(shown.atlas, name), self._thumbnail)
+            item = self.screens[name] = ScreenItem(
+                name, screen_name(shown.atlas, name), area.width() / columns - 8, self._thumbnail
+            )
             item.setToolTip(tooltip(name))
             if downward:
                 item.setPos(down.width() * lane / lanes, down.height() * level / levels)

@@ -11,14 +11,18 @@ from console_app.ui.look.icons import paint_icon
 from console_app.ui.look.theme import colour, font
 
 PICTURE = QRectF(0, 0, 108, 240)
-CAPTION = 24
+CAPTION = 38
 #: Smaller than this, a thumbnail shows nothing that is worth reading its file for.
 _LEGIBLE = 0.12
 
 
 class ScreenItem(QGraphicsItem):
-    def __init__(self, name: str, caption: str, thumbnail: Callable[[str], QImage | None]) -> None:
+    def __init__(
+        self, name: str, caption: str, room: float, thumbnail: Callable[[str], QImage | None]
+    ) -> None:
+        """`room` is how wide its caption may be."""
         super().__init__()
+        self._below = QRectF(PICTURE.center().x() - room / 2, PICTURE.bottom(), room, CAPTION)
         self.name = name
         self.caption = caption
         #: Each is an icon, a colour's token and words.
@@ -28,7 +32,12 @@ class ScreenItem(QGraphicsItem):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def boundingRect(self) -> QRectF:
-        return PICTURE.adjusted(-8, -8, 8, CAPTION)
+        return PICTURE.adjusted(-8, -8, 8, 8).united(self._below)
+
+    def shape(self) -> QPainterPath:
+        path = QPainterPath()
+        path.addRect(PICTURE.adjusted(0, 0, 0, CAPTION))
+        return path
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
@@ -47,22 +56,21 @@ class ScreenItem(QGraphicsItem):
         painter.drawRoundedRect(PICTURE, 3, 3)
         if scale <= _LEGIBLE:
             return
-        painter.setFont(font(14, bold=self.isSelected()))
+        size = round(max(12, min(28, 11 / scale)))  # Words shrink less than pictures do.
+        painter.setFont(font(size, bold=self.isSelected()))
         painter.setPen(colour("text"))
-        below = QRectF(-8, PICTURE.bottom(), PICTURE.width() + 16, CAPTION)
-        painter.drawText(below, Qt.AlignmentFlag.AlignCenter, _fitted(painter, self.caption, below.width()))
-        painter.setFont(font(12, bold=True))
+        caption = _fitted(painter, self.caption, self._below.width())
+        painter.drawText(self._below.adjusted(0, 3, 0, 0), Qt.AlignmentFlag.AlignHCenter, caption)
+        painter.setFont(font(size - 2, bold=True))
+        side = size + 2
         for number, (icon, token, words) in enumerate(self.badges, 1):
-            pill = QRect(3, int(PICTURE.bottom()) - 25 * number, int(PICTURE.width()) - 6, 22)
+            pill = QRect(3, int(PICTURE.bottom()) - (side + 9) * number, int(PICTURE.width()) - 6, side + 6)
             painter.setPen(colour(token))
             painter.setBrush(colour("card"))
             painter.drawRoundedRect(pill, 6, 6)
-            paint_icon(painter, QRect(pill.left() + 3, pill.top() + 3, 16, 16), icon, token)
-            painter.drawText(
-                pill.adjusted(22, 0, 0, 0),
-                Qt.AlignmentFlag.AlignVCenter,
-                _fitted(painter, words, pill.width() - 24),
-            )
+            paint_icon(painter, QRect(pill.left() + 3, pill.top() + 3, side, side), icon, token)
+            beside = pill.adjusted(side + 6, 0, -2, 0)
+            painter.drawText(beside, Qt.AlignmentFlag.AlignVCenter, _fitted(painter, words, beside.width()))
 
 
 class LinkItem(QGraphicsPathItem):

@@ -9,22 +9,21 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from console_app.clock import Clock
 from console_app.config.profiles import LITERAL
-from console_app.device.frames import Feed, Frame
+from console_app.device.frames import Frame
 from console_app.device.recorded import RecordedScreens
 from console_app.run.agents import agent_names
 from console_app.store.reader import Sessions
 from console_app.store.records import EventRecord, StepRecord, failed_step
 from console_app.ui.look.button import Button
-from console_app.ui.look.layout import STRETCH, column, row, surface
-from console_app.ui.look.text import heading
+from console_app.ui.look.layout import STRETCH, row, surface
 from console_app.ui.operate.live_cards import LiveCards
 from console_app.ui.operate.tools import Tools
 from console_app.ui.panes.cards import Sequels
 from console_app.ui.panes.composer import Composer
 from console_app.ui.panes.proposal import ProposalCard
 from console_app.ui.panes.stage import Stage
+from console_app.ui.panes.stills import Stills
 from console_app.ui.panes.three_panes import ThreePanes, marks_of
-from console_app.ui.phone.canvas import Canvas
 from console_app.ui.phone.mirror import Use
 from console_app.ui.phone.overlay import Marks
 from console_app.ui.state.draft import Draft
@@ -77,10 +76,9 @@ class Operate(ThreePanes):
         )
         self._back_row = surface("", row(STRETCH, self.back_to_live, STRETCH))
         self.left.addWidget(self.composer)
-        self.ahead = Canvas()
-        self._ahead_feed: Feed | None = None
-        self._ahead = surface("", column(heading(tr("It must lead to")), (self.ahead, 1)))
-        self._live_page = surface("", row((self.stage, 5), (self._ahead, 3)))
+        self.ahead = Stills()
+        self._ahead: Frame | None = None
+        self._live_page = surface("", row((self.stage, 3), (self.ahead, 2), gap=0))
         self.middle.addWidget(self._live_page)
         self.centre.addWidget(self._back_row)
         for card in (self.proposal, *self.live.all):
@@ -142,7 +140,7 @@ class Operate(ThreePanes):
     def release(self) -> None:
         super().release()
         self.mirror.watch(None)
-        self.ahead.watch(None)
+        self._show_ahead(None)
 
     def refresh(self) -> None:
         runs = self._runs
@@ -179,11 +177,11 @@ class Operate(ThreePanes):
         if arrived and self.proposal.asks and self.keyboard.owner == "proposal":
             self.proposal.words.setFocus()
 
-    def _show_ahead(self, feed: Feed | None) -> None:
-        self._ahead.setVisible(feed is not None)
-        if feed is not self._ahead_feed:
-            self._ahead_feed = feed
-            self.ahead.watch(feed)
+    def _show_ahead(self, frame: Frame | None) -> None:
+        self.ahead.setVisible(frame is not None)
+        if frame is not self._ahead:
+            self._ahead = frame
+            self.ahead.show_frames([(tr("It must lead to"), frame)] if frame else [], None)
 
     def _show_phone_use(self) -> None:
         was, self._use = self._use, self.tools.use

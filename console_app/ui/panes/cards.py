@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from console_app.store.records import SessionRecord, StepRecord
+from console_app.store.records import MAPPING, SessionRecord, StepRecord
 from console_app.store.wording import claim_words, session_state
 from console_app.ui.look.button import Button
 from console_app.ui.look.layout import Item, column, row, surface
@@ -105,7 +105,7 @@ class ResultCard(Card):
         )
         self.repair.setVisible(any(step.repair for step in steps))
         self.save.setVisible(acted and session.kind in ("run", "recording"))
-        self.replay.setVisible(acted or case or bool(session.replay_of))
+        self.replay.setVisible((acted or case or bool(session.replay_of)) and session.kind not in MAPPING)
         self.replay.set_text(tr("Run again") if case else tr("Replay with no model"))
         self.edit.setVisible(case)
         self.phone_log.setVisible(bool(session.phone_log))
