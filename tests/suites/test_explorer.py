@@ -35,7 +35,9 @@ async def test_it_goes_breadth_first_and_leaves_risky_controls_alone():
         ending, counts = await explore(rig, "Notes", depth=2)
         depths = [depth for depth, _ in tried(rig)]
         assert (ending.status, ending.reason, counts["lost"]) == ("done", "", 0)
+        # The other editor's Back and Save come last.
         assert depths == sorted(depths)
+        assert [title for _, title in tried(rig)][-2:] == ["Tap “Back”", "Tap “Save”"]
         assert set(depths) == {"1", "2"}
         refused = [step.title for step in await rig.steps() if step.decision == "rejected"]
         assert refused == ["Tap “Delete”"] * 2

@@ -10,6 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ImageDraw
 
+from console_app.suites.mapping.atlas import Atlas, Move, Shot
+from console_app.suites.mapping.links import links_of
 from console_app.suites.mapping.sameness import Look, likeness
 from console_app.suites.mapping.trajectory import Line, read_trajectory, write_trajectory
 from tests.benchmarks.sameness import measure
@@ -153,6 +155,24 @@ def test_a_split_takes_its_moves_and_milestones_along(tmp_path):
     graph("split", out, "0004_OBSERVATION_1.png")
     assert (written(out), written(out, "tasks.json")) == before
     assert graph("mark", out, 4, "--task", 2, "--remove")["tasks"] == 1
+
+
+def test_an_explorers_second_outcome_does_not_leave_a_score_to_luck():
+    shots = {name: Shot(screen=name, size=(540, 1200)) for name in "abc"}
+    for tentative, outcomes in (([], ["b", "c"]), (["b", "c"], ["b"]), (["b"], ["c"])):
+        moves = [Move(before="a", after=n, action=CLICK, source="", tentative=n in tentative) for n in "bc"]
+        assert list(links_of(Atlas(shots=shots, moves=moves), lambda _: None)["a"]) == outcomes
+
+
+def test_a_merged_screens_tap_follows_its_target():
+    shots = {n: Shot(screen="a" if n == "b" else n, size=screens.SIZE) for n in "abc"}
+    trees = {
+        "a": screens.tree(screens.button("Go", (0, 100, 500, 200))),
+        "b": screens.tree(screens.button("Go")),
+    }
+    move = Move(before="b", after="c", action=CLICK | {"x": 500, "y": 1660}, source="")
+    (action,) = links_of(Atlas(shots=shots, moves=[move]), trees.get)["a"]["c"]
+    assert action == {"action_type": "click", "x": 250, "y": 300, "bbox": [0, 200, 499, 399]}
 
 
 def test_a_matrix_corrected_in_a_spreadsheet_corrects_the_graph(tmp_path):

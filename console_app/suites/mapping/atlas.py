@@ -41,6 +41,8 @@ class Move(BaseModel):
     source: str
     #: It came from another graph, and is written out as it was.
     given: bool = False
+    #: It was an explorer's, whose own taps may have changed the app, so it gives way to any other outcome.
+    tentative: bool = False
 
 
 class Milestone(BaseModel):

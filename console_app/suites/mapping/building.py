@@ -147,6 +147,7 @@ class Builder:
                 action=action,
                 source=trail.source,
                 given=trail.given,
+                tentative=trail.tentative,
             )
             for before, action, after in trail.moves
             if names[before] != names[after]

@@ -69,10 +69,10 @@ class Explorer:
         self._chosen = chosen
         self._seen: dict[str, Look] = {}
         self._came_from: Look | None = None
-        self._offers: set[frozenset[str]] = set()
-        # Screens that offer what another did, such as a second product's page, wait for all the rest.
+        self._tried: set[tuple[str, type]] = set()
         self._novel: deque[_Place] = deque()
-        self._repeats: deque[_Place] = deque()
+        # A control that was tried on another screen, such as a second product's Add, waits for all the rest.
+        self._repeats: deque[tuple[_Place, list[Candidate]]] = deque()
         self.counts = dict.fromkeys(("trajectories", "screens", "risky", "outside", "lost", "blind"), 0)
 
     @classmethod
@@ -100,8 +100,12 @@ class Explorer:
             await self._do(Key("home"), tr("The graph begins on the home screen."))
             await self._restart()
             await self._note(())
-            while (queue := self._novel or self._repeats) and self._left:
-                await self._expand(queue.popleft())
+            while (self._novel or self._repeats) and self._left:
+                await (
+                    self._expand(self._novel.popleft())
+                    if self._novel
+                    else self._try_all(*self._repeats.popleft())
+                )
         except _Ended as ended:
             return ended.ending
         except EndpointError as error:
@@ -129,7 +133,14 @@ class Explorer:
             return
         if tree is None and not await self._reach(place):
             return
-        for candidate in await asyncio.to_thread(from_tree, tree) if tree else await self._ask_for_controls():
+        found = await asyncio.to_thread(from_tree, tree) if tree else await self._ask_for_controls()
+        self._repeats.append((place, [c for c in found if (c.name, type(c.action)) in self._tried]))
+        fresh = [c for c in found if (c.name, type(c.action)) not in self._tried]
+        self._tried |= {(c.name, type(c.action)) for c in fresh}
+        await self._try_all(place, fresh)
+
+    async def _try_all(self, place: _Place, candidates: list[Candidate]) -> None:
+        for candidate in candidates:
             if not self._left or not await self._reach(place):
                 return
             await self._try(place, candidate)
@@ -177,13 +188,7 @@ class Explorer:
         self._seen[str(len(self._seen))] = look
         self.counts["screens"] += 1
         if path is not None and len(path) < self._limits.depth:
-            offer = (
-                frozenset(c.name for c in await asyncio.to_thread(from_tree, look.tree))
-                if look.tree
-                else None
-            )
-            (self._repeats if offer in self._offers else self._novel).append(_Place(look, path))
-            self._offers |= {offer} if offer else set()
+            self._novel.append(_Place(look, path))
 
     async def _reach(self, place: _Place) -> bool:
         """Onwards or by Back if that will do, and otherwise from the start."""

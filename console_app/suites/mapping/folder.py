@@ -203,7 +203,7 @@ def _task_data(atlas: Atlas, task: Task, routes: Routes) -> dict[str, Any]:
 
 def _milestone_data(atlas: Atlas, milestone: Milestone) -> dict[str, Any]:
     data, screens = milestone.model_dump(exclude={"page_node"}), _screens(atlas, milestone.page_node)
-    shots = {_SHOTS: milestone.page_node} if screens != milestone.page_node else {}
+    shots = {_SHOTS: milestone.page_node} if set(screens) != set(milestone.page_node) else {}
     return data | ({"page_node": screens} if screens else {}) | shots
 
 

@@ -18,6 +18,7 @@ _SENT = ("performed", "failed", "cut_short", "intended")
 async def session_trail(sessions: Sessions, session: str) -> Trail:
     record = await sessions.get(session)
     trail, sights = Trail(f"session {record.id}", query=_task(record)), dict[int | None, Sight]()
+    trail.tentative = record.kind == "exploration"
     last: Sight | None = None
     for step in await sessions.steps(record.id, prompts=False):
         if step.outcome not in _SENT:

@@ -24,22 +24,22 @@ _SAME_POINT = 20
 def links_of(atlas: Atlas, trees: Trees) -> Links:
     root = atlas.root
     links: Links = {name: {} for name in dict.fromkeys([root, *atlas.screens])}
-    launches: list[Link] = []
-    for move in atlas.moves:
+    launches: list[tuple[Link, bool]] = []
+    for move in sorted(atlas.moves, key=lambda move: move.tentative):
         start, end = atlas.screen_of(move.before), atlas.screen_of(move.after)
         if not move.given and (found := list(_launches(atlas, move, trees, root))):
-            launches += found
+            launches += [(link, move.tentative) for link in found]
         elif start != end:
-            _link(links, (start, _carried(atlas, move, trees), end))
+            _link(links, (start, _carried(atlas, move, trees), end), move.tentative)
     # An app that opens on several screens would make a score depend on luck. The later ones are states that
     # it was left in, and need no way in of their own where the first leads to them.
     entrances: dict[str, list[str]] = defaultdict(list)
-    for start, action, end in launches:
+    for (start, action, end), tentative in launches:
         known = entrances[atlas.shots[end].app or action.get("app", "")]
         if end not in known and not any(end in reached(links, entrance) for entrance in known):
             known.append(end)
         if end in known and start != end:
-            _link(links, (start, action, end))
+            _link(links, (start, action, end), tentative)
     for actions in links[root].values():
         actions.sort(key=lambda action: action["action_type"] != "open")  # Only the first is looked at.
     return links
@@ -102,11 +102,11 @@ def _carried(atlas: Atlas, move: Move, trees: Trees) -> Spelt:
     return action | moved
 
 
-def _link(links: Links, link: Link) -> None:
+def _link(links: Links, link: Link, tentative: bool) -> None:
     start, action, end = link
-    actions = links[start].setdefault(end, [])
-    if not any(alike(action, other) for other in actions):
-        actions.append(action)
+    rivals = links[start].values() if tentative else [links[start].get(end, [])]
+    if not any(alike(action, other) for actions in rivals for other in actions):
+        links[start].setdefault(end, []).append(action)
 
 
 def alike(one: Spelt, other: Spelt) -> bool:

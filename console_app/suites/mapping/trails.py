@@ -37,6 +37,8 @@ class Trail:
     query: str = ""
     #: It is a graph already, so its screens are not compared with each other.
     given: bool = False
+    #: It is an exploration.
+    tentative: bool = False
     root: Sight | None = None
     tasks: list[Task] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
