@@ -181,7 +181,9 @@ def test_a_matrix_corrected_in_a_spreadsheet_corrects_the_graph(tmp_path):
     rows = list(csv.reader((out / "adjacency.csv").read_text("utf-8-sig").splitlines()))
     rows[1][2], rows[1][3] = "0", "[{'action_type': 'input_text', 'text': '红茶，谢谢'}]"
     with (out / "adjacency.csv").open("w", encoding="gbk", newline="") as file:
-        csv.writer(file, delimiter=";").writerows(rows)
+        csv.writer(file, delimiter=";").writerows(
+            [["sep=;"], [name.upper() for name in [*rows[0], "notes"]], [" "], *rows[1:]]
+        )
     edited = (out / "adjacency.csv").read_bytes()
     assert graph("build", out / "adjacency.csv", "-o", out)["screens"] == 3
     assert written(out)[rows[1][0]] == {rows[3][0]: [{"action_type": "type", "text": "红茶，谢谢"}]}
