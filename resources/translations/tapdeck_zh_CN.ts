@@ -116,6 +116,10 @@
 <translation>A</translation>
 </message>
 <message>
+<source>A CSV's rows</source>
+<translation>CSV 的行</translation>
+</message>
+<message>
 <source>A PEM file, if your company inspects HTTPS</source>
 <translation>PEM 文件，公司网络会检查 HTTPS 时使用</translation>
 </message>
@@ -139,6 +143,10 @@
 <message>
 <source>A check is picked on the phone. Connect one, and stop any run.</source>
 <translation>检查点需要在手机上选取。请连接手机，并停止当前运行。</translation>
+</message>
+<message>
+<source>A graph joins recorded screens, so that agents can be scored with no phone.</source>
+<translation>屏幕图把记录下来的屏幕连接起来，无需手机即可为智能体评分。</translation>
 </message>
 <message>
 <source>A graph of recorded screens, such as ColorBench's. No phone is needed.</source>
@@ -174,6 +182,10 @@
 <source>A reason</source>
 <comment>audit heading</comment>
 <translation>A 原因</translation>
+</message>
+<message>
+<source>A recording, a replay or a case names no task. What was it?</source>
+<translation>录制、回放或用例没有写明任务。它的任务是什么？</translation>
 </message>
 <message>
 <source>A request failed: {cause}</source>
@@ -245,6 +257,10 @@
 <translation>操作数</translation>
 </message>
 <message>
+<source>Actions on this screen</source>
+<translation>此屏幕上的动作</translation>
+</message>
+<message>
 <source>Actual</source>
 <comment>picture</comment>
 <translation>实际</translation>
@@ -306,6 +322,10 @@
 <translation>加入运行时：防护、子目标和恢复</translation>
 </message>
 <message>
+<source>Add to a graph</source>
+<translation>添加到图</translation>
+</message>
+<message>
 <source>Add “optional: false” to let it fail.</source>
 <translation>添加“optional: false”可使其判定失败。</translation>
 </message>
@@ -349,6 +369,14 @@
 <message>
 <source>AgentCPM-GUI, from OpenBMB; it cannot open an app by name</source>
 <translation>OpenBMB 的 AgentCPM-GUI；不能按名称打开应用</translation>
+</message>
+<message>
+<source>Agreement, with 95% intervals</source>
+<translation>一致率及 95% 置信区间</translation>
+</message>
+<message>
+<source>Agrees</source>
+<translation>一致</translation>
 </message>
 <message>
 <source>All files (*)</source>
@@ -395,8 +423,24 @@
 <translation>它的某个 Provider authority 已被其他应用占用。请重命名，或移除那个应用。</translation>
 </message>
 <message>
+<source>Another app.</source>
+<translation>应用不同。</translation>
+</message>
+<message>
+<source>Another direction.</source>
+<translation>方向不同。</translation>
+</message>
+<message>
 <source>Another endpoint</source>
 <translation>其他接口</translation>
+</message>
+<message>
+<source>Another key.</source>
+<translation>按键不同。</translation>
+</message>
+<message>
+<source>Another kind of action.</source>
+<translation>动作类型不同。</translation>
 </message>
 <message>
 <source>Another program has changed it since you began to edit it here.</source>
@@ -405,6 +449,10 @@
 <message>
 <source>Another run is writing to {path}. Wait for it, or choose another folder.</source>
 <translation>另一次运行正在写入 {path}。请等它结束，或选择其他文件夹。</translation>
+</message>
+<message>
+<source>Another text.</source>
+<translation>文本不同。</translation>
 </message>
 <message>
 <source>Another tool holds the UI tree of {name}.</source>
@@ -435,6 +483,10 @@
 <message>
 <source>Any model, held to the five actions of the ZTE GUI-agent contest</source>
 <translation>任意模型，仅限中兴 GUI 智能体大赛的五种操作</translation>
+</message>
+<message>
+<source>Any one of the chosen screens will count.</source>
+<translation>到达所选屏幕中的任意一个即可。</translation>
 </message>
 <message>
 <source>Any time</source>
@@ -632,6 +684,10 @@
 <translation>基准测试</translation>
 </message>
 <message>
+<source>Benchmarks, Graphs</source>
+<translation>基准测试、屏幕图</translation>
+</message>
+<message>
 <source>Beside</source>
 <comment>element</comment>
 <translation>相邻文本</translation>
@@ -673,6 +729,26 @@
 <message>
 <source>Browse…</source>
 <translation>浏览…</translation>
+</message>
+<message>
+<source>Build</source>
+<translation>生成</translation>
+</message>
+<message>
+<source>Building the graph…</source>
+<translation>正在生成图…</translation>
+</message>
+<message>
+<source>By a person</source>
+<translation>由人决定</translation>
+</message>
+<message>
+<source>By a replay</source>
+<translation>由回放决定</translation>
+</message>
+<message>
+<source>By auto-run</source>
+<translation>由自动运行决定</translation>
 </message>
 <message>
 <source>By hand</source>
@@ -745,6 +821,10 @@
 </message>
 <message>
 <source>Capabilities</source>
+<translation>能力</translation>
+</message>
+<message>
+<source>Capability</source>
 <translation>能力</translation>
 </message>
 <message>
@@ -894,8 +974,20 @@
 <translation>源码目录</translation>
 </message>
 <message>
+<source>Choose a folder of screenshots with a query.txt</source>
+<translation>选择包含 query.txt 的截图文件夹</translation>
+</message>
+<message>
+<source>Choose a folder.</source>
+<translation>请选择文件夹。</translation>
+</message>
+<message>
 <source>Choose a graph's file, or a contest case's ref.json</source>
 <translation>选择图文件，或比赛用例的 ref.json</translation>
+</message>
+<message>
+<source>Choose a screen that the task must reach, and mark it.</source>
+<translation>选择任务必须到达的屏幕，然后标记。</translation>
 </message>
 <message>
 <source>Choose a vision model. On your own server, load the model's vision part too.</source>
@@ -910,12 +1002,20 @@
 <translation>可选值：{choices}</translation>
 </message>
 <message>
+<source>Choose some of one screen's pictures, but not all of them.</source>
+<translation>请选择同一屏幕的部分图片，但不能全选。</translation>
+</message>
+<message>
 <source>Choose the AppSim checkout.</source>
 <translation>请选择 AppSim 源码目录。</translation>
 </message>
 <message>
 <source>Choose the agent's .py file.</source>
 <translation>请选择智能体的 .py 文件。</translation>
+</message>
+<message>
+<source>Choose the app to explore.</source>
+<translation>请选择要探索的应用。</translation>
 </message>
 <message>
 <source>Choose the contest's agent_base.py</source>
@@ -950,8 +1050,16 @@
 <translation>请选择任务文件。</translation>
 </message>
 <message>
+<source>Choose…</source>
+<translation>选择…</translation>
+</message>
+<message>
 <source>Choosing a subgoal…</source>
 <translation>正在选择子目标…</translation>
+</message>
+<message>
+<source>Chosen and rejected pairs, from corrections (DPO)</source>
+<translation>取自纠正的优选与拒绝回复对（DPO）</translation>
 </message>
 <message>
 <source>Claim</source>
@@ -986,6 +1094,10 @@
 <message>
 <source>Clear the phone's log</source>
 <translation>清除手机日志</translation>
+</message>
+<message>
+<source>Click a screen to see it. Ctrl+click another to compare or merge them. The wheel zooms.</source>
+<translation>单击屏幕即可查看。按住 Ctrl 单击另一个屏幕可比较或合并。滚轮用于缩放。</translation>
 </message>
 <message>
 <source>Click one on the mirror or in the tree</source>
@@ -1068,12 +1180,24 @@
 <translation>比赛用例</translation>
 </message>
 <message>
+<source>Contest cases…</source>
+<translation>比赛用例…</translation>
+</message>
+<message>
 <source>Contest submission…</source>
 <translation>比赛提交包…</translation>
 </message>
 <message>
 <source>Continue</source>
 <translation>继续</translation>
+</message>
+<message>
+<source>Controls that left the app: {n}.</source>
+<translation>离开了应用的控件：{n} 个。</translation>
+</message>
+<message>
+<source>Conversations, one for each step (SFT)</source>
+<translation>对话，每步一条（SFT）</translation>
 </message>
 <message>
 <source>Coordinates</source>
@@ -1110,6 +1234,14 @@
 <message>
 <source>Correct the value.</source>
 <translation>请更正该值。</translation>
+</message>
+<message>
+<source>Corrected by the operator.</source>
+<translation>已由操作员更正。</translation>
+</message>
+<message>
+<source>Corrections</source>
+<translation>纠正情况</translation>
 </message>
 <message>
 <source>Cost</source>
@@ -1158,6 +1290,10 @@
 <translation>删除 {n} 个会话？</translation>
 </message>
 <message>
+<source>Depth, at most</source>
+<translation>最大深度</translation>
+</message>
+<message>
 <source>Described</source>
 <comment>element</comment>
 <translation>描述</translation>
@@ -1173,6 +1309,10 @@
 <message>
 <source>Difference</source>
 <translation>差值</translation>
+</message>
+<message>
+<source>Differs</source>
+<translation>不一致</translation>
 </message>
 <message>
 <source>Disconnect and forget</source>
@@ -1267,8 +1407,16 @@
 <translation>向上拖动{target}</translation>
 </message>
 <message>
+<source>Each session becomes a folder of screenshots with a ref.json, for the ZTE contest's runner.</source>
+<translation>每个会话导出为一个含 ref.json 的截图文件夹，供中兴比赛的评测程序使用。</translation>
+</message>
+<message>
 <source>Each task clears the phone's log and its app's data ({apps}), and runs the checkout's code.</source>
 <translation>每个任务都会清除手机日志和对应应用的数据（{apps}），并运行代码仓库中的代码。</translation>
+</message>
+<message>
+<source>Each trajectory begins at the app's first screen.</source>
+<translation>每条轨迹都从应用的首屏开始。</translation>
 </message>
 <message>
 <source>Edit the case</source>
@@ -1313,8 +1461,16 @@
 <translation>删除文本</translation>
 </message>
 <message>
+<source>Erase the app's data at each start</source>
+<translation>每次启动时清除应用数据</translation>
+</message>
+<message>
 <source>Erase the app's data before each run</source>
 <translation>每次运行前清除应用数据</translation>
+</message>
+<message>
+<source>Every event…</source>
+<translation>全部事件…</translation>
 </message>
 <message>
 <source>Every run is logged here, to step through or to replay with no model.</source>
@@ -1359,12 +1515,40 @@
 <translation>预期为 {expected} 像素，但屏幕为 {actual}。请使用同型号的手机。</translation>
 </message>
 <message>
+<source>Explore</source>
+<translation>探索</translation>
+</message>
+<message>
+<source>Explore an app</source>
+<translation>探索应用</translation>
+</message>
+<message>
+<source>Explore an app…</source>
+<translation>探索应用…</translation>
+</message>
+<message>
+<source>Explore {app}</source>
+<translation>探索 {app}</translation>
+</message>
+<message>
+<source>Export</source>
+<translation>导出</translation>
+</message>
+<message>
+<source>Export contest cases</source>
+<translation>导出比赛用例</translation>
+</message>
+<message>
 <source>Export every event</source>
 <translation>导出全部事件</translation>
 </message>
 <message>
-<source>Export…</source>
-<translation>导出…</translation>
+<source>Export training data</source>
+<translation>导出训练数据</translation>
+</message>
+<message>
+<source>Exporting…</source>
+<translation>正在导出…</translation>
 </message>
 <message>
 <source>Extra fields</source>
@@ -1438,6 +1622,10 @@
 <translation>完成录制</translation>
 </message>
 <message>
+<source>First</source>
+<translation>起点</translation>
+</message>
+<message>
 <source>First screen</source>
 <translation>起始屏幕</translation>
 </message>
@@ -1458,6 +1646,10 @@
 <translation>流程 (*.yaml *.yml)</translation>
 </message>
 <message>
+<source>Folder</source>
+<translation>文件夹</translation>
+</message>
+<message>
 <source>Folder of cases</source>
 <translation>用例文件夹</translation>
 </message>
@@ -1466,12 +1658,20 @@
 <translation>若干截图文件夹，每个含一个 ref.json。无需手机。</translation>
 </message>
 <message>
+<source>For LLaMA-Factory, in a dialect's own prompt, syntax and coordinates. Secrets are left out.</source>
+<translation>供 LLaMA-Factory 使用，采用方言自己的提示词、语法和坐标。机密不会导出。</translation>
+</message>
+<message>
 <source>For Qwen2.5-VL, change the dialect: it answers in pixels.</source>
 <translation>使用 Qwen2.5-VL 时请更换方言：它以像素坐标作答。</translation>
 </message>
 <message>
 <source>For an emulator, a cloud phone, or a phone that is already paired. A phone shows its address in Developer options, under “Wireless debugging”. Without a port, 5555 is used.</source>
 <translation>适用于模拟器、云手机或已配对的手机。手机地址可在开发者选项的“无线调试”中查看。未填端口时使用 5555。</translation>
+</message>
+<message>
+<source>Format</source>
+<translation>格式</translation>
 </message>
 <message>
 <source>Found from the graph</source>
@@ -1494,6 +1694,10 @@
 <translation>请释放一些空间，或删除旧会话。</translation>
 </message>
 <message>
+<source>From now on, log pictures without loss</source>
+<translation>从现在起无损记录图片</translation>
+</message>
+<message>
 <source>From the environment; or an address, or none</source>
 <translation>默认取自环境变量；也可填地址或 none</translation>
 </message>
@@ -1508,6 +1712,10 @@
 <message>
 <source>Get started</source>
 <translation>快速上手</translation>
+</message>
+<message>
+<source>Give LLaMA-Factory these settings:</source>
+<translation>请在 LLaMA-Factory 中使用这些设置：</translation>
 </message>
 <message>
 <source>Give a file from `tapdeck sessions export`, or one of MobilePilot's traces.</source>
@@ -1550,8 +1758,16 @@
 <translation>请在 launchApp 中设置 permissions。</translation>
 </message>
 <message>
+<source>Give one agent or two. Run any other by itself, and compare the runs.</source>
+<translation>请指定一个或两个智能体。其余的请单独运行，再对比各次运行。</translation>
+</message>
+<message>
 <source>Give one or the other.</source>
 <translation>请二选一。</translation>
+</message>
+<message>
+<source>Give the graph a name that a folder can have, or a whole path.</source>
+<translation>请为图取一个可用作文件夹名的名称，或给出完整路径。</translation>
 </message>
 <message>
 <source>Give the key or a key variable, not both.</source>
@@ -1583,12 +1799,28 @@
 <translation>请切换到静止的界面（如主屏幕），然后重新检查。</translation>
 </message>
 <message>
+<source>Going back to try the next control.</source>
+<translation>返回以尝试下一个控件。</translation>
+</message>
+<message>
 <source>Going nowhere: {detail}.</source>
 <translation>没有进展：{detail}。</translation>
 </message>
 <message>
 <source>Graph</source>
 <translation>图</translation>
+</message>
+<message>
+<source>Graph or CSV…</source>
+<translation>图或 CSV…</translation>
+</message>
+<message>
+<source>Graphs</source>
+<translation>屏幕图</translation>
+</message>
+<message>
+<source>Graphs and matrices (*.json *.csv)</source>
+<translation>图和矩阵 (*.json *.csv)</translation>
 </message>
 <message>
 <source>Hand back</source>
@@ -1649,6 +1881,10 @@
 <translation>主页</translation>
 </message>
 <message>
+<source>Home screen</source>
+<translation>主屏幕</translation>
+</message>
+<message>
 <source>I am not a model, and cannot read {words}.</source>
 <translation>我不是模型，无法理解{words}。</translation>
 </message>
@@ -1667,6 +1903,14 @@
 <message>
 <source>If your company inspects HTTPS, give the profile its certificate file.</source>
 <translation>如果你的公司会检查 HTTPS 流量，请在配置中指定其证书文件。</translation>
+</message>
+<message>
+<source>In doubt</source>
+<translation>存疑</translation>
+</message>
+<message>
+<source>In doubt: {n}</source>
+<translation>存疑：{n}</translation>
 </message>
 <message>
 <source>In its developer options, switch on “USB debugging (Security settings)” (Xiaomi) or “Disable permission monitoring” (OPPO, realme, OnePlus), then restart the phone.</source>
@@ -1691,6 +1935,10 @@
 <message>
 <source>In the phone's settings, tap “Build number” seven times. Then switch on “USB debugging” in its developer options.</source>
 <translation>在手机的“设置”中连续点击“版本号”七次，然后在“开发者选项”中开启“USB 调试”。</translation>
+</message>
+<message>
+<source>In {path} each row is read as an action's target, not its source.</source>
+<translation>{path} 中的每一行被视为动作的终点，而不是起点。</translation>
 </message>
 <message>
 <source>In {path}, these are ignored: {names}.</source>
@@ -1804,6 +2052,10 @@
 <translation>已确认{evidence}。</translation>
 </message>
 <message>
+<source>It must lead to</source>
+<translation>应当通向</translation>
+</message>
+<message>
 <source>It needs no key. Its context size cannot be set per request, so raise it on the server.</source>
 <translation>无需密钥。上下文长度无法按请求设置，请在服务端调大。</translation>
 </message>
@@ -1880,6 +2132,10 @@
 <translation>正在评估进展…</translation>
 </message>
 <message>
+<source>Keep apart</source>
+<translation>保持分开</translation>
+</message>
+<message>
 <source>Keep it in the system keyring</source>
 <translation>保存到系统密钥环</translation>
 </message>
@@ -1951,6 +2207,14 @@
 <translation>左</translation>
 </message>
 <message>
+<source>Left alone: {risk}</source>
+<translation>已跳过：{risk}</translation>
+</message>
+<message>
+<source>Left out {n}: {reason} ({steps}).</source>
+<translation>已略去 {n} 步：{reason}（{steps}）。</translation>
+</message>
+<message>
 <source>Let auto-run tap blind in this app</source>
 <translation>允许自动运行在此应用中盲目点击</translation>
 </message>
@@ -1974,6 +2238,10 @@
 <message>
 <source>Loading the benchmark…</source>
 <translation>正在加载基准测试…</translation>
+</message>
+<message>
+<source>Log pictures without loss</source>
+<translation>以无损方式记录图片</translation>
 </message>
 <message>
 <source>Long press</source>
@@ -2054,6 +2322,11 @@
 <translation>将值设为变量…</translation>
 </message>
 <message>
+<source>Mark</source>
+<comment>as a milestone</comment>
+<translation>标记</translation>
+</message>
+<message>
 <source>May have been performed</source>
 <translation>可能已执行</translation>
 </message>
@@ -2071,6 +2344,14 @@
 <translation>菜单</translation>
 </message>
 <message>
+<source>Merge</source>
+<translation>合并</translation>
+</message>
+<message>
+<source>Milestones</source>
+<translation>里程碑</translation>
+</message>
+<message>
 <source>Mirroring · {mode}</source>
 <translation>投屏中 · {mode}</translation>
 </message>
@@ -2086,6 +2367,10 @@
 <message>
 <source>Model {number}</source>
 <translation>模型 {number}</translation>
+</message>
+<message>
+<source>Model {side}</source>
+<translation>模型 {side}</translation>
 </message>
 <message>
 <source>Models</source>
@@ -2128,6 +2413,10 @@
 <translation>上移（Alt+Up）</translation>
 </message>
 <message>
+<source>My graph</source>
+<translation>我的屏幕图</translation>
+</message>
+<message>
 <source>Name</source>
 <translation>名称</translation>
 </message>
@@ -2148,6 +2437,10 @@
 <translation>从未运行</translation>
 </message>
 <message>
+<source>New task</source>
+<translation>新任务</translation>
+</message>
+<message>
 <source>Next step</source>
 <translation>下一步</translation>
 </message>
@@ -2158,6 +2451,14 @@
 <message>
 <source>No action</source>
 <translation>无操作</translation>
+</message>
+<message>
+<source>No action leads to {names}. Record a way there, or merge each with the screen that it shows.</source>
+<translation>没有动作通向 {names}。请录制一条到达的路径，或将其与相同的屏幕合并。</translation>
+</message>
+<message>
+<source>No action was found for {names}. Run it again where someone can give one.</source>
+<translation>未找到 {names} 的动作。请在有人可以给出动作时重新运行。</translation>
 </message>
 <message>
 <source>No app on the phone opens {url}. Check the link, and that its app is installed.</source>
@@ -2244,12 +2545,20 @@
 <translation>未发送提示词。</translation>
 </message>
 <message>
+<source>No screen graphs yet</source>
+<translation>还没有屏幕图</translation>
+</message>
+<message>
 <source>No session matches</source>
 <translation>没有匹配的会话</translation>
 </message>
 <message>
 <source>No sessions yet</source>
 <translation>还没有会话</translation>
+</message>
+<message>
+<source>No step can be used. Choose other sessions or options.</source>
+<translation>没有可用的步骤。请选择其他会话或选项。</translation>
 </message>
 <message>
 <source>No task has ended yet.</source>
@@ -2272,6 +2581,14 @@
 <translation>没有可用的回复</translation>
 </message>
 <message>
+<source>No way in</source>
+<translation>无法到达</translation>
+</message>
+<message>
+<source>No way in: {n}</source>
+<translation>无法到达：{n}</translation>
+</message>
+<message>
 <source>Nobody was there to ask. Pass --env {name}=VALUE, or run it in a terminal or the window.</source>
 <translation>无人可询问。请传入 --env {name}=VALUE，或在终端或窗口中运行。</translation>
 </message>
@@ -2292,8 +2609,16 @@
 <translation>与预期不符</translation>
 </message>
 <message>
+<source>Not asked</source>
+<translation>未询问</translation>
+</message>
+<message>
 <source>Not connected</source>
 <translation>未连接</translation>
+</message>
+<message>
+<source>Not corrected</source>
+<translation>未纠正</translation>
 </message>
 <message>
 <source>Not healed: {reason}.</source>
@@ -2318,6 +2643,10 @@
 <message>
 <source>Not sent</source>
 <translation>不发送</translation>
+</message>
+<message>
+<source>Not tried yet, at depth {depth}.</source>
+<translation>尚未尝试，深度 {depth}。</translation>
 </message>
 <message>
 <source>Nothing</source>
@@ -2349,6 +2678,10 @@
 <translation>未做任何检查。</translation>
 </message>
 <message>
+<source>Nothing was performed.</source>
+<translation>没有执行过任何动作。</translation>
+</message>
+<message>
 <source>Notice loops and stalls, and recover</source>
 <translation>发现循环和停滞并恢复</translation>
 </message>
@@ -2371,6 +2704,14 @@
 <message>
 <source>On the phone, open Developer options, Wireless debugging, “Pair device with QR code”, and scan this. The phone must be on the same network as this computer.</source>
 <translation>在手机上依次打开“开发者选项”“无线调试”“使用二维码配对设备”，然后扫描此码。手机必须与这台电脑处于同一网络。</translation>
+</message>
+<message>
+<source>On the way to a screen that is not explored yet.</source>
+<translation>正在前往尚未探索的屏幕。</translation>
+</message>
+<message>
+<source>On {names} one action leads to several screens, and a run picks one at random.</source>
+<translation>在 {names} 上，同一动作通向多个屏幕，运行时将随机选择其一。</translation>
 </message>
 <message>
 <source>Once, with the error and the screen's elements.</source>
@@ -2397,6 +2738,10 @@
 <translation>只有 Maestro 会读取它。</translation>
 </message>
 <message>
+<source>Only steps that a person decided</source>
+<translation>仅限由人决定的步骤</translation>
+</message>
+<message>
 <source>Only {share:.1f}% of the pixels match, and {least:g}% must.</source>
 <translation>只有 {share:.1f}% 的像素匹配，要求达到 {least:g}%。</translation>
 </message>
@@ -2416,6 +2761,10 @@
 <message>
 <source>Open a folder…</source>
 <translation>打开文件夹…</translation>
+</message>
+<message>
+<source>Open a graph's folder</source>
+<translation>打开图的文件夹</translation>
 </message>
 <message>
 <source>Open app</source>
@@ -2473,6 +2822,10 @@
 <source>Outcome</source>
 <comment>audit heading</comment>
 <translation>结果</translation>
+</message>
+<message>
+<source>Outside the target.</source>
+<translation>不在目标范围内。</translation>
 </message>
 <message>
 <source>Over to you. {objection}</source>
@@ -2541,6 +2894,10 @@
 <translation>执行</translation>
 </message>
 <message>
+<source>Performed</source>
+<translation>实际执行</translation>
+</message>
+<message>
 <source>Performing</source>
 <comment>step state</comment>
 <translation>执行中</translation>
@@ -2556,6 +2913,10 @@
 <message>
 <source>Picture</source>
 <translation>图片</translation>
+</message>
+<message>
+<source>Picture {n} of {count}</source>
+<translation>图片 {n}/{count}</translation>
 </message>
 <message>
 <source>Pictures</source>
@@ -2640,6 +3001,10 @@
 <message>
 <source>Press Right</source>
 <translation>按向右键</translation>
+</message>
+<message>
+<source>Press Run to ask the models.</source>
+<translation>点击“运行”以询问模型。</translation>
 </message>
 <message>
 <source>Press Tab</source>
@@ -2738,6 +3103,10 @@
 <message>
 <source>Put it in quotes.</source>
 <translation>请给它加上引号。</translation>
+</message>
+<message>
+<source>Putting the switch back.</source>
+<translation>将开关复原。</translation>
 </message>
 <message>
 <source>Python files (*.py)</source>
@@ -2852,6 +3221,10 @@
 <translation>反思器</translation>
 </message>
 <message>
+<source>Refused or hinted</source>
+<translation>拒绝或提示之后</translation>
+</message>
+<message>
 <source>Reject</source>
 <translation>拒绝</translation>
 </message>
@@ -2895,6 +3268,10 @@
 <message>
 <source>Remove the last ---.</source>
 <translation>请删除最后一个 ---。</translation>
+</message>
+<message>
+<source>Remove the link</source>
+<translation>移除连线</translation>
 </message>
 <message>
 <source>Repair the case</source>
@@ -3023,6 +3400,10 @@
 <translation>风险</translation>
 </message>
 <message>
+<source>Risky controls left alone: {n}.</source>
+<translation>已跳过的风险控件：{n} 个。</translation>
+</message>
+<message>
 <source>Rounds</source>
 <translation>轮数</translation>
 </message>
@@ -3141,12 +3522,24 @@
 <translation>已保存 {path}。</translation>
 </message>
 <message>
+<source>Saved {path}. Examples: {n}, of which a person decided {person}.</source>
+<translation>已保存 {path}。共 {n} 条样本，其中 {person} 条由人决定。</translation>
+</message>
+<message>
 <source>Say what the agent should do.</source>
 <translation>请写明智能体要做什么。</translation>
 </message>
 <message>
 <source>Score an agent on the practice tasks, your own, contest cases, a screen graph or AppSim.</source>
 <translation>用练习任务、你自己的任务、比赛用例、屏幕图或 AppSim 为智能体评分。</translation>
+</message>
+<message>
+<source>Score an agent…</source>
+<translation>为智能体评分…</translation>
+</message>
+<message>
+<source>Scores</source>
+<translation>得分</translation>
 </message>
 <message>
 <source>Screen</source>
@@ -3156,6 +3549,22 @@
 <message>
 <source>Screen graph</source>
 <translation>屏幕图</translation>
+</message>
+<message>
+<source>Screens that could not be reached again: {n}.</source>
+<translation>无法再次到达的屏幕：{n} 个。</translation>
+</message>
+<message>
+<source>Screens with no UI tree, which need a model: {n}.</source>
+<translation>没有 UI 树、需要模型的屏幕：{n} 个。</translation>
+</message>
+<message>
+<source>Screens: {screens} · Actions: {actions} · Tasks: {tasks}</source>
+<translation>屏幕：{screens} · 动作：{actions} · 任务：{tasks}</translation>
+</message>
+<message>
+<source>Screenshots…</source>
+<translation>截图…</translation>
 </message>
 <message>
 <source>Scroll down</source>
@@ -3219,12 +3628,32 @@
 <translation>会话 {id} 没有发现可修复的内容。请指定已自愈或失败的用例的会话。</translation>
 </message>
 <message>
+<source>Session {id} has no step that can be used, so it has no case.</source>
+<translation>会话 {id} 没有可用的步骤，因此没有生成用例。</translation>
+</message>
+<message>
+<source>Session {id} has {n} steps, and the contest stops after {most}. Record it in parts.</source>
+<translation>会话 {id} 有 {n} 步，而比赛最多运行 {most} 步。请分段录制。</translation>
+</message>
+<message>
 <source>Session {id} is a run of the case {path}. Use that file.</source>
 <translation>会话 {id} 是用例 {path} 的一次运行。请使用该文件。</translation>
 </message>
 <message>
 <source>Session {id} is still running. Replay it when it has ended.</source>
 <translation>会话 {id} 仍在运行。请在其结束后再回放。</translation>
+</message>
+<message>
+<source>Session {id} is still running. Use it when it has ended.</source>
+<translation>会话 {id} 仍在运行。请在它结束后再使用。</translation>
+</message>
+<message>
+<source>Session {id} only served to make a screen graph. Choose a run or a recording.</source>
+<translation>会话 {id} 仅用于生成屏幕图。请选择一次运行或录制。</translation>
+</message>
+<message>
+<source>Session {session} did nothing on the phone. Choose another.</source>
+<translation>会话 {session} 没有在手机上执行任何操作。请选择其他会话。</translation>
 </message>
 <message>
 <source>Session {session} is still running. Judge it when it has ended.</source>
@@ -3237,6 +3666,14 @@
 <message>
 <source>Sessions</source>
 <translation>会话</translation>
+</message>
+<message>
+<source>Sessions and files</source>
+<translation>会话和文件</translation>
+</message>
+<message>
+<source>Sessions or files…</source>
+<translation>会话或文件…</translation>
 </message>
 <message>
 <source>Set subgoals, and check the claim of done</source>
@@ -3284,6 +3721,10 @@
 <translation>显示文件夹</translation>
 </message>
 <message>
+<source>Show the whole graph</source>
+<translation>显示整张图</translation>
+</message>
+<message>
 <source>Showing {model} the practice phone…</source>
 <translation>正在向 {model} 展示练习手机…</translation>
 </message>
@@ -3321,12 +3762,20 @@
 <translation>来源</translation>
 </message>
 <message>
+<source>Sources of actions</source>
+<translation>动作的起点</translation>
+</message>
+<message>
 <source>Spell out the steps, such as: open Settings; tap Bluetooth</source>
 <translation>逐条写出步骤，例如：打开 Settings；点击 Bluetooth</translation>
 </message>
 <message>
 <source>Split it up with runFlow.</source>
 <translation>请用 runFlow 拆分。</translation>
+</message>
+<message>
+<source>Split off</source>
+<translation>拆分</translation>
 </message>
 <message>
 <source>Start a run</source>
@@ -3355,6 +3804,10 @@
 <message>
 <source>Start it, or correct its address. If another program has its port, close that program.</source>
 <translation>请启动它，或修正其地址。如果端口被其他程序占用，请关闭该程序。</translation>
+</message>
+<message>
+<source>Start tasks here</source>
+<translation>设为任务起点</translation>
 </message>
 <message>
 <source>Start with a line such as “appId: com.example.app”, then a line of ---, then the commands.</source>
@@ -3469,6 +3922,10 @@
 <message>
 <source>Stop {appId}</source>
 <translation>停止 {appId}</translation>
+</message>
+<message>
+<source>Stop {app}</source>
+<translation>停止 {app}</translation>
 </message>
 <message>
 <source>Stopped</source>
@@ -3606,6 +4063,10 @@
 <translation>点击 ({x}, {y})</translation>
 </message>
 <message>
+<source>Tap risky controls too</source>
+<translation>也点按有风险的控件</translation>
+</message>
+<message>
 <source>Tap the app in Android's chooser with an optional tapOn.</source>
 <translation>请用可选的 tapOn 在 Android 的应用选择框中点击该应用。</translation>
 </message>
@@ -3654,8 +4115,20 @@
 <translation>Tapdeck 不运行 JavaScript。请事先算出该值，再通过 --env 传入。</translation>
 </message>
 <message>
+<source>Tapdeck taps the app's controls on {phone}, and leaves alone what the risk rules name. Other taps may still change the app's data, so use a test account.</source>
+<translation>Tapdeck 会在{phone}上逐个点按应用的控件，并跳过风险规则指出的控件。其他点按仍可能改变应用数据，请使用测试账号。</translation>
+</message>
+<message>
 <source>Target</source>
 <translation>目标</translation>
+</message>
+<message>
+<source>Targets of actions</source>
+<translation>动作的终点</translation>
+</message>
+<message>
+<source>Task</source>
+<translation>任务</translation>
 </message>
 <message>
 <source>Task</source>
@@ -3691,6 +4164,10 @@
 <translation>任务 {ids} 无法通过：{why}。</translation>
 </message>
 <message>
+<source>Tell from the file</source>
+<translation>根据文件判断</translation>
+</message>
+<message>
 <source>Temperature</source>
 <translation>温度</translation>
 </message>
@@ -3710,6 +4187,10 @@
 <message>
 <source>That element has no text or id to know it by. Choose another.</source>
 <translation>该元素没有可供识别的文本或 ID，请另选一个。</translation>
+</message>
+<message>
+<source>That is the limit, so there may be more.</source>
+<translation>已达上限，可能还有更多。</translation>
 </message>
 <message>
 <source>That may be chance.</source>
@@ -3820,6 +4301,10 @@
 <translation>运行到此处时，若它不存在或文字不同，用例将失败。</translation>
 </message>
 <message>
+<source>The case {id} does not end with COMPLETE.</source>
+<translation>用例 {id} 没有以 COMPLETE 结束。</translation>
+</message>
+<message>
 <source>The check “{check}” could not be made.</source>
 <translation>无法执行检查项“{check}”。</translation>
 </message>
@@ -3904,6 +4389,10 @@
 <translation>证据无法证实模型的声明。请检查屏幕。</translation>
 </message>
 <message>
+<source>The export was stopped.</source>
+<translation>导出已停止。</translation>
+</message>
+<message>
 <source>The extra fields</source>
 <translation>附加字段</translation>
 </message>
@@ -3932,12 +4421,28 @@
 <translation>方框是目标，叉号是当前的点击落点，圆圈是调整后可达到的落点。</translation>
 </message>
 <message>
+<source>The graph begins on the home screen.</source>
+<translation>图从主屏幕开始。</translation>
+</message>
+<message>
+<source>The graph has no screen {name}. `tapdeck graph show` lists them.</source>
+<translation>图中没有屏幕 {name}。`tapdeck graph show` 可列出所有屏幕。</translation>
+</message>
+<message>
+<source>The graph has no task {name}. `tapdeck graph show` lists them.</source>
+<translation>图中没有任务 {name}。`tapdeck graph show` 可列出所有任务。</translation>
+</message>
+<message>
 <source>The graph has nowhere for this to go, which ends the task.</source>
 <translation>屏幕图中没有此操作的去处，任务因此结束。</translation>
 </message>
 <message>
 <source>The graph stays on {node}.</source>
 <translation>仍停留在 {node}。</translation>
+</message>
+<message>
+<source>The graph was changed elsewhere since, so this cannot be undone.</source>
+<translation>此后该图已在别处被修改，因此无法撤销。</translation>
 </message>
 <message>
 <source>The graph's pictures were not found. Name their folder with --images, or choose oracle.</source>
@@ -4304,6 +4809,10 @@
 <translation>回复为空。</translation>
 </message>
 <message>
+<source>The rules alone decided the doubts. {cause}</source>
+<translation>存疑的屏幕仅由规则判定。{cause}</translation>
+</message>
+<message>
 <source>The run ended before the field could be read.</source>
 <translation>尚未读取输入框，运行就已结束。</translation>
 </message>
@@ -4380,6 +4889,10 @@
 <translation>无法读取屏幕：{reason}。</translation>
 </message>
 <message>
+<source>The screen graph</source>
+<translation>屏幕图</translation>
+</message>
+<message>
 <source>The screen kept moving.</source>
 <translation>屏幕一直在变化。</translation>
 </message>
@@ -4398,6 +4911,10 @@
 <message>
 <source>The screen's own size</source>
 <translation>屏幕原始尺寸</translation>
+</message>
+<message>
+<source>The screen's pictures</source>
+<translation>该屏幕的图片</translation>
 </message>
 <message>
 <source>The selector is a runaway pattern, which takes too long to match. Simplify it.</source>
@@ -4422,6 +4939,10 @@
 <message>
 <source>The settings were not saved: {fault}.</source>
 <translation>设置未保存：{fault}。</translation>
+</message>
+<message>
+<source>The sources hold no screens.</source>
+<translation>这些来源中没有屏幕。</translation>
 </message>
 <message>
 <source>The step as YAML</source>
@@ -4458,6 +4979,10 @@
 <message>
 <source>The task is waiting for you in the Operate view.</source>
 <translation>任务正在操作台等待你处理。</translation>
+</message>
+<message>
+<source>The task of {id} names a secret, which the contest cannot supply. Choose another.</source>
+<translation>{id} 的任务引用了机密，而比赛无法提供它。请选择其他会话。</translation>
 </message>
 <message>
 <source>The task's answer_schema is faulty ({error}). Mend it in the checkout.</source>
@@ -4516,6 +5041,10 @@
 <translation>没有名为{name}的智能体。请从 {names} 中选择，或在窗口中添加模型。</translation>
 </message>
 <message>
+<source>There is no dialect {name}. Choose one of {names}.</source>
+<translation>没有名为 {name} 的方言。请从 {names} 中选择。</translation>
+</message>
+<message>
 <source>There is no file at {path}. Give the path of an APK.</source>
 <translation>{path} 处没有文件。请提供 APK 的路径。</translation>
 </message>
@@ -4542,6 +5071,10 @@
 <message>
 <source>There was nobody to approve the step. Pass --auto to run unattended.</source>
 <translation>没有人批准该步骤。如需无人值守运行，请传入 --auto。</translation>
+</message>
+<message>
+<source>These may be one screen, and were kept apart: {names}.</source>
+<translation>以下屏幕可能相同，但未合并：{names}。</translation>
 </message>
 <message>
 <source>These sessions</source>
@@ -4636,6 +5169,18 @@
 <translation>当前用户无权访问 {name} 的 USB 端口。</translation>
 </message>
 <message>
+<source>Those are one screen already. Choose two or more.</source>
+<translation>它们已经是同一个屏幕。请选择两个或更多屏幕。</translation>
+</message>
+<message>
+<source>Tick a session, or add a folder or a file.</source>
+<translation>请勾选一个会话，或添加文件夹或文件。</translation>
+</message>
+<message>
+<source>Tick what to add. Equal screens are merged, and the model in the top bar is asked in doubt.</source>
+<translation>勾选要添加的内容。相同的屏幕会被合并，存疑时询问顶栏中的模型。</translation>
+</message>
+<message>
 <source>Time</source>
 <comment>taken</comment>
 <translation>耗时</translation>
@@ -4679,6 +5224,18 @@
 <translation>已告知智能体</translation>
 </message>
 <message>
+<source>Training data…</source>
+<translation>训练数据…</translation>
+</message>
+<message>
+<source>Trajectories, at most</source>
+<translation>最多轨迹数</translation>
+</message>
+<message>
+<source>Trajectory folder…</source>
+<translation>轨迹文件夹…</translation>
+</message>
+<message>
 <source>Tree requests</source>
 <comment>audit heading</comment>
 <translation>界面树请求</translation>
@@ -4704,6 +5261,10 @@
 <message>
 <source>Try again, or raise the profile's deadline.</source>
 <translation>请重试，或延长配置中的超时时间。</translation>
+</message>
+<message>
+<source>Try models…</source>
+<translation>试用模型…</translation>
 </message>
 <message>
 <source>Try the practice phone</source>
@@ -4987,6 +5548,10 @@
 <translation>观看</translation>
 </message>
 <message>
+<source>What should an agent do?</source>
+<translation>智能体应当做什么？</translation>
+</message>
+<message>
 <source>What should be done on the phone?</source>
 <translation>要在手机上做什么？</translation>
 </message>
@@ -4999,6 +5564,10 @@
 <translation>等待期间，{change}。</translation>
 </message>
 <message>
+<source>Who decided</source>
+<translation>决定者</translation>
+</message>
+<message>
 <source>Why (optional)</source>
 <translation>原因（可选）</translation>
 </message>
@@ -5009,6 +5578,10 @@
 <message>
 <source>With its variables filled in, {error}.</source>
 <translation>填入变量后，{error}。</translation>
+</message>
+<message>
+<source>With no UI tree, a tap must land near this point.</source>
+<translation>没有界面树时，点击须落在此点附近。</translation>
 </message>
 <message>
 <source>With the mouse wheel; the distance is an estimate.</source>
@@ -5056,6 +5629,10 @@
 <translation>请直接写出该字符。</translation>
 </message>
 <message>
+<source>Write the task's instruction first.</source>
+<translation>请先写下任务的指令。</translation>
+</message>
+<message>
 <source>Write the values as NAME=value, with ; between them.</source>
 <translation>请按 NAME=value 的格式填写，多个值之间用英文分号 ; 分隔。</translation>
 </message>
@@ -5074,6 +5651,10 @@
 <message>
 <source>Wrong. The case accepts: {moves}</source>
 <translation>错误。用例接受：{moves}</translation>
+</message>
+<message>
+<source>Wrote {file} and {matrix}.</source>
+<translation>已写入 {file} 和 {matrix}。</translation>
 </message>
 <message>
 <source>Yes</source>
@@ -5102,6 +5683,14 @@
 <message>
 <source>ZIP files (*.zip)</source>
 <translation>ZIP 文件 (*.zip)</translation>
+</message>
+<message>
+<source>Zoom in</source>
+<translation>放大</translation>
+</message>
+<message>
+<source>Zoom out</source>
+<translation>缩小</translation>
 </message>
 <message>
 <source>a change to an account</source>
@@ -5146,6 +5735,10 @@
 <message>
 <source>a sub-flow's path cannot hold a variable</source>
 <translation>子流程的路径不能包含变量</translation>
+</message>
+<message>
+<source>a trajectory cannot hold that action</source>
+<translation>轨迹无法表示该动作</translation>
 </message>
 <message>
 <source>a value</source>
@@ -5552,6 +6145,10 @@
 <translation>它在 {seconds:g} 秒内没有回答</translation>
 </message>
 <message>
+<source>it does not say what was done</source>
+<translation>其中没有说明做了什么</translation>
+</message>
+<message>
 <source>it gave no reason</source>
 <translation>未给出原因</translation>
 </message>
@@ -5572,12 +6169,20 @@
 <translation>未保留</translation>
 </message>
 <message>
+<source>its picture may show a secret</source>
+<translation>其图片可能显示了机密</translation>
+</message>
+<message>
 <source>its process ended with code {code}</source>
 <translation>其进程已结束，退出码为 {code}</translation>
 </message>
 <message>
 <source>its selector was recorded on several targets</source>
 <translation>其选择器录制于多个目标</translation>
+</message>
+<message>
+<source>its text holds a tag, such as &lt;image&gt;, that the trainer would take as its own</source>
+<translation>其文本含有 &lt;image&gt; 之类会被训练程序当作自身标记的内容</translation>
 </message>
 <message>
 <source>literal agent</source>
@@ -5683,9 +6288,21 @@
 <translation>无模型</translation>
 </message>
 <message>
+<source>no model is chosen, so give the action yourself</source>
+<translation>未选择模型，请自行给出动作</translation>
+</message>
+<message>
 <source>no permission</source>
 <comment>phone's state</comment>
 <translation>无权限</translation>
+</message>
+<message>
+<source>no person decided it</source>
+<translation>不是由人决定的</translation>
+</message>
+<message>
+<source>no person decided it, and the session was judged a failure</source>
+<translation>不是由人决定的，且该会话被判定为失败</translation>
 </message>
 <message>
 <source>no point</source>
@@ -6146,6 +6763,14 @@
 <translation>用例没有检查点</translation>
 </message>
 <message>
+<source>the contest can only tap, swipe, type, open an app and finish</source>
+<translation>比赛只支持点击、滑动、输入、打开应用和完成</translation>
+</message>
+<message>
+<source>the dialect cannot say its action</source>
+<translation>该方言无法表达其动作</translation>
+</message>
+<message>
 <source>the element</source>
 <translation>元素</translation>
 </message>
@@ -6206,6 +6831,10 @@
 <translation>日志中没有执行此步骤时的屏幕画面</translation>
 </message>
 <message>
+<source>the log names no task for it; a recording, a replay or a case needs an instruction</source>
+<translation>日志中没有它的任务；录制、回放或用例需要一条指令</translation>
+</message>
+<message>
 <source>the model reasoned but gave no answer</source>
 <translation>模型只有推理，没有给出回答</translation>
 </message>
@@ -6216,6 +6845,10 @@
 <message>
 <source>the operator acted before a UI tree was read</source>
 <translation>操作员在界面树读取完成前进行了操作</translation>
+</message>
+<message>
+<source>the operator refused or changed no proposal there</source>
+<translation>操作员没有在该步拒绝或修改提议</translation>
 </message>
 <message>
 <source>the phone could not start its H.264 encoder</source>
@@ -6256,6 +6889,10 @@
 <message>
 <source>the point is not on the picture</source>
 <translation>该点不在图片内</translation>
+</message>
+<message>
+<source>the proposal would have done the same</source>
+<translation>原提议的效果相同</translation>
 </message>
 <message>
 <source>the reasoning never ends, so the reply holds no action</source>
@@ -6598,6 +7235,14 @@
 <translation>{answered}：{action}。</translation>
 </message>
 <message>
+<source>{app} did not come to the front. Open it once by hand, and answer whatever it asks.</source>
+<translation>{app} 没有进入前台。请手动打开一次，并回应它的提示。</translation>
+</message>
+<message>
+<source>{app} has no UI tree. Choose a model to find its controls.</source>
+<translation>{app} 没有 UI 树。请选择一个模型来查找其控件。</translation>
+</message>
+<message>
 <source>{app} is in front</source>
 <translation>{app} 位于前台</translation>
 </message>
@@ -6656,6 +7301,10 @@
 <message>
 <source>{count} of {total} replies gave no point ({problem}). Check the dialect.</source>
 <translation>{total} 条回复中有 {count} 条没有给出坐标（{problem}）。请检查方言。</translation>
+</message>
+<message>
+<source>{difference} Performed: {performed}. Proposed: {proposed}.</source>
+<translation>{difference}实际执行：{performed}。提议：{proposed}。</translation>
 </message>
 <message>
 <source>{done} of {planned} done</source>
@@ -7290,6 +7939,10 @@
 <translation>{n} 次模型调用</translation>
 </message>
 <message>
+<source>{n} of the pictures that {path} names are not beside it, such as {name}.</source>
+<translation>{path} 提到的图片中有 {n} 张不在它旁边，例如 {name}。</translation>
+</message>
+<message>
 <source>{n} optional step failed.</source>
 <translation>{n} 个可选步骤失败。</translation>
 </message>
@@ -7300,6 +7953,10 @@
 <message>
 <source>{n} passed</source>
 <translation>{n} 个通过</translation>
+</message>
+<message>
+<source>{n} pictures</source>
+<translation>{n} 张图片</translation>
 </message>
 <message>
 <source>{n} problem</source>
@@ -7391,8 +8048,16 @@
 <translation>{path} 的 SHA-256 与 Tapdeck 支持的官方 scrcpy 服务端（{versions}）都不符。请选择从 {site} 下载的 {name}。</translation>
 </message>
 <message>
+<source>{path} exists already. Delete it, or choose another folder.</source>
+<translation>{path} 已存在。请删除它，或选择其他文件夹。</translation>
+</message>
+<message>
 <source>{path} exists. Choose another name, or pass --force to replace it.</source>
 <translation>{path} 已存在。请换一个名称，或传入 --force 以替换。</translation>
+</message>
+<message>
+<source>{path} had been changed by hand. That version is now {copy}.</source>
+<translation>{path} 曾被手动修改。该版本现保存为 {copy}。</translation>
 </message>
 <message>
 <source>{path} has a missing or unexpected field ({error}). {fix}</source>
@@ -7427,12 +8092,20 @@
 <translation>{path} 中有 {n} 个未知或不完整的操作，已略去：{actions}</translation>
 </message>
 <message>
+<source>{path} holds another tool's graph. Give that as a source, and build in a new folder.</source>
+<translation>{path} 中是其他工具的图。请把它作为来源，并在新文件夹中生成。</translation>
+</message>
+<message>
 <source>{path} holds no .jsonl file. {fix}</source>
 <translation>{path} 中没有 .jsonl 文件。{fix}</translation>
 </message>
 <message>
 <source>{path} holds no benchmark run. Give a folder with a run.json.</source>
 <translation>{path} 中没有基准测试的运行记录。请选择含有 run.json 的文件夹。</translation>
+</message>
+<message>
+<source>{path} holds no graph of Tapdeck's. Make one with `tapdeck graph build`.</source>
+<translation>{path} 中没有 Tapdeck 的图。请用 `tapdeck graph build` 生成。</translation>
 </message>
 <message>
 <source>{path} holds no ref.json. Give the folder of the contest's cases.</source>
@@ -7443,12 +8116,20 @@
 <translation>{path} 中没有运行记录。{fix}</translation>
 </message>
 <message>
+<source>{path} holds no trajectory or graph. For bare screenshots, run `tapdeck graph infer` first.</source>
+<translation>{path} 中没有轨迹或图。如果只有截图，请先运行 `tapdeck graph infer`。</translation>
+</message>
+<message>
 <source>{path} is a bundle, not one APK. Make a universal APK from it with bundletool.</source>
 <translation>{path} 是应用合集（bundle），不是单个 APK。请用 bundletool 将其生成通用 APK。</translation>
 </message>
 <message>
 <source>{path} is a folder. Give a file's name.</source>
 <translation>{path} 是文件夹。请提供文件名。</translation>
+</message>
+<message>
+<source>{path} is being changed. Try again in a moment.</source>
+<translation>{path} 正在被修改。请稍后重试。</translation>
 </message>
 <message>
 <source>{path} is damaged ({error}). Restore it, or delete it to run the flow with no healing.</source>
@@ -7471,12 +8152,20 @@
 <translation>{path} 来自更新版本的 Tapdeck。请更新 Tapdeck，或另设 TAPDECK_HOME。</translation>
 </message>
 <message>
+<source>{path} is neither a trajectory nor a screen graph. Choose another file.</source>
+<translation>{path} 既不是轨迹也不是屏幕图。请选择其他文件。</translation>
+</message>
+<message>
 <source>{path} is nested too deeply or holds a number that is too long. {fix}</source>
 <translation>{path} 嵌套过深，或含有过长的数字。{fix}</translation>
 </message>
 <message>
 <source>{path} is nested too deeply, or holds too long a number. Correct it.</source>
 <translation>{path} 嵌套过深，或含有过长的数字。请改正。</translation>
+</message>
+<message>
+<source>{path} is no adjacency matrix. Its first row and column must name the same screens.</source>
+<translation>{path} 不是邻接矩阵。其首行和首列必须列出相同的屏幕。</translation>
 </message>
 <message>
 <source>{path} is no list of tasks. Give the graph first, and then its tasks.</source>
@@ -7535,8 +8224,20 @@
 <translation>{path} 指向的状态 {state} 没有任何操作。请添加该状态，或改正 next。</translation>
 </message>
 <message>
+<source>{path} must list tasks with a task_id, a query and milestones. Correct it at {place}.</source>
+<translation>{path} 必须列出带有 task_id、query 和里程碑的任务。请在 {place} 处更正。</translation>
+</message>
+<message>
 <source>{path} needs Pillow, which {detail} lacks. Install it, or use another --python.</source>
 <translation>{path} 需要 Pillow，但 {detail} 没有安装。请安装，或用 --python 指定其他 Python。</translation>
+</message>
+<message>
+<source>{path} needs a query.txt that says what the task was. Add it.</source>
+<translation>{path} 需要一个说明任务内容的 query.txt。请添加。</translation>
+</message>
+<message>
+<source>{path} needs two or more pictures named Screenshot_step_&lt;n&gt;_raw.png, each with its own n.</source>
+<translation>{path} 需要两张或更多名为 Screenshot_step_&lt;n&gt;_raw.png 的图片，且 n 各不相同。</translation>
 </message>
 <message>
 <source>{path} sets {name} itself, which wins over --env. Write {name}: ${{{name} || "default"}} there.</source>
@@ -7557,6 +8258,10 @@
 <message>
 <source>{path} was written by a newer Tapdeck. Update Tapdeck.</source>
 <translation>{path} 由更新版本的 Tapdeck 写入。请更新 Tapdeck。</translation>
+</message>
+<message>
+<source>{path} was written by a newer Tapdeck. Upgrade to open it.</source>
+<translation>{path} 由更新版本的 Tapdeck 写入。请升级后再打开。</translation>
 </message>
 <message>
 <source>{path} would run on Python {detail}. Name 3.10 or later with --python.</source>
@@ -7583,6 +8288,10 @@
 <translation>{path} 第 {line} 行不是有效的 JSON：{error}。{fix}</translation>
 </message>
 <message>
+<source>{path}, line {line}, is not “query:… Step1: ACTION images:…”. Correct it.</source>
+<translation>{path} 第 {line} 行不是“query:… Step1: ACTION images:…”的形式。请更正。</translation>
+</message>
+<message>
 <source>{path}, line {line}, names no event. {fix}</source>
 <translation>{path} 第 {line} 行没有事件名称。{fix}</translation>
 </message>
@@ -7595,8 +8304,16 @@
 <translation>{path} 第 {line} 行：{error}</translation>
 </message>
 <message>
+<source>{path}, row {row}, column {column}, is neither 0 nor a list of actions. Correct it.</source>
+<translation>{path} 中行 {row}、列 {column} 既不是 0 也不是动作列表。请更正。</translation>
+</message>
+<message>
 <source>{path}, state {state}: no answer can match {action}. Correct the action or its params.</source>
 <translation>{path} 的状态 {state}：没有任何回答能匹配 {action}。请改正该操作或它的 params。</translation>
+</message>
+<message>
+<source>{path}, step {n}, has no usable action, so nothing leads to its result.</source>
+<translation>{path} 的第 {n} 步没有可用的动作，因此没有动作通向其结果。</translation>
 </message>
 <message>
 <source>{path}, task {id}, needs a query and a list under milestone. Add them.</source>
@@ -7647,6 +8364,10 @@
 <translation>{reason}。</translation>
 </message>
 <message>
+<source>{screens} screens in {trajectories} trajectories.</source>
+<translation>{trajectories} 条轨迹，{screens} 个屏幕。</translation>
+</message>
+<message>
 <source>{seconds:.1f} s</source>
 <translation>{seconds:.1f} 秒</translation>
 </message>
@@ -7681,6 +8402,10 @@
 <message>
 <source>{share:.1f}% of the pixels match.</source>
 <translation>{share:.1f}% 的像素匹配。</translation>
+</message>
+<message>
+<source>{side} agrees at {n} of {total} steps.</source>
+<translation>{side} 在 {total} 步中有 {n} 步一致。</translation>
 </message>
 <message>
 <source>{state} · no check</source>

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QImageReader, QPainter, QTransform, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 
@@ -22,7 +22,7 @@ _BETWEEN_LEVELS = 64
 _BETWEEN_LANES = 16
 _SCALES = (0.02, 2.5)
 #: A large graph opens at its first screen, at a size that can be read.
-_READABLE = 0.3
+_READABLE = 0.15
 
 
 class Drawing(QGraphicsView):
@@ -42,7 +42,6 @@ class Drawing(QGraphicsView):
         self.setAccessibleName(tr("The screen graph"))
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
-        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorUnderMouse)
         self._scene.selectionChanged.connect(self.chosen_changed)
         self._scene.selectionChanged.connect(self.viewport().update)
 
@@ -95,13 +94,17 @@ class Drawing(QGraphicsView):
         if scale < least:
             self.centerOn(next(iter(self.screens.values())))
 
-    def zoom(self, factor: float) -> None:
-        now = self.transform().m11()
-        factor = max(_SCALES[0], min(_SCALES[1], now * factor)) / now
-        self.scale(factor, factor)
+    def zoom(self, factor: float, around: QPoint | None = None) -> None:
+        """By default around the middle, to which a chosen screen is brought."""
+        now, middle = self.transform().m11(), self.viewport().rect().center()
+        scale, still = max(_SCALES[0], min(_SCALES[1], now * factor)), self.mapToScene(around or middle)
+        self.scale(scale / now, scale / now)
+        if around is None and self.chosen:
+            still = self.screens[self.chosen[0]].sceneBoundingRect().center()
+        self.centerOn(still + QPointF(middle - (around or middle)) / scale)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0015 ** event.angleDelta().y())
+        self.zoom(1.0015 ** event.angleDelta().y(), event.position().toPoint())
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
         painter.fillRect(rect, colour("stage"))

@@ -64,13 +64,17 @@ class ScreenItem(QGraphicsItem):
         painter.setFont(font(size - 2, bold=True))
         side = size + 2
         for number, (icon, token, words) in enumerate(self.badges, 1):
-            pill = QRect(3, int(PICTURE.bottom()) - (side + 9) * number, int(PICTURE.width()) - 6, side + 6)
+            # From afar there is room only for the icon and a number.
+            room = PICTURE.width() - side - 18
+            words = words if size < 20 else "".join(filter(str.isdecimal, words.partition(" ")[0]))
+            width = painter.fontMetrics().horizontalAdvance(words := _fitted(painter, words, room))
+            top = int(PICTURE.bottom()) - (side + 9) * number
+            pill = QRect(3, top, side + 6 + (width + 6 if words else 0), side + 6)
             painter.setPen(colour(token))
             painter.setBrush(colour("card"))
             painter.drawRoundedRect(pill, 6, 6)
-            paint_icon(painter, QRect(pill.left() + 3, pill.top() + 3, side, side), icon, token)
-            beside = pill.adjusted(side + 6, 0, -2, 0)
-            painter.drawText(beside, Qt.AlignmentFlag.AlignVCenter, _fitted(painter, words, beside.width()))
+            paint_icon(painter, QRect(pill.left() + 3, top + 3, side, side), icon, token)
+            painter.drawText(pill.adjusted(side + 6, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, words)
 
 
 class LinkItem(QGraphicsPathItem):
