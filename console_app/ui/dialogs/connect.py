@@ -1,7 +1,6 @@
 """Connects a phone: by USB, by address, by pairing code or by QR code."""
 
 import asyncio
-import contextlib
 from collections.abc import Awaitable, Callable
 
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
@@ -184,12 +183,8 @@ class ConnectDialog(Dialog):
     async def _forget(self, serial: str) -> None:
         if self._phones.in_use() and serial == self._phones.serial:
             raise CouldNotRun(tr("A run has that phone. Stop it, and then disconnect."))
-        await wireless.disconnect(self._phones.server(), serial)
-        await self._phones.reread()
-        self._phones.leave(serial)
-        # Until it was reread just now, the phone was still known here, and may have been dialled again.
-        with contextlib.suppress(CouldNotRun):
-            await wireless.disconnect(self._phones.server(), serial)
+        self.notice.set(tr("Disconnecting {serial}…", serial=serial), "hand")
+        await self._phones.forget(serial)
         self.notice.set(tr("{serial} is disconnected and forgotten.", serial=serial), "hand")
 
     async def _set_server(self) -> None:

@@ -14,7 +14,7 @@ from console_app.device.base import PRACTICE, PRACTICE_NAMES, Device, is_practic
 from console_app.device.connect import connect
 from console_app.device.keeper import Keeper
 from console_app.device.lock import DriverLock
-from console_app.device.wireless import known_phones, reach
+from console_app.device.wireless import known_phones
 from console_app.errors import BadInput, CouldNotRun, TapdeckError
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.recorded import EndlessScreens
@@ -35,6 +35,7 @@ class Phones(QObject):
         self._given_up = False
         self._switching: asyncio.Task[None] | None = None
         self._following: asyncio.Task[None] | None = None
+        self._keeper: Keeper | None = None
         self._followed: tuple[str, int] | None = None
         self._picked = bool(os.environ.get("ANDROID_SERIAL"))
         self.serial = os.environ.get("ANDROID_SERIAL") or PRACTICE
@@ -93,7 +94,8 @@ class Phones(QObject):
             self._following.cancel()
             self.leave(self.serial)
         self._followed, self.attached, self.adb_problem = (server.host, server.port), [], ""
-        self._following = self._tasks.start(self._follow(server))
+        self._keeper = Keeper(server, self._clock, self._moved)
+        self._following = self._tasks.start(self._follow(server, self._keeper))
         self.changed.emit()
 
     async def reread(self) -> None:
@@ -107,6 +109,16 @@ class Phones(QObject):
         if serial == self.serial and not self.simulated:
             self._picked = False
             self._switch(PRACTICE)
+
+    async def forget(self, serial: str) -> None:
+        """Disconnect a wireless phone for good, even while it is being connected again."""
+        keeper = self._keeping()
+        await keeper.forget(serial)
+        try:
+            await self.reread()
+            await keeper.let_go(serial)
+        finally:
+            self.leave(serial)
 
     def pick(self, serial: str) -> None:
         """The operator's choice, which also serves to connect again."""
@@ -185,8 +197,7 @@ class Phones(QObject):
             self._switch(self.serial)
         self.changed.emit()
 
-    async def _follow(self, server: AdbServer) -> None:
-        keeper = Keeper(server, self._clock, self._moved)
+    async def _follow(self, server: AdbServer, keeper: Keeper) -> None:
         keeping = self._tasks.start(keeper.run())
         try:
             async for found in server.follow(self._clock):
@@ -202,6 +213,11 @@ class Phones(QObject):
                     keeper.notice(self.attached)
         finally:
             keeping.cancel()
+
+    def _keeping(self) -> Keeper:
+        if self._keeper is None:
+            raise CouldNotRun(self.adb_problem)
+        return self._keeper
 
     def _moved(self, old: str, new: str) -> None:
         if self.serial == old:
@@ -225,7 +241,7 @@ class Phones(QObject):
             await asyncio.wait([closing])
         try:
             if dial and not self.simulated:
-                serial = self.serial = await reach(self.server(), serial, await known_phones(), self._clock)
+                serial = self.serial = await self._keeping().reach(serial)
             kept = self.recorded or self._practice.get(serial)
             self.device = kept or await connect(serial, self._preferences.settings, self._clock)
         except TapdeckError as error:
