@@ -7,10 +7,41 @@ The reply is a file because the checkout's code prints.
 
 import importlib
 import json
+import re
+import subprocess
 import sys
 import traceback
 from pathlib import Path
 from typing import Any
+
+DUMP = re.compile(r"uiautomator dump(?: --\w+)* (/(?:sdcard|data/local/tmp)/[\w./-]+)")
+NO_DUMP = "tapdeck-no-dump"
+
+
+class Dumps:
+    """A failed `uiautomator dump` leaves an earlier task's file, which a verifier would then judge.
+
+    So each file is overwritten just before the verifier dumps to it.
+    """
+
+    def __init__(self, serial: str) -> None:
+        self._shell = ["adb", "-s", serial, "shell"]
+        self._paths: set[str] = set()
+        sys.addaudithook(self._overhear)
+
+    def failed(self) -> bool:
+        return any(self._run(f"cat {path}") == NO_DUMP for path in self._paths)
+
+    def _overhear(self, event: str, given: tuple[Any, ...]) -> None:
+        if event == "subprocess.Popen":
+            words = given[1] if isinstance(given[1], (list, tuple)) else [given[1]]
+            for path in DUMP.findall(" ".join(map(str, words))):
+                self._paths.add(path)
+                self._run(f"echo {NO_DUMP} > {path}")
+
+    def _run(self, command: str) -> str:
+        ran = subprocess.run([*self._shell, command], capture_output=True, check=False)
+        return ran.stdout.decode(errors="replace").strip()
 
 
 def described(error: BaseException) -> str:
@@ -41,12 +72,13 @@ def verdict(apps: dict[Any, Any], request: dict[str, Any]) -> dict[str, Any]:
     item = {key.name: app for key, app in apps.items()}[request["app"]].task_items[request["index"]]
     if item.instruction != request["instruction"]:
         return {"error": "its tasks have changed since they were listed"}
+    dumps = Dumps(request["arguments"]["device_id"])
     try:
-        returned = item.verify_func(**request["arguments"])
+        reply = {"returned": item.verify_func(**request["arguments"])}
     except (Exception, SystemExit) as error:
         traceback.print_exc()
-        return {"raised": described(error)}
-    return {"returned": returned}
+        reply = {"raised": described(error)}
+    return reply | {"blind": dumps.failed()}
 
 
 def main() -> None:

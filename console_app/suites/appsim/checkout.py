@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from console_app.config.files import write_whole
 from console_app.config.paths import resource
 from console_app.config.profiles import explain
-from console_app.errors import BadInput
+from console_app.errors import BadInput, CouldNotRun
 from console_app.run.session import Session
 from console_app.suites.interpreter import find_python
 from console_app.suites.programs import Finished, Program
@@ -60,13 +60,21 @@ class Checkout:
     async def verify(
         self, session: Session, app: SimApp, index: int, result: dict[str, Any], folder: Path
     ) -> dict[str, Any]:
-        """Holds what the verifier `returned`, or what it `raised`."""
+        """Holds what the verifier `returned`, or what it `raised`. Raises CouldNotRun if it was blind."""
         arguments = {"device_id": session.device.serial, "result": result, "backup_dir": str(folder)}
         task = {"app": app.name, "index": index, "instruction": app.tasks[index].instruction}
         with self._bridge(task | {"arguments": arguments}) as bridge:
             ran = await bridge.run_on(session.device, {"APPSIM_CHECK_LOG_DIR": str(folder)})
             write_whole(folder / "verifier.log", session.secrets.mask(ran.output).encode(), private=False)
-            return self._reply(bridge, ran)
+            reply = self._reply(bridge, ran)
+        if reply["blind"]:
+            raise CouldNotRun(
+                tr(
+                    "The verifier's `uiautomator dump` gave no UI tree, so there is no verdict. The screen "
+                    "may never stop moving, or another tool may hold the tree."
+                )
+            )
+        return reply
 
     @contextlib.contextmanager
     def _bridge(self, request: dict[str, Any]) -> Iterator[Program]:
@@ -86,8 +94,8 @@ class Checkout:
     def _unusable(self, cause: object) -> BadInput:
         return BadInput(
             tr(
-                "The code in {path} failed under {python} ({cause}). Mend it, or give --python an "
-                "environment that has its requirements.",
+                "The code in {path} failed under {python} ({cause}). Mend it, or name an environment that "
+                "has its requirements in the Python field or with --python.",
                 path=self.path,
                 python=self._python,
                 cause=cause,

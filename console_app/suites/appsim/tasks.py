@@ -16,12 +16,12 @@ from console_app.run.ending import Ending
 from console_app.run.gate import Gate
 from console_app.run.session import Session
 from console_app.store.masking import masked_data
+from console_app.suites.appsim.actions import reported
 from console_app.suites.appsim.checkout import Checkout, Item, SimApp
 from console_app.suites.appsim.extractor import Extractor, find_extractor
 from console_app.suites.benchmark import Benchmark, Judgement, Task
 from console_app.suites.programs import make_folder
 from console_app.suites.results import Result, RunFolder
-from tapdeck_agents.action_json import to_json
 from tapdeck_agents.actions import Fail
 from tapdeck_agents.language import tr
 
@@ -81,7 +81,7 @@ class SimTask(Task):
         folder, mask = make_folder(folder), session.secrets.mask
         steps = [step for step in session.journal.steps if step.source in ("agent", "hand")]
         actions = [s.action for s in steps if s.action and s.outcome == "performed"]
-        executed = [to_json(action) for action in actions if not isinstance(action, Fail)]
+        executed = [reported(action) for action in actions if not isinstance(action, Fail)]
         result = masked_data(_result(executed, str(folder), ending.message, ending.answer), mask)
         if not executed:
             return Judgement(False, ending.message, {"result": result, "verify_result": False})
@@ -202,6 +202,7 @@ def _task(checkout: Checkout, app: SimApp, index: int) -> SimTask:
 
 def _result(actions: list[dict[str, Any]], folder: str, error: str, answer: str) -> dict[str, Any]:
     """As upstream's agents report it. The screenshots are in the session's log instead."""
+    finished = bool(actions) and actions[-1]["action"] == "finished"
     return {
         "success": bool(actions),
         "completed_steps": len(actions),
@@ -210,5 +211,5 @@ def _result(actions: list[dict[str, Any]], folder: str, error: str, answer: str)
         "screenshot_dir": folder,
         "screenshots": [],
         "error": error or None,
-        "final_message": answer or None,
+        "final_message": answer if answer or finished else None,
     }
