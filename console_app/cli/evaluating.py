@@ -1,6 +1,5 @@
 """`tapdeck eval`."""
 
-import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -18,6 +17,7 @@ from console_app.run.journal import Watcher
 from console_app.store.database import Store
 from console_app.suites.batch import Audience, Batch
 from console_app.suites.benchmark import Benchmark, Task
+from console_app.suites.children import cancellable
 from console_app.suites.options import Options
 from console_app.suites.reports import group_rates, headline, own_shares
 from console_app.suites.results import Result, RunFolder
@@ -52,7 +52,7 @@ async def evaluate(
 ) -> int:
     settings, clock = load_settings(), Clock()
     options = replace(options, agents=tuple(map(readable, options.agents)) or (default_agent(settings),))
-    batch = Batch(await asyncio.to_thread(load), options, settings, folder)
+    batch = await cancellable(lambda: Batch(load(), options, settings, folder))
     say_warnings(out, batch.benchmark.warnings)
 
     def desk(allow_risky: bool) -> Desk:

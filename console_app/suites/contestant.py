@@ -73,7 +73,10 @@ def _described(name: str, benchmark: Benchmark, options: Options, settings: Sett
         return {"model": ORACLE}
     if not benchmark.has_pictures:
         raise BadInput(
-            tr("The graph's pictures were not found. Name their folder with --images, or choose oracle.")
+            tr(
+                "The graph's pictures were not found. Name their folder in the Pictures field or with "
+                "--images, or choose oracle."
+            )
         )
     if is_agent_file(name):
         if options.runtime:

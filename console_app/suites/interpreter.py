@@ -1,6 +1,5 @@
 """Runs the user's code in a Python of their own, since an installer's cannot import their packages."""
 
-import os
 import shutil
 import sys
 from pathlib import Path
@@ -20,10 +19,8 @@ def find_python(chosen: Path | None) -> str:
     if found := next(filter(None, map(shutil.which, names)), None):
         return str(Path(found).absolute())  # Resolving its link would leave the virtual environment.
     raise BadInput(
-        tr("There is no Python at {path}. Name one with --python, to run your code.", path=chosen or "PATH")
+        tr(
+            "There is no Python at {path}. To run your code, name one in the Python field or with --python.",
+            path=chosen or "PATH",
+        )
     )
-
-
-def environment() -> dict[str, str]:
-    """In UTF-8 mode, because Chinese Windows would otherwise read files and pipes as GBK."""
-    return os.environ | {"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}

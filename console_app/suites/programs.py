@@ -4,9 +4,7 @@ import asyncio
 import contextlib
 import os
 import shutil
-import signal
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,7 +15,7 @@ from console_app.device.adb import AdbServer
 from console_app.device.base import Device
 from console_app.device.blocking import in_thread
 from console_app.errors import BadInput, CouldNotRun
-from console_app.suites.interpreter import environment
+from console_app.suites import children
 from tapdeck_agents.language import tr
 
 _MOST_BYTES = 20_000
@@ -62,16 +60,7 @@ class Program:
         # A file, because a child that it leaves running would hold a pipe open.
         with tempfile.TemporaryFile() as output:
             try:
-                process = subprocess.Popen(
-                    self.words,
-                    cwd=self.folder,
-                    env={**environment(), **variables},
-                    stdin=subprocess.DEVNULL,
-                    stdout=output,
-                    stderr=output,
-                    start_new_session=True,
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-                )
+                process = children.start(self.words, output, folder=self.folder, variables=variables)
             except (OSError, ValueError) as error:
                 raise BadInput(
                     tr("{name} cannot start ({error}). Check its path.", name=self.name, error=error)
@@ -87,7 +76,10 @@ class Program:
                     )
                 ) from None
             finally:
-                _kill(process)
+                # What a command that ended has left running, such as a server, is meant to stay.
+                if process.poll() is None:
+                    children.kill(process)
+                    process.wait()
 
 
 def make_folder(folder: Path) -> Path:
@@ -108,15 +100,6 @@ def make_folder(folder: Path) -> Path:
 def _finished(code: int, output: IO[bytes]) -> Finished:
     output.seek(max(0, output.seek(0, os.SEEK_END) - _MOST_BYTES))
     return Finished(code, output.read().decode("utf-8", "replace"))
-
-
-def _kill(process: "subprocess.Popen[bytes]") -> None:
-    if process.poll() is None:
-        with contextlib.suppress(OSError):
-            if sys.platform != "win32":
-                os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
-        process.wait()
 
 
 def _reaching(serial: str) -> dict[str, str]:

@@ -21,6 +21,8 @@ from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
+from tapdeck_outages import Watch, is_outage
+
 #: Tells a reply from whatever the interpreter printed before this script began.
 MARK = b"\ntapdeck-reply "
 
@@ -152,7 +154,7 @@ def load(request: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     # ColorBench's agents import one another as src.agent.name.
     sys.path += [str(folder.parent) for folder in path.parents[:2] if folder.name == "src"]
     sys.meta_path.append(OwnPackage(request["package"]))
-    sys.argv, sys.dont_write_bytecode = [str(path)], True
+    sys.argv = [str(path)]
     module = ModuleType("plugged_" + path.stem if path.stem in sys.modules else path.stem)
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
@@ -197,31 +199,17 @@ def plain(value: Any) -> Any:
     return {"not_json": repr(value)}
 
 
-def is_outage(error: BaseException | None) -> bool:
-    """Whether its endpoint failed, as openai, httpx, requests and urllib say it. That is no wrong answer."""
-    for _ in range(10):
-        if error is None:
-            break
-        answer = getattr(error, "response", error)
-        status = getattr(answer, "status_code", None) or getattr(answer, "status", None)
-        if isinstance(status, int):
-            return status in (401, 402, 403, 404, 408, 429) or status >= 500
-        if any(word in type(error).__name__ for word in ("Connect", "Timeout", "URLError")):
-            return True
-        error = error.__cause__ or error.__context__
-    return False
-
-
 def main() -> None:
     # The channel moves to descriptors of its own, out of reach of print, input, C code and child processes.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    runner = None
+    runner, watch = None, Watch()
     for line in requests:
         try:
             if runner is None:
                 runner, reply = load(json.loads(line))
+                watch.take()
             else:
                 reply = runner.step(json.loads(line))
             text = json.dumps(reply, default=plain)
@@ -234,6 +222,8 @@ def main() -> None:
             text = json.dumps(
                 {"error": f"{type(error).__name__}: {error}{where}", "outage": is_outage(error)}
             )
+        if runner and (failure := watch.take()):  # Whatever it answered or raised, its model had no say.
+            text = json.dumps({"error": failure, "outage": True})
         replies.write(MARK + text.encode() + b"\n")
         replies.flush()
     os._exit(0)  # Tapdeck has gone, and the agent's threads must not outlive it.

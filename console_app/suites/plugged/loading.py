@@ -10,6 +10,8 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from console_app.cases.flow.model import Fault
+from console_app.cases.flow.syntax import documents
 from console_app.config.files import find_file, read_text
 from console_app.errors import BadInput
 from console_app.suites.agent_source import agent_source
@@ -24,8 +26,13 @@ _REFUSALS = {
     "none": later("{path} defines no agent. It needs a class with propose, act or agent_step."),
     "several": later("{path} defines several agents: {detail}. Call the one to run Agent."),
     "no_set_task": later("{path}: {detail} has agent_step but no set_task. Add it."),
-    "no_pillow": later("{path} needs Pillow, which {detail} lacks. Install it, or use another --python."),
-    "old_python": later("{path} would run on Python {detail}. Name 3.10 or later with --python."),
+    "no_pillow": later(
+        "{path} needs Pillow, which {detail} lacks. Install it, or name another Python in the Python field "
+        "or with --python."
+    ),
+    "old_python": later(
+        "{path} would run on Python {detail}. Name 3.10 or later in the Python field or with --python."
+    ),
 }
 
 
@@ -66,7 +73,7 @@ class AgentFile:
             raise BadInput(
                 tr(
                     "{path} cannot be loaded: {error}. Correct it, or name a Python that has its packages "
-                    "with --python.",
+                    "in the Python field or with --python.",
                     path=self.path,
                     error=loggable(reply["error"]),
                 )
@@ -108,9 +115,11 @@ def _config(agent: Path) -> dict[str, Any]:
     if path is None:
         return {}
     try:
-        section = YAML(typ="safe").load(read_text(path))["agent"]
+        text = read_text(path)
+        documents(text)  # It bounds the size, the aliases and the depth.
+        section = YAML(typ="safe").load(text)["agent"]
         return dict(json.loads(json.dumps({**section}, default=str)))
-    except (YAMLError, LookupError, TypeError, ValueError, RecursionError):
+    except (Fault, YAMLError, LookupError, TypeError, ValueError, RecursionError):
         raise BadInput(
             tr("{path} is not YAML with a section called agent. Correct it, or move it away.", path=path)
         ) from None

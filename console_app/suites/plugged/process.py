@@ -3,9 +3,6 @@
 import contextlib
 import json
 import os
-import signal
-import subprocess
-import sys
 import tempfile
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -13,11 +10,12 @@ from typing import Any
 
 from console_app.config.paths import resource
 from console_app.errors import BadInput
-from console_app.suites.interpreter import environment
+from console_app.suites import children
 from tapdeck_agents.language import tr
 
 _MARK = b"tapdeck-reply "
 _MOST_PRINTED = 4000
+_LONGEST_LINE = 8_000_000
 _KEYS = ("API_KEY", "VLM_API_KEY", "EVAL_API_KEY", "OPENAI_API_KEY")
 #: A shorter key is a stand-in such as EMPTY, and hiding it would garble ordinary words.
 _SHORTEST_KEY = 8
@@ -34,20 +32,14 @@ class AgentProcess:
         self._read_to = 0
         try:
             with (self.folder / "printed").open("ab") as printed:
-                self._process = subprocess.Popen(
-                    [python, "-u", str(resource("bridges/plugged_agent.py"))],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=printed,
-                    env=environment(),
-                    start_new_session=True,
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-                )
+                words = [python, "-uB", str(resource("bridges/plugged_agent.py"))]
+                self._process = children.start(words, printed, piped=True)
         except OSError as error:
             self._scratch.cleanup()
             raise BadInput(
                 tr(
-                    "Cannot start {path} ({error}). Name another Python with --python.",
+                    "Cannot start {path} ({error}). Name another Python in the Python field or with "
+                    "--python.",
                     path=python,
                     error=error.strerror,
                 )
@@ -59,11 +51,7 @@ class AgentProcess:
         return self._thread.submit(self._exchange, request)
 
     def close(self) -> None:
-        """Ends the agent's own children too, except on Windows."""
-        if sys.platform != "win32":
-            with contextlib.suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
+        children.kill(self._process)
         self._thread.submit(self._release)
         self._thread.shutdown(wait=False)
 
@@ -78,13 +66,23 @@ class AgentProcess:
         with contextlib.suppress(OSError):
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
             self._process.stdin.flush()
-        for line in self._process.stdout:
+        while line := self._process.stdout.readline(_LONGEST_LINE):
             if line.startswith(_MARK) and line.endswith(b"\n"):
                 reply: Reply = json.loads(line.removeprefix(_MARK))
+                break
+            if line.startswith(_MARK) and len(line) == _LONGEST_LINE:
+                reply = {"error": tr("its answer is longer than {n:,} bytes", n=_LONGEST_LINE)}
+                self._skip_line()
                 break
         else:
             reply = {"error": tr("its process ended with code {code}", code=self._process.wait())}
         return reply | {"printed": self._printed()}
+
+    def _skip_line(self) -> None:
+        """Or the bridge would still be writing it while the next request is written to the bridge."""
+        assert self._process.stdout
+        while (piece := self._process.stdout.readline(_LONGEST_LINE)) and not piece.endswith(b"\n"):
+            pass
 
     def _printed(self) -> str:
         """The end of what it has printed since the last reply."""
