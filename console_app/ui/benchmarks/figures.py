@@ -1,12 +1,13 @@
 """The pages of charts: one run's figures, and two runs side by side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from console_app.suites import scores
 from console_app.ui.benchmarks.charts import Bar, Bars, Shares
+from console_app.ui.benchmarks.names import figure_name, group_name
 from console_app.ui.benchmarks.past import PastRun, started, title
 from console_app.ui.look.layout import STRETCH, Item, column, row, surface
 from console_app.ui.look.text import Badge, Label, heading
@@ -21,19 +22,6 @@ _OUTCOMES = {
     "faults": ("edited", "lan-disconnect", later("Faults: {n}")),
     "broken_tasks": ("neutral", "file-alert-outline", later("Broken: {n}")),
     "not_run": ("neutral", "circle-outline", later("Not run: {n}")),
-}
-_NAMES = {
-    "sr": later("Success rate"),
-    "cr": later("Completion rate"),
-    "case_accuracy": later("Case accuracy"),
-    "step_accuracy": later("Step accuracy"),
-    "total_cases": later("Cases in all"),
-    "passed_cases": later("Cases passed"),
-    "total_steps": later("Steps in all"),
-    "passed_steps": later("Steps passed"),
-    "capabilities": later("Capabilities"),
-    "single_app": later("In one app"),
-    "cross_app": later("Across apps"),
 }
 
 
@@ -63,7 +51,7 @@ def figures_page(run: PastRun) -> QWidget:
     items += own.pop("", [])
     bars = [_rate(tr("All tasks"), figures)]
     for name, parts in figures["groups"].items():
-        bars += [_rate(_group(name, value), part) for value, part in parts.items()]
+        bars += [_rate(group_name(name, value), part) for value, part in parts.items()]
     items += [8, heading(tr("Success, with 95% intervals")), Bars(bars)]
     return _page([*items, *(item for section in own.values() for item in section)])
 
@@ -131,28 +119,26 @@ def _own(summary: Mapping[str, Any]) -> dict[str, list[Item]]:
     common = scores.summary([], 0)
     own = {name: value for name, value in summary.items() if name not in common}
     sections: dict[str, list[Item]] = {}
-    for section, values in {"": own, **{n: v for n, v in own.items() if isinstance(v, dict)}}.items():
+    for section, values in _parts(own):
         bars, rest = [], []
         for name, value in values.items():
             if isinstance(value, float) and 0 <= value <= 1:
-                bars.append(Bar(_name(name), value, f"{value:.1%}"))
+                bars.append(Bar(figure_name(name), value, f"{value:.1%}"))
             elif isinstance(value, int | float):
-                rest.append(f"{_name(name)}: {value:g}")
+                rest.append(f"{figure_name(name)}: {value:g}")
         if bars or rest:
             sections[section] = [
                 8,
-                heading(_name(section) or tr("The benchmark's own figures")),
+                heading(section or tr("The benchmark's own figures")),
                 *([Bars(bars)] if bars else []),
                 *([Label(" · ".join(rest), "neutral", size=12, wrap=True)] if rest else []),
             ]
     return sections
 
 
-def _name(name: str) -> str:
-    return tr(_NAMES[name]) if name in _NAMES else name.replace("_", " ")
-
-
-def _group(name: str, value: str) -> str:
-    if name == "apps":
-        return tr("Single-app tasks") if value == "single" else tr("Cross-app tasks")
-    return f"{name}: {value}"
+def _parts(values: Mapping[str, Any], *titles: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    """Such as the capabilities within the single-app tasks."""
+    yield " · ".join(titles), values
+    for name, inner in values.items():
+        if isinstance(inner, dict):
+            yield from _parts(inner, *titles, figure_name(name))

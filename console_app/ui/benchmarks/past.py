@@ -18,6 +18,7 @@ KINDS = {
     "contest": later("Contest cases"),
     "graph": later("Screen graph"),
     "appsim": "AppSim",
+    "sessions": later("Past sessions"),
 }
 
 
@@ -28,6 +29,12 @@ class PastRun:
     results: list[Result]
     #: Those that every benchmark has.
     figures: dict[str, Any]
+
+    @property
+    def resumable(self) -> bool:
+        """A run on past sessions is resumed from the Sessions view."""
+        unfinished = any(self.figures[name] for name in ("not_run", "faults", "broken_tasks"))
+        return unfinished and self.manifest.setup.get("benchmark") != "sessions"
 
 
 def read_run(path: Path) -> PastRun:
@@ -42,7 +49,10 @@ def find_runs(places: Iterable[Path]) -> dict[Path, Manifest | str]:
     """Each place is a run or holds runs. Newest first; one that cannot be read has the reason."""
     found: dict[Path, Manifest | str] = {}
     for place in places:
-        for file in (*place.glob("run.json"), *place.glob("*/run.json")):
+        files: list[Path] = []
+        with contextlib.suppress(OSError, ValueError):  # A remembered folder's drive may be away.
+            files = [*place.glob("run.json"), *place.glob("*/run.json")]
+        for file in files:
             try:
                 found[file.parent] = RunFolder(file.parent).manifest()
             except BadInput as error:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -13,6 +14,7 @@ from console_app.errors import CouldNotRun, TapdeckError
 from console_app.run.agents import agent_names
 from console_app.suites.appsim.tasks import caution
 from console_app.suites.batch import Batch
+from console_app.suites.children import cancellable
 from console_app.suites.options import ORACLE
 from console_app.ui.benchmarks.past import KINDS
 from console_app.ui.benchmarks.plan import Kind, Plan
@@ -137,7 +139,7 @@ class StartDialog(Dialog):
                 self.ok.setEnabled(True)
                 return
             self.notice.set(tr("Loading the benchmark…"), "hand")
-            batch = await asyncio.to_thread(plan.batch, serial, self._preferences.settings, self._folder)
+            batch = await cancellable(partial(plan.batch, serial, self._preferences.settings, self._folder))
             if self._batches.runs.active:
                 raise CouldNotRun(tr("A run is going on. Stop it first."))
             self._begin(batch, plan)

@@ -47,7 +47,6 @@ class BenchmarksView(QStackedWidget):
         self._tasks = tasks
         self._show = show
         self._open_session = open_session
-        self._places = [runs_folder()]
         self._plan = Plan()
         self._current: Path | None = None
         self._other: Path | None = None
@@ -75,7 +74,8 @@ class BenchmarksView(QStackedWidget):
         )
         self.new, *others = ways_in()
         self.list = RunList()
-        left = column(self.new, (self.list, 1), *others, margins=16)
+        self.close_folder = Button(tr("Close this folder"), self._close_folder, icon="folder-remove-outline")
+        left = column(self.new, (self.list, 1), self.close_folder, *others, margins=16)
 
         self.title, self.about = (
             Label(size=17, bold=True, wrap=True),
@@ -133,7 +133,7 @@ class BenchmarksView(QStackedWidget):
     async def _load(self) -> None:
         while self._stale:
             self._stale = False
-            found = await asyncio.to_thread(find_runs, list(self._places))
+            found = await asyncio.to_thread(find_runs, [runs_folder(), *map(Path, self._opened)])
             # A run that has just begun may have no folder yet. Only one that was listed can have gone.
             if self._current is None or (self._current in self.list.runs and self._current not in found):
                 self._current = next(iter(found), None)
@@ -161,10 +161,25 @@ class BenchmarksView(QStackedWidget):
         page.setAutoFillBackground(False)
         self.charts.verticalScrollBar().setValue(scrolled)
         self.compare.setEnabled(shown is not None and len(self.list.runs) > 1)
+        self.close_folder.setVisible(self._opened_at is not None)
         self.report.setEnabled((path / "report.html").is_file())
         self.results.show_results(shown.results if shown else [])
         self._show_result()
         self._show_progress()
+
+    @property
+    def _opened(self) -> list[str]:
+        return self._preferences.settings.benchmark_folders
+
+    @property
+    def _opened_at(self) -> str | None:
+        """The opened folder through which the chosen run is listed."""
+        run = self._current
+        return next((name for name in self._opened if run and Path(name) in (run, run.parent)), None)
+
+    def _close_folder(self) -> None:
+        place = self._opened_at
+        self._preferences.choose(benchmark_folders=[name for name in self._opened if name != place])
 
     @property
     def _running(self) -> Path | None:
@@ -174,9 +189,7 @@ class BenchmarksView(QStackedWidget):
         batches, runs, run = self._batches, self._batches.runs, self.run
         batch = batches.batch if run and run.path == self._running else None
         self._live.setVisible(batch is not None)
-        self.resume.setVisible(
-            bool(run and not batch and any(run.figures[n] for n in ("not_run", "faults", "broken_tasks")))
-        )
+        self.resume.setVisible(bool(run and not batch and run.resumable))
         for button in (self.first, self.new, self.resume):
             button.setEnabled(not runs.active)
         if batch is None:
@@ -199,7 +212,7 @@ class BenchmarksView(QStackedWidget):
 
     def _open_chosen(self) -> None:
         if (result := self.results.chosen) and result.session:
-            self._open_session(result.session)
+            self._open_session(str(result.details.get("logged_session") or result.session))
 
     def _pick(self, path: Path | None, other: Path | None = None) -> None:
         self._current, self._other = path, other
@@ -220,7 +233,8 @@ class BenchmarksView(QStackedWidget):
                 raise BadInput(
                     tr("{path} holds no benchmark run. Give a folder with a run.json.", path=folder)
                 )
-            self._places.append(folder)
+            if str(folder) not in self._opened:
+                self._preferences.choose(benchmark_folders=[*self._opened, str(folder)])
             self._pick(next(iter(found)))
 
     def _reveal(self, name: str) -> None:
