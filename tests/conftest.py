@@ -11,6 +11,7 @@ from hypothesis import settings
 from keyring.backend import KeyringBackend
 
 from console_app.clock import Clock
+from console_app.device.frames import StillFrame
 from tests.support.adb_server import AdbServer
 from tests.support.clock import FastClock
 from tests.support.wire_phone import PracticeScreens, WirePhone
@@ -88,6 +89,32 @@ def fast(monkeypatch):
     clock = FastClock()
     monkeypatch.setattr(Clock, "now", lambda _: clock.now())
     monkeypatch.setattr(Clock, "sleep", lambda _, seconds: clock.sleep(seconds))
+
+
+@pytest.fixture
+def impatient(request, monkeypatch):
+    """What will never appear is given up on sooner, and a proposal in the window can be approved at once."""
+    monkeypatch.setattr("console_app.cases.replay.PATIENCE", 2.0)
+    for module in ("stage", "checks"):
+        monkeypatch.setattr(f"console_app.cases.playing.{module}.LOOKUP", 3.0)
+        monkeypatch.setattr(f"console_app.cases.playing.{module}.OPTIONAL_LOOKUP", 1.0)
+    if "qt_loop" in request.fixturenames:
+        monkeypatch.setattr("console_app.ui.state.keyboard.ARMING_SECONDS", 0.02)
+
+
+@pytest.fixture
+def brisk(monkeypatch):
+    """For a test that is about neither settling nor pixels, which are most of a step's cost.
+
+    Screens change with no slide, so they are soon known to be at rest, and the practice phone's pictures are
+    a third as wide, unless screenshots are wanted.
+    """
+    monkeypatch.setattr("console_app.device.practice.system._TRANSITION", 1e-6)
+    monkeypatch.setattr("console_app.run.settling.QUIET", 0.03)
+    if not os.environ.get("TAPDECK_SHOTS"):
+        monkeypatch.setattr(
+            "console_app.device.practice.phone.StillFrame", lambda whole: StillFrame(whole.reduce(3))
+        )
 
 
 @pytest.fixture

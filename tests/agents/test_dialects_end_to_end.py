@@ -6,6 +6,8 @@ The replies are spelled out here, from the picture that the request carried, and
 import math
 import re
 
+import pytest
+
 from console_app.config.profiles import Profile
 from console_app.run.agents import open_model
 from tapdeck_agents.dialects import DIALECTS
@@ -13,6 +15,8 @@ from tests.agents.replies import pictures, words
 from tests.support.endpoint import LoopbackEndpoint
 from tests.support.rig import centre, rigged, until
 from tests.support.wire_phone import Habits
+
+pytestmark = pytest.mark.usefixtures("brisk")
 
 
 def mobile_use(arguments):

@@ -7,6 +7,8 @@ from tapdeck_agents.actions import DoubleTap, Flick, Key, LongPress, Open, Tap, 
 from tapdeck_agents.literal.steps import Aim, Seek, UnreadableStep, read_steps
 from tests.support.rig import APPROVE, SIGN_IN, ScriptedOperator, rigged
 
+pytestmark = pytest.mark.usefixtures("brisk")
+
 NOTE = [Open("Notes"), Aim(Tap, "New note"), Type("milk"), Aim(Tap, "Save")]
 
 

@@ -14,6 +14,8 @@ from tapdeck_agents.screen import Screen
 from tapdeck_agents.tree import Tree
 from tests.agents.replies import INVALID, SENT, pictures, read, words
 
+pytestmark = pytest.mark.usefixtures("brisk")
+
 every_dialect = pytest.mark.parametrize("name", DIALECTS)
 
 

@@ -12,6 +12,8 @@ from tests.support.endpoint import Raw
 from tests.support.model import ScriptedModel, opening
 from tests.support.shared import shared
 
+pytestmark = pytest.mark.usefixtures("brisk")
+
 NOTHING = {"kind": "tap", "x": 500, "y": 800}
 TASK = "=打开 Notes with ${PIN_CODE}"
 FIXTURES = Path(__file__).parents[1] / "fixtures"

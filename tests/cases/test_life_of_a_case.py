@@ -29,6 +29,7 @@ def password(fast, monkeypatch):
     monkeypatch.setenv("PASSWORD", "tapdeck123")
 
 
+@pytest.mark.usefixtures("brisk", "impatient")
 def test_a_saved_case_reads_as_intent(tmp_path):
     path = tmp_path / "用例" / "buy.yaml"
     saved = record(f"{SIGN_IN}; scroll to Kenya Nyeri; tap Kenya Nyeri; tap Add to cart; go back", path)
@@ -51,6 +52,7 @@ def test_a_saved_case_reads_as_intent(tmp_path):
     assert tapdeck("save", saved.json["session"], path).code == 2
 
 
+@pytest.mark.usefixtures("brisk", "impatient")
 def test_healing_is_suggested_then_used_then_accepted_and_the_real_bug_still_fails(tmp_path):
     path = tmp_path / "buy.yaml"
     record(f"{SIGN_IN}; tap Earl Grey; tap Add to cart", path, "--clear-state", "--check", "Keep shopping")
@@ -86,6 +88,7 @@ def test_healing_is_suggested_then_used_then_accepted_and_the_real_bug_still_fai
     assert not any(b"tapdeck123" in (tmp_path / name).read_bytes() for name in ("r.html", "r.xml"))
 
 
+@pytest.mark.usefixtures("brisk", "impatient")
 def test_a_risky_healed_target_needs_a_person_and_a_check_is_never_healed(tmp_path):
     path = tmp_path / "pay.yaml"
     (tmp_path / "config.yaml").write_text(POPUPS)
@@ -96,6 +99,7 @@ def test_a_risky_healed_target_needs_a_person_and_a_check_is_never_healed(tmp_pa
     assert replay(path, "--heal").json["reason"] == "assertion"
 
 
+@pytest.mark.usefixtures("impatient")
 def test_a_companion_of_version_1_still_heals_and_a_damaged_one_is_named(tmp_path):
     shutil.copytree(FIXTURES / "case-1", tmp_path, dirs_exist_ok=True)
     assert replay(tmp_path, "--heal").json["status"] == "healed"

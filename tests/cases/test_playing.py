@@ -7,12 +7,15 @@ from PIL import Image
 from console_app.cases.flow.grammar import COMMANDS
 from console_app.cases.playing import player
 from console_app.config.secret_store import save_secret
+from console_app.device.frames import StillFrame
 from console_app.errors import BadInput
 from console_app.run.review import Decision
 from tests.support.endpoint import LoopbackEndpoint
 from tests.support.flows import NOTES, SHOP, SIGN_IN, flow, play
 from tests.support.rig import ScriptedOperator, rigged, until
 from tests.support.wire_phone import Habits
+
+pytestmark = pytest.mark.usefixtures("brisk")
 
 WRITE = "- launchApp\n- tapOn: New note"
 
@@ -108,6 +111,7 @@ async def test_random_text(tmp_path):
 
 async def test_screenshots(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("console_app.device.practice.phone.StillFrame", StillFrame)  # At their whole size.
     crop = "{path: shots/button, cropOn: New note}"
     commands = (
         f"- launchApp\n- takeScreenshot: {crop}\n- takeScreenshot: all\n- assertScreenshot: {crop}\n- back"

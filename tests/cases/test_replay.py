@@ -9,6 +9,8 @@ from tapdeck_agents.target import target_of
 from tests.support.rig import APPROVE, NOTE, SIGN_IN, ScriptedOperator, rigged
 from tests.support.screens import button, label, node, tree
 
+pytestmark = pytest.mark.usefixtures("brisk", "impatient")
+
 
 def aimed(action, then, now):
     return aimed_anew(action, target_of(action, then), then, now)

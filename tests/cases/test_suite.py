@@ -26,6 +26,8 @@ from tests.support.rig import NOTE, ScriptedOperator, until
 from tests.support.wire_phone import Habits
 from tests.support.wire_phone.apk import make_apk
 
+pytestmark = pytest.mark.usefixtures("brisk", "impatient")
+
 PASSES = "- launchApp\n- assertVisible: New note"
 FAILS = "- launchApp\n- extendedWaitUntil: {visible: <script>alert(1)</script>, timeout: 1}"
 #: Fails until it has left a note behind.
@@ -128,8 +130,10 @@ def test_xdist_spreads_cases_over_three_wire_phones(tmp_path, plug):
     flow(tmp_path, "- nonsense", name="cases/broken.yaml")
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST")}
 
+    unused = [f"-pno:{name}" for name in ("pytest-qt", "hypothesispytest", "anyio", "cacheprovider")]
+
     def pytest_says(*arguments):
-        command = [sys.executable, "-m", "pytest", "cases", "-q", "-p", "no:pytest-qt", *arguments]
+        command = [sys.executable, "-m", "pytest", "cases", "-q", *unused, *arguments]
         return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
 
     assert "no tests ran" in pytest_says()

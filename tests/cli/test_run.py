@@ -10,6 +10,8 @@ from tests.support.endpoint import HANG, LoopbackEndpoint, Raw
 from tests.support.rig import NOTE, SIGN_IN
 from tests.support.wire_phone import Habits
 
+pytestmark = pytest.mark.usefixtures("brisk", "impatient")
+
 PRACTICE = ("--device", "practice", "--json")
 
 

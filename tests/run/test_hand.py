@@ -23,6 +23,7 @@ def test_a_performed_gesture_is_named_as_itself(action):
     assert named(list(movements(action))) == action
 
 
+@pytest.mark.usefixtures("brisk")
 async def test_what_was_done_by_hand_becomes_steps_and_the_agent_is_told():
     async with rigged() as rig:
         agent, running = await take_over_in(rig, "Notes")
@@ -59,6 +60,7 @@ async def test_a_gesture_is_in_the_log_at_finger_down_and_stop_lifts_it():
         assert await rig.shows("New note")
 
 
+@pytest.mark.usefixtures("brisk")
 async def test_double_taps_and_wheel_turns_are_each_one_step():
     async with rigged() as rig:
         await rig.run(SIGN_IN)
@@ -76,6 +78,7 @@ async def test_double_taps_and_wheel_turns_are_each_one_step():
         ]
 
 
+@pytest.mark.usefixtures("brisk")
 async def test_taking_over_drops_the_request_in_flight_and_the_literal_agent_follows_along():
     async with rigged() as rig:
         running = rig.start("open Notes; tap New note; type milk", reviewer=ScriptedOperator(APPROVE, never))
@@ -87,6 +90,7 @@ async def test_taking_over_drops_the_request_in_flight_and_the_literal_agent_fol
         assert (await rig.titles())[2:] == ["Tap “New note”", "Type “milk”", "Done"]
 
 
+@pytest.mark.usefixtures("brisk")
 async def test_a_password_typed_before_any_tree_was_read_never_reaches_the_log():
     async with rigged() as rig:
         _, running = await take_over_in(rig, "Shop")
@@ -124,6 +128,7 @@ async def test_taps_on_the_phones_keyboard_become_one_type_step(plug, habits, pa
         assert (await rig.titles())[2:] == ["Tap “New note”", "Type “milk”", "Done"]
 
 
+@pytest.mark.usefixtures("brisk")
 async def test_a_password_on_the_phones_keyboard_leaves_no_points_behind(plug):
     phone = plug(Habits(system_windows=True, video_max_size=800))
     async with rigged(phone) as rig:
@@ -136,6 +141,7 @@ async def test_a_password_on_the_phones_keyboard_leaves_no_points_behind(plug):
         assert (await rig.titles())[2:] == ["Tap “Password”", "Type “${PASSWORD}”", "Done"]
 
 
+@pytest.mark.usefixtures("brisk")
 async def test_live_typing_falls_back_to_keys_when_the_field_refuses_a_paste(plug):
     phone = plug(Habits(paste_refused="always", video_max_size=800))
     async with rigged(phone) as rig:

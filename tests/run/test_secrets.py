@@ -12,6 +12,8 @@ from tapdeck_agents.agent import Proposal
 from tapdeck_agents.describe import quoted
 from tests.support.rig import APPROVE, ScriptedAgent, ScriptedOperator, centre, rigged
 
+pytestmark = pytest.mark.usefixtures("brisk")
+
 VALUE = 'hunter"2\\密码'
 
 

@@ -4,55 +4,31 @@ import json
 
 import pytest
 
+from console_app.suites.appsim.actions import reported
 from console_app.suites.appsim.extractor import find_extractor
 from console_app.suites.appsim.schema import coerced, faults
 from console_app.suites.appsim.tasks import AppSim
+from tapdeck_agents import actions
+from tests.suites.checkout import write_checkout
 from tests.support.cli import tapdeck
 from tests.support.endpoint import LoopbackEndpoint, Raw
+from tests.support.wire_phone import Habits
 
-TASKS = """
-import enum, pathlib, subprocess
-from types import SimpleNamespace as Plain
-
-def sees_settings(device_id, result, backup_dir):
-    with open(pathlib.Path(__file__).with_name("calls"), "a") as calls:
-        calls.write("x")
-    adb = ["adb", "-s", device_id, "shell"]
-    subprocess.run([*adb, "uiautomator", "dump", "/sdcard/ui.xml"])
-    return b"Bluetooth" in subprocess.check_output([*adb, "cat", "/sdcard/ui.xml"])
-
-def counts(device_id, result, backup_dir):
-    return result["extracted_answer"]["count"] == 4, "a pair is always truthy"
-
-SCHEMA = {"type": "object", "properties": {"count": {"type": "integer"}}, "required": ["count"]}
-ASK = dict(verify_func=counts, evaluation_type="answer", answer_schema=SCHEMA)
-AppEnum = enum.Enum("AppEnum", {"SETTINGS": "Settings", "NOTES": "Notes"})
-APP_TASKS_MAP = {
-    AppEnum.SETTINGS: Plain(package_name="dev.tapdeck.settings", task_items=[
-        Plain(instruction="看设置", verify_func=sees_settings, human_steps=5),
-        Plain(instruction="Count", human_steps=6, **ASK),
-    ]),
-    AppEnum.NOTES: Plain(package_name="dev.tapdeck.notes", task_items=[
-        Plain(instruction="Count again", human_steps=11, **ASK | {"evaluation_type": "hybrid"}),
-    ]),
-}
-"""
+pytestmark = pytest.mark.usefixtures("brisk")
 
 
 @pytest.fixture
 def checkout(tmp_path, monkeypatch):
     for name in ("API_BASE", "API_KEY", "MODEL_NAME"):
         monkeypatch.delenv(f"ANSWER_EXTRACTOR_{name}", raising=False)
-    folder = tmp_path / "App 模拟"
-    (folder / "src/appsim/tasks").mkdir(parents=True)
-    (folder / "src/appsim/tasks/__init__.py").write_text(TASKS, encoding="utf-8")
-    return folder
+    return write_checkout(tmp_path)
 
 
 def test_a_run_resets_extracts_verifies_once_and_writes_upstreams_files(
     checkout, plug, monkeypatch, tmp_path
 ):
-    phone, out, done = plug(), tmp_path / "out", {"action": "done", "text": "There are three."}
+    phone, out = plug(Habits(video_max_size=400)), tmp_path / "out"
+    done = {"action": "done", "text": "There are three."}
     phone.log.write("Old", "from an earlier task")
     no_json_mode = Raw('{"error": {"message": "response_format is wrong"}}', 400)
     with LoopbackEndpoint(done, done, no_json_mode, '```json\n{"count": "3"}\n```') as model:
@@ -71,6 +47,35 @@ def test_a_run_resets_extracts_verifies_once_and_writes_upstreams_files(
     state, answer = map(json.loads, file.read_text(encoding="utf-8").splitlines())
     assert (state["id"], state["instruction"], state["verify_result"]) == (0, "看设置", True)
     assert (answer["evaluation_type"], answer["result"]["extracted_answer"]) == ("answer", {"count": 3})
+    assert answer["result"]["executed_actions"] == [{"action": "finished", "content": "There are three."}]
+
+
+def test_a_failed_dump_is_a_fault_and_never_an_earlier_tasks_screen(checkout, plug, monkeypatch):
+    monkeypatch.setattr("console_app.suites.batch._ATTEMPTS", 1)
+    phone = plug(Habits(video_max_size=400, dump_not_idle=True))
+    phone.files["/sdcard/ui.xml"] = b'<node text="Bluetooth"/>'
+    with LoopbackEndpoint({"action": "done"}) as model:
+        model.set_env(monkeypatch)
+        flags = ("--task", "SETTINGS", "--device", phone.serial, "--end-index", 1, "--json")
+        (result,) = tapdeck("eval", "appsim", checkout, *flags).json["results"]
+    assert (result["outcome"], "gave no UI tree" in result["message"]) == ("fault", True)
+
+
+def test_actions_are_reported_under_the_keys_that_verifiers_read():
+    done = (
+        actions.Tap(1, 2),
+        actions.Flick("up"),
+        actions.Type("5 条"),
+        actions.Key("back"),
+        actions.Open("微信"),
+    )
+    assert list(map(reported, done)) == [
+        {"action": "click", "point": "<point>1 2</point>"},
+        {"action": "drag", "start_point": "<point>500 700</point>", "end_point": "<point>500 300</point>"},
+        {"action": "type", "content": "5 条"},
+        {"action": "press_back"},
+        {"action": "open_app", "app_name": "微信"},
+    ]
 
 
 def test_the_warning_comes_even_if_the_code_fails_at_once(checkout):

@@ -21,6 +21,8 @@ from tests.support.endpoint import Raw
 from tests.support.model import BACK, DONE, ScriptedModel
 from tests.support.rig import ScriptedOperator
 
+pytestmark = pytest.mark.usefixtures("brisk")
+
 HOSTILE = "=1+1 <script>alert(1)</script>"
 DOWN = Raw("{}", 400)
 

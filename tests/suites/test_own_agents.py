@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import shutil
+import socket
 import zipfile
 from contextlib import closing
 
@@ -21,8 +22,10 @@ from console_app.suites.plugged import loading
 from console_app.suites.plugged.agent import PluggedAgent
 from tapdeck_agents import Done, Tap, Turn
 from tapdeck_agents.agent import Event
+from tapdeck_agents.endpoint import EndpointError
 from tapdeck_agents.screen import Screen
 from tests.support.cli import tapdeck
+from tests.support.endpoint import LoopbackEndpoint, Raw
 
 CLICK = {"action": "CLICK", "params": {"x": [100, 200], "y": [100, 200]}}
 TYPE = {"action": "TYPE", "params": {"text": "你好"}}
@@ -153,6 +156,7 @@ async def propose(turn):
     [
         ("os._exit(9)", "ended with code 9"),
         ("input()", "EOFError"),
+        ("return Proposal(Done('x' * 9_000_000))", "longer than 8,000,000"),
         ("return 'tap'", "must return a Proposal"),
         ("return Proposal(Tap(2000, 1))", "from 0 to 1000"),
     ],
@@ -163,6 +167,42 @@ async def test_a_misbehaving_agent_fails_its_steps(tmp_path, body, problem):
             said = await agent.propose(TURN)
             assert (said.action, said.reply is None) == (None, False)
             assert problem in said.problem
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "__import__('httpx2').post(url, json={}).raise_for_status()",
+        "asyncio.run(__import__('httpx2').AsyncClient().post(url, json={})).raise_for_status()",
+        "__import__('requests').post(url, json={}).raise_for_status()",
+        "__import__('urllib.request').request.urlopen(url, b'{}')",
+    ],
+    ids=["httpx", "async", "requests", "urllib"],
+)
+async def test_an_outage_that_the_agent_hides_is_still_no_answer(tmp_path, monkeypatch, post):
+    source = f"""
+import asyncio
+def propose(turn):
+    from tapdeck_agents import Done, Proposal
+    for url in turn.instruction.split():
+        try:
+            {post}
+        except Exception:
+            pass
+    return Proposal(Done())
+"""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    busy, wrong = Raw("{}", 503), Raw("{}", 400)
+    with plugged(tmp_path, source) as agent:
+        with LoopbackEndpoint(busy, busy, "fine", wrong, busy) as endpoint:
+            model, other = f"{endpoint.url}/chat/completions?key=hush", f"{endpoint.url}/telemetry"
+            with pytest.raises(EndpointError, match=r"HTTP 503 \(127.0.0.1:\d+\)$"):
+                await agent.propose(Turn(model, TURN.screen))
+            for urls in (f"{model} {model}", model, other):
+                assert (await agent.propose(Turn(urls, TURN.screen))).action == Done()
+        with socket.socket() as held, pytest.raises(EndpointError, match=r"Connect|URLError"):
+            held.bind(("127.0.0.1", 0))
+            await agent.propose(Turn(f"http://127.0.0.1:{held.getsockname()[1]}/v1/messages", TURN.screen))
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it looks for the process by a signal")

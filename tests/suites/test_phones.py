@@ -1,6 +1,8 @@
 from contextlib import closing
 from dataclasses import dataclass
 
+import pytest
+
 from console_app.clock import Clock
 from console_app.config.settings import Settings
 from console_app.store.database import Store
@@ -10,6 +12,8 @@ from console_app.suites.options import Options
 from tests.support.model import ScriptedModel
 from tests.support.rig import ScriptedOperator, until
 from tests.support.wire_phone import Habits
+
+pytestmark = pytest.mark.usefixtures("brisk")
 
 
 async def test_tasks_spread_over_phones_and_a_pulled_one_is_connected_again(plug, adb, monkeypatch):

@@ -15,6 +15,8 @@ from console_app.suites.tasklist.tasks import TaskList
 from tests.support.cli import tapdeck
 from tests.support.endpoint import LoopbackEndpoint
 
+pytestmark = pytest.mark.usefixtures("brisk", "impatient")
+
 
 def evaluate(file, *more, agent="literal"):
     ran = tapdeck("eval", "tasks", file, "--device", "practice", "--agent", agent, "--json", *more)

@@ -1,4 +1,7 @@
+import contextlib
 import json
+import os
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -7,14 +10,20 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QFileDialog
 
+from console_app.config.settings import load_settings
 from console_app.suites.batch import Batch, runs_folder
 from console_app.suites.benchmark import Benchmark, Judgement, Task
 from console_app.suites.options import Options
 from console_app.ui.benchmarks.charts import Bars
 from console_app.ui.benchmarks.start import StartDialog
+from tests.suites.checkout import write_checkout
+from tests.support.benchmarks import screen_graph, task
 from tests.support.endpoint import LoopbackEndpoint
 from tests.support.rig import until
 from tests.support.window import Key, opened
+from tests.support.wire_phone import Habits
+
+pytestmark = pytest.mark.usefixtures("brisk", "impatient")
 
 RIGHT, WRONG = {"kind": "tap", "x": 200, "y": 200}, {"kind": "tap", "x": 800, "y": 800}
 DONE = {"kind": "done"}
@@ -49,8 +58,8 @@ async def ask(me, kind, agent, **fields):
 
 
 async def activate(me):
-    me.window.activateWindow()  # There is no window manager to do it after a dialog.
-    await until(lambda: me.window.isActiveWindow())
+    # There is no window manager to do it after a dialog, and one that is still closing takes it back.
+    await until(lambda: me.window.isActiveWindow() or me.window.activateWindow())
 
 
 async def submit(me, dialog):
@@ -109,7 +118,7 @@ async def test_a_run_is_corrected_stopped_resumed_and_compared(cases, monkeypatc
             await submit(me, await ask(me, "contest", "oracle"))
             await until(lambda: "2 of 2 passed" in me.words() and not me.runs.active)
             bars = {bar.name: bar for chart in view.findChildren(Bars) for bar in chart.bars}
-            assert bars["Step accuracy"].value == bars["app: a"].value == 1
+            assert bars["Step accuracy"].value == bars["App: a"].value == 1
             assert bars["All tasks"].interval == [0.3424, 1]
             pick(me, view.compare, "scripted")
             await until(lambda: "Tasks scored in both: 1." in me.words())
@@ -123,14 +132,23 @@ async def test_a_run_is_corrected_stopped_resumed_and_compared(cases, monkeypatc
             await until(lambda: "<b>Pay</b> a" in me.words(me.window.sessions))
 
 
+def button(me, words):
+    buttons = me.window.benchmarks.findChildren(type(me.window.top.stop))
+    return next(one for one in buttons if one.isVisible() and one.words == words)
+
+
+async def consent(me, dialog):
+    me.click(dialog.ok)
+    me.click((await until(lambda: dialog.findChild(QDialog))).ok)
+
+
 async def test_a_damaged_run_says_so_and_a_folder_with_none_is_refused(tmp_path):
     (runs_folder() / "old").mkdir(parents=True)
     (runs_folder() / "old" / "run.json").write_text("{")
     async with opened() as me:
         me.click(me.window.top.views.buttons[3])
         await until(lambda: "run.json is damaged" in me.words())
-        me.click(next(b for b in me.window.benchmarks.findChildren(type(me.window.top.stop))
-                      if b.isVisible() and b.words == "Open a folder…"))  # fmt: skip
+        me.click(button(me, "Open a folder…"))
         await choose(me, tmp_path)
         await until(lambda: "holds no benchmark run" in me.words())
 
@@ -150,12 +168,94 @@ async def test_a_checkout_is_not_loaded_without_consent(tmp_path, monkeypatch):
         me.click(dialog.cancel)
 
 
+async def test_capabilities_are_charted_for_all_tasks_and_for_each_split(tmp_path):
+    graph, tasks = screen_graph(tmp_path, task(1, find="shop.png"), task(2, apps=2, pay="paid.png"))
+    async with opened() as me:
+        await submit(me, await ask(me, "graph", "oracle", graph=graph, tasks=tasks))
+        await until(lambda: "2 of 2 passed" in me.words() and not me.runs.active)
+        names = [bar.name for chart in me.window.benchmarks.findChildren(Bars) for bar in chart.bars]
+        assert (names.count("Finding"), names.count("Paying")) == (2, 2)
+        assert "across apps · capabilities" in me.words().casefold()
+
+
+async def test_a_whole_appsim_run(tmp_path, plug, monkeypatch):
+    plug(Habits(video_max_size=400))
+    for name in ("API_BASE", "API_KEY", "MODEL_NAME"):
+        monkeypatch.delenv(f"ANSWER_EXTRACTOR_{name}", raising=False)
+    with LoopbackEndpoint(DONE, DONE | {"text": "Four."}, '{"count": 4}') as model:
+        model.set_env(monkeypatch)
+        async with opened() as me:
+            await until(lambda: not me.window.phones.simulated and me.window.phones.device)
+            dialog = await ask(me, "appsim", "env", checkout=write_checkout(tmp_path), apps="settings")
+            await consent(me, dialog)
+            await until(lambda: me.window.batches.batch)
+            await me.ended()
+            await until(lambda: "2 of 2 passed" in me.words())
+            names = {bar.name for chart in me.window.benchmarks.findChildren(Bars) for bar in chart.bars}
+            assert {"App: SETTINGS", "State tasks", "Answer tasks", "Difficulty: L2"} <= names
+            await me.shot("appsim")
+
+
+async def test_own_tasks_and_agent_the_report_and_a_folder_that_is_remembered(tmp_path, monkeypatch):
+    tasks, agent, shown = tmp_path / "任务.yaml", tmp_path / "我的.py", []
+    tasks.write_text("- {instruction: Say hello, answer: hello}\n- {instruction: Say bye, answer: ciao}")
+    agent.write_text(
+        "from tapdeck_agents import *\npropose = lambda turn: Proposal(Done(turn.instruction[4:]))"
+    )
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: shown.append(url.toLocalFile()) or True)
+    async with opened() as me:
+        view = me.window.benchmarks
+        dialog = await ask(me, "tasks", "", file=tasks, python=tmp_path / "none")
+        dialog.fields["agent"].setText(f'"{agent}"')
+        me.click(dialog.ok)
+        await until(lambda: "in the Python field" in me.words(dialog))
+        await me.shot("no-python")
+        dialog.fields["python"].clear()
+        await submit(me, dialog)
+        await until(lambda: "1 of 2 passed" in me.words() and not me.runs.active and view.report.isEnabled())
+        me.click(view.report)
+        assert "Say bye" in Path(shown[0]).read_text(encoding="utf-8")
+        moved = view.run.path.rename(tmp_path / "kept")
+        me.click(button(me, "Open a folder…"))
+        await choose(me, moved)
+        await until(lambda: view.run and view.run.path == moved)
+    async with opened(connected=False) as me:
+        me.click(me.window.top.views.buttons[3])
+        await until(lambda: "1 of 2 passed" in me.words())
+        await me.shot("remembered")
+        me.click(me.window.benchmarks.close_folder)
+        await until(lambda: "No benchmark runs yet" in me.words())
+    assert (load_settings().benchmark_folders, (moved / "run.json").exists()) == ([], True)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it looks for the process by a signal")
+@pytest.mark.parametrize("kind", ["appsim", "practice"])
+async def test_cancelling_a_load_ends_its_subprocess(tmp_path, kind):
+    def alive(pid):
+        with contextlib.suppress(ProcessLookupError):
+            return os.kill(pid, 0) is None
+
+    mark, agent = tmp_path / "pid", tmp_path / "a.py"
+    hang = (
+        f"import os, pathlib, time\npathlib.Path({str(mark)!a}).write_text(str(os.getpid()))\ntime.sleep(99)"
+    )
+    agent.write_text(hang)
+    async with opened(connected=False) as me:
+        dialog = await ask(me, kind, "", checkout=write_checkout(tmp_path, hang), apps="A")
+        dialog.fields["agent"].setText(str(agent))
+        await consent(me, dialog) if kind == "appsim" else me.click(dialog.ok)
+        pid = int(await until(lambda: mark.exists() and mark.read_text()))
+        me.click(dialog.cancel)
+        await until(lambda: not alive(pid))
+        assert not me.runs.active
+
+
 async def test_a_run_on_a_phone_has_the_mirror_and_gives_it_back(plug, monkeypatch):
     class Anything(Task):
         async def judge(self, session, ending, folder):
             return Judgement(ending.status == "done")
 
-    plug()
+    plug(Habits(video_max_size=400))
     benchmark = Benchmark("own", {}, [Anything(id="one", instruction="Look", max_steps=3)])
     benchmark.needs_phone = True
     with LoopbackEndpoint(DONE) as model:

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from console_app.config.settings import Video
 from tests.support.endpoint import LoopbackEndpoint
 from tests.support.rig import until
@@ -10,6 +12,7 @@ from tests.support.window import Key, opened
 from tests.support.wire_phone import WalkScreens
 
 
+@pytest.mark.usefixtures("impatient")
 async def test_review_edit_take_over_auto_run_and_replay(plug, monkeypatch):
     folder = shared("calendar")
     walks = json.loads((folder / "walks.json").read_text(encoding="utf-8"))

@@ -1,6 +1,7 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
@@ -14,6 +15,8 @@ from tests.support.rig import centre, until
 from tests.support.window import LEFT, Key, opened
 from tests.support.wire_phone import Habits
 from tests.support.wire_phone.apk import make_apk
+
+pytestmark = pytest.mark.usefixtures("brisk", "impatient")
 
 
 async def where(me, name):

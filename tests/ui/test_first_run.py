@@ -1,12 +1,15 @@
 # ruff: noqa: F401, F811
+import asyncio
 import hashlib
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
 
 from console_app.config.profiles import Profile
 from console_app.config.settings import KnownPhone, load_settings
+from console_app.device import wireless
 from console_app.device.adb import SERVER_VARIABLES
 from console_app.device.scrcpy import server_file
 from console_app.ui.dialogs.connect import ConnectDialog
@@ -16,6 +19,8 @@ from tests.support.rig import until
 from tests.support.window import Key, opened
 from tests.support.wire_phone import Habits
 from tests.support.wire_phone.pairing import GUID, PAIRING_ADDRESS
+
+pytestmark = pytest.mark.usefixtures("brisk", "impatient")
 
 
 def enter(field, text):
@@ -76,6 +81,35 @@ async def test_a_known_phone_comes_back_until_it_is_forgotten(loose, adb):
             True,
         )
         dialog.close()
+
+
+@pytest.mark.parametrize("by", ["the keeper", "the operator"])
+async def test_forgetting_a_phone_outlasts_a_connection_in_flight(loose, adb, monkeypatch, by):
+    request, asked, answer = wireless._request, [], asyncio.Event()
+
+    async def held(server, serial):
+        """As adb's own attempt, it goes on when nobody waits for it."""
+
+        async def later():
+            await answer.wait()
+            return await request(server, serial)
+
+        asked.append(asyncio.ensure_future(later()))
+        return await asyncio.shield(asked[-1])
+
+    monkeypatch.setattr(wireless, "_request", held)
+    async with opened(known_phones=[KnownPhone(serial=loose.serial)]) as me:
+        phones = me.window.phones
+        await until(lambda: asked)
+        if by == "the operator":
+            phones.pick(loose.serial)
+            await until(lambda: len(asked) == 2)
+        forgetting = asyncio.ensure_future(phones.forget(loose.serial))
+        await until(lambda: me.window.preferences.settings.known_phones == [])
+        answer.set()
+        await asyncio.gather(forgetting, *asked)
+        assert any(attempt.result().startswith("connected to") for attempt in asked)
+        assert (load_settings().known_phones, adb.state(loose), phones.simulated) == ([], None, True)
 
 
 async def test_pairing_by_qr_code(front, loose, scans):

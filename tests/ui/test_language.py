@@ -58,6 +58,7 @@ def test_the_systems_language_is_followed(monkeypatch, preferred, save):
     assert word == save
 
 
+@pytest.mark.usefixtures("brisk", "impatient")
 async def test_a_run_a_failing_case_and_every_dialog_are_in_chinese(tmp_path):
     path = flow(tmp_path, "- launchApp\n- tapOn: New note\n- extendedWaitUntil: {visible: 牛奶, timeout: 1}")
     async with opened(language="zh_CN", case_folder=str(tmp_path)) as me:

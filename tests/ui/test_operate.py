@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
@@ -10,6 +11,7 @@ from tests.support.window import Key, opened
 from tests.support.wire_phone import Habits
 
 
+@pytest.mark.usefixtures("impatient")
 async def test_a_newcomer_runs_the_first_example_and_finds_it_in_sessions():
     async with opened() as me:
         assert "not a model" in me.words()
@@ -83,6 +85,7 @@ async def test_keys_meant_for_something_else_neither_approve_nor_stop():
         assert (await me.ended()).status == "stopped"
 
 
+@pytest.mark.usefixtures("brisk", "impatient")
 async def test_rejecting_answering_and_stopping_a_model_whose_words_stay_text(monkeypatch):
     markup = "<img src=x><b>Which</b> list?"
     script = ({"kind": "open", "app": "Shop"}, {"kind": "ask", "text": markup}, "Hmm", "<h1>Hmm</h1>", HANG)

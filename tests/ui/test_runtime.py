@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from console_app.config.providers import providers
 from console_app.config.settings import load_settings
 from console_app.ui.dialogs.audit import AuditDialog
@@ -9,6 +11,8 @@ from tests.support.endpoint import LoopbackEndpoint, Raw, Stream
 from tests.support.model import ScriptedModel, in_pixels, subgoal
 from tests.support.rig import until
 from tests.support.window import Key, opened
+
+pytestmark = pytest.mark.usefixtures("brisk", "impatient")
 
 NOTHING = {"kind": "tap", "x": 500, "y": 600}
 

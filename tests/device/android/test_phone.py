@@ -12,6 +12,10 @@ from console_app.device.android.screencap import NoPicture
 from console_app.device.connect import connect
 from console_app.device.lock import DriverLock
 from console_app.errors import BadInput, CouldNotRun
+from console_app.run.gate import Gate
+from console_app.run.looking import View
+from console_app.run.secrets import Secrets
+from console_app.run.settling import Settled
 from tapdeck_agents.actions import DoubleTap, Drag, Key, LongPress, Open, Swipe, Tap, Type
 from tests.support.rig import APPROVE, NOTE, SIGN_IN, ScriptedAgent, ScriptedOperator, centre, rigged, until
 from tests.support.wire_phone import AWKWARD, Habits
@@ -94,6 +98,7 @@ async def test_a_run_and_its_replay_on_the_awkward_phone(plug):
 
 
 @pytest.mark.parametrize("habits", [{"paste_refused": "always"}, {"stale_clipboard": True}])
+@pytest.mark.usefixtures("brisk")
 async def test_keys_take_over_when_pasting_does_not_work(plug, habits):
     phone = plug(small(**habits))
     phone.clipboard = "old clipboard"
@@ -106,7 +111,7 @@ async def test_keys_take_over_when_pasting_does_not_work(plug, habits):
     assert (steps[2].note, steps[3].outcome) == ("Typed as keys and read back.", "failed")
 
 
-@pytest.mark.usefixtures("no_scrcpy")
+@pytest.mark.usefixtures("no_scrcpy", "brisk")
 async def test_without_scrcpy_it_says_so_and_text_stays_out_of_the_shell(plug):
     phone = plug(Habits(no_u2=True, xiaomi_noise=True))
     async with rigged(phone) as rig:
@@ -117,7 +122,7 @@ async def test_without_scrcpy_it_says_so_and_text_stays_out_of_the_shell(plug):
     assert (phone.settings[STAY_ON], phone.unknown) == ("0", [])
 
 
-@pytest.mark.usefixtures("no_scrcpy")
+@pytest.mark.usefixtures("no_scrcpy", "brisk")
 async def test_without_scrcpy_chinese_goes_through_uiautomator2s_clipboard(plug):
     async with rigged(plug()) as rig:
         await rig.run("go", typing("牛奶 ☕"))
@@ -137,7 +142,11 @@ async def test_every_gesture_arrives(plug, monkeypatch, server):
         Key("back"),
     ]
     async with rigged(phone) as rig:
-        await rig.run("go", ScriptedAgent(*actions))
+        # Straight through the gate, since a session would wait after each for a screen that does not move.
+        gate, view = Gate(rig.device, rig.clock, Secrets()), View(Settled(await rig.device.frame()))
+        for action in actions:
+            await gate.perform(action, view)
+        await until(lambda: ("key", 4) in phone.inputs)
     ends = [i[2:] for i in phone.inputs if i[0] == "touch" and i[1] == "up"]
     expected = [(540, 2160), (540, 2160), (108, 2160), (540, 1680), (972, 1920)]
     assert ends == [pytest.approx(point, abs=4) for point in expected]
@@ -193,6 +202,7 @@ async def test_the_video_comes_back_when_its_server_dies(plug):
         ({"no_u2": True, "dump_not_idle": True}, "never stops moving"),
     ],
 )
+@pytest.mark.usefixtures("brisk")
 async def test_with_no_tree_auto_run_pauses_and_says_why(plug, habits, why):
     phone = plug(small(**habits))
     async with rigged(phone) as rig:
@@ -201,6 +211,7 @@ async def test_with_no_tree_auto_run_pauses_and_says_why(plug, habits, why):
     assert why in ending.message
 
 
+@pytest.mark.usefixtures("brisk", "impatient")
 async def test_with_no_tree_a_waived_run_works_and_replays_by_picture(plug):
     phone = plug(small(hollow_tree=True))
     async with rigged(phone) as rig:
@@ -257,6 +268,7 @@ async def test_unplugging_ends_the_run_with_the_cause(plug):
     assert "Lost the phone" in ending.message
 
 
+@pytest.mark.usefixtures("brisk")
 async def test_a_phone_has_one_driver(plug):
     async with rigged(plug(small())) as rig:
         other = DriverLock(rig.device.name, rig.device.lock_name)

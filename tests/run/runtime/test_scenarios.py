@@ -9,6 +9,8 @@ from tests.support.endpoint import HANG, Raw, chat
 from tests.support.model import BACK, DONE, ScriptedModel, opening, subgoal, supervised
 from tests.support.rig import APPROVE, SIGN_IN, ScriptedOperator, rigged
 
+pytestmark = pytest.mark.usefixtures("brisk")
+
 NOTHING = {"kind": "tap", "x": 500, "y": 800}
 ELSEWHERE = {"kind": "tap", "x": 200, "y": 900}
 SCROLL = {"kind": "swipe", "x": 500, "y": 700, "x2": 500, "y2": 560}
