@@ -3,6 +3,8 @@
 
 class TapdeckError(Exception):
     exit_code = 3
+    #: The reason of a session that ends with it.
+    reason = "phone"
 
 
 class BadInput(TapdeckError):
@@ -13,6 +15,12 @@ class BadInput(TapdeckError):
 
 class CouldNotRun(TapdeckError):
     """The phone, the endpoint or the disk let us down. It says nothing about the app under test."""
+
+
+class LogFailed(CouldNotRun):
+    """The database cannot be read or written."""
+
+    reason = "log"
 
 
 class ActionFailed(TapdeckError):

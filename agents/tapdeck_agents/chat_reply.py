@@ -8,9 +8,7 @@ from typing import Any
 
 from tapdeck_agents.agent import Completion
 from tapdeck_agents.language import tr
-
-#: No reply is this long. A server that sends more is stuck in a loop.
-_MOST_BYTES = 8_000_000
+from tapdeck_agents.limits import RESPONSE_BYTES, too_deep
 
 
 class BadReply(Exception):
@@ -41,8 +39,8 @@ class ChatReply:
     def feed(self, data: bytes) -> None:
         """Servers that cannot stream ignore the request to, so the bytes decide which kind this is."""
         self._received += len(data)
-        if self._received > _MOST_BYTES:
-            raise BadReply(tr("never stops sending"))
+        if self._received > RESPONSE_BYTES:
+            raise BadReply(tr("never stops sending"), 200)
         self._pending += data
         self._streamed = self._streamed or self._pending.lstrip().startswith(
             (b"data:", b":", b"event:", b"id:")
@@ -144,8 +142,8 @@ def _status(error: Any) -> int:
 
 def _json(text: str) -> Any:
     try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
+        return None if too_deep(text) else json.loads(text)
+    except ValueError:
         return None
 
 

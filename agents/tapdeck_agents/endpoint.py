@@ -16,8 +16,10 @@ from tapdeck_agents.agent import Completion, Messages
 from tapdeck_agents.chat_reply import BadReply, ChatReply, said
 from tapdeck_agents.describe import short
 from tapdeck_agents.language import later, tr
+from tapdeck_agents.limits import REFUSAL_BYTES
 
 if TYPE_CHECKING:
+    import httpx2
     import openai
 
 #: As a proxy: go straight to the endpoint, whatever the environment says.
@@ -53,6 +55,11 @@ class EndpointError(Exception):
         self.status = status
         #: The least wait in seconds before another try, or None if trying again is no use.
         self.retry_after = retry_after
+
+
+class _Refusal(Exception):
+    def __init__(self, status: int, text: str, wait: str) -> None:
+        self.status, self.text, self.wait = status, text, wait
 
 
 @dataclass(frozen=True)
@@ -132,6 +139,7 @@ class Endpoint:
             # A redirect would carry the screen, and perhaps the key, to an address nobody chose.
             http = openai.DefaultAsyncHttpxClient(
                 follow_redirects=False,
+                event_hooks={"response": [_raise_refusal]},
                 trust_env=not direct and not spec.proxy,
                 proxy=None if direct else spec.proxy or None,
                 # Loading certificates takes a tenth of a second, and plain HTTP has no use for them.
@@ -170,18 +178,17 @@ class Endpoint:
                         if on_text and reply.so_far:
                             on_text(reply.so_far)
                 return reply.completion()
-            except openai.APIStatusError as error:
-                status, text = error.status_code, error.response.text
+            except _Refusal as refusal:
+                status, text = refusal.status, refusal.text
                 if status in (400, 422) and (option := self._adapt(text)):
                     if on_refused:
                         on_refused(option)
                 else:
-                    wait = error.response.headers.get("retry-after", "")
                     raise self._error(
                         tr("answered {status}: {said}", status=status, said=said(text)),
                         _advice(status),
                         status,
-                        wait,
+                        refusal.wait,
                     ) from None
             except (openai.APIConnectionError, httpx2.HTTPError) as error:
                 raise self._unreachable(error.__cause__ or error) from None
@@ -226,6 +233,18 @@ class Endpoint:
             status,
             (float(wait) if re.fullmatch(r"\d{1,9}(\.\d+)?", wait, re.ASCII) else 0) if passing else None,
         )
+
+
+async def _raise_refusal(response: httpx2.Response) -> None:
+    """The SDK would read the whole body of an error, even one that has no end."""
+    if not response.is_success:
+        body = b""
+        async for data in response.aiter_bytes():
+            body += data
+            if len(body) >= REFUSAL_BYTES:
+                break
+        text = body[:REFUSAL_BYTES].decode(response.encoding or "utf-8", "replace")
+        raise _Refusal(response.status_code, text, response.headers.get("retry-after", ""))
 
 
 def _advice(status: int) -> str:

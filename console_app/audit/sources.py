@@ -12,7 +12,7 @@ from console_app.audit.account import Account
 from console_app.audit.export import VERSION, Event, session_events
 from console_app.audit.mobilepilot import mobilepilot_account
 from console_app.audit.own import own_account
-from console_app.config.files import read_text
+from console_app.config.files import read_text, require_shallow
 from console_app.errors import BadInput
 from console_app.store.reader import Sessions
 from tapdeck_agents.language import later, tr
@@ -81,9 +81,10 @@ def _checked(account: Account) -> Account:
 
 
 def _event(path: Path, number: int, line: str) -> Event:
+    require_shallow(path, line)
     try:
         event = json.loads(line)
-    except (ValueError, RecursionError):
+    except ValueError:
         raise BadInput(
             tr(
                 "{path}, line {line}, is not JSON. If the run was cut off there, remove the line.",

@@ -155,6 +155,7 @@ def _reasons() -> dict[str, str]:
         "file": tr("file", "end reason"),
         "endpoint": tr("endpoint", "end reason"),
         "phone": tr("phone", "end reason"),
+        "log": tr("log", "end reason"),
         "crash": tr("crash", "end reason"),
         "official_success_without_agent_finish": tr("official_success_without_agent_finish", "end reason"),
     }

@@ -91,7 +91,6 @@ def load_companion(flow: Path) -> Companion:
         TypeError,
         LookupError,
         OSError,
-        RecursionError,
         Image.DecompressionBombError,
     ) as error:
         raise BadInput(

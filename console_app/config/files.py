@@ -1,4 +1,4 @@
-"""Reads text files however people saved them, and writes files whole or not at all."""
+"""Reads text files however people saved them, within limits, and writes files whole or not at all."""
 
 import contextlib
 import os
@@ -6,16 +6,31 @@ import tempfile
 from pathlib import Path
 
 from console_app.errors import BadInput, CouldNotRun
+from tapdeck_agents import limits
 from tapdeck_agents.language import tr
+
+#: By suffix. No encoding that is read takes more than four bytes for a character.
+_MOST_BYTES = {
+    ".jsonl": limits.LINES_FILE_BYTES,
+    **dict.fromkeys((".yaml", ".yml"), 4 * limits.YAML_CHARACTERS),
+}
 
 
 def read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes
+    """Refuses a file that is too large for its kind, and a .json file that is nested too deeply."""
+    text = _decoded(path, read_bytes(path))
+    if path.suffix.casefold() == ".json":
+        require_shallow(path, text)
+    return text
 
+
+def read_bytes(path: Path) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise BadInput(tr("{path} is not an ordinary file. Check the path.", path=path))
-        data = path.read_bytes()
+        most = _MOST_BYTES.get(path.suffix.casefold(), limits.FILE_BYTES)
+        require_size(path, most, tr("Check that it is the right file, or split it up."))
+        return path.read_bytes()
     except OSError as error:
         raise BadInput(
             tr(
@@ -24,10 +39,34 @@ def read_text(path: Path) -> str:
                 error=error.strerror,
             )
         ) from error
+
+
+def require_size(path: Path, most: int, fix: str) -> None:
+    """Also raises OSError."""
+    if path.stat().st_size > most:
+        raise BadInput(
+            tr("{path} is larger than {most:,} MB. {fix}", path=path, most=most // limits.MB, fix=fix)
+        )
+
+
+def require_shallow(path: Path, json_text: str) -> None:
+    if limits.too_deep(json_text):
+        raise BadInput(
+            tr(
+                "{path} is nested too deeply: more than {most} levels. Correct it.",
+                path=path,
+                most=limits.JSON_DEPTH,
+            )
+        )
+
+
+def _decoded(path: Path, data: bytes) -> str:
     # Accented UTF-8 is often valid GBK too, and a guess may then prefer that.
     if b"\0" not in data:
         with contextlib.suppress(UnicodeDecodeError):
             return data.decode("utf-8-sig")
+    from charset_normalizer import from_bytes
+
     best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030"], threshold=1.0).best()
     if best is None:
         raise BadInput(tr("{path} is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.", path=path))
@@ -43,6 +82,9 @@ def write_whole(path: Path, data: bytes, *, private: bool = True) -> None:
         try:
             with os.fdopen(handle, "wb") as file:
                 file.write(data)
+                # Some disks say only now that they are full, and a power cut must not leave an empty file.
+                file.flush()
+                os.fsync(file.fileno())
             if not private:
                 Path(draft).chmod(path.stat().st_mode if path.exists() else 0o644)
             Path(draft).replace(path)

@@ -17,12 +17,14 @@ from console_app.device.blocking import in_thread
 from console_app.device.listing import Listing as Listing
 from console_app.device.listing import read_listings
 from console_app.errors import BadInput, CouldNotRun, TapdeckError
+from tapdeck_agents import limits
 from tapdeck_agents.language import tr
 
 T = TypeVar("T")
 
 TIMEOUT = 15.0
 SERVER_PORT = 5037
+_ENDED = "tapdeck-ended"
 SERVER_VARIABLES = ("ANDROID_ADB_SERVER_HOST", "ANDROID_ADB_SERVER_PORT")
 
 
@@ -205,12 +207,30 @@ class Adb:
             async with asyncio.timeout(timeout):
                 reader, writer = await self.start(command)
                 with contextlib.closing(writer):
-                    return await reader.read()
+                    data = bytearray()
+                    while piece := await reader.read(1 << 20):
+                        data += piece
+                        if len(data) > limits.COMMAND_BYTES:
+                            raise CouldNotRun(
+                                tr(
+                                    "The phone answered one command with more than {most} MB. Restart it.",
+                                    most=limits.COMMAND_BYTES // limits.MB,
+                                )
+                            )
+                    return bytes(data)
 
     async def shell(self, *words: object, timeout: float = TIMEOUT) -> str:
         """Each word is quoted, so text stays text. The output is UTF-8 whatever this computer's locale."""
         data = await self.output(shlex.join(map(str, words)), timeout)
         return data.decode("utf-8", "replace").replace("\r\n", "\n").strip()
+
+    async def to_the_end(self, *words: object, timeout: float = TIMEOUT) -> str:
+        """As `shell`, for a command that says nothing when it works: a pulled cable would look the same."""
+        data = await self.output(f"{shlex.join(map(str, words))}; echo {_ENDED}", timeout)
+        said, ended, _ = data.decode("utf-8", "replace").rpartition(_ENDED)
+        if not ended:
+            raise self._lost(tr("a command was cut off"))
+        return said
 
     async def round_trip(self, clock: Clock) -> float:
         """Seconds for the phone to accept a command, less the time spent on this side of the server."""
@@ -239,5 +259,5 @@ class Adb:
 
         try:
             yield
-        except (adbutils.AdbError, OSError, EOFError) as error:
+        except (adbutils.AdbError, OSError, EOFError, subprocess.SubprocessError) as error:
             raise self._lost(str(error).partition("\n")[0] or tr("it did not answer in time")) from error

@@ -1,15 +1,17 @@
 """Checks that a file is an APK, and reads its package from its compiled manifest."""
 
+import os
 import struct
 import zipfile
 import zlib
 from pathlib import Path
 
+from console_app.config.files import require_size
 from console_app.errors import BadInput
+from tapdeck_agents import limits
 from tapdeck_agents.language import tr
 
 _MANIFEST = "AndroidManifest.xml"
-_LARGEST_MANIFEST = 8 << 20
 _STRING_POOL, _START_TAG = 0x0001, 0x0102
 _UTF8 = 0x100
 _NONE = 0xFFFFFFFF
@@ -17,9 +19,10 @@ _NONE = 0xFFFFFFFF
 
 def apk_package(path: Path) -> str:
     """Nothing if the manifest cannot be understood: the phone is the judge of that. Raises BadInput."""
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 - pathlib raises for a name that is too long.
         raise BadInput(tr("There is no file at {path}. Give the path of an APK.", path=path))
     try:
+        require_size(path, limits.APK_BYTES, tr("Install it with adb yourself."))
         with zipfile.ZipFile(path) as archive:
             names = archive.namelist()
             if _MANIFEST not in names:
@@ -50,7 +53,7 @@ def apk_package(path: Path) -> str:
 def _package(archive: zipfile.ZipFile) -> str:
     try:
         with archive.open(_MANIFEST) as manifest:
-            return _root_attribute(manifest.read(_LARGEST_MANIFEST), "package")
+            return _root_attribute(manifest.read(limits.APK_MANIFEST_BYTES), "package")
     # Packers garble the manifest, or flag it as encrypted, in ways that Android overlooks.
     except (struct.error, IndexError, RuntimeError, EOFError, zlib.error):
         return ""

@@ -52,6 +52,8 @@ class Device(ABC):
     instant = False
     #: Held while a session drives the phone. None for a phone that lives inside this process.
     lock_name: str | None = None
+    #: Why the apps could not be reached at the last `inspect`, such as a lock screen, and the fix.
+    barrier = ""
     manager: AppManager
 
     def __init__(self, serial: str, name: str) -> None:
@@ -127,6 +129,10 @@ class Device(ABC):
     def check_input(self) -> None:
         """Raise CouldNotRun if the phone has since said that it refused the input sent."""
         return
+
+    def input_broke(self) -> bool:
+        """Whether input that was sent since the last call went by a connection that has ended since."""
+        return False
 
     async def clear_clipboard(self) -> None:
         """Overwrite what `paste` left behind."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from console_app.config.pictures import BAD_PICTURE, load_picture
 from console_app.device.base import App, Device, Inspection, Phase
 from console_app.device.frames import Frame, Size, StillFrame
 from console_app.errors import BadInput
@@ -106,9 +107,8 @@ class RecordedScreens(Device):
 
 def read_still(path: Path) -> Image.Image:
     try:
-        with Image.open(path) as picture:
-            return picture.convert("RGB")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        return load_picture(path)
+    except BAD_PICTURE as error:
         raise BadInput(
             tr("{path} cannot be read as a picture ({error}). Replace it.", path=path, error=error)
         ) from error

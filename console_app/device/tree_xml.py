@@ -5,6 +5,7 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 from console_app.device.frames import Size
+from tapdeck_agents import limits
 from tapdeck_agents.actions import SCALE
 from tapdeck_agents.elements import Box, Element, Layer
 from tapdeck_agents.language import tr
@@ -39,9 +40,11 @@ def read_tree(xml: str, size: Size, *, app: str = "", keyboard_app: str = "") ->
     if root.get("rotation") in ("1", "3"):
         size = (size[1], size[0])
     elements: list[Element] = []
-    pending: list[tuple[ElementTree.Element, Element | None]] = [(node, None) for node in reversed(root)]
+    pending: list[tuple[ElementTree.Element, Element | None, int]] = [(n, None, 1) for n in reversed(root)]
     while pending:
-        node, parent = pending.pop()
+        node, parent, depth = pending.pop()
+        if depth > limits.TREE_DEPTH:
+            raise NoTree(tr("the UI tree is nested more than {most} deep", most=limits.TREE_DEPTH))
         if node.get("visible-to-user") == "false" and len(node) == 0:
             continue
         if node.get("class") == _TOAST:
@@ -50,7 +53,7 @@ def read_tree(xml: str, size: Size, *, app: str = "", keyboard_app: str = "") ->
         layer = parent.layer if parent else _layer(package, app, keyboard_app)
         element = _element(node, len(elements), parent, layer, size)
         elements.append(element)
-        pending.extend((child, element) for child in reversed(node))
+        pending.extend((child, element, depth + 1) for child in reversed(node))
     tree = Tree(tuple(elements), size)
     if not any(e.names or (e.actionable and e.box.share < 0.9) for e in _own(tree, app)):
         raise NoTree(
@@ -71,10 +74,14 @@ def read_box(bounds: str, size: Size) -> Box:
 
 
 def _parse(xml: str) -> ElementTree.Element:
+    if len(xml) > limits.TREE_CHARACTERS:
+        raise NoTree(tr("the UI tree is longer than {most:,} characters", most=limits.TREE_CHARACTERS))
     # Some phones print warnings around the document. Cutting them off also drops any DTD, and its entities.
     start, end = xml.find("<hierarchy"), xml.rfind("</hierarchy>")
     if start < 0 or end < 0:
         raise NoTree(tr("the phone returned an empty UI tree"))
+    if xml.count("<", start + 1, end) - xml.count("</", start, end) > limits.TREE_ELEMENTS:
+        raise NoTree(tr("the UI tree has more than {most:,} elements", most=limits.TREE_ELEMENTS))
     body = _SURROGATES.sub(_joined, _FORBIDDEN.sub("", xml[start : end + len("</hierarchy>")]))
     try:
         return ElementTree.fromstring(body)

@@ -1,12 +1,12 @@
 """Checks a phone that adb lists as ready, without changing what it shows."""
 
 import asyncio
-import re
 from dataclasses import replace
 
 from console_app.clock import Clock
 from console_app.device.adb import Adb
 from console_app.device.android.automator import Automator, TreeTaken
+from console_app.device.android.barriers import read_barrier
 from console_app.device.android.screencap import NoPicture, screencap
 from console_app.device.frames import Frame
 from console_app.device.lock import DriverLock
@@ -15,8 +15,6 @@ from console_app.doctor.finding import Finding, guarded
 from console_app.errors import CouldNotRun
 from tapdeck_agents.language import tr
 
-_ASLEEP = re.compile(r"mWakefulness=(Asleep|Dozing|Dreaming)")
-_KEYGUARD = re.compile(r"KeyguardServiceDelegate\s+showing=true")
 #: KEYCODE_UNKNOWN passes the same permission check as any key, but means nothing and wakes nothing.
 _NO_KEY = 0
 
@@ -46,15 +44,13 @@ async def check_phone(adb: Adb, name: str, clock: Clock) -> list[Finding]:
 
 
 async def _screen(adb: Adb, name: str) -> list[Finding]:
-    power, policy = await asyncio.gather(
-        adb.output("dumpsys power | grep mWakefulness="), adb.shell("dumpsys", "window", "policy")
-    )
-    if _ASLEEP.search(power.decode(errors="replace")):
+    barrier = await read_barrier(adb)
+    if barrier == "dark":
         fix = tr(
             "Press its power button and unlock it. Then check again, for the checks that need a lit screen."
         )
         return [Finding("screen.dark", "problem", tr("The screen of {name} is off.", name=name), fix)]
-    if _KEYGUARD.search(policy):
+    if barrier == "locked":
         fix = tr("Unlock it. Tapdeck keeps a phone awake while it is connected, but does not unlock it.")
         return [Finding("screen.locked", "problem", tr("{name} is locked.", name=name), fix)]
     return [Finding("screen.ok", "ok", tr("{name} is awake and unlocked.", name=name))]

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from secrets import token_hex
 from typing import Any
 
@@ -10,19 +10,21 @@ from console_app.clock import Clock
 from console_app.config.secret_store import how_to_supply, read_secret
 from console_app.device.base import Device
 from console_app.device.lock import DriverLock
-from console_app.errors import BadInput, TapdeckError
+from console_app.errors import BadInput, CouldNotRun, LogFailed, TapdeckError
 from console_app.run.ending import Ending, stopped
 from console_app.run.gate import Gate, Stopped
 from console_app.run.hand.live import LiveInput
 from console_app.run.hand.recorder import Recorder
 from console_app.run.journal import Journal, Watcher
 from console_app.run.looking import View, look
+from console_app.run.notes import extended
 from console_app.run.review import Reviewer
 from console_app.run.secrets import Secrets, names_in, placeholder
 from console_app.run.stepping import Outcome, Stepper, Work
 from console_app.store.database import Store
 from console_app.store.records import Result, SessionRecord, Source, StepRecord, timestamp
 from console_app.version import __version__
+from tapdeck_agents.actions import Key, Press, Stroke
 from tapdeck_agents.agent import Proposal
 from tapdeck_agents.language import tr
 
@@ -80,8 +82,7 @@ class Session:
                 await self.journal.open()
                 ending = await self._drive(driver)
             finally:
-                vars(self.record).update(vars(ending), ended_at=timestamp())
-                await self.journal.close()
+                ending = await self._close(ending)
         finally:
             self._lock.release()
         return Ending(ending.status, ending.reason, *map(self.secrets.mask, (ending.message, ending.answer)))
@@ -97,6 +98,7 @@ class Session:
     async def look(self) -> View:
         self.watcher.doing("looking")
         self._seen = await look(self.device, self.clock, self.secrets.mask)
+        self._require_no_barrier()
         return self._seen
 
     async def step(self, proposal: Proposal, view: View, source: Source, **fields: Any) -> Outcome:
@@ -104,17 +106,17 @@ class Session:
         self._gate.passage()  # A reply that arrives after Stop is dropped.
         self._stepping = True
         try:
-            outcome = await self._stepper.step(proposal, view, source, fields)
+            with self._minding_input():
+                outcome = await self._stepper.step(proposal, view, source, fields)
         finally:
             self._stepping = False
-        self._seen = outcome.after or self._seen
-        return outcome
+        return self._after(outcome, view)
 
     async def command(self, work: Work, view: View, **fields: Any) -> Outcome:
         """Do something that is no action, such as clearing an app's data, logged as a step is."""
-        outcome = await self._stepper.command(work, view, fields)
-        self._seen = outcome.after or self._seen
-        return outcome
+        with self._minding_input():
+            outcome = await self._stepper.command(work, view, fields)
+        return self._after(outcome, view)
 
     def note(self, source: Source, view: View | None, outcome: Result, **fields: Any) -> StepRecord:
         """Log a check, or anything else that sent nothing to the phone."""
@@ -181,6 +183,57 @@ class Session:
         finally:
             self._in_turn = self._interrupted = False
 
+    @contextlib.contextmanager
+    def _minding_input(self) -> Iterator[None]:
+        """Nothing acknowledges input. If its connection ends during the step, going on could do it twice."""
+        self.device.input_broke()
+        first, cause = len(self.journal.steps), ""
+        try:
+            yield
+        finally:
+            if self.device.input_broke() and (step := self.journal.steps[first]).outcome == "performed":
+                cause = tr(
+                    "The connection to the phone broke during step {number}, so it may or may not have been "
+                    "done. Look at the phone before you try again.",
+                    number=step.number,
+                )
+                step.outcome, step.note = "cut_short", extended(step.note, cause)
+                self.journal.save(step)
+        if cause:
+            raise CouldNotRun(cause)
+
+    def _after(self, outcome: Outcome, before: View) -> Outcome:
+        step = outcome.step
+        if outcome.after:
+            self._seen = outcome.after
+            touched = step.outcome == "performed" and isinstance(step.action, Press | Stroke)
+            if touched and outcome.after.frame.landscape != before.frame.landscape:
+                step.note = extended(step.note, tr("The screen rotated. A touch at that moment is dropped."))
+                self.journal.save(step)
+            self._require_no_barrier()
+        return outcome
+
+    def _require_no_barrier(self) -> None:
+        """Nothing meant for an app may go to a lock screen, unless the flow itself has called it up."""
+        if self.device.barrier and not any(
+            s.action in (Key("lock"), Key("power")) for s in self.journal.steps
+        ):
+            raise CouldNotRun(self.device.barrier)
+
+    async def _close(self, ending: Ending) -> Ending:
+        vars(self.record).update(vars(ending), ended_at=timestamp())
+        try:
+            await self.journal.close()
+        except LogFailed as error:
+            # Raising would say that it never began, and a suite would then run it again.
+            if ending.status == "failed":
+                ending = Ending("failed", ending.reason, f"{ending.message} {error}")
+            else:
+                ending = Ending("could_not_run", error.reason, str(error))
+            vars(self.record).update(vars(ending))
+            self.watcher.session_changed(self.journal.masked_session())
+        return ending
+
     def _interrupt(self) -> None:
         if self._driving and self._in_turn and not self._interrupted:
             self._interrupted = True
@@ -195,7 +248,7 @@ class Session:
         except (asyncio.CancelledError, Stopped):
             return stopped()
         except TapdeckError as error:
-            return Ending("could_not_run", "phone", str(error))
+            return Ending("could_not_run", error.reason, str(error))
         finally:
             self.hand = None
             self._gate.shut()

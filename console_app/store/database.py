@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, TypeVar
 from filelock import FileLock
 
 from console_app.config.paths import home
-from console_app.errors import BadInput, CouldNotRun
+from console_app.errors import BadInput, LogFailed
+from console_app.store.rows import DamagedRow
 from tapdeck_agents.language import tr
 
 if TYPE_CHECKING:
@@ -48,15 +49,15 @@ class Store:
                 self._db = self._open()
             return work(self._db)
         except (sqlite3.OperationalError, OSError) as error:
-            raise CouldNotRun(
+            raise LogFailed(
                 tr(
                     "Cannot use the log {path} ({error}). Check the free space and the permissions.",
                     path=self.path,
                     error=error,
                 )
             ) from error
-        except sqlite3.DatabaseError as error:
-            raise CouldNotRun(
+        except (sqlite3.DatabaseError, DamagedRow) as error:
+            raise LogFailed(
                 tr(
                     "The log {path} is damaged ({error}). Move it away to start a new one; the .recover "
                     "command of sqlite3 may save its contents.",

@@ -1,7 +1,8 @@
 """Converts records to the JSON data that rows and `--json` hold, and back."""
 
+import contextlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from typing import Any
 
@@ -30,6 +31,18 @@ _JSON_COLUMNS = {
 _ELEMENT_DEFAULTS = {f.name: f.default for f in fields(Element)}
 
 
+class DamagedRow(Exception):
+    """SQLite keeps no checksums, so damage inside a value shows only when the value is read."""
+
+
+@contextlib.contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        raise DamagedRow(error) from error
+
+
 def session_data(session: SessionRecord) -> dict[str, Any]:
     return dict(vars(session))
 
@@ -55,10 +68,12 @@ def to_row(data: Mapping[str, Any]) -> dict[str, Any]:
     return {k: text(v) if k in _JSON_COLUMNS and v is not None else v for k, v in data.items()}
 
 
+@_reading()
 def read_session(row: Mapping[str, Any]) -> SessionRecord:
     return SessionRecord(**_from_row(row, SessionRecord))
 
 
+@_reading()
 def read_step(row: Mapping[str, Any]) -> StepRecord:
     data = _from_row(row, StepRecord)
     data |= {name: from_json(data[name], any_key=True) for name in _ACTIONS if data[name]}
@@ -66,6 +81,7 @@ def read_step(row: Mapping[str, Any]) -> StepRecord:
     return StepRecord(**data)
 
 
+@_reading()
 def read_event(row: Mapping[str, Any]) -> EventRecord:
     return EventRecord(**_from_row(row, EventRecord))
 
@@ -74,6 +90,7 @@ def read_target(data: Mapping[str, Any]) -> Target:
     return Target(_read_element(data), data["label"], tuple(data["context"]))
 
 
+@_reading()
 def read_tree(text: str) -> Tree:
     data = json.loads(text)
     keyboard = Box(*data["keyboard"]) if data["keyboard"] else None

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from console_app.config.files import read_text
+from console_app.config.files import read_text, require_shallow
 from console_app.errors import BadInput
 from tapdeck_agents.language import tr
 
@@ -14,6 +14,8 @@ _MOST_MENDS = 20
 def read_json(path: Path, warnings: list[str] | None = None) -> Any:
     """Given `warnings`, a comma that is missing at the end of a line is put in, and said there."""
     text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+    if path.suffix.casefold() != ".json":  # Those were checked as they were read.
+        require_shallow(path, text)
     for mends_left in reversed(range(_MOST_MENDS)):
         try:
             return json.loads(text)

@@ -4,7 +4,6 @@ from contextlib import closing
 
 import pytest
 
-from console_app.errors import CouldNotRun
 from console_app.run.review import Decision
 from tapdeck_agents.actions import Ask, Done, Drag, Fail, LongPress, Open, Tap, Type
 from tapdeck_agents.agent import Event, Proposal
@@ -64,9 +63,9 @@ async def test_a_step_that_cannot_be_logged_is_not_performed():
             await rig.store.run(lambda db: db.execute("PRAGMA query_only = ON"))
             return APPROVE
 
-        with pytest.raises(CouldNotRun, match="Cannot use the log"):
-            await rig.run("tap Notes", reviewer=ScriptedOperator(fill_the_disk))
-    assert touches == []
+        ending = await rig.run("tap Notes", reviewer=ScriptedOperator(fill_the_disk))
+    assert (touches, ending.status, ending.reason) == ([], "could_not_run", "log")
+    assert "Cannot use the log" in ending.message
 
 
 async def test_an_edit_is_kept_beside_the_proposal_and_the_agent_hears_what_was_performed():

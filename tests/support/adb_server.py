@@ -21,12 +21,23 @@ class AdbServer:
         self.env = {"ANDROID_ADB_SERVER_HOST": HOST, "ANDROID_ADB_SERVER_PORT": str(self.port)}
         self._home = tempfile.TemporaryDirectory(prefix="adb-home-")
         self._log = Path(self._home.name, "server.log")
+        self._program = adbutils.adb_path()
+        self._start()
+        return self
+
+    def restart(self):
+        """As when another tool swaps in its own server. No phone is connected afterwards."""
+        self._process.kill()
+        self._process.wait()
+        self._start()
+
+    def _start(self):
         # A developer's own adb settings could name another server, or their keys.
         env = {name: value for name, value in os.environ.items() if not name.startswith(("ADB_", "ANDROID_"))}
         env |= NO_DISCOVERY | dict.fromkeys(("HOME", "TMPDIR", "ANDROID_USER_HOME"), self._home.name)
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
-                [adbutils.adb_path(), "-P", str(self.port), "nodaemon", "server"],
+                [self._program, "-P", str(self.port), "nodaemon", "server"],
                 env=env,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -37,7 +48,6 @@ class AdbServer:
         except BaseException:
             self.__exit__()
             raise
-        return self
 
     def __exit__(self, *_):
         self._process.kill()

@@ -1,5 +1,6 @@
 """An OpenAI-compatible endpoint on loopback that plays a script."""
 
+import contextlib
 import json
 import select
 import threading
@@ -25,6 +26,15 @@ class Stream:
 
     pieces: list
     finished: bool = True
+
+
+@dataclass
+class Endless:
+    """In a script: these bytes over and over, `pause` seconds apart, until the client hangs up."""
+
+    piece: bytes
+    status: int = 200
+    pause: float = 0
 
 
 class LoopbackEndpoint:
@@ -89,6 +99,14 @@ class _Handler(BaseHTTPRequestHandler):
             return
         if isinstance(item, Stream):
             self._stream(item)
+            return
+        if isinstance(item, Endless):
+            self.send_response(item.status)
+            self.end_headers()
+            with contextlib.suppress(OSError):
+                while not endpoint._closing.wait(item.pause):
+                    self.wfile.write(item.piece)
+            endpoint.hung_up.set()
             return
         if isinstance(item, dict):
             item = json.dumps(item, ensure_ascii=False)

@@ -8,11 +8,8 @@ from console_app.cases.flow.paths import real
 from console_app.cases.flow.reader import read_flow
 from console_app.config.files import find_file
 from console_app.errors import BadInput
+from tapdeck_agents import limits
 from tapdeck_agents.language import tr
-
-_DEEPEST = 30
-#: With every call spelled out. Files that each call the next twice pass this at the 17th.
-_MOST_COMMANDS = 100_000
 
 
 class Library:
@@ -99,7 +96,7 @@ class Library:
                         tr("Use repeat to loop."),
                     )
                 )
-        elif len(callers) > _DEEPEST:
+        elif len(callers) > limits.SUB_FLOW_DEPTH:
             flow.problems.append(
                 Problem(command.line, tr("sub-flows are nested too deeply"), tr("Flatten them."))
             )
@@ -113,10 +110,10 @@ class Library:
             inner = self.called(command)
             below, more = self._extent[inner] if inner else (-1, 0)
             depth, size = max(depth, below + 1), size + 1 + more
-            if depth > _DEEPEST or size > _MOST_COMMANDS:
+            if depth > limits.SUB_FLOW_DEPTH or size > limits.FLOW_COMMANDS:
                 cause = (
                     tr("sub-flows are nested too deeply")
-                    if depth > _DEEPEST
+                    if depth > limits.SUB_FLOW_DEPTH
                     else tr("sub-flows multiply into far too many commands")
                 )
                 flow.problems.append(Problem(command.line, cause, tr("Flatten them.")))

@@ -2,18 +2,17 @@
 
 import re
 import warnings
+from collections.abc import Iterator
+from dataclasses import replace
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from console_app.cases.flow.model import Fault
+from tapdeck_agents import limits
 from tapdeck_agents.language import later, tr
 
-_LONGEST = 500_000
-#: With every alias spelled out.
-_MOST_NODES = 100_000
-_DEEPEST = 60
 _FIXES = {
     "'\\t'": later("Indent with spaces, not tabs."),
     "unknown escape": later("Put a pattern with backslashes in single quotes."),
@@ -23,13 +22,26 @@ _FIXES = {
 }
 
 
-def documents(text: str) -> list[Node]:
-    """Raises Fault."""
-    if len(text) > _LONGEST:
+def documents(text: str, first_line: int = 1) -> list[Node]:
+    """`first_line` is where the text stands in its file. Raises Fault."""
+    try:
+        found = _composed(text)
+    except Fault as fault:
+        fault.problem = replace(fault.problem, line=fault.problem.line + first_line - 1)
+        raise
+    if first_line > 1:
+        # Aliases share their nodes, and nodes can share a mark.
+        for mark in {id(node.start_mark): node.start_mark for node, _ in _walk(found)}.values():
+            mark.line += first_line - 1
+    return found
+
+
+def _composed(text: str) -> list[Node]:
+    if len(text) > limits.YAML_CHARACTERS:
         raise Fault(1, tr("the file is too long to be a flow"), tr("Split it up with runFlow."))
     try:
         # The parser would take seconds to reach its own limit.
-        if re.search(rf"(?:[\[{{] ?){{{_DEEPEST}}}", text):
+        if re.search(rf"(?:[\[{{] ?){{{limits.YAML_DEPTH}}}", text):
             raise RecursionError
         with warnings.catch_warnings(action="ignore"):
             found = list(YAML(typ="safe", pure=True).compose_all(text))
@@ -91,17 +103,25 @@ def pairs(node: MappingNode) -> list[tuple[ScalarNode, Node]]:
     return list((merged | own).values())
 
 
-def _bound(roots: list[Node]) -> None:
-    pending, count = [(node, 0) for node in roots], 0
+def _walk(roots: list[Node]) -> Iterator[tuple[Node, int]]:
+    """Each node with its depth, once for every way that leads to it."""
+    pending = [(node, 0) for node in roots]
     while pending:
         node, depth = pending.pop()
+        yield node, depth
+        if not isinstance(node, ScalarNode):
+            inner = node.value if isinstance(node, SequenceNode) else [n for pair in node.value for n in pair]
+            pending += [(child, depth + 1) for child in inner]
+
+
+def _bound(roots: list[Node]) -> None:
+    count = 0
+    for node, depth in _walk(roots):
         if isinstance(node, ScalarNode):
             count += len(node.value) // 100
         else:
-            inner = node.value if isinstance(node, SequenceNode) else [n for pair in node.value for n in pair]
-            pending += [(child, depth + 1) for child in inner]
-            count += len(inner)
-        if count > _MOST_NODES or depth > _DEEPEST:
+            count += len(node.value) * (1 if isinstance(node, SequenceNode) else 2)
+        if count > limits.YAML_NODES or depth > limits.YAML_DEPTH:
             cause = tr("the file's aliases or nesting make it far too large")
             raise Fault(
                 line_of(node), cause, tr("Remove aliases that repeat each other; use runFlow or repeat.")

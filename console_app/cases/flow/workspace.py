@@ -11,7 +11,7 @@ from console_app.cases.flow.model import Fault, Problem, Selector, unreadable
 from console_app.cases.flow.shapes import ShapeReader
 from console_app.cases.flow.syntax import documents, line_of, pairs
 from console_app.cases.flow.values import number, text
-from console_app.config.files import find_file, read_text
+from console_app.config.files import find_file, read_bytes, read_text
 from console_app.errors import BadInput
 from tapdeck_agents.language import tr
 
@@ -65,8 +65,8 @@ def workspace_of(case: Path) -> Workspace:
 
 def _mentions_tapdeck(path: Path) -> bool:
     try:
-        return b"tapdeck" in path.read_bytes().replace(b"\0", b"").lower()
-    except OSError:
+        return b"tapdeck" in read_bytes(path).replace(b"\0", b"").lower()
+    except BadInput:
         return False
 
 

@@ -9,6 +9,8 @@ from console_app.clock import Clock
 from console_app.config.settings import Video
 from console_app.device.adb import Adb
 from console_app.device.android.automator import Automator
+from console_app.device.android.barriers import read_barrier
+from console_app.device.android.finger import Finger
 from console_app.device.android.inspector import Inspector
 from console_app.device.android.keys import KEYCODES
 from console_app.device.android.manager import AndroidManager
@@ -20,9 +22,18 @@ from console_app.device.android.windows import keyboard_shown, read_windows
 from console_app.device.base import App, Device, Inspection, Phase
 from console_app.device.frames import Frame, Size
 from console_app.device.scrcpy.controller import Controller
+from console_app.device.scrcpy.link import Link
 from console_app.device.scrcpy.server import list_apps
+from console_app.device.tree_xml import SYSTEM_UI
 from console_app.errors import CouldNotRun
-from tapdeck_agents.language import tr
+from tapdeck_agents.language import later, tr
+
+_BARRIERS = {
+    "dark": later("The phone's screen is off. Press its power button, unlock it, and try again."),
+    "locked": later("The phone is locked. Unlock it, and try again."),
+}
+#: How long the video may take to show that the screen had turned before a touch arrived.
+_TURN_SECONDS = 1.0
 
 
 class AndroidPhone(Device):
@@ -35,13 +46,17 @@ class AndroidPhone(Device):
         self._screen = PhoneScreen(adb, video, self.feed, clock)
         self._automator = Automator(adb, clock)
         self._inspector = Inspector(adb, self._automator)
-        self._shell = ShellInput(adb, self._display, self._automator.set_clipboard, clock)
-        self._finger: Controller | ShellInput = self._shell
+        self._finger = Finger(adb, clock)
+        self._shell = ShellInput(adb, self._display, self._automator.set_clipboard, self._finger, clock)
+        self._gesture: Controller | ShellInput = self._shell
+        #: The first link that carried input since `input_broke` was asked.
+        self._used: Link | None = None
         self._round_trips: deque[float] = deque(maxlen=3)
         self._apps: list[App] = []
 
     async def open(self) -> None:
         await self._time_link()
+        await self._finger.open()
         await self._screen.open()
         with contextlib.suppress(NoPicture):
             await self._inspector.measure((await self.frame()).size)
@@ -50,6 +65,7 @@ class AndroidPhone(Device):
         await self._automator.release()
 
     async def close(self) -> None:
+        await self._finger.close()
         await self._automator.close()
         await self._screen.close()
 
@@ -74,6 +90,10 @@ class AndroidPhone(Device):
     async def inspect(self) -> Inspection:
         await self._inspector.measure((self.feed.latest or await self.frame()).size)
         found, _ = await asyncio.gather(self._inspector.inspect(), self._time_link())
+        # An app that shows its tree is not behind a barrier, so most looks cost no more questions.
+        hidden = found.tree is None or found.app == SYSTEM_UI
+        barrier = await read_barrier(self._adb) if hidden else None
+        self.barrier = tr(_BARRIERS[barrier]) if barrier else ""
         return found
 
     async def foreground(self) -> str:
@@ -84,27 +104,43 @@ class AndroidPhone(Device):
 
     async def touch(self, phase: Phase, x: int, y: int, *, landscape: bool) -> None:
         if phase == "down":
-            self._finger = self._input  # Half a gesture must not go another way if the link drops.
-        await self._finger.touch(phase, x, y, landscape=landscape)
+            self._gesture = self._input()  # Half a gesture must not go another way if the link drops.
+            if link := self._screen.link:
+                # The server drops, without a word, a touch that was meant for a video of another size.
+                size = link.stream.size
+                await self._finger.going_down(
+                    lambda: link is not self._screen.link or link.stream.size != size
+                )
+        down = phase == "move"
+        try:
+            await self._gesture.touch(phase, x, y, landscape=landscape)
+            down = phase in ("down", "move")
+        finally:
+            if not down and self._gesture is not self._shell:
+                self._finger.went_up(_TURN_SECONDS + 2 * self.lag)
 
     async def scroll(self, x: int, y: int, right: float, up: float) -> None:
-        await self._input.scroll(x, y, right, up)
+        await self._input().scroll(x, y, right, up)
 
     async def press(self, key: str) -> None:
-        await self._input.press(KEYCODES[key])
+        await self._input().press(KEYCODES[key])
 
     async def paste(self, text: str) -> bool:
-        return await self._input.paste(text)
+        return await self._input().paste(text)
 
     async def type_keys(self, text: str) -> None:
-        await self._input.type_keys(text)
+        await self._input().type_keys(text)
 
     async def clear_clipboard(self) -> None:
-        await self._input.clear_clipboard()
+        await self._input().clear_clipboard()
 
     def check_input(self) -> None:
         if (link := self._screen.link) and link.server.refused:
             raise CouldNotRun(tr(REFUSED))
+
+    def input_broke(self) -> bool:
+        used, self._used = self._used, None
+        return used is not None and used is not self._screen.link
 
     async def apps(self, *, refresh: bool = False) -> list[App]:
         if refresh or not self._apps:
@@ -113,13 +149,13 @@ class AndroidPhone(Device):
         return self._apps
 
     async def launch(self, package: str) -> None:
-        if link := self._screen.link:
-            await link.controller.launch(package)
+        if isinstance(way := self._input(), Controller):
+            await way.launch(package)
         else:
             await start_package(self._adb, package)
 
-    @property
     def _input(self) -> Controller | ShellInput:
+        self._used = self._used or self._screen.link
         return self._screen.link.controller if self._screen.link else self._shell
 
     def _display(self) -> Size:

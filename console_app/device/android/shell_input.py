@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from console_app.clock import Clock
 from console_app.device.adb import Adb
+from console_app.device.android.finger import Finger
 from console_app.device.android.keys import KEYCODES
 from console_app.device.base import Phase
 from console_app.device.frames import Size, to_pixels
@@ -32,12 +33,14 @@ class ShellInput:
         adb: Adb,
         display: Callable[[], Size],
         set_clipboard: Callable[[str], Awaitable[bool]],
+        finger: Finger,
         clock: Clock,
     ) -> None:
         """`display` gives the screen's size as it is now turned."""
         self._adb = adb
         self._display = display
         self._set_clipboard = set_clipboard
+        self._finger = finger
         self._clock = clock
         self._start: Point = (0, 0)
         self._landed = 0.0
@@ -57,17 +60,17 @@ class ShellInput:
         milliseconds = round((now - self._landed) * 1000)
         if self._left is None:
             held = now - self._landed >= _HOLD_SECONDS
-            await self._input(*(("swipe", *start, *start, milliseconds) if held else ("tap", *start)))
+            await self._gesture(*(("swipe", *start, *start, milliseconds) if held else ("tap", *start)))
         elif self._left - self._landed >= _HOLD_SECONDS:
-            await self._input("draganddrop", *start, *end, max(100, round((now - self._left) * 1000)))
+            await self._gesture("draganddrop", *start, *end, max(100, round((now - self._left) * 1000)))
         else:
-            await self._input("swipe", *start, *end, max(50, milliseconds))
+            await self._gesture("swipe", *start, *end, max(50, milliseconds))
 
     async def scroll(self, x: int, y: int, right: float, up: float) -> None:
         size = self._display()
         end = on_screen(x - right * _NOTCH), on_screen(y + up * _NOTCH)
         if math.dist((x, y), end) > 3 * _SLOP:  # A shorter swipe would count as a tap.
-            await self._input("swipe", *to_pixels(x, y, size), *to_pixels(*end, size), 300)
+            await self._gesture("swipe", *to_pixels(x, y, size), *to_pixels(*end, size), 300)
 
     async def press(self, keycode: int) -> None:
         await self._input("keyevent", keycode)
@@ -89,6 +92,17 @@ class ShellInput:
     async def clear_clipboard(self) -> None:
         await self._set_clipboard(" ")
 
+    async def _gesture(self, *words: object) -> None:
+        """A command that is stopped or cut off halfway leaves its finger down."""
+        cut_off = False
+        await self._finger.going_down(lambda: cut_off)
+        try:
+            await self._input(*words)
+        except BaseException:
+            cut_off = True
+            raise
+        self._finger.went_up(0)
+
     async def _input(self, *words: object) -> None:
-        if "INJECT_EVENTS" in await self._adb.shell("input", *words, timeout=30):
+        if "INJECT_EVENTS" in await self._adb.to_the_end("input", *words, timeout=30):
             raise CouldNotRun(tr(REFUSED))

@@ -4,10 +4,8 @@ import struct
 from collections.abc import Callable, Iterator
 
 from console_app.device.frames import Size
+from tapdeck_agents import limits
 from tapdeck_agents.language import tr
-
-#: Far above any key frame; a length beyond it means that the stream is out of step.
-_LARGEST_PACKET = 32 << 20
 
 
 class BrokenStream(Exception):
@@ -28,20 +26,26 @@ def demux(read: Callable[[int], bytes], major_version: int) -> Iterator[Size | b
     sessions = major_version >= 4
     config_flag = 1 << (62 if sessions else 63)
     if not sessions:
-        width, height = struct.unpack(">II", exactly(8))
-        yield width, height
+        yield _size(exactly(8))
     config = b""
     while True:
         header = exactly(12)
         if sessions and header[0] & 0x80:
-            width, height = struct.unpack(">II", header[4:])
-            yield width, height
+            yield _size(header[4:])
             continue
         flags, length = struct.unpack(">QI", header)
-        if not 0 < length <= _LARGEST_PACKET:
+        if not 0 < length <= limits.VIDEO_PACKET_BYTES:
             raise BrokenStream(tr("the video stream is damaged"))
         if flags & config_flag:
             config = exactly(length)  # The decoder refuses it alone, so it rides with the next packet.
         else:
             yield config + exactly(length)
             config = b""
+
+
+def _size(data: bytes) -> Size:
+    """Every touch quotes it, and the server drops those that quote a wrong one."""
+    width, height = struct.unpack(">II", data)
+    if not (0 < width <= limits.VIDEO_SIDE and 0 < height <= limits.VIDEO_SIDE):
+        raise BrokenStream(tr("the video stream is damaged"))
+    return width, height

@@ -1,13 +1,18 @@
 """Reads and decodes the video socket on its own thread, and publishes each frame."""
 
 import contextlib
+import io
 import socket
 import threading
 from collections.abc import Callable
+from functools import partial
 
 from console_app.device.frames import Feed, Size
 from console_app.device.scrcpy.decoder import Decoder
 from console_app.device.scrcpy.demuxer import BrokenStream, demux
+
+#: A still screen is silent for as long as it likes, but never in the middle of a packet.
+STALL_SECONDS = 5.0
 
 
 class Stream:
@@ -33,11 +38,21 @@ class Stream:
             self._socket.shutdown(socket.SHUT_RDWR)
         self._thread.join(2)
 
+    def _read(self, file: io.BufferedReader, count: int) -> bytes:
+        """Once bytes were lost, the rest of a packet would be awaited while its picture goes stale."""
+        if len(file.peek(1)) >= count:
+            return file.read(count)
+        self._socket.settimeout(STALL_SECONDS)
+        try:
+            return file.read(count)
+        finally:
+            self._socket.settimeout(None)
+
     def _run(self) -> None:
         decoder = Decoder()
         try:
             with self._socket, self._socket.makefile("rb") as file:
-                for item in demux(file.read, self._major_version):
+                for item in demux(partial(self._read, file), self._major_version):
                     if isinstance(item, tuple):
                         self.size = item
                     elif frame := decoder.decode(item):

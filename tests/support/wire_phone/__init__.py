@@ -3,6 +3,6 @@
 from .apk import make_apk
 from .habits import AWKWARD, Habits
 from .phone import WirePhone
-from .screens import PracticeScreens, WalkScreens
+from .screens import PracticeScreens, RenamedScreens, WalkScreens
 
-__all__ = ["AWKWARD", "Habits", "PracticeScreens", "WalkScreens", "WirePhone", "make_apk"]
+__all__ = ["AWKWARD", "Habits", "PracticeScreens", "RenamedScreens", "WalkScreens", "WirePhone", "make_apk"]

@@ -1,7 +1,7 @@
 """Describes the focused window, the keyboard and an app as Android 14's `dumpsys` does."""
 
 from .app_commands import dump_package
-from .identity import launcher_activity
+from .identity import SYSTEM_UI, launcher_activity
 from .nodes import format_box
 from .shell import NotUnderstood
 
@@ -39,6 +39,8 @@ def _window(process, args):
     display = process.phone.display
     package = process.phone.screens.foreground
     title = "PopupWindow:5c1e9d7" if display.popup() else f"{package}/{launcher_activity(package)}"
+    if package == SYSTEM_UI:
+        title = "NotificationShade"
     size, natural = "{}x{}".format(*display.size), "{}x{}".format(*process.phone.screens.size)
     keyboard = "frame=[0,0][0,0] visible=false"
     if display.keyboard_shown():

@@ -25,6 +25,10 @@ async def input_command(process, *args):
             dispatcher.touch("up", *_numbers(x, y))
         case "swipe" | "draganddrop" as verb, *numbers if len(numbers) in (4, 5):
             await _drag(dispatcher, LONG_PRESS_SECONDS if verb == "draganddrop" else 0, *_numbers(*numbers))
+        case "motionevent", "DOWN" | "UP" | "MOVE" | "CANCEL" as phase, x, y:
+            # Android drops it before anything sees it, if no gesture is under way.
+            if phase == "DOWN" or dispatcher.finger_down:
+                dispatcher.touch(phase.lower(), *_numbers(x, y))
         case "keyevent", *names if names:
             for name in names:
                 if name != "--longpress":

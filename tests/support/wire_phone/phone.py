@@ -9,6 +9,7 @@ from .dispatcher import Dispatcher
 from .display import Display
 from .habits import Habits
 from .identity import INPUT_METHOD
+from .lock_screen import LockScreen
 from .logcat import Log
 from .nodes import centre
 from .programs import PROGRAMS
@@ -97,6 +98,17 @@ class WirePhone:
 
     def rotate(self):
         self._run(self._call(self.display.rotate))
+
+    def lock(self):
+        """Put the lock screen over the apps."""
+        self.habits.locked, self.screens = True, LockScreen(self.screens)
+
+    def unlock(self):
+        self.habits.locked, self.screens = False, self.screens.behind
+
+    def garble_video(self, data):
+        """Put these bytes between two packets of the stream."""
+        self._run(self._call(lambda: self.scrcpy_servers[-1].send_on_video(data)))
 
     def toast(self, text):
         """Announced to accessibility, and not drawn."""

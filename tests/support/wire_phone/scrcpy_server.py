@@ -62,6 +62,9 @@ class Server:
         if LOG_LEVELS.index(level) >= LOG_LEVELS.index(self.options.log_level):
             self._process.print(f"[server] {level}: {message}")
 
+    def send_on_video(self, data):
+        self._sockets["video"].write(data)
+
     def kill(self):
         self._killed = True
         self._job.cancel()

@@ -5,6 +5,7 @@ import time
 from functools import lru_cache
 from pathlib import Path
 from xml.etree import ElementTree
+from xml.sax.saxutils import quoteattr
 
 from PIL import Image
 
@@ -18,6 +19,25 @@ def PracticeScreens(version=1):
     from console_app.device.practice.system import PracticeSystem
 
     return PracticeSystem(time.monotonic, version=version)
+
+
+class RenamedScreens:
+    """The practice apps, where Notes and its first button have this name, and the button has no id."""
+
+    _NOTES = "dev.tapdeck.notes"
+
+    def __init__(self, name):
+        self._screens, self._name = PracticeScreens(), name
+
+    def __getattr__(self, name):
+        return getattr(self._screens, name)
+
+    def apps(self):
+        return [(app, self._name if app == self._NOTES else name) for app, name in self._screens.apps()]
+
+    def xml(self):
+        xml = self._screens.xml().replace('"New note"', quoteattr(self._name))
+        return xml.replace(f"{self._NOTES}:id/new_note", "")
 
 
 @lru_cache(maxsize=6)
