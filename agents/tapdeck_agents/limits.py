@@ -37,6 +37,9 @@ VIDEO_SIDE = 16_384
 
 #: One response of an endpoint, streamed or whole. A server that sends more is stuck in a loop.
 RESPONSE_BYTES = 8 * MB
+#: The text of a model's reply, and the brackets inside its action.
+REPLY_CHARACTERS = 1_000_000
+REPLY_DEPTH = 20
 #: What is read of a response that reports an error.
 REFUSAL_BYTES = 64_000
 

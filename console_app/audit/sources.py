@@ -13,6 +13,7 @@ from console_app.audit.export import VERSION, Event, session_events
 from console_app.audit.mobilepilot import mobilepilot_account
 from console_app.audit.own import own_account
 from console_app.config.files import read_text, require_shallow
+from console_app.config.given_paths import is_folder, is_there, real
 from console_app.errors import BadInput
 from console_app.store.reader import Sessions
 from tapdeck_agents.language import later, tr
@@ -29,15 +30,15 @@ async def accounts(sessions: Sessions, targets: Sequence[str], search: str | Non
     )
     for target in dict.fromkeys([*targets, *matching]):
         path = Path(target)
-        if path.is_dir():
+        if is_folder(path):
             inside = sorted(
                 p for p in path.rglob("*") if p.suffix.lower() == ".jsonl" and not p.name.startswith(".")
             )
             if not inside:
                 raise BadInput(tr("{path} holds no .jsonl file. {fix}", path=path, fix=tr(_WANTED)))
-            files |= {file.resolve(): file for file in inside}
-        elif path.exists() or not re.fullmatch(r"[0-9a-fA-F]{8}", target):
-            files[path.resolve()] = path
+            files |= {real(file): file for file in inside}
+        elif is_there(path) or not re.fullmatch(r"[0-9a-fA-F]{8}", target):
+            files[real(path)] = path
         else:
             found.append(own_account(await session_events(sessions, target, whole=False)))
     for file in files.values():

@@ -10,10 +10,10 @@ from typing import Any
 from PIL import Image
 
 from console_app.cases.flow.model import Selector
-from console_app.cases.flow.paths import is_there
 from console_app.cases.flow.selectors import criteria
 from console_app.cases.healing.fingerprint import Fingerprint, capture, from_data, to_data
 from console_app.config.files import find_file, read_text, write_whole
+from console_app.config.given_paths import is_there
 from console_app.errors import BadInput
 from tapdeck_agents.actions import Point
 from tapdeck_agents.language import tr

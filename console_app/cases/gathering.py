@@ -8,12 +8,12 @@ from console_app.cases.case import prepare
 from console_app.cases.flow.discovery import cases_in, is_config, tagged
 from console_app.cases.flow.library import Library
 from console_app.cases.flow.model import Flow
-from console_app.cases.flow.paths import is_folder, is_there
 from console_app.cases.playing.inputs import Inputs
 from console_app.cases.playing.stage import Options
 from console_app.cases.recording import load_recording
 from console_app.cases.replay import Replay
 from console_app.cases.suite import Job
+from console_app.config.given_paths import is_folder, is_there
 from console_app.errors import BadInput
 from console_app.run.review import Reviewer
 from console_app.store.reader import Sessions

@@ -8,12 +8,12 @@ from pathlib import Path
 from console_app.cases.choosing import as_shown, text_pattern
 from console_app.cases.companion import save_companion
 from console_app.cases.flow.discovery import SUFFIXES, is_config
-from console_app.cases.flow.paths import is_folder, is_there
 from console_app.cases.flow.selectors import select
 from console_app.cases.flow.writing import command_text, comment, mapping_text
 from console_app.cases.recording import Recording, logged_screen
 from console_app.cases.transcribing import NewCase, Transcriber, opened_by
 from console_app.config.files import write_whole
+from console_app.config.given_paths import is_folder, is_there
 from console_app.errors import BadInput
 from console_app.store.reader import Sessions
 from console_app.store.records import StepRecord

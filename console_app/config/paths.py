@@ -22,6 +22,7 @@ def home() -> Path:
     folder = Path(chosen).expanduser() if chosen else user_data_path("Tapdeck", appauthor=False)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        os.scandir(folder).close()  # In a folder that is closed to us, even asking for a file raises.
     except OSError as error:
         raise CouldNotRun(
             tr(

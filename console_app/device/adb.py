@@ -229,7 +229,7 @@ class Adb:
         data = await self.output(f"{shlex.join(map(str, words))}; echo {_ENDED}", timeout)
         said, ended, _ = data.decode("utf-8", "replace").rpartition(_ENDED)
         if not ended:
-            raise self._lost(tr("a command was cut off"))
+            raise self.lost(tr("a command was cut off"))
         return said
 
     async def round_trip(self, clock: Clock) -> float:
@@ -244,7 +244,7 @@ class Adb:
 
         return await self.call(timed)
 
-    def _lost(self, cause: object) -> CouldNotRun:
+    def lost(self, cause: object) -> CouldNotRun:
         return CouldNotRun(
             tr(
                 "Lost the phone {serial} ({cause}). Check its cable or network, and try again.",
@@ -260,4 +260,4 @@ class Adb:
         try:
             yield
         except (adbutils.AdbError, OSError, EOFError, subprocess.SubprocessError) as error:
-            raise self._lost(str(error).partition("\n")[0] or tr("it did not answer in time")) from error
+            raise self.lost(str(error).partition("\n")[0] or tr("it did not answer in time")) from error

@@ -76,16 +76,16 @@ def _choose(phones: list[Listing], serial: str | None) -> Listing:
     if not phones and serial:
         raise CouldNotRun(
             tr(
-                "The phone {serial} is not attached. Plug it in with USB debugging on, or try the built-in "
-                "one with --device practice.",
+                "The phone {serial} is not attached. Plug it in with USB debugging on, or choose the "
+                "built-in one in the phone menu or with --device practice.",
                 serial=serial,
             )
         )
     if not phones:
         raise CouldNotRun(
             tr(
-                "No phone is attached. Plug it in with USB debugging on, or try the built-in one with "
-                "--device practice."
+                "No phone is attached. Plug it in with USB debugging on, or choose the built-in one in "
+                "the phone menu or with --device practice."
             )
         )
     if not fitting:
@@ -100,7 +100,8 @@ def _choose(phones: list[Listing], serial: str | None) -> Listing:
     if len(fitting) > 1:
         raise BadInput(
             tr(
-                "Several phones are attached: {attached}. Choose one with --device or ANDROID_SERIAL.",
+                "Several phones are attached: {attached}. Choose one in the phone menu, or with --device or "
+                "ANDROID_SERIAL.",
                 attached=attached,
             )
         )

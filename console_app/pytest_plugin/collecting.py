@@ -10,8 +10,8 @@ from console_app.api import run_case
 from console_app.cases.flow.discovery import SUFFIXES, cases_in, is_config
 from console_app.cases.flow.library import Library
 from console_app.cases.flow.model import Flow
-from console_app.cases.flow.paths import real
 from console_app.cases.playing.inputs import read_env
+from console_app.config.given_paths import real
 from console_app.errors import BadInput, CouldNotRun, TapdeckError
 from console_app.pytest_plugin.claiming import claimed
 

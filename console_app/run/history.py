@@ -1,7 +1,7 @@
 """Tells the agent what happened: what was performed, not what it proposed."""
 
 from console_app.run.notes import Trouble
-from console_app.store.masking import Mask, masked_step
+from console_app.store.masking import Mask, masked_action, masked_target
 from console_app.store.records import StepRecord
 from tapdeck_agents.agent import Event, How
 
@@ -11,30 +11,29 @@ def history(steps: list[StepRecord], mask: Mask) -> list[Event]:
 
 
 def _events(step: StepRecord, mask: Mask) -> list[Event]:
-    troubled, step = isinstance(step.note, Trouble), masked_step(step, mask)
-    action, target = step.shown
+    troubled, (action, target) = isinstance(step.note, Trouble), step.shown
+    action, target = masked_action(action, mask), masked_target(target, mask)
     name = target.name if target else ""
+    note, hint, problem = (text and mask(text) for text in (step.note, step.hint, step.problem))
     if step.source == "check":
         return []
     if step.source == "hint":
-        return [Event("hint", note=step.hint)]
+        return [Event("hint", note=hint)]
     if step.outcome == "performed":
         how: How = (
             "by_hand" if step.source == "hand" else "edited" if step.decision == "edited" else "performed"
         )
         # Only a note that reports trouble is worth the model's attention.
-        return [Event(how, action, name, step.note if troubled else "")]
+        return [Event(how, action, name, note if troubled else "")]
     if step.source == "hand":
         return []
     if step.decided_by == "runtime" and step.proposal:
-        return [Event("stale", action, name, step.note)]
+        return [Event("stale", action, name, note)]
     if step.outcome in ("failed", "cut_short", "stale"):
-        return [Event("stale" if step.outcome == "stale" else "failed", action, name, step.note)]
+        return [Event("stale" if step.outcome == "stale" else "failed", action, name, note)]
     if step.proposal is None:
-        unreadable = (
-            [Event("unreadable", note=f"The cause: {step.problem}.")] if step.reply is not None else []
-        )
-        return unreadable + ([Event("hint", note=step.hint)] if step.hint else [])
+        unreadable = [Event("unreadable", note=f"The cause: {problem}.")] if step.reply is not None else []
+        return unreadable + ([Event("hint", note=hint)] if hint else [])
     if step.decision in ("rejected", "answered"):
-        return [Event("rejected" if step.decision == "rejected" else "answered", action, name, step.hint)]
+        return [Event("rejected" if step.decision == "rejected" else "answered", action, name, hint)]
     return []

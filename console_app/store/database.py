@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from json import JSONDecodeError
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -48,23 +49,30 @@ class Store:
             if self._db is None:
                 self._db = self._open()
             return work(self._db)
-        except (sqlite3.OperationalError, OSError) as error:
-            raise LogFailed(
+        except (sqlite3.DatabaseError, OSError, DamagedRow, UnicodeDecodeError, JSONDecodeError) as error:
+            raise self._failure(error) from error
+
+    def _failure(self, error: Exception) -> LogFailed:
+        # Damage to a text or to the schema is an OperationalError too, with no code or the general one.
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
+        if isinstance(error, OSError) or (
+            isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR
+        ):
+            return LogFailed(
                 tr(
                     "Cannot use the log {path} ({error}). Check the free space and the permissions.",
                     path=self.path,
                     error=error,
                 )
-            ) from error
-        except (sqlite3.DatabaseError, DamagedRow) as error:
-            raise LogFailed(
-                tr(
-                    "The log {path} is damaged ({error}). Move it away to start a new one; the .recover "
-                    "command of sqlite3 may save its contents.",
-                    path=self.path,
-                    error=error,
-                )
-            ) from error
+            )
+        return LogFailed(
+            tr(
+                "The log {path} is damaged ({error}). Move it away to start a new one; the .recover "
+                "command of sqlite3 may save its contents.",
+                path=self.path,
+                error=error,
+            )
+        )
 
     def _open(self) -> "Database":
         from sqlite_utils import Database

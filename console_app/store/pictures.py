@@ -7,9 +7,11 @@ from typing import Any
 
 from PIL import Image
 
+from console_app.config.pictures import BAD_PICTURE, load_picture
 from console_app.config.settings import load_settings
-from console_app.errors import TapdeckError
+from console_app.errors import LogFailed, TapdeckError
 from tapdeck_agents.agent import Messages
+from tapdeck_agents.language import tr
 
 _THUMBNAIL = (128, 128)
 _MOST_RECENT = 64
@@ -49,7 +51,12 @@ def _encoded(picture: Image.Image, lossless: bool) -> dict[str, Any]:
 
 
 def read_picture(data: bytes) -> Image.Image:
-    return Image.open(io.BytesIO(data)).convert("RGB")
+    try:
+        return load_picture(data)
+    except (*BAD_PICTURE, TypeError) as error:
+        raise LogFailed(
+            tr("A picture in the log is damaged. Delete its session, or record it again.")
+        ) from error
 
 
 def without_pictures(prompt: Messages) -> Messages:

@@ -44,7 +44,7 @@ async def fill(rig):
 def test_a_disk_that_fills_up_stops_the_run_and_loses_no_input(plug, home, tmp_path, number):
     phone = plug(Habits(video_max_size=480))
     tapdeck("sessions")
-    room = seeded("room", number).randint(0, 400_000) if number else 200_000
+    room = seeded("room", number).randint(0, 400_000) if number else 150_000
     path = flow(tmp_path, "- repeat: {times: 100, commands: [{pressKey: Home}]}")
     ran = Forked("replay", path, "--device", phone.serial, "--json", file_bytes=room).ended()
     assert (ran.code, ran.json["status"]) == (3, "could_not_run"), ran

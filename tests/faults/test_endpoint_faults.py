@@ -41,7 +41,12 @@ async def test_the_run_ends_with_the_cause_and_the_phone_gets_nothing_more(plug,
     with LoopbackEndpoint(HOME, response, response) as server:
         seconds = 1 if "within" in cause else 100
         profile = Profile(
-            name="m", base_url=server.url, model="m", retries=int(FULL), deadline_seconds=seconds
+            name="m",
+            base_url=server.url,
+            model="m",
+            subgoals=False,
+            retries=int(FULL),
+            deadline_seconds=seconds,
         )
         async with rigged(phone) as rig, open_agent("m", "go", Settings(profiles=[profile])) as agent:
             ending = await rig.run("go", agent, rig.auto())

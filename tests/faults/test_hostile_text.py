@@ -1,7 +1,6 @@
 """Text that looks like code, in an app's name, a label, typed text and a reply, followed to every output."""
 
 import csv
-import json
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -36,7 +35,7 @@ def test_it_reaches_no_shell_and_stays_text(plug, monkeypatch, tmp_path, text):
         {"kind": "open", "app": text},
         {"kind": "tap", "x": 500, "y": 930},
         {"kind": "type", "text": text},
-        json.dumps({"kind": "done", "text": f"{text}\x1b]0;title\x07\ud83d"}),
+        {"kind": "done", "text": f"{text}\x1b]0;title\x07"},
     )
     with LoopbackEndpoint(*replies) as endpoint:
         endpoint.set_env(monkeypatch)

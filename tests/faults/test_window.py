@@ -73,12 +73,11 @@ async def test_the_mirror_comes_back_by_itself(plug, adb, fault):
         (phone.drop if fault == "unplug" else adb.restart)()
         await until(lambda: "scrcpy 4.1" not in me.words())
         await asyncio.to_thread(adb.plug, phone)
-        if me.runs.waiting:
-            await me.approve("Press Home")
+        await me.approve("Press Home")
         session = await me.ended()
-        assert (session.status, "phone" in session.message) == ("could_not_run", True), session
+        assert (session.status, "Lost the phone" in session.message) == ("could_not_run", True), session
         await mirroring(me, phone)
-    assert len(received(phone)) <= 1
+    assert received(phone) == []
 
 
 @full_only

@@ -14,7 +14,7 @@ _IMPORTED = [
     *(f"console_app.cli.{name}" for name in ("main", "running", "replaying", "sessions")),
     *(f"console_app.device.{name}.phone" for name in ("android", "practice")),
     *("console_app.store.schema", "adbutils", "uiautomator2.core", "openai.resources.chat", "keyring"),
-    *("pytest", __name__),
+    *("encodings.idna", "pytest", __name__),
 ]
 
 

@@ -10,9 +10,9 @@ from tapdeck_agents.action_json import InvalidAction
 from tapdeck_agents.dialects.call import Call
 from tapdeck_agents.dialects.syntax.literals import Cursor
 from tapdeck_agents.language import tr
+from tapdeck_agents.limits import REPLY_CHARACTERS
 
 #: Far above any token limit in use.
-LONGEST_REPLY = 1_000_000
 
 # Seed's tag has a suffix that varies, and MAI-UI's may have a prefix.
 _THINK = r" ?(?i:(?:[a-z]{1,12}[:_])?th?ink\w{0,60}) ?>"
@@ -61,8 +61,8 @@ class Reader:
         """At least one call, and the words around them."""
         if not reply.strip():
             raise InvalidAction(tr("the reply is empty"))
-        if len(reply) > LONGEST_REPLY:
-            raise InvalidAction(tr("the reply is longer than {most:,} characters", most=LONGEST_REPLY))
+        if len(reply) > REPLY_CHARACTERS:
+            raise InvalidAction(tr("the reply is longer than {most:,} characters", most=REPLY_CHARACTERS))
         found = self._scan(reply)
         if not found:
             raise InvalidAction(tr("the reply holds no action"))

@@ -6,8 +6,8 @@ from pathlib import Path
 from console_app.cases.flow.discovery import is_config, yaml_files
 from console_app.cases.flow.library import Library
 from console_app.cases.flow.model import Flow, Problem
-from console_app.cases.flow.paths import is_folder
 from console_app.cases.flow.workspace import read_workspace
+from console_app.config.given_paths import is_folder
 from tapdeck_agents.language import tr
 
 

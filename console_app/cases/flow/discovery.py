@@ -6,8 +6,8 @@ from pathlib import Path
 
 from console_app.cases.flow.library import Library
 from console_app.cases.flow.model import Flow
-from console_app.cases.flow.paths import real
 from console_app.cases.flow.workspace import NAMES, Workspace, config_in, read_workspace
+from console_app.config.given_paths import real
 
 SUFFIXES = (".yaml", ".yml")
 _PASSED_OVER = ("node_modules", "__MACOSX")

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from console_app.cases.flow.model import CHECKS, Command, Flow, Problem, is_optional
-from console_app.cases.flow.paths import real
 from console_app.cases.flow.reader import read_flow
 from console_app.config.files import find_file
+from console_app.config.given_paths import real
 from console_app.errors import BadInput
 from tapdeck_agents import limits
 from tapdeck_agents.language import tr

@@ -10,10 +10,10 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from console_app.cases.flow.grammar import ACTIONS, COMMANDS, HEADER
 from console_app.cases.flow.model import OWN_COMMANDS, Command, Fault, Flow, Problem, unreadable
-from console_app.cases.flow.paths import is_endless
 from console_app.cases.flow.shapes import ShapeReader
 from console_app.cases.flow.syntax import documents, is_empty, line_of, pairs
 from console_app.config.files import read_text
+from console_app.config.given_paths import is_endless
 from console_app.errors import BadInput
 from tapdeck_agents.language import later, tr
 

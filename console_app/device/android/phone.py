@@ -33,7 +33,7 @@ _BARRIERS = {
     "locked": later("The phone is locked. Unlock it, and try again."),
 }
 #: How long the video may take to show that the screen had turned before a touch arrived.
-_TURN_SECONDS = 1.0
+_TURN_SECONDS = 5.0
 
 
 class AndroidPhone(Device):
@@ -53,6 +53,7 @@ class AndroidPhone(Device):
         self._used: Link | None = None
         self._round_trips: deque[float] = deque(maxlen=3)
         self._apps: list[App] = []
+        self._closed = False
 
     async def open(self) -> None:
         await self._time_link()
@@ -65,6 +66,7 @@ class AndroidPhone(Device):
         await self._automator.release()
 
     async def close(self) -> None:
+        self._closed = True
         await self._finger.close()
         await self._automator.close()
         await self._screen.close()
@@ -82,12 +84,14 @@ class AndroidPhone(Device):
         return tr("Using screencap and input, which are slow. {problem}", problem=self._screen.problem)
 
     async def frame(self, *, fresh: bool = False) -> Frame:
+        self._require_open()
         return await self._screen.frame(fresh=fresh)
 
     async def screenshot(self) -> Frame:
         return await screencap(self._adb)
 
     async def inspect(self) -> Inspection:
+        self._require_open()
         await self._inspector.measure((self.feed.latest or await self.frame()).size)
         found, _ = await asyncio.gather(self._inspector.inspect(), self._time_link())
         # An app that shows its tree is not behind a barrier, so most looks cost no more questions.
@@ -154,7 +158,13 @@ class AndroidPhone(Device):
         else:
             await start_package(self._adb, package)
 
+    def _require_open(self) -> None:
+        """The window connects anew after a drop, while a run may still hold this connection."""
+        if self._closed:
+            raise self._adb.lost(tr("its connection ended"))
+
     def _input(self) -> Controller | ShellInput:
+        self._require_open()
         self._used = self._used or self._screen.link
         return self._screen.link.controller if self._screen.link else self._shell
 

@@ -65,12 +65,9 @@ class Runtime(Supervisor):
         self._failed: Act | None = None
 
     async def notes(self, view: View) -> list[str]:
-        done = [f"Done: {s.title}" for s in self._journal.steps[self._first :] if s.outcome == "performed"][
-            -_RECENT:
-        ]
-        done += [f"The operator says: {s.hint}" for s in self._journal.steps[self._first :] if s.hint][
-            -_RECENT:
-        ]
+        own = self._journal.steps[self._first :]
+        done = [f"Done: {s.title}" for s in [s for s in own if s.outcome == "performed"][-_RECENT:]]
+        done += [f"The operator says: {s.hint}" for s in own if s.hint][-_RECENT:]
         if self._profile.subgoals:
             await self._subgoals.renew(view, done)
         warnings = list(filter(None, (self._remark, self._recovery.note)))

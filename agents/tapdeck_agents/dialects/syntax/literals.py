@@ -10,8 +10,8 @@ from typing import Any
 
 from tapdeck_agents.action_json import InvalidAction
 from tapdeck_agents.language import tr
+from tapdeck_agents.limits import REPLY_DEPTH
 
-_DEEPEST = 20
 _SPACE = re.compile(r"\s*(?://[^\n]*\s*)?")
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d{1,30})?(?![\d.])", re.ASCII)
 _WORD = re.compile(r"[A-Za-z_]\w*")
@@ -29,7 +29,7 @@ class Cursor:
         self.position = position
 
     def literal(self, depth: int = 0) -> Any:
-        if depth > _DEEPEST:
+        if depth > REPLY_DEPTH:
             raise InvalidAction(tr("the reply is nested too deeply"))
         if self.take("["):
             return self._list("]", depth + 1)
