@@ -10,6 +10,9 @@ from tapdeck_agents.agent import Completion
 from tapdeck_agents.language import tr
 from tapdeck_agents.limits import RESPONSE_BYTES, too_deep
 
+#: How much of a growing reply is shown.
+_TAIL = 20_000
+
 
 class BadReply(Exception):
     """The message completes "The endpoint …"."""
@@ -20,12 +23,28 @@ class BadReply(Exception):
         self.status = status
 
 
+class _Growing:
+    """A text that comes in many pieces. Adding one costs the same however long the text is."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self.tail = ""
+
+    def add(self, piece: str) -> None:
+        if piece:
+            self._pieces.append(piece)
+            self.tail = (self.tail + piece)[-_TAIL:]
+
+    def whole(self) -> str:
+        return "".join(self._pieces)
+
+
 class ChatReply:
     def __init__(self) -> None:
         self._pending = b""
         self._received = 0
         self._streamed = False
-        self._text = self._reasoning = self._finish = ""
+        self._text, self._reasoning, self._finish = _Growing(), _Growing(), ""
         self._calls: dict[object, list[str]] = {}
         self._usage: dict[str, Any] = {}
         self._chosen = False
@@ -34,7 +53,7 @@ class ChatReply:
 
     @property
     def so_far(self) -> str:
-        return _storable(f"{self._reasoning}\n{self._text}"[-20_000:].strip())
+        return _storable(f"{self._reasoning.tail}\n{self._text.tail}"[-_TAIL:].strip())
 
     def feed(self, data: bytes) -> None:
         """Servers that cannot stream ignore the request to, so the bytes decide which kind this is."""
@@ -72,8 +91,8 @@ class ChatReply:
             for n, a in self._calls.values()
         )
         return Completion(
-            _storable("\n".join(filter(None, (self._text, *calls)))),
-            reasoning=_storable(self._reasoning),
+            _storable("\n".join(filter(None, (self._text.whole(), *calls)))),
+            reasoning=_storable(self._reasoning.whole()),
             cut_off=self._finish == "length",
             tokens_in=_count(self._usage.get("prompt_tokens")),
             tokens_out=_count(self._usage.get("completion_tokens")),
@@ -97,8 +116,8 @@ class ChatReply:
             self._finish = choice.get("finish_reason") or self._finish
             self._chosen |= any(isinstance(choice.get(name), dict) for name in ("delta", "message"))
             part = choice.get("delta") or choice.get("message") or {}
-            self._text += _text(part.get("content"))
-            self._reasoning += _text(part.get("reasoning") or part.get("reasoning_content"))
+            self._text.add(_text(part.get("content")))
+            self._reasoning.add(_text(part.get("reasoning") or part.get("reasoning_content")))
             for position, call in enumerate(part.get("tool_calls") or ()):
                 known, new = (
                     self._calls.setdefault(call.get("index", position), ["", ""]),

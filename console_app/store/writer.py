@@ -64,7 +64,11 @@ class SessionWriter:
         def attach(db: "Database", row: dict[str, Any]) -> None:
             with transaction(db):
                 db.table("pictures").insert(row, ignore=True)
-                db.table("screens").update((self._id, number), {"picture": row["hash"]})
+                # On a full disk the screen's row may be missing, and that failure is the one to report.
+                db.execute(
+                    "UPDATE screens SET picture = ? WHERE session = ? AND number = ?",
+                    [row["hash"], self._id, number],
+                )
 
         def encode() -> None:
             row = picture_row(picture())

@@ -154,7 +154,7 @@ def apk(folder, count):
 
 USUAL = {
     flow: 100, aliases: 100, config: 20, companion: 30, settings: 20, benchmark_json: 20_000, task_list: 200,
-    task_table: 200, trace: 30, tree: 500, reply: 5000, stream: 2000, picture: 2400, apk: 3000,
+    task_table: 200, trace: 30, tree: 500, reply: 5000, stream: 8000, picture: 2400, apk: 3000,
 }  # fmt: skip
 
 

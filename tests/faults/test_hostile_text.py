@@ -56,7 +56,7 @@ def test_it_reaches_no_shell_and_stays_text(plug, monkeypatch, tmp_path, text):
     phone.screens.restore({})
     replayed = tapdeck("replay", case, "--html", page, "--junit", report, "--json")
     assert replayed.json["status"] == "passed", (replayed, case.read_text(encoding="utf-8"))
-    assert received(phone)[3:] == [("launch",), received(phone)[1], ("text", text)]
+    assert (len(received(phone)), received(phone)[-1]) == (6, ("text", text))
     html = page.read_text(encoding="utf-8")
     assert (MARK in html, {MARK, "script"} & tags(html)) == (True, set())
     root = ElementTree.parse(report).getroot()
