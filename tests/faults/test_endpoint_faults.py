@@ -31,7 +31,7 @@ FAULTS = {
         "other than",
     ),
 }
-FEW = ("streams for ever", "sends an endless error", "nests deeply")
+FEW = ("sends an endless error", "nests deeply")
 
 
 @pytest.mark.parametrize("fault", FAULTS if FULL else FEW)

@@ -52,13 +52,16 @@ def test_it_reaches_no_shell_and_stays_text(plug, monkeypatch, tmp_path, text):
     assert row["task"] == f"'{text}"
 
     case, page, report = tmp_path / "case.yaml", tmp_path / "r.html", tmp_path / "r.xml"
-    assert tapdeck("save", session, case).code == 0
+    assert tapdeck("save", session, case, f"--check={text}").code == 0
+    # Turned round, the check fails, and so brings the text into the reports.
+    turned = "- extendedWaitUntil:\n    timeout: 1\n    notVisible:"
+    case.write_text(case.read_text(encoding="utf-8").replace("- assertVisible:", turned), encoding="utf-8")
     phone.screens.restore({})
     replayed = tapdeck("replay", case, "--html", page, "--junit", report, "--json")
-    assert replayed.json["status"] == "passed", (replayed, case.read_text(encoding="utf-8"))
+    assert replayed.json["reason"] == "assertion", (replayed, case.read_text(encoding="utf-8"))
     assert (len(received(phone)), received(phone)[-1]) == (6, ("text", text))
     html = page.read_text(encoding="utf-8")
     assert (MARK in html, {MARK, "script"} & tags(html)) == (True, set())
     root = ElementTree.parse(report).getroot()
-    assert (MARK in "".join(root.itertext()), list(root.iter(MARK))) == (True, [])
+    assert (MARK in root.find(".//failure").get("message"), list(root.iter(MARK))) == (True, [])
     assert ([line for line in phone.commands if MARK in line], phone.unknown) == ([], [])

@@ -17,7 +17,7 @@ from tests.support.rig import rigged, until
 from tests.support.wire_phone import Habits
 
 #: Each batch begins with no database.
-BATCHES, KILLS = (40, 5) if FULL else (1, 3)
+BATCHES, KILLS = (40, 5) if FULL else (1, 2)
 REPLIES = (
     {"kind": "swipe", "x": 500, "y": 800, "x2": 500, "y2": 700},
     {"kind": "open", "app": "dev.tapdeck.notes"},

@@ -39,7 +39,6 @@ EVERY = [
 FEW = [
     ("kill scrcpy", "touch", "scrcpy"),
     ("restart adb", "settle", "scrcpy"),
-    ("lock", "review", "scrcpy"),
     ("unplug", "touch", "screencap"),
 ]
 

@@ -22,6 +22,7 @@ ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs/reliability.md").read_text(encoding="utf-8")
 
 
+@full_only
 async def test_a_resized_display_with_a_silent_video_is_aimed_at_and_keeps_its_keyboard(plug):
     phone = plug(Habits(video_max_size=480, override_size=True, first_frame_seconds=1000))
     keyboard = phone.settings["default_input_method"]

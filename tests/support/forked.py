@@ -56,6 +56,7 @@ def _main(arguments, environment, out, err, file_bytes, unprivileged):
     os.environ.update(environment)
     sys.stdout, sys.stderr = (os.fdopen(os.dup(pipe.fileno()), "w", encoding="utf-8") for pipe in (out, err))
     if file_bytes is not None:
+        sys.dont_write_bytecode = True  # Python would keep a cache file that was cut short.
         resource.setrlimit(resource.RLIMIT_FSIZE, (file_bytes, file_bytes))
     if unprivileged and os.getuid() == 0:  # No folder is read-only to root.
         os.setgroups([])
