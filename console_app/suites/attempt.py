@@ -50,7 +50,7 @@ class Attempt:
         except BadInput as error:
             return Ending("could_not_run", "task", str(error))
         except (CouldNotRun, ActionFailed) as error:
-            return Ending("could_not_run", "phone", str(error))
+            return Ending("could_not_run", error.reason, str(error))
         session.record.verdict = "success" if self._judgement.passed else "failure"
         session.record.verdict_by = self._judge
         # An agent that ran out of steps or screens may have done the task all the same.

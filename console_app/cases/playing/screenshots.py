@@ -11,6 +11,7 @@ from console_app.cases.playing.aiming import require
 from console_app.cases.playing.failure import Failure
 from console_app.cases.playing.stage import Call, Stage
 from console_app.config.files import find_file, write_whole
+from console_app.config.pictures import BAD_PICTURE, load_picture
 from console_app.device.frames import StillFrame
 from console_app.errors import TapdeckError
 from console_app.run.looking import View
@@ -43,8 +44,8 @@ async def assert_screenshot(stage: Stage, call: Call) -> None:
         cause = tr("The picture {name} is not beside the flow. Make it with takeScreenshot.", name=name)
         raise Failure(cause, "file", "could_not_run")
     try:
-        wanted = await asyncio.to_thread(lambda: Image.open(path).convert("RGB"))
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        wanted = await asyncio.to_thread(load_picture, path)
+    except BAD_PICTURE as error:
         raise Failure(
             tr("{path} is not a picture ({error}). Make it again.", path=path, error=error),
             "file",

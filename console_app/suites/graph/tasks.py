@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
-
 from console_app.config.files import find_file
+from console_app.config.pictures import BAD_PICTURE, open_picture
 from console_app.device.frames import Size
 from console_app.device.recorded import RecordedScreens
 from console_app.errors import BadInput
@@ -147,9 +146,9 @@ class ScreenGraph(Benchmark):
     def _size_of(self, node: str) -> Size:
         try:
             if self.images and (path := find_file(self.images, node)):
-                with Image.open(path) as picture:
+                with open_picture(path) as picture:
                     return picture.size
-        except (OSError, ValueError, Image.DecompressionBombError):
+        except BAD_PICTURE:
             pass  # It is reported if a task comes to it.
         return self.graph.size_of(node)
 

@@ -12,6 +12,7 @@ from PIL import Image
 
 from console_app.cases.healing.landmarks import landmarks
 from console_app.cases.healing.survey import Survey
+from console_app.config.pictures import BAD_PICTURE, open_picture
 from console_app.config.settings import Settings
 from console_app.errors import BadInput
 from console_app.run.agents import open_adviser
@@ -187,10 +188,7 @@ class Builder:
 
 def _size(sight: Sight) -> tuple[int, int]:
     """From the file's header if that will do, since a graph may have thousands."""
-    with (
-        contextlib.suppress(OSError, ValueError, Image.DecompressionBombError),
-        Image.open(str(sight.picture)) as picture,
-    ):
+    with contextlib.suppress(*BAD_PICTURE), open_picture(Path(str(sight.picture))) as picture:
         return picture.size
     return (sight.open() or Image.new("1", NOMINAL)).size
 

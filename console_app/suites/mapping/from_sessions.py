@@ -1,10 +1,7 @@
 """A logged session as a trail."""
 
-import io
-
-from PIL import Image
-
 from console_app.errors import BadInput
+from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord, StepRecord
 from console_app.suites.mapping.spelling import Spelt, spelt
@@ -53,5 +50,5 @@ def _action(record: SessionRecord, step: StepRecord, before: Sight, after: Sight
     if action is None or step.outcome != "performed":
         return None
     assert isinstance(before.picture, bytes)
-    size = Image.open(io.BytesIO(before.picture)).size
+    size = read_picture(before.picture).size
     return spelt(action, size, step.target.element.box if step.target else None)

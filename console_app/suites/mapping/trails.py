@@ -1,12 +1,12 @@
 """What any source gives a graph: screens as they were seen, and the moves between them."""
 
-import io
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from PIL import Image
 
 from console_app.device.recorded import read_still
+from console_app.store.pictures import read_picture
 from console_app.suites.mapping.atlas import Task
 from console_app.suites.mapping.spelling import Spelt
 from tapdeck_agents.tree import Tree
@@ -23,7 +23,7 @@ class Sight:
 
     def open(self) -> Image.Image | None:
         if isinstance(self.picture, bytes):
-            return Image.open(io.BytesIO(self.picture)).convert("RGB")
+            return read_picture(self.picture)
         return read_still(self.picture) if self.picture else None
 
 

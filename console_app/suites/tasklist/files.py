@@ -99,7 +99,7 @@ def _row(line: int, header: list[str], cells: list[str]) -> Entry:
                 raise Fault(line, tr("{key} is given twice", key=name), tr("Keep one of them."))
             if plain(name) not in _LISTS:
                 entry.values[name] = ScalarNode("tag:yaml.org,2002:str", cell.strip(), mark)
-            elif found := documents("\n" * (line - 1) + cell.strip()):
+            elif found := documents(cell.strip(), line):
                 entry.values[name] = found[0]
     except Fault as fault:
         entry.problem = fault.problem
