@@ -18,6 +18,7 @@ from tapdeck_agents.language import tr
 
 _RESTARTS = 3
 _HEALTHY_SECONDS = 30
+_LONGEST_PAUSE = 30
 _POLL_SECONDS = 0.3
 _FIRST_FRAME_SECONDS = 0.5
 
@@ -79,25 +80,30 @@ class PhoneScreen:
         return self.link is not None and self.link.stream.flowing
 
     async def _keep_link(self) -> None:
-        try:
-            self.file = await in_thread(find_server)
-            failures = 0
-            while failures < _RESTARTS:
-                began = self._clock.now()
+        """A video that has worked once is sought again for as long as the phone is open."""
+        worked, failures = False, 0
+        while True:
+            began = self._clock.now()
+            try:
+                self.file = self.file or await in_thread(find_server)
                 async with open_link(self._adb, self.file, self._video, self._feed, self._clock) as link:
-                    self.link = link
+                    self.link, worked = link, True
                     self._decided.set()
                     try:
                         reason = await link.ended
                     finally:
                         self.link = None
                 self.problem = tr("The scrcpy server stopped: {reason}.", reason=link.server.error or reason)
-                failures = 0 if self._clock.now() - began > _HEALTHY_SECONDS else failures + 1
-        except (NoServer, CouldNotRun) as error:
-            self.problem = str(error)
-        self._holding_awake = True
-        with contextlib.suppress(CouldNotRun):
-            await stay_awake.hold(self._adb)
+            except (NoServer, CouldNotRun) as error:
+                self.problem = str(error)
+            failures = 0 if self._clock.now() - began > _HEALTHY_SECONDS else failures + 1
+            if failures >= _RESTARTS or not worked:
+                self._holding_awake = True
+                with contextlib.suppress(CouldNotRun):
+                    await stay_awake.hold(self._adb)
+                if not worked:
+                    return
+                await self._clock.sleep(min(2 ** min(failures - _RESTARTS, 5), _LONGEST_PAUSE))
 
     async def _poll(self) -> None:
         while True:

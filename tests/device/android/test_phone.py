@@ -178,9 +178,11 @@ async def test_the_model_never_gets_a_frame_from_before_the_action(plug):
 async def test_the_video_comes_back_when_its_server_dies(plug):
     phone = plug(small())
     async with rigged(phone) as rig:
-        first = phone.scrcpy_options["scid"]
-        phone.kill_scrcpy()
-        await until(lambda: phone.scrcpy_options["scid"] != first and rig.device.mode == "scrcpy 4.1")
+        dead = []
+        for _ in range(3):
+            dead.append(phone.scrcpy_options["scid"])
+            phone.kill_scrcpy()
+            await until(lambda: phone.scrcpy_options["scid"] not in dead and rig.device.mode == "scrcpy 4.1")
         assert (await rig.run("tap Notes")).status == "done"
     assert len(phone.taps) == 1
 
