@@ -126,7 +126,9 @@ class Automator:
             raise _Unavailable
         try:
             if self._server is None:
-                self._server = await self._adb.call(lambda device: _start(device, self.toasts))
+                self._server = await self._adb.call(
+                    lambda device: _start(_Watched(self._adb, device, self.toasts))
+                )
             server = self._server
             return await self._adb.call(lambda _: server.jsonrpc_call(method, list(params)))
         except Exception as error:  # uiautomator2 lets its own, adb's, HTTP's and JSON's errors through.
@@ -138,7 +140,8 @@ class Automator:
 class _Watched:
     """The adbutils device as uiautomator2 gets it: its sockets time out, and its server is overheard."""
 
-    def __init__(self, device: Any, toasts: Toasts) -> None:
+    def __init__(self, adb: Adb, device: Any, toasts: Toasts) -> None:
+        self._adb = adb
         self._device = device
         self._toasts = toasts
 
@@ -149,19 +152,30 @@ class _Watched:
         result = self._device.shell(command, **options)
         return Overheard(result, self._toasts) if options.get("stream") else result
 
-    def create_connection(self, network: object, address: object) -> socket.socket:
-        connection: socket.socket = self._device.create_connection(network, address)
+    def create_connection(self, network: object, port: int) -> socket.socket:
+        """Always TCP. adbutils' own method first asks for adb's version, and sleeps 10 ms after that."""
+        link = self._adb.server.client().make_connection()
+        try:
+            for request in (f"host:transport:{self._adb.serial}", f"tcp:{port}"):
+                link.send_command(request)
+                link.check_okay()
+        except BaseException:
+            link.close()
+            raise
+        connection: socket.socket = link.conn
         connection.settimeout(_CALL_SECONDS)  # uiautomator2's own timeout never reaches the socket.
+        # A request's head and body are written apart, and the body would wait 40 ms for an acknowledgement.
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return connection
 
 
-def _start(device: Any, toasts: Toasts) -> Any:
+def _start(device: _Watched) -> Any:
     from uiautomator2.core import BasicUiautomatorServer
 
     # The constructor launches the server, and on failure would leave it running with nobody to stop it.
     server = BasicUiautomatorServer.__new__(BasicUiautomatorServer)
     try:
-        server.__init__(_Watched(device, toasts))
+        server.__init__(device)
     except Exception:
         server.stop_uiautomator(wait=False)
         raise

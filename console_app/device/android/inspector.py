@@ -41,8 +41,8 @@ class Inspector:
         return replace(found, toasts=self._automator.toasts.recent())
 
     async def _once(self) -> tuple[Inspection, bool]:
-        windows, xml = await asyncio.gather(
-            read_windows(self._adb), self._automator.dump(), return_exceptions=True
+        xml, windows = await asyncio.gather(
+            self._automator.dump(), read_windows(self._adb), return_exceptions=True
         )
         if isinstance(windows, BaseException):
             raise windows
