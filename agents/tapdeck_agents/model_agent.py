@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from dataclasses import replace
 
 from tapdeck_agents.action_json import InvalidAction
 from tapdeck_agents.agent import Complete, Completion, Proposal, Turn
@@ -10,7 +11,8 @@ from tapdeck_agents.dialects.base import Dialect, Reading
 from tapdeck_agents.dialects.focus import focus_first
 from tapdeck_agents.dialects.memory import Memory
 from tapdeck_agents.language import tr
-from tapdeck_agents.pictures import Size
+from tapdeck_agents.pictures import SentPicture, Size
+from tapdeck_agents.screen import Screen
 
 
 class ModelAgent:
@@ -40,7 +42,7 @@ class ModelAgent:
         self._memory.keep(turn, self._dialect.picture(turn.screen, self._longest_side), None)
 
     async def propose(self, turn: Turn) -> Proposal:
-        picture = await asyncio.to_thread(self._dialect.picture, turn.screen, self._longest_side)
+        picture = await asyncio.to_thread(self._picture, turn.screen)
         prompt = self._dialect.messages(turn, picture, self._memory.steps(turn, picture.size))
         completion = await self._complete(prompt)
         reading, problem = None, ""
@@ -60,6 +62,13 @@ class ModelAgent:
             tokens_out=completion.tokens_out,
             caution=reading.caution if reading else "",
         )
+
+    def _picture(self, screen: Screen) -> SentPicture:
+        if screen.scaler:
+            size = self._dialect.sizing.fit(screen.picture.size, self._longest_side)
+            if size[0] < screen.picture.width:
+                screen = replace(screen, picture=screen.scaler(size))
+        return self._dialect.picture(screen, self._longest_side)
 
     def _read(self, completion: Completion, turn: Turn, sent: Size) -> Reading:
         if completion.cut_off:

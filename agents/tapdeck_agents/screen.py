@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from tapdeck_agents.pictures import Size
     from tapdeck_agents.tree import Tree
 
 
@@ -17,3 +19,5 @@ class Screen:
     #: The foreground package, or "" when it is not known.
     app: str = ""
     tree: Tree | None = None
+    #: Makes a copy of the picture at another size, where the phone has a quicker way than Pillow's.
+    scaler: Callable[[Size], Image] | None = field(default=None, compare=False, repr=False)

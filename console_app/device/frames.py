@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from tapdeck_agents.actions import SCALE
+from tapdeck_agents.pictures import resized
 
 Size = tuple[int, int]
 
@@ -27,6 +28,15 @@ class Frame(ABC):
     """One picture. Converting it costs milliseconds, so do that off the event loop."""
 
     size: Size
+    #: Whether it came as video, unasked.
+    streamed = False
+    #: The seconds from one frame to the next, while the picture moves.
+    interval = 1 / 60
+
+    @property
+    def age(self) -> float:
+        """The seconds for which a frame of video has been here."""
+        return 0.0
 
     @property
     def landscape(self) -> bool:
@@ -35,6 +45,10 @@ class Frame(ABC):
     @abstractmethod
     def picture(self) -> Image.Image:
         """The whole picture in RGB."""
+
+    def resized(self, size: Size) -> Image.Image:
+        """A copy in RGB, which may be drawn on."""
+        return resized(self.picture(), size)
 
     @abstractmethod
     def scaled(self, size: Size) -> Pixels: ...
@@ -45,7 +59,7 @@ class Frame(ABC):
         across, down = _SKETCH[::-1] if self.landscape else _SKETCH
         # Video is scaled with half the colour detail. One last halving makes it agree with a screenshot.
         small = self.scaled((2 * across, 2 * down))
-        return Image.frombytes("RGB", small.size, bytes(small.data), "raw", "BGRX", small.stride).reduce(2)
+        return Image.frombytes("RGB", small.size, small.data, "raw", "BGRX", small.stride).reduce(2)
 
 
 class StillFrame(Frame):

@@ -1,14 +1,18 @@
 """Tells whether two frames show the same thing, allowing for video noise, a cursor and a clock."""
 
 from collections.abc import Iterable
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from console_app.device.frames import Frame
 from tapdeck_agents.actions import SCALE
 from tapdeck_agents.elements import Box
 
+T = TypeVar("T", bound=np.generic)
 #: One flag for each cell of a frame's sketch.
 Cells = NDArray[np.bool_]
 Shades = NDArray[np.uint8]
@@ -22,6 +26,10 @@ _NOISE_ACROSS = 40
 _STATUS_BAR = 0.04
 #: A switch or a short word changes more cells than this.
 _FEW_CELLS = 8
+#: A patch that has slid differs at its new place by less than this share of how it differs at its old one.
+_LIKE = 0.4
+
+_fine_prints: WeakKeyDictionary[Frame, Shades] = WeakKeyDictionary()
 
 
 def changed_cells(one: Frame, other: Frame) -> Cells:
@@ -49,7 +57,24 @@ def is_cursor(cells: Cells) -> bool:
     return bool(len(rows) and np.ptp(columns) < 2 and np.ptp(rows) < 10)
 
 
-def inside(cells: Cells, box: Box) -> Cells:
+def joined(cells: Cells, more: Cells | None) -> Cells:
+    return cells | more if more is not None and more.shape == cells.shape else cells
+
+
+def has_shifted(one: Frame, other: Frame, box: Box) -> bool:
+    """Whether what one frame shows in the box is elsewhere in the other: it slid, and did not just change."""
+    a, b = (np.asarray(frame.sketch.convert("L"), np.int16) for frame in (one, other))
+    if a.shape != b.shape:
+        return True
+    if not inside(a, box).size or (in_place := np.abs(inside(a, box) - inside(b, box)).mean()) < _NOISE / 2:
+        return False
+    return any(
+        np.abs(sliding_window_view(whole, patch.shape) - patch).mean(axis=(2, 3)).min() < in_place * _LIKE
+        for patch, whole in ((inside(a, box), b), (inside(b, box), a))
+    )
+
+
+def inside(cells: NDArray[T], box: Box) -> NDArray[T]:
     height, width = cells.shape
     top, bottom = int(box.top * height / SCALE), int(np.ceil(box.bottom * height / SCALE))
     left, right = int(box.left * width / SCALE), int(np.ceil(box.right * width / SCALE))
@@ -65,10 +90,13 @@ def is_black(frame: Frame) -> bool:
 
 def fine_print(frame: Frame) -> Shades:
     """A grey copy, fine enough to show a digit change, without the status bar."""
+    if frame in _fine_prints:
+        return _fine_prints[frame]
     small = frame.scaled(_FINE[::-1] if frame.landscape else _FINE)
     rows = np.frombuffer(small.data, np.uint8, small.stride * small.size[1]).reshape(-1, small.stride)
     shades: Shades = rows[:, 1 : 4 * small.size[0] : 4].copy()  # Green is most of a pixel's brightness.
     shades[: round(len(shades) * _STATUS_BAR * (1.8 if frame.landscape else 1))] = 0
+    _fine_prints[frame] = shades
     return shades
 
 

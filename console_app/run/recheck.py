@@ -1,9 +1,10 @@
 """Decides whether an approval still holds: is this the screen, and the target, that it was given on?"""
 
+import asyncio
 import re
 
 from console_app.device.frames import Frame
-from console_app.device.motion import Cells, inside, is_cursor, is_motion
+from console_app.device.motion import Cells, has_shifted, inside, is_cursor, is_motion
 from console_app.run.looking import View
 from console_app.run.settling import changes
 from tapdeck_agents.actions import Action, Drag, Key, Press, Stroke, Type, points
@@ -31,13 +32,21 @@ def depends_on_screen(action: Action) -> bool:
     return isinstance(action, Press | Stroke | Type) or (isinstance(action, Key) and action.key != "home")
 
 
+def aims_into_motion(view: View, action: Action) -> bool:
+    moving = view.settled.moving
+    aimed = isinstance(action, Press | Drag)
+    return aimed and moving is not None and any(inside(moving, area).any() for area in _areas(view, action))
+
+
 async def looks_untouched(view: View, action: Action, frame: Frame) -> bool:
     """The quick way: the picture alone shows that nothing has changed. If it does not, look again."""
-    if frame is view.frame:
-        return True
     # What never stops moving can hide a new label on the target, which only the tree would show.
     if view.settled.moving is not None and view.tree is not None:
         return False
+    if aims_into_motion(view, action):
+        return False
+    if frame is view.frame:
+        return True
     cells = await changes(view.settled, frame)
     return not is_motion(cells) and not any(inside(cells, area).any() for area in _areas(view, action))
 
@@ -58,6 +67,11 @@ async def what_changed(view: View, action: Action, now: View) -> str:
             or (target and (target.label or target.element.editable))
         ):
             return ""
+    # A video may be tapped, whatever it shows by now. A page that is still sliding may not.
+    if aims_into_motion(view, action) and await asyncio.to_thread(
+        lambda: any(has_shifted(view.frame, now.frame, area) for area in _around(action))
+    ):
+        return tr("{name} has moved", name=tr("the target"))
     cells = await changes(view.settled, now.frame)
     if (
         now.settled.moving is not None
@@ -133,10 +147,13 @@ def _picture_change(cells: Cells, areas: list[Box], *, judge_all: bool) -> str:
 
 def _areas(view: View, action: Action) -> list[Box]:
     """The parts of the picture that the action is aimed at."""
-    target = target_of(action, view.tree)
-    aimed = points(action) if isinstance(action, Press | Drag) else ()
-    around = [Box(max(0, x - 120), max(0, y - 30), x + 120, y + 30) for x, y in aimed]
+    target, around = target_of(action, view.tree), _around(action)
     return [target.element.box, *around[1:]] if target else around
+
+
+def _around(action: Action) -> list[Box]:
+    aimed = points(action) if isinstance(action, Press | Drag) else ()
+    return [Box(max(0, x - 120), max(0, y - 30), x + 120, y + 30) for x, y in aimed]
 
 
 def _labels(tree: Tree) -> set[str]:

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from console_app.device.frames import Frame
 from console_app.errors import ActionFailed, BadInput, TapdeckError
-from console_app.run import recheck
+from console_app.run.approval import Approval
 from console_app.run.gate import Gate
-from console_app.run.looking import View, look
+from console_app.run.looking import HeadStart, View, look
 from console_app.run.notes import extended
 from console_app.run.review import Decision, Review, Reviewer
 from console_app.run.secrets import names_in
-from console_app.run.settling import Settled, settle
-from console_app.store.masking import masked_step, masked_tree
+from console_app.run.settling import settle
+from console_app.store.masking import masked_step
 from console_app.store.pictures import without_pictures
 from console_app.store.records import Source, StepRecord
 from tapdeck_agents.actions import Action, Ask, Done, Fail, Type, Wait
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 #: Does one thing through the gate, and may return a note on how it went. Raises ActionFailed.
 Work = Callable[[Gate], Awaitable[str | None]]
+
+_RECHECKS = 3
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,13 @@ class Stepper:
         self._secrets = session.secrets
         self._reviewer = reviewer
         self._gate = gate
+        self._last: StepRecord | None = None
 
     async def step(self, proposal: Proposal, view: View, source: Source, fields: dict[str, Any]) -> Outcome:
         action = self._keeping_passwords(proposal.action, view)
-        step = self._journal.begin(source, view, **fields)
+        if self._last:
+            self._last.prompt = None  # The log has it, and a long run could not keep them all.
+        step = self._last = self._journal.begin(source, view, **fields)
         step.proposal, step.proposed_target = action, target_of(action, view.tree)
         step.reasoning, step.problem = proposal.reasoning or step.reasoning, proposal.problem or step.problem
         step.reply = proposal.reply
@@ -64,8 +69,9 @@ class Stepper:
         before = await self._gate.passage().frame()
         step = self._journal.begin("command", view, decided_by="replay", **fields)
         with self._logging(step):
+            await self._intend(step)
             await self._perform(step, work)
-            return Outcome(step, await self._settle(step, before))
+            return Outcome(step, await self._settle(step, view, before))
 
     @contextlib.contextmanager
     def _logging(self, step: StepRecord) -> Iterator[None]:
@@ -91,17 +97,27 @@ class Stepper:
         if isinstance(action, Done | Fail):
             step.outcome, step.after = "performed", step.before
             return view
-        with self._timing(step, "recheck"):
-            before = await self._session.device.frame()
-            if recheck.depends_on_screen(action) and not await recheck.looks_untouched(view, action, before):
-                then, view = self._remasked(view), await self._look(Settled(before, view.settled.moving))
-                if changed := await recheck.what_changed(then, action, view):
-                    step.outcome, step.after = "stale", self._journal.screen(view)
-                    step.note = tr("While it waited, {change}.", change=changed)
-                    return view
-                before = view.frame
-        await self._perform(step, lambda gate: gate.perform(action, view))
-        return await self._settle(step, None if isinstance(action, Wait) else before)
+        session = self._session
+        approval = Approval(session.device, session.clock, self._secrets.mask, view, action)
+        changed = await self._clear(step, approval)
+        if changed:
+            step.outcome, step.after = "stale", self._journal.screen(approval.view)
+            step.note = tr("While it waited, {change}.", change=changed)
+            return approval.view
+        await self._perform(step, lambda gate: gate.perform(action, approval.view))
+        return await self._settle(step, approval.view, None if isinstance(action, Wait) else approval.frame)
+
+    async def _clear(self, step: StepRecord, approval: Approval) -> str:
+        """Recheck, and log the intent. Returns what has changed, if the action must not go ahead."""
+        for _ in range(_RECHECKS):
+            with self._timing(step, "recheck"):
+                changed = await approval.void()
+            if changed:
+                return changed
+            await self._intend(step)
+            if await approval.outlasted_logging():
+                return ""
+        return tr("the screen never stops moving")
 
     async def _decided(self, step: StepRecord, decision: Decision, view: View) -> Action | None:
         """Note the decision, and return the action that it allows."""
@@ -122,9 +138,11 @@ class Stepper:
         action = self._keeping_passwords(decision.action or step.proposal, view)
         return None if isinstance(action, Ask) else action
 
-    async def _perform(self, step: StepRecord, work: Work) -> None:
+    async def _intend(self, step: StepRecord) -> None:
         self._journal.save(replace(step, outcome="intended"))
         await self._journal.flush()
+
+    async def _perform(self, step: StepRecord, work: Work) -> None:
         self._session.watcher.doing("acting")
         step.outcome = "intended"
         try:
@@ -134,18 +152,19 @@ class Stepper:
             step.note, step.outcome = str(error), "failed"
         self._journal.save(step)
 
-    async def _settle(self, step: StepRecord, before: Frame | None) -> View:
+    async def _settle(self, step: StepRecord, view: View, before: Frame | None) -> View:
         session = self._session
         session.watcher.doing("settling")
-        with self._timing(step, "settle"):
-            settled = await settle(session.device, session.clock, before)
-        try:
-            session.device.check_input()
-        except TapdeckError:
-            step.outcome = "failed"
-            raise
-        with self._timing(step, "look"):
-            after = await self._look(settled)
+        with contextlib.closing(HeadStart(session.device, session.clock, view.seconds)) as early:
+            with self._timing(step, "settle"):
+                settled = await settle(session.device, session.clock, before, onlooker=early)
+            try:
+                session.device.check_input()
+            except TapdeckError:
+                step.outcome = "failed"
+                raise
+            with self._timing(step, "look"):
+                after = await look(session.device, session.clock, self._secrets.mask, settled, early)
         # The tree that would have shown a password field may have been missing when the text went in.
         if step.target is None and step.outcome == "performed":
             step.action = self._keeping_passwords(step.action, after)
@@ -175,17 +194,12 @@ class Stepper:
         else:
             step.note = extended(step.note, cause)
 
-    async def _look(self, settled: Settled) -> View:
-        return await look(self._session.device, self._session.clock, self._secrets.mask, settled)
-
-    def _remasked(self, view: View) -> View:
-        """A secret learnt since the view was taken must not count as a change on the screen."""
-        return replace(view, tree=masked_tree(view.tree, self._secrets.mask)) if view.tree else view
-
     @contextlib.contextmanager
     def _timing(self, step: StepRecord, phase: str) -> Iterator[None]:
         began = self._session.clock.now()
         try:
             yield
         finally:
-            step.timings[phase] = round((self._session.clock.now() - began) * 1000)
+            step.timings[phase] = step.timings.get(phase, 0) + round(
+                (self._session.clock.now() - began) * 1000
+            )

@@ -10,6 +10,7 @@ from console_app.cases.playing.covering import foremost, reaches
 from console_app.cases.playing.failure import Failure
 from console_app.cases.playing.missing import missing, search
 from console_app.cases.playing.stage import Call, Stage
+from console_app.device.motion import inside
 from console_app.run.looking import View
 from console_app.run.settling import has_moved
 from tapdeck_agents.actions import SCALE, Point, on_screen
@@ -48,7 +49,8 @@ async def sight(
             element = foremost(view.tree, found)
             now = Sighting(view, element, await _point_in(stage, element, selector), len(found))
             # Where something never stops moving, only a second look shows that the target is not part of it.
-            at_rest = view.settled.moving is None or (last is not None and last.point == now.point)
+            restless = view.settled.moving is not None and inside(view.settled.moving, element.box).any()
+            at_rest = not restless or (last is not None and last.point == now.point)
             if not touch or (at_rest and reaches(view.tree, element, now.point)):
                 return now
             last = now
