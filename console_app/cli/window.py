@@ -1,11 +1,11 @@
 """Opens the window, or says why it cannot be opened."""
 
+import gc
 import os
 import sys
 
 import typer
 
-from console_app.cli.output import Output
 from console_app.errors import CouldNotRun, TapdeckError
 
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -18,6 +18,7 @@ def open_window() -> None:
             raise CouldNotRun(
                 "There is no display for the window. `tapdeck --help` lists what works without one."
             )
+        gc.disable()  # Starting makes little garbage, and looking for it takes a tenth of the time.
         try:
             from console_app.ui.app import run_window
         except ImportError as error:
@@ -26,9 +27,13 @@ def open_window() -> None:
             ) from error
         run_window()
     except TapdeckError as error:
+        from console_app.cli.output import Output
+
         Output(as_json=False).error(str(error))
         _tell_without_console(str(error))
         raise typer.Exit(error.exit_code) from None
+    finally:
+        gc.enable()
 
 
 def _tell_without_console(message: str) -> None:

@@ -1,6 +1,7 @@
 """Runs the window, with asyncio on Qt's event loop."""
 
 import asyncio
+import gc
 import signal
 import sys
 import threading
@@ -36,6 +37,15 @@ def make_loop(app: QApplication) -> asyncio.AbstractEventLoop:
     return loop
 
 
+def keep_responsive() -> None:
+    """Call it once the window is built."""
+    # What is made so far stays for good. Going through it for garbage would hold the window for tens of ms.
+    gc.freeze()
+    gc.enable()
+    # The video's threads need the interpreter several times a frame, and by default wait 5 ms each time.
+    sys.setswitchinterval(0.001)
+
+
 def run_window() -> None:
     home()  # Without a data folder, say so before any window opens.
     app = QApplication(sys.argv[:1])
@@ -59,6 +69,7 @@ def run_window() -> None:
     loop.set_exception_handler(lambda _, context: report(context.get("exception")))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(window.close))
+    keep_responsive()
     try:
         loop.run_until_complete(window.serve())
     finally:

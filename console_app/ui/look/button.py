@@ -46,13 +46,15 @@ class Button(QPushButton):
         self.setText(text.replace("&", "&&"))  # For screen readers; an ampersand would make a shortcut.
 
     def set_icon(self, name: str, token: str = "") -> None:
-        self._icon, self._icon_token = name, token
-        self.updateGeometry()
-        self.update()
+        if (name, token) != (self._icon, self._icon_token):
+            self._icon, self._icon_token = name, token
+            self.updateGeometry()
+            self.update()
 
     def set_key(self, key: str) -> None:
-        self._key = key
-        self.update()
+        if key != self._key:
+            self._key = key
+            self.update()
 
     def sizeHint(self) -> QSize:
         padding = _PADDING if self.words and self._kind != "quiet" else 8

@@ -1,8 +1,8 @@
 """Icons, from one family and in the theme's colours."""
 
 import qtawesome
-from PySide6.QtCore import QRect, QSize
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent
+from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtGui import QIcon, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from console_app.ui.look.theme import colour
@@ -18,6 +18,7 @@ TONE_ICONS = {
 }
 
 _made: dict[tuple[str, str], QIcon] = {}
+_drawn: dict[tuple[str, str, int, float], QImage] = {}
 
 
 def icon(name: str, token: str) -> QIcon:
@@ -28,7 +29,16 @@ def icon(name: str, token: str) -> QIcon:
 
 
 def paint_icon(painter: QPainter, rect: QRect, name: str, token: str) -> None:
-    icon(name, token).paint(painter, rect)
+    """From a kept picture: drawing the glyph anew takes far longer."""
+    ratio = painter.device().devicePixelRatioF()
+    key = (name, colour(token).name(), rect.width(), ratio)
+    if key not in _drawn:
+        picture = _drawn[key] = QImage(rect.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(0)
+        with QPainter(picture) as drawing:
+            icon(name, token).paint(drawing, QRect(QPoint(), rect.size()))
+    painter.drawImage(rect.topLeft(), _drawn[key])
 
 
 class Icon(QWidget):
@@ -37,11 +47,12 @@ class Icon(QWidget):
     def __init__(self, name: str = "", token: str = "neutral", size: int = 16) -> None:
         super().__init__()
         self.setFixedSize(QSize(size, size))
-        self.set(name, token)
+        self._name, self._token = name, token
 
     def set(self, name: str, token: str) -> None:
-        self._name, self._token = name, token
-        self.update()
+        if (name, token) != (self._name, self._token):
+            self._name, self._token = name, token
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._name:

@@ -10,7 +10,7 @@ from console_app.store.records import SessionRecord
 from console_app.store.wording import session_state, session_title, started
 from console_app.ui.look.icons import TONE_ICONS, icon
 from console_app.ui.look.theme import colour
-from console_app.ui.panes.steps import Index
+from console_app.ui.panes.step_row import Index
 from tapdeck_agents.language import later, tr
 
 #: Each heading with its width; the instruction takes what is left.

@@ -61,8 +61,7 @@ class ThreePanes(QSplitter):
 
     def show_session(self, session: SessionRecord) -> None:
         self.session = session
-        self.model.live = session.status == "running"
-        self.model.refresh()
+        self.model.set_live(session.status == "running")
         self.left_heading.setText(_heading_of(session))
         self.instruction.set(session.instruction)
         agent = session.model or (tr("literal agent") if session.agent == LITERAL else session.agent)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from console_app.run.journal import Watcher
 from console_app.run.looking import View
@@ -38,6 +38,10 @@ class Progress(QObject):
         #: The request that waits to be sent again.
         self.retry: Retry | None = None
         self.watcher: Watcher = _Relay(self)
+        #: Delays the news of an activity. One that is over by then could not have been read, and showing
+        #: it would have held up the step.
+        self.announcing = QTimer(self, singleShot=True, interval=80)
+        self.announcing.timeout.connect(self.changed)
 
     @property
     def running(self) -> bool:
@@ -58,7 +62,8 @@ class _Relay(Watcher):
 
     def doing(self, activity: str) -> None:
         self._progress.activity, self._progress.reply = activity, ""
-        self._progress.changed.emit()
+        if not self._progress.announcing.isActive():
+            self._progress.announcing.start()
 
     def step_changed(self, step: StepRecord) -> None:
         self._progress.step_changed.emit(step)

@@ -54,6 +54,7 @@ class Runs(QObject):
         self.stopped = False
         self.session: Session | None = None
         self.waiting: Waiting | None = None
+        self._preview = 0.0
         self.desk = self._new_desk(auto=False)
         self.ask_secret: Callable[[str], Awaitable[str | None]] | None = None
         phones.in_use = lambda: self.active
@@ -155,8 +156,11 @@ class Runs(QObject):
             self._free[1].send(event)
 
     def show(self, waiting: Waiting | None) -> None:
-        self.waiting = waiting
-        self.changed.emit()
+        # With no preview nobody could read it, and laying its card out would only delay the step.
+        shown = None if waiting and waiting.automatic and not self._preview else waiting
+        if shown or self.waiting:
+            self.waiting = shown
+            self.changed.emit()
 
     async def secret(self, name: str) -> str | None:
         return await self.ask_secret(name) if self.ask_secret else None
@@ -168,14 +172,14 @@ class Runs(QObject):
 
     def _new_desk(self, *, auto: bool, allow_risky: bool = False, linger: bool = True) -> Desk:
         preferences = self._preferences
-        preview = preferences.settings.preview_seconds if linger else 0
+        self._preview = preferences.settings.preview_seconds if linger else 0
         return Desk(
             lambda: preferences.settings.risk,
             self._clock,
             self,
             auto=auto,
             allow_risky=allow_risky,
-            preview=preview,
+            preview=self._preview,
         )
 
     def begin(self, work: Coroutine[Any, Any, None]) -> None:
