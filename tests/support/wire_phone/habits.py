@@ -19,6 +19,8 @@ class Habits:
 
     #: The longest side of the video, whatever the client asked for.
     video_max_size: int = 0
+    #: The screens bring their own video, as `clip()`, so the phone encodes nothing and keeps up 60 fps.
+    pre_encoded: bool = False
     #: The stream stays open and carries no pictures.
     frozen_video: bool = False
     #: Black video, and nothing from `screencap`.

@@ -9,6 +9,7 @@ from fractions import Fraction
 import av
 
 POLL_SECONDS = 1 / 30
+CLIP_POLL_SECONDS = 0.008
 REPEAT_SECONDS, REPEATS = 0.1, 2
 ENCODER_ALIGNMENT = 2
 SESSION = 1 << 31
@@ -39,6 +40,8 @@ class Video:
         self._began = time.monotonic()
         self._encoder = self._frame = self._shown = self._announced = None
         self._repeats = self._sent_at = 0
+        #: When each pre-encoded frame was written.
+        self.sent = []
 
     def size(self):
         limit = min(filter(None, (self._options.max_size, self._phone.habits.video_max_size)), default=0)
@@ -54,11 +57,30 @@ class Video:
         if options.stream_meta:
             self._stream.write(b"h264" + (b"" if options.modern else struct.pack(">II", *self.size())))
         self._restart()
+        if self._phone.habits.pre_encoded:
+            await self._play_clips()
         while True:
             habits = self._phone.habits
             if not habits.frozen_video and time.monotonic() - self._began >= habits.first_frame_seconds:
                 self._advance()
             await asyncio.sleep(max(POLL_SECONDS, 1 / options.max_fps if options.max_fps else 0))
+
+    async def _play_clips(self):
+        """A clip is when it began, and its packets, each with its time. The first is a key frame."""
+        playing, place = None, 0
+        while True:
+            if self._announced is None:
+                self._restart()
+                playing = None
+            began, packets = clip = self._phone.screens.clip()
+            if clip is not playing:
+                playing, place = clip, 0
+            wait = began + packets[place][0] - time.monotonic() if place < len(packets) else 1
+            if wait <= 0:
+                self.sent.append(time.monotonic())
+                self._send_frame(packets[place][1], round((self.sent[-1] - self._began) * 1e6))
+                place += 1
+            await asyncio.sleep(min(wait, CLIP_POLL_SECONDS))
 
     def _restart(self):
         self._announced, self._encoder = self.size(), None
@@ -79,19 +101,18 @@ class Video:
             self._encode()
 
     def _encode(self):
-        fresh = self._encoder is None
-        if fresh:
-            self._encoder = _open_encoder(*self._announced)
+        self._encoder = self._encoder or _open_encoder(*self._announced)
         self._sent_at = time.monotonic()
         self._frame.pts = pts = round((self._sent_at - self._began) * 1e6)
         for packet in self._encoder.encode(self._frame):
-            data = bytes(packet)
-            if fresh:
-                # x264 puts the parameter sets inside the key frame; MediaCodec hands them over apart.
-                cut = next(m.start() for m in NAL_START.finditer(data) if m[1][0] & 31 not in PARAMETER_SETS)
-                self._send(self._config_flag, data[:cut])
-                data = data[cut:]
-            self._send(pts | (self._key_flag if packet.is_keyframe else 0), data)
+            self._send_frame(bytes(packet), pts)
+
+    def _send_frame(self, data, pts):
+        # x264 puts the parameter sets inside a key frame; MediaCodec hands them over apart.
+        cut = next(m.start() for m in NAL_START.finditer(data) if m[1][0] & 31 not in PARAMETER_SETS)
+        if cut:
+            self._send(self._config_flag, data[:cut])
+        self._send(pts | (self._key_flag if cut else 0), data[cut:])
 
     def _send(self, flags, data):
         header = struct.pack(">QI", flags, len(data)) if self._options.on("send_frame_meta") else b""
