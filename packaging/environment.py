@@ -12,8 +12,6 @@ from places import PACKAGING, ROOT
 CONSTRAINTS = PACKAGING / "constraints.txt"
 _FREEZER = "pyinstaller==6.22.3"
 _REPIN = "Run `uv run packaging/freeze.py --pin`, and commit constraints.txt."
-# qtawesome has no setting for this, and refuses to start if a font in its list is missing.
-_ONE_FONT = '\n_BUNDLED_FONTS = tuple(font for font in _BUNDLED_FONTS if font[0] == "mdi6")\n'
 
 
 def create(folder: Path) -> Path:
@@ -29,7 +27,6 @@ def create(folder: Path) -> Path:
     installed = [row["name"] for row in json.loads(_uv("pip", "list", "--python", python, "--format=json"))]
     if loose := unpinned(installed, CONSTRAINTS.read_text(encoding="utf-8")):
         sys.exit(f"No version is pinned for {', '.join(loose)}. {_REPIN}")
-    _keep_one_icon_font(folder)
     return python
 
 
@@ -42,13 +39,6 @@ def pin() -> None:
 def unpinned(installed: list[str], constraints: str) -> list[str]:
     pinned = {"tapdeck", *re.findall(r"^([\w-]+)==", constraints, re.MULTILINE)}
     return [name for name in installed if re.sub(r"[-_.]+", "-", name).lower() not in pinned]
-
-
-def _keep_one_icon_font(folder: Path) -> None:
-    path = next(folder.rglob("site-packages/qtawesome/__init__.py"))
-    source = path.read_text(encoding="utf-8")
-    path.unlink()  # It may be a hard link into uv's cache, which every environment shares.
-    path.write_text(source + _ONE_FONT, encoding="utf-8")
 
 
 def _uv(*arguments: str | Path, given: str = "") -> bytes:

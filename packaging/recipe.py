@@ -25,7 +25,8 @@ from trimming import UNUSED_MODULES, trim
 def freeze() -> None:
     found = Analysis(
         [str(PACKAGING / "launch.py")],
-        hiddenimports=[*_own_modules(), *collect_submodules("rapidfuzz"), "adbutils.binaries"],
+        # qtawesome is never imported, but its font is found through it.
+        hiddenimports=[*_own_modules(), *collect_submodules("rapidfuzz"), "adbutils.binaries", "qtawesome"],
         datas=[
             *collect_data_files("console_app"),
             *collect_data_files("tapdeck_agents"),

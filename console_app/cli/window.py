@@ -1,12 +1,12 @@
 """Opens the window, or says why it cannot be opened."""
 
-import gc
 import os
 import sys
 
 import typer
 
 from console_app.errors import CouldNotRun, TapdeckError
+from console_app.ui.tuning import before_start
 
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
@@ -18,7 +18,7 @@ def open_window() -> None:
             raise CouldNotRun(
                 "There is no display for the window. `tapdeck --help` lists what works without one."
             )
-        gc.disable()  # Starting makes little garbage, and looking for it takes a tenth of the time.
+        before_start()
         try:
             from console_app.ui.app import run_window
         except ImportError as error:
@@ -32,8 +32,6 @@ def open_window() -> None:
         Output(as_json=False).error(str(error))
         _tell_without_console(str(error))
         raise typer.Exit(error.exit_code) from None
-    finally:
-        gc.enable()
 
 
 def _tell_without_console(message: str) -> None:

@@ -13,18 +13,27 @@ from tapdeck_agents.agent import Messages
 
 _THUMBNAIL = (128, 128)
 _MOST_RECENT = 64
+_STRIP = 128
 _recent: dict[tuple[tuple[int, int], bytes, bool], dict[str, Any]] = {}
 
 
 def picture_row(picture: Image.Image) -> dict[str, Any]:
     """A run often comes back to a screen, and knowing it again takes a fraction of encoding it."""
     lossless = _lossless()
-    key = picture.size, hashlib.sha256(picture.tobytes()).digest(), lossless
+    key = picture.size, _digest(picture), lossless
     row = _recent.pop(key, None) or _encoded(picture, lossless)
     _recent[key] = row
     for old in list(_recent)[:-_MOST_RECENT]:
         _recent.pop(old, None)
     return row
+
+
+def _digest(picture: Image.Image) -> bytes:
+    """In strips, because one copy of the whole would take 15 MB and hold up every other thread."""
+    digest = hashlib.sha256()
+    for top in range(0, picture.height, _STRIP):
+        digest.update(picture.crop((0, top, picture.width, top + _STRIP)).tobytes())
+    return digest.digest()
 
 
 def _lossless() -> bool:

@@ -1,7 +1,6 @@
 """Runs the window, with asyncio on Qt's event loop."""
 
 import asyncio
-import gc
 import signal
 import sys
 import threading
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from console_app.clock import Clock
 from console_app.config.paths import home
+from console_app.ui.tuning import after_start
 from console_app.ui.window import Window
 
 _SIZE = QSize(1440, 900)
@@ -35,15 +35,6 @@ def make_loop(app: QApplication) -> asyncio.AbstractEventLoop:
     # Clean-up is asynchronous, and would be cut short if Qt quit with the window.
     app.setQuitOnLastWindowClosed(False)
     return loop
-
-
-def keep_responsive() -> None:
-    """Call it once the window is built."""
-    # What is made so far stays for good. Going through it for garbage would hold the window for tens of ms.
-    gc.freeze()
-    gc.enable()
-    # The video's threads need the interpreter several times a frame, and by default wait 5 ms each time.
-    sys.setswitchinterval(0.001)
 
 
 def run_window() -> None:
@@ -69,7 +60,7 @@ def run_window() -> None:
     loop.set_exception_handler(lambda _, context: report(context.get("exception")))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(window.close))
-    keep_responsive()
+    after_start()
     try:
         loop.run_until_complete(window.serve())
     finally:

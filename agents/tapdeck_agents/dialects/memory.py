@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tapdeck_agents.agent import PERFORMED, Event, Turn
 from tapdeck_agents.describe import short
@@ -27,6 +28,8 @@ class _Asked:
 class Memory:
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
+        # Each turn would otherwise write and read back every past action.
+        self._recall = lru_cache(maxsize=256)(dialect.recall)
         #: By the length of the history when the model was asked, which is where the outcome then appears.
         self._asked: dict[int, _Asked] = {}
 
@@ -51,7 +54,7 @@ class Memory:
         own = reading and reading.action == event.action and event.how in ("performed", "answered")
         thought = short(reading.reasoning.replace("\n", " "), _LONGEST_THOUGHT) if reading and own else ""
         summary = short(reading.summary, _LONGEST_SUMMARY) if reading and own else ""
-        said = self._dialect.recall(event.action, asked.size) if event.action else None
+        said = self._recall(event.action, asked.size) if event.action else None
         if said is None or len(said) > _LONGEST_ACTION:
             return Step(place + 1, event, thought=thought, summary=summary)
         reply = self._dialect.reply(said, thought)

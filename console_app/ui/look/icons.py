@@ -1,8 +1,13 @@
 """Icons, from one family and in the theme's colours."""
 
-import qtawesome
-from PySide6.QtCore import QPoint, QRect, QSize
-from PySide6.QtGui import QIcon, QImage, QPainter, QPaintEvent
+import json
+import math
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QImage, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from console_app.ui.look.theme import colour
@@ -17,28 +22,54 @@ TONE_ICONS = {
     "bad": "alert-circle-outline",
 }
 
-_made: dict[tuple[str, str], QIcon] = {}
-_drawn: dict[tuple[str, str, int, float], QImage] = {}
+_IN_LISTS = 16
 
 
 def icon(name: str, token: str) -> QIcon:
-    key = (name, colour(token).name())
-    if key not in _made:
-        _made[key] = qtawesome.icon(f"mdi6.{name}", color=key[1])
-    return _made[key]
+    """For an item of a list."""
+    return _icon(name, colour(token).name())
 
 
 def paint_icon(painter: QPainter, rect: QRect, name: str, token: str) -> None:
-    """From a kept picture: drawing the glyph anew takes far longer."""
     ratio = painter.device().devicePixelRatioF()
-    key = (name, colour(token).name(), rect.width(), ratio)
-    if key not in _drawn:
-        picture = _drawn[key] = QImage(rect.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
-        picture.setDevicePixelRatio(ratio)
-        picture.fill(0)
-        with QPainter(picture) as drawing:
-            icon(name, token).paint(drawing, QRect(QPoint(), rect.size()))
-    painter.drawImage(rect.topLeft(), _drawn[key])
+    painter.drawImage(rect.topLeft(), _drawn(name, colour(token).name(), rect.height(), ratio))
+
+
+@cache
+def _icon(name: str, ink: str) -> QIcon:
+    made = QIcon()
+    for ratio in (1, 1.25, 1.5, 2, 3):
+        for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
+            made.addPixmap(QPixmap.fromImage(_drawn(name, ink, _IN_LISTS, ratio)), mode)
+    return made
+
+
+@cache
+def _drawn(name: str, ink: str, size: int, ratio: float) -> QImage:
+    family, glyphs = _typeface()
+    face = QFont(family)
+    face.setPixelSize(round(size * 0.875))
+    face.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    side = math.ceil(size * ratio)
+    picture = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(0)
+    with QPainter(picture) as painter:
+        painter.setFont(face)
+        painter.setPen(QColor(ink))
+        painter.drawText(QRectF(0, 0, size, size), Qt.AlignmentFlag.AlignCenter, chr(int(glyphs[name], 16)))
+    return picture
+
+
+@cache
+def _typeface() -> tuple[str, dict[str, str]]:
+    """Material Design Icons, from qtawesome's files. Importing it would cost 25 MB and slow the start."""
+    spec = find_spec("qtawesome")
+    assert spec and spec.origin
+    fonts = Path(spec.origin).parent / "fonts"
+    face, names = (next(fonts.glob(f"materialdesignicons6*.{kind}")).read_bytes() for kind in ("ttf", "json"))
+    loaded = QFontDatabase.addApplicationFontFromData(face)
+    return QFontDatabase.applicationFontFamilies(loaded)[0], json.loads(names)
 
 
 class Icon(QWidget):

@@ -9,6 +9,7 @@ import time
 from console_app.config.paths import home
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
+from console_app.ui.tuning import after_start
 from tests.benchmarks.speed import pages
 from tests.benchmarks.speed.driving import by_agent
 from tests.benchmarks.speed.figures import at_most
@@ -92,6 +93,7 @@ async def _search():
 async def _open():
     """Until the steps and the first one's pictures are there."""
     async with opened(SIZE) as operator:
+        after_start()
         view = operator.window.sessions
         operator.window.show_view(view)
         await until(view.table.chosen)

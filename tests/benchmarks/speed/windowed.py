@@ -7,7 +7,8 @@ import time
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from console_app.ui.app import keep_responsive, make_loop
+from console_app.ui.app import make_loop
+from console_app.ui.tuning import after_start, before_start
 from tests.support.rig import until
 from tests.support.window import opened
 
@@ -16,6 +17,7 @@ _BEAT_MS = 4
 
 
 def in_qt(work):
+    before_start()
     app = QApplication.instance() or QApplication([])
     with contextlib.closing(make_loop(app)) as loop:
         return loop.run_until_complete(work)
@@ -26,7 +28,7 @@ async def operating(phone, **settings):
     os.environ["ANDROID_SERIAL"] = phone.serial
     chosen = {"profiles": [phone.profile], "agent": phone.profile.name, "preview_seconds": 0}
     async with opened(SIZE, **chosen | settings) as operator:
-        keep_responsive()
+        after_start()
         yield operator
 
 
