@@ -88,7 +88,8 @@ async def look(
         cells = await changes(settled, frame)
         if not is_motion(cells):
             # An encoder repeats a still picture. The first copy has been converted already.
-            frame = settled.frame if frame.streamed and moving is None and not cells.any() else frame
+            if frame.streamed and settled.frame.streamed and moving is None and not cells.any():
+                frame = settled.frame
             break
         if attempts_left:
             read, settled = None, await settle(device, clock)
