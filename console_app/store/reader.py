@@ -84,8 +84,11 @@ class Sessions:
     async def screen_rows(self, session: str) -> list[dict[str, Any]]:
         """Each with its tree as data, and its picture as a hash."""
         query = "SELECT number, app, picture, no_tree, tree FROM screens WHERE session = ? ORDER BY number"
-        found = await self._store.run(lambda db: list(db.query(query, [session])))
-        return [row | {"tree": json.loads(row["tree"] or "null")} for row in found]
+        return await self._store.run(
+            lambda db: [
+                row | {"tree": json.loads(row["tree"] or "null")} for row in db.query(query, [session])
+            ]
+        )
 
     async def judge(self, session: str, verdict: str, by: str = "operator") -> SessionRecord:
         """An empty verdict takes an earlier one back."""

@@ -17,6 +17,7 @@ class StatusBar(QFrame):
         super().__init__()
         self.connection, self.keyboard = Badge(12), Badge(12)
         self.counts = Label(tone="neutral", size=12)
+        self._counted: object = None
         self.setProperty("surface", "bottom")
         sides = (row(self.connection, STRETCH), 1), (row(STRETCH, self.counts), 1)
         self.setLayout(row(sides[0], self.keyboard, sides[1], margins=(16, 6, 16, 6)))
@@ -47,6 +48,11 @@ class StatusBar(QFrame):
     def show_counts(self, run: ThreePanes, limit: int | None) -> None:
         """`limit` is given while an agent is running."""
         steps, parts = run.model.steps, []
+        # Counting goes over every step, and is asked for many times in each. Only the newest still changes.
+        newest = (steps[-1].reply, steps[-1].decided_by == "runtime") if steps else None
+        if (counted := (run.session, len(steps), len(run.events), limit, newest)) == self._counted:
+            return
+        self._counted = counted
         used = usage(steps, run.events)
         if limit:
             taken = sum(step.source == "agent" and step.decided_by != "runtime" for step in steps)

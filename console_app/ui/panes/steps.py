@@ -6,8 +6,7 @@ from typing import Any
 
 from PIL.Image import Image
 from PySide6.QtCore import (
-    QAbstractListModel,
-    QModelIndex,
+    QStringListModel,
     Qt,
     Signal,
 )
@@ -23,7 +22,9 @@ from tapdeck_agents.language import tr
 _KEPT_THUMBNAILS = 100
 
 
-class StepsModel(QAbstractListModel):
+class StepsModel(QStringListModel):
+    """Its strings are blank. They let Qt count the rows without Python, as it does for each row it lays out."""
+
     def __init__(self, fetch_thumbnail: Callable[[int], object]) -> None:
         """`fetch_thumbnail` is given a screen's number, and answers later through `set_thumbnail`."""
         super().__init__()
@@ -51,26 +52,24 @@ class StepsModel(QAbstractListModel):
                 self.dataChanged.emit(self.index(0), self.index(len(self.steps) - 1))
 
     def reset(self, steps: list[StepRecord]) -> None:
-        self.beginResetModel()
+        self.setStringList([])
         self.steps, self._thumbnails = steps, {}
-        self.endResetModel()
+        self.setStringList([""] * len(steps))
 
     def put(self, step: StepRecord) -> None:
         if step.prompt:  # Prompts are most of a long run's memory, and are read from the log when shown.
             step = replace(step, prompt=None)
         if step.number > len(self.steps):
-            self.beginInsertRows(QModelIndex(), len(self.steps), len(self.steps))
             self.steps.append(step)
-            self.endInsertRows()
+            self.insertRow(len(self.steps) - 1)
         else:
             self.steps[step.number - 1] = step
             self._repaint([step])
 
     def drop_after(self, number: int) -> None:
         if number < len(self.steps):
-            self.beginRemoveRows(QModelIndex(), number, len(self.steps) - 1)
+            self.removeRows(number, len(self.steps) - number)
             del self.steps[number:]
-            self.endRemoveRows()
 
     def _repaint(self, steps: Iterable[StepRecord]) -> None:
         """One by one, because for a range Qt paints every row in sight."""
@@ -98,9 +97,6 @@ class StepsModel(QAbstractListModel):
         if picture:
             self._repaint(step for step in self.steps if step.before == screen)
 
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return 0 if parent.isValid() else len(self.steps)
-
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         step = self.steps[index.row()]
         if role == Qt.ItemDataRole.ToolTipRole:
@@ -126,6 +122,7 @@ class StepsList(QListView):
         self.setModel(model)
         self.setItemDelegate(StepRow(model, self))
         self.setUniformItemSizes(True)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName(tr("Steps"))
