@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from console_app.clock import Clock
 from console_app.config.paths import home
+from console_app.ui.tuning import after_start
 from console_app.ui.window import Window
 
 _SIZE = QSize(1440, 900)
@@ -59,6 +60,7 @@ def run_window() -> None:
     loop.set_exception_handler(lambda _, context: report(context.get("exception")))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(window.close))
+    after_start()
     try:
         loop.run_until_complete(window.serve())
     finally:
