@@ -59,19 +59,19 @@ async def explore(
 
 async def infer(out: Output, folder: Path, agent: str | None, auto: bool) -> int:
     settings, inference = load_settings(), Inference(folder)
-    auto = auto or not attended()
+    files, auto = inference.files, auto or not attended()
     async with open_adviser(agent or default_agent(settings), settings) as inference.chosen:
-        if inference.chosen is None and inference.unknown and auto:
+        if inference.chosen is None and files.unknown and auto:
             raise BadInput(
                 "This needs a model. Give --agent PROFILE, or give the actions yourself in the window."
             )
-        if inference.kept:
+        if files.lines:
             out.say(
-                (f"{inference.kept} actions are from {inference.file}. Delete it to ask afresh.", "neutral")
+                (f"{len(files.lines)} actions are from {files.file}. Delete it to ask afresh.", "neutral")
             )
         result = await _drive(out, inference.device, inference, auto=auto, allow_risky=True)
-    files = {"trajectory": str(inference.file), "csv": str(inference.matrix)}
-    out.result(result | files | {"steps": len(inference.pictures) - 1, "unknown": inference.unknown})
+    written = {"trajectory": str(files.file), "csv": str(files.matrix)}
+    out.result(result | written | {"steps": len(files.pictures) - 1, "unknown": files.unknown})
     return EXIT_CODES.get(result["status"], 1)
 
 
@@ -143,7 +143,8 @@ async def _build(out: Output, sources: list[str], path: Path, agent: str | None,
 async def _drive(
     out: Output, device: Device, driver: Explorer | Inference, *, auto: bool, allow_risky: bool
 ) -> dict[str, Any]:
-    rules, clock, terminal = load_settings().risk, Clock(), Terminal(out) if attended() else None
+    rules = driver.rules if isinstance(driver, Explorer) else load_settings().risk
+    clock, terminal = Clock(), Terminal(out) if attended() else None
     desk = Desk(lambda: rules, clock, terminal, auto=auto, allow_risky=allow_risky)
     if terminal:
         terminal.desk = desk

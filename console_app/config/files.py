@@ -32,13 +32,17 @@ def read_bytes(path: Path) -> bytes:
         require_size(path, most, tr("Check that it is the right file, or split it up."))
         return path.read_bytes()
     except OSError as error:
-        raise BadInput(
-            tr(
-                "Cannot read {path} ({error}). Check the path and its permissions.",
-                path=path,
-                error=error.strerror,
-            )
-        ) from error
+        raise unreadable(path, error) from error
+
+
+def unreadable(path: Path, error: OSError) -> BadInput:
+    return BadInput(
+        tr(
+            "Cannot read {path} ({error}). Check the path and its permissions.",
+            path=path,
+            error=error.strerror,
+        )
+    )
 
 
 def require_size(path: Path, most: int, fix: str) -> None:

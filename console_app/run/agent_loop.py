@@ -143,8 +143,8 @@ def _fields(ruling: Ruling) -> dict[str, Any]:
     return {"objection": ruling.objection.words} if ruling.objection else {}
 
 
-def ending_at(step: StepRecord, ruling: Ruling | None = None) -> Ending | None:
-    """How a run ends at this step, if it does."""
+def ending_at(step: StepRecord, ruling: Ruling | None = None, waiver: str = "--allow-risky") -> Ending | None:
+    """How a run ends at this step, if it does. `waiver` is the flag that would let a paused step pass."""
     if step.outcome == "performed" and isinstance(step.action, Done):
         return Ending("done", answer=step.action.text)
     if step.outcome == "performed" and isinstance(step.action, Fail):
@@ -174,7 +174,7 @@ def ending_at(step: StepRecord, ruling: Ruling | None = None) -> Ending | None:
             tr("The agent asked, and nobody was there: {question}", question=step.proposal.text),
         )
     if step.risk:
-        advice = tr("Run it where someone can approve it, or pass --allow-risky.")
+        advice = tr("Run it where someone can approve it, or pass {flag}.", flag=waiver)
         return Ending(
             "stopped",
             "risky",

@@ -265,7 +265,8 @@ class Batch:
                     self._audience.began(task, session)
                     if self.stopped:
                         return None
-                    ending = await session.run(attempt)
+                    # Recorded screens hold a secret's name wherever it was typed.
+                    ending = await session.run(attempt, [] if session.device.instant else None)
                 finally:
                     self._running.discard(session)
         except BadInput as error:

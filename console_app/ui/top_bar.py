@@ -12,7 +12,6 @@ from console_app.ui.look.button import Button
 from console_app.ui.look.controls import Choice, MenuButton, add_item
 from console_app.ui.look.language import LANGUAGES
 from console_app.ui.look.layout import STRETCH, row
-from console_app.ui.look.text import Label
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.runs import Runs
@@ -39,9 +38,8 @@ class TopBar(QFrame):
         self.stop.setFixedWidth(self.stop.sizeHint().width())
         self.more = MenuButton(tr("Settings"), self._fill_settings, icon="cog-outline", kind="quiet")
         self.setProperty("surface", "top")
-        name = Label("Tapdeck", size=16, bold=True)
         controls = (self.phone, self.agent, self.mode, self.stop, self.more)
-        self.setLayout(row(name, 12, self.views, STRETCH, *controls, margins=(16, 10, 12, 10)))
+        self.setLayout(row(self.views, STRETCH, *controls, margins=(8, 10, 12, 10)))
         self.mode.chosen.connect(lambda number: runs.set_auto(bool(number)))
         for signal in (runs.changed, phones.changed, preferences.changed):
             signal.connect(self._show)

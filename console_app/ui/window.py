@@ -166,6 +166,7 @@ class Window(QWidget):
         finally:
             self._timer.stop()
             await self.runs.close()
+            await asyncio.wait([self.tasks.start(self.graphs.task_pane.save())])
             await self.tasks.close()
             self.operate.release()
             self.sessions.panes.release()
@@ -224,7 +225,7 @@ class Window(QWidget):
 
     def _score_on_graph(self, folder: Path) -> None:
         self.show_view(self.benchmarks)
-        self.benchmarks._ask(
+        self.benchmarks.ask(
             Plan(kind="graph", source={"graph": str(folder / GRAPH), "tasks": str(folder / TASKS)})
         )
 

@@ -175,6 +175,10 @@
 <translation>配对码是六位数字。请输入手机当前显示的配对码。</translation>
 </message>
 <message>
+<source>A picture in the log is damaged. Delete its session, or record it again.</source>
+<translation>日志中有一张截图已损坏。请删除该会话，或重新录制。</translation>
+</message>
+<message>
 <source>A pop-up is still there after {tries} tries. Check its rule in config.yaml.</source>
 <translation>尝试 {tries} 次后弹窗仍在。请检查 config.yaml 中对应的规则。</translation>
 </message>
@@ -214,6 +218,10 @@
 <message>
 <source>A run is going on. Stop it first.</source>
 <translation>已有运行正在进行，请先停止。</translation>
+</message>
+<message>
+<source>A secret may show in {names}. Look before you score a model on this graph, or share it.</source>
+<translation>{names} 中可能显示了机密。用此图给模型评分或分享之前，请先查看。</translation>
 </message>
 <message>
 <source>A step that cannot be read</source>
@@ -473,6 +481,10 @@
 <translation>回答（可选）</translation>
 </message>
 <message>
+<source>Answer tasks</source>
+<translation>问答类任务</translation>
+</message>
+<message>
 <source>Answer with another name, with other steps, or with “skip”.</source>
 <translation>请回答另一个名称、其他步骤，或“跳过”。</translation>
 </message>
@@ -507,6 +519,10 @@
 <message>
 <source>App name or package</source>
 <translation>应用名称或包名</translation>
+</message>
+<message>
+<source>App: {name}</source>
+<translation>应用：{name}</translation>
 </message>
 <message>
 <source>Approve</source>
@@ -796,8 +812,8 @@
 <translation>无法保存 {path}（{error}）。请检查所在文件夹和剩余空间。</translation>
 </message>
 <message>
-<source>Cannot start {path} ({error}). Name another Python with --python.</source>
-<translation>无法启动 {path}（{error}）。请用 --python 指定其他 Python。</translation>
+<source>Cannot start {path} ({error}). Name another Python in the Python field or with --python.</source>
+<translation>无法启动 {path}（{error}）。请在“Python”一栏或用 --python 指定另一个 Python。</translation>
 </message>
 <message>
 <source>Cannot use the log {path} ({error}). Check the free space and the permissions.</source>
@@ -888,6 +904,10 @@
 <message>
 <source>Check that it is a vision model. One that only writes actions may be fine: use Test in Models.</source>
 <translation>请确认它是视觉模型。只输出操作的模型也可能没问题：请在“模型”中使用“测试”。</translation>
+</message>
+<message>
+<source>Check that it is the right file, or split it up.</source>
+<translation>请确认文件无误，或将其拆分。</translation>
 </message>
 <message>
 <source>Check that the build suits this phone, and that it allows installs by USB.</source>
@@ -1124,6 +1144,10 @@
 <translation>请补上结束引号。</translation>
 </message>
 <message>
+<source>Close this folder</source>
+<translation>关闭此文件夹</translation>
+</message>
+<message>
 <source>Close without saving?</source>
 <translation>不保存就关闭？</translation>
 </message>
@@ -1228,6 +1252,10 @@
 <translation>复制{element}</translation>
 </message>
 <message>
+<source>Copying</source>
+<translation>复制</translation>
+</message>
+<message>
 <source>Correct the file, or move it away to start afresh.</source>
 <translation>请修正该文件，或将其移走以重新开始。</translation>
 </message>
@@ -1315,8 +1343,16 @@
 <translation>不一致</translation>
 </message>
 <message>
+<source>Difficulty: {name}</source>
+<translation>难度：{name}</translation>
+</message>
+<message>
 <source>Disconnect and forget</source>
 <translation>断开并移除</translation>
+</message>
+<message>
+<source>Disconnecting {serial}…</source>
+<translation>正在断开 {serial}…</translation>
 </message>
 <message>
 <source>Dismiss</source>
@@ -1610,6 +1646,14 @@
 <translation>按名称或标签筛选</translation>
 </message>
 <message>
+<source>Filtering</source>
+<translation>筛选</translation>
+</message>
+<message>
+<source>Finding</source>
+<translation>查找</translation>
+</message>
+<message>
 <source>Finding the next step…</source>
 <translation>正在确定下一步…</translation>
 </message>
@@ -1656,6 +1700,10 @@
 <message>
 <source>Folders of screenshots, each with a ref.json. No phone is needed.</source>
 <translation>若干截图文件夹，每个含一个 ref.json。无需手机。</translation>
+</message>
+<message>
+<source>Following</source>
+<translation>关注</translation>
 </message>
 <message>
 <source>For LLaMA-Factory, in a dialect's own prompt, syntax and coordinates. Secrets are left out.</source>
@@ -1823,6 +1871,10 @@
 <translation>图和矩阵 (*.json *.csv)</translation>
 </message>
 <message>
+<source>Group: {name}</source>
+<translation>分组：{name}</translation>
+</message>
+<message>
 <source>Hand back</source>
 <translation>交还</translation>
 </message>
@@ -1883,6 +1935,10 @@
 <message>
 <source>Home screen</source>
 <translation>主屏幕</translation>
+</message>
+<message>
+<source>Hybrid tasks</source>
+<translation>混合类任务</translation>
 </message>
 <message>
 <source>I am not a model, and cannot read {words}.</source>
@@ -1990,6 +2046,10 @@
 <translation>安装 APK…</translation>
 </message>
 <message>
+<source>Install it with adb yourself.</source>
+<translation>请自行用 adb 安装。</translation>
+</message>
+<message>
 <source>Install ldd, which Debian has in libc-bin.</source>
 <translation>请安装 ldd，在 Debian 中它位于 libc-bin 软件包。</translation>
 </message>
@@ -2044,8 +2104,8 @@
 <translation>它不会写入用例或日志。若不想再被询问，请设置环境变量 {name}。</translation>
 </message>
 <message>
-<source>It is not clear where {path} begins. Name its first screen with --root.</source>
-<translation>无法确定 {path} 从哪里开始。请指定起始屏幕（--root）。</translation>
+<source>It is not clear where {path} begins. Name that in the First screen field or with --root.</source>
+<translation>无法确定 {path} 从哪里开始。请在“起始屏幕”一栏或用 --root 指定。</translation>
 </message>
 <message>
 <source>It is so that {evidence}.</source>
@@ -2228,6 +2288,10 @@
 <translation>浅色</translation>
 </message>
 <message>
+<source>Liking</source>
+<translation>点赞</translation>
+</message>
+<message>
 <source>Line {line}: {cause}. {suggestion}</source>
 <translation>第 {line} 行：{cause}。{suggestion}</translation>
 </message>
@@ -2238,6 +2302,10 @@
 <message>
 <source>Loading the benchmark…</source>
 <translation>正在加载基准测试…</translation>
+</message>
+<message>
+<source>Locating</source>
+<translation>定位</translation>
 </message>
 <message>
 <source>Log pictures without loss</source>
@@ -2433,6 +2501,10 @@
 <translation>名称，如 WECHAT, ZOOM</translation>
 </message>
 <message>
+<source>Navigating</source>
+<translation>导航</translation>
+</message>
+<message>
 <source>Never run</source>
 <translation>从未运行</translation>
 </message>
@@ -2513,8 +2585,8 @@
 <translation>未连接手机。</translation>
 </message>
 <message>
-<source>No phone is attached. Plug it in with USB debugging on, or try the built-in one with --device practice.</source>
-<translation>未连接手机。请开启 USB 调试并插入手机，或用 --device practice 试用内置的练习手机。</translation>
+<source>No phone is attached. Plug it in with USB debugging on, or choose the built-in one in the phone menu or with --device practice.</source>
+<translation>未连接手机。请开启 USB 调试并插入手机，或在手机菜单中（或用 --device practice）选择内置的练习手机。</translation>
 </message>
 <message>
 <source>No phone is attached. Plug one in with USB debugging on.</source>
@@ -2819,6 +2891,10 @@
 <translation>先知（已知正确路径）</translation>
 </message>
 <message>
+<source>Other capabilities</source>
+<translation>其他能力</translation>
+</message>
+<message>
 <source>Outcome</source>
 <comment>audit heading</comment>
 <translation>结果</translation>
@@ -2872,6 +2948,10 @@
 <translation>通过：{n}</translation>
 </message>
 <message>
+<source>Past sessions</source>
+<translation>历史会话</translation>
+</message>
+<message>
 <source>Paste into the phone</source>
 <translation>粘贴到手机</translation>
 </message>
@@ -2887,6 +2967,10 @@
 <message>
 <source>Pause before typing into a password field</source>
 <translation>在密码框中输入前暂停</translation>
+</message>
+<message>
+<source>Paying</source>
+<translation>支付</translation>
 </message>
 <message>
 <source>Perform</source>
@@ -3238,6 +3322,10 @@
 <translation>已拒绝</translation>
 </message>
 <message>
+<source>Remembering</source>
+<translation>记忆</translation>
+</message>
+<message>
 <source>Remove</source>
 <translation>移除</translation>
 </message>
@@ -3437,8 +3525,8 @@
 <translation>从此处运行</translation>
 </message>
 <message>
-<source>Run it where someone can approve it, or pass --allow-risky.</source>
-<translation>请在有人可以批准时运行，或传入 --allow-risky。</translation>
+<source>Run it where someone can approve it, or pass {flag}.</source>
+<translation>请在有人能批准的环境中运行，或加上 {flag}。</translation>
 </message>
 <message>
 <source>Run the example: {title}</source>
@@ -3526,6 +3614,10 @@
 <translation>已保存 {path}。共 {n} 条样本，其中 {person} 条由人决定。</translation>
 </message>
 <message>
+<source>Saving</source>
+<translation>保存</translation>
+</message>
+<message>
 <source>Say what the agent should do.</source>
 <translation>请写明智能体要做什么。</translation>
 </message>
@@ -3583,6 +3675,10 @@
 <translation>搜索指令、步骤、手机和结果</translation>
 </message>
 <message>
+<source>Searching</source>
+<translation>搜索</translation>
+</message>
+<message>
 <source>Seconds</source>
 <comment>audit heading</comment>
 <translation>耗时（秒）</translation>
@@ -3605,6 +3701,10 @@
 </message>
 <message>
 <source>Send</source>
+<translation>发送</translation>
+</message>
+<message>
+<source>Sending</source>
 <translation>发送</translation>
 </message>
 <message>
@@ -3688,6 +3788,10 @@
 <translation>请设置环境变量 {name}，或用 `tapdeck secrets set {name}` 保存它。</translation>
 </message>
 <message>
+<source>Setting up</source>
+<translation>设置</translation>
+</message>
+<message>
 <source>Settings</source>
 <translation>设置</translation>
 </message>
@@ -3705,8 +3809,12 @@
 <translation>多个智能体必须是同一模型的不同接口，但它们的 {names} 不同。请分别运行，再比较结果。</translation>
 </message>
 <message>
-<source>Several phones are attached: {attached}. Choose one with --device or ANDROID_SERIAL.</source>
-<translation>连接了多部手机：{attached}。请用 --device 或 ANDROID_SERIAL 选择一部。</translation>
+<source>Several phones are attached: {attached}. Choose one in the phone menu, or with --device or ANDROID_SERIAL.</source>
+<translation>已连接多部手机：{attached}。请在手机菜单中，或用 --device、ANDROID_SERIAL 选择一部。</translation>
+</message>
+<message>
+<source>Sharing</source>
+<translation>分享</translation>
 </message>
 <message>
 <source>Shift+Enter adds a line.</source>
@@ -3833,6 +3941,10 @@
 <source>State</source>
 <comment>element</comment>
 <translation>状态</translation>
+</message>
+<message>
+<source>State tasks</source>
+<translation>状态类任务</translation>
 </message>
 <message>
 <source>Step</source>
@@ -4329,12 +4441,16 @@
 <translation>“已完成”的声明未得到证实。{evidence}</translation>
 </message>
 <message>
-<source>The code in {path} failed under {python} ({cause}). Mend it, or give --python an environment that has its requirements.</source>
-<translation>{path} 中的代码在 {python} 下运行失败（{cause}）。请修正它，或用 --python 指定已装好其依赖的环境。</translation>
+<source>The code in {path} failed under {python} ({cause}). Mend it, or name an environment that has its requirements in the Python field or with --python.</source>
+<translation>{path} 中的代码在 {python} 下运行失败（{cause}）。请修复它，或在“Python”一栏或用 --python 指定装有其依赖的环境。</translation>
 </message>
 <message>
 <source>The command on line {line} is not on lines of its own. Change it in an editor.</source>
 <translation>第 {line} 行的命令没有独占行。请在编辑器中修改。</translation>
+</message>
+<message>
+<source>The connection to the phone broke during step {number}, so it may or may not have been done. Look at the phone before you try again.</source>
+<translation>第 {number} 步期间与手机的连接中断，无法确定该步是否已执行。重试前请先查看手机。</translation>
 </message>
 <message>
 <source>The currency</source>
@@ -4445,8 +4561,8 @@
 <translation>此后该图已在别处被修改，因此无法撤销。</translation>
 </message>
 <message>
-<source>The graph's pictures were not found. Name their folder with --images, or choose oracle.</source>
-<translation>没有找到屏幕图的图片。请指定图片文件夹（--images），或选择先知（oracle）。</translation>
+<source>The graph's pictures were not found. Name their folder in the Pictures field or with --images, or choose oracle.</source>
+<translation>未找到该图的截图。请在“截图”一栏或用 --images 指定其文件夹，或改选 oracle。</translation>
 </message>
 <message>
 <source>The header is not a list of keys, one to a line. Mend it first.</source>
@@ -4621,6 +4737,10 @@
 <translation>手机</translation>
 </message>
 <message>
+<source>The phone answered one command with more than {most} MB. Restart it.</source>
+<translation>手机对一条命令返回了超过 {most} MB 的内容。请重启手机。</translation>
+</message>
+<message>
 <source>The phone closed the connection for input. Check its cable or network.</source>
 <translation>手机关闭了用于输入的连接。请检查数据线或网络。</translation>
 </message>
@@ -4659,6 +4779,10 @@
 <message>
 <source>The phone has not said how large its video is. Connect to it again.</source>
 <translation>手机尚未报告视频尺寸。请重新连接。</translation>
+</message>
+<message>
+<source>The phone is locked. Unlock it, and try again.</source>
+<translation>手机已锁屏。请解锁后重试。</translation>
 </message>
 <message>
 <source>The phone is out of space. Free some, and try again.</source>
@@ -4717,8 +4841,8 @@
 <translation>手机 {serial} 未连接。请从以下手机中选择：{attached}。</translation>
 </message>
 <message>
-<source>The phone {serial} is not attached. Plug it in with USB debugging on, or try the built-in one with --device practice.</source>
-<translation>手机 {serial} 未连接。请开启 USB 调试并插入手机，或用 --device practice 试用内置的练习手机。</translation>
+<source>The phone {serial} is not attached. Plug it in with USB debugging on, or choose the built-in one in the phone menu or with --device practice.</source>
+<translation>手机 {serial} 未连接。请开启 USB 调试并插入手机，或在手机菜单中（或用 --device practice）选择内置的练习手机。</translation>
 </message>
 <message>
 <source>The phone's log</source>
@@ -4735,6 +4859,10 @@
 <message>
 <source>The phone's screen</source>
 <translation>手机屏幕</translation>
+</message>
+<message>
+<source>The phone's screen is off. Press its power button, unlock it, and try again.</source>
+<translation>手机屏幕已关闭。请按电源键并解锁，然后重试。</translation>
 </message>
 <message>
 <source>The picture {name} is not beside the flow. Make it with takeScreenshot.</source>
@@ -4905,6 +5033,10 @@
 <translation>屏幕已旋转，该坐标不再对应原来的位置。</translation>
 </message>
 <message>
+<source>The screen rotated. A touch at that moment is dropped.</source>
+<translation>屏幕发生了旋转，那一刻的触摸会被丢弃。</translation>
+</message>
+<message>
 <source>The screen's elements go into the prompt.</source>
 <translation>屏幕元素将加入提示词。</translation>
 </message>
@@ -5021,6 +5153,10 @@
 <translation>验证器判定未通过。{words}</translation>
 </message>
 <message>
+<source>The verifier's `uiautomator dump` gave no UI tree, so there is no verdict. The screen may never stop moving, or another tool may hold the tree.</source>
+<translation>验证器的 `uiautomator dump` 没有得到界面树，因此无法判定。屏幕可能一直在变化，或界面树被其他工具占用。</translation>
+</message>
+<message>
 <source>The window cannot open without these libraries: {libraries}.</source>
 <translation>缺少以下库，窗口无法打开：{libraries}。</translation>
 </message>
@@ -5033,8 +5169,8 @@
 <translation>然后按回车</translation>
 </message>
 <message>
-<source>There is no Python at {path}. Name one with --python, to run your code.</source>
-<translation>在 {path} 找不到 Python。请指定一个（--python）来运行你的代码。</translation>
+<source>There is no Python at {path}. To run your code, name one in the Python field or with --python.</source>
+<translation>{path} 处没有 Python。要运行你的代码，请在“Python”一栏或用 --python 指定。</translation>
 </message>
 <message>
 <source>There is no agent called {name}. Choose one of {names}, or add a model in the window.</source>
@@ -5474,6 +5610,10 @@
 <translation>变量</translation>
 </message>
 <message>
+<source>Verifiers that raised an error</source>
+<translation>抛出错误的验证器</translation>
+</message>
+<message>
 <source>Video settings</source>
 <translation>视频设置</translation>
 </message>
@@ -5699,6 +5839,10 @@
 <message>
 <source>a comma or {closing}</source>
 <translation>逗号或 {closing}</translation>
+</message>
+<message>
+<source>a command was cut off</source>
+<translation>一条命令被中断</translation>
 </message>
 <message>
 <source>a key must be a plain name</source>
@@ -6153,6 +6297,14 @@
 <translation>未给出原因</translation>
 </message>
 <message>
+<source>it has more than {most:,} pixels</source>
+<translation>其像素数超过 {most:,}</translation>
+</message>
+<message>
+<source>it is larger than {most} MB</source>
+<translation>其大小超过 {most} MB</translation>
+</message>
+<message>
 <source>it is not there</source>
 <translation>它不在屏幕上</translation>
 </message>
@@ -6167,6 +6319,14 @@
 <message>
 <source>it was not kept</source>
 <translation>未保留</translation>
+</message>
+<message>
+<source>its answer is longer than {n:,} bytes</source>
+<translation>其响应超过 {n:,} 字节</translation>
+</message>
+<message>
+<source>its connection ended</source>
+<translation>其连接已断开</translation>
 </message>
 <message>
 <source>its picture may show a secret</source>
@@ -6187,6 +6347,11 @@
 <message>
 <source>literal agent</source>
 <translation>字面智能体</translation>
+</message>
+<message>
+<source>log</source>
+<comment>end reason</comment>
+<translation>日志</translation>
 </message>
 <message>
 <source>long clickable</source>
@@ -6733,6 +6898,18 @@
 <message>
 <source>swipe needs a direction, or a start and an end</source>
 <translation>swipe 需要 direction，或者 start 和 end</translation>
+</message>
+<message>
+<source>the UI tree has more than {most:,} elements</source>
+<translation>界面树的元素超过 {most:,} 个</translation>
+</message>
+<message>
+<source>the UI tree is longer than {most:,} characters</source>
+<translation>界面树超过 {most:,} 个字符</translation>
+</message>
+<message>
+<source>the UI tree is nested more than {most} deep</source>
+<translation>界面树嵌套超过 {most} 层</translation>
 </message>
 <message>
 <source>the agent failed: {error}</source>
@@ -7803,6 +7980,14 @@
 <translation>{name}匹配到 {count} 个元素，而原来是 {before} 个：位于 {places}</translation>
 </message>
 <message>
+<source>{name} may be left switched. Check it on the phone.</source>
+<translation>{name} 可能没有被拨回，请在手机上检查。</translation>
+</message>
+<message>
+<source>{name} may cut the phone off.</source>
+<translation>{name} 可能会使手机断开连接。</translation>
+</message>
+<message>
 <source>{name} must be a number from 0 to {most}, not {value}</source>
 <translation>{name} 必须是 0 到 {most} 之间的数字，而不是 {value}</translation>
 </message>
@@ -8024,8 +8209,8 @@
 <translation>{path} 不能作为用例。请使用以 .yaml 结尾且不是 config.yaml 的名称。</translation>
 </message>
 <message>
-<source>{path} cannot be loaded: {error}. Correct it, or name a Python that has its packages with --python.</source>
-<translation>无法加载 {path}：{error}。请修正，或用 --python 指定装有所需软件包的 Python。</translation>
+<source>{path} cannot be loaded: {error}. Correct it, or name a Python that has its packages in the Python field or with --python.</source>
+<translation>无法加载 {path}：{error}。请修正它，或在“Python”一栏或用 --python 指定装有其依赖包的 Python。</translation>
 </message>
 <message>
 <source>{path} cannot be read ({cause}). Check its permissions.</source>
@@ -8084,6 +8269,10 @@
 <translation>{path} 中没有 src/appsim/tasks。请指定 AppSim 代码仓库的顶层文件夹。</translation>
 </message>
 <message>
+<source>{path} has no tasks. Mark a milestone in Graphs, or with `tapdeck graph mark`.</source>
+<translation>{path} 中没有任务。请在“屏幕图”中或用 `tapdeck graph mark` 标记一个里程碑。</translation>
+</message>
+<message>
 <source>{path} has task {id} twice. Give each its own task_id.</source>
 <translation>{path} 中任务 {id} 出现了两次。请为每个任务使用不同的 task_id。</translation>
 </message>
@@ -8136,6 +8325,10 @@
 <translation>{path} 已损坏（{error}）。请还原该文件，或将其删除，在不使用自愈的情况下运行流程。</translation>
 </message>
 <message>
+<source>{path} is damaged. Delete it.</source>
+<translation>{path} 已损坏。请删除它。</translation>
+</message>
+<message>
 <source>{path} is damaged. Restore it, or use another folder.</source>
 <translation>{path} 已损坏。请恢复它，或使用其他文件夹。</translation>
 </message>
@@ -8152,6 +8345,10 @@
 <translation>{path} 来自更新版本的 Tapdeck。请更新 Tapdeck，或另设 TAPDECK_HOME。</translation>
 </message>
 <message>
+<source>{path} is larger than {most:,} MB. {fix}</source>
+<translation>{path} 超过 {most:,} MB。{fix}</translation>
+</message>
+<message>
 <source>{path} is neither a trajectory nor a screen graph. Choose another file.</source>
 <translation>{path} 既不是轨迹也不是屏幕图。请选择其他文件。</translation>
 </message>
@@ -8162,6 +8359,10 @@
 <message>
 <source>{path} is nested too deeply, or holds too long a number. Correct it.</source>
 <translation>{path} 嵌套过深，或含有过长的数字。请改正。</translation>
+</message>
+<message>
+<source>{path} is nested too deeply: more than {most} levels. Correct it.</source>
+<translation>{path} 嵌套过深：超过 {most} 层。请修正。</translation>
 </message>
 <message>
 <source>{path} is no adjacency matrix. Its first row and column must name the same screens.</source>
@@ -8228,8 +8429,8 @@
 <translation>{path} 必须列出带有 task_id、query 和里程碑的任务。请在 {place} 处更正。</translation>
 </message>
 <message>
-<source>{path} needs Pillow, which {detail} lacks. Install it, or use another --python.</source>
-<translation>{path} 需要 Pillow，但 {detail} 没有安装。请安装，或用 --python 指定其他 Python。</translation>
+<source>{path} needs Pillow, which {detail} lacks. Install it, or name another Python in the Python field or with --python.</source>
+<translation>{path} 需要 Pillow，但 {detail} 中没有。请安装它，或在“Python”一栏或用 --python 指定另一个 Python。</translation>
 </message>
 <message>
 <source>{path} needs a query.txt that says what the task was. Add it.</source>
@@ -8264,8 +8465,8 @@
 <translation>{path} 由更新版本的 Tapdeck 写入。请升级后再打开。</translation>
 </message>
 <message>
-<source>{path} would run on Python {detail}. Name 3.10 or later with --python.</source>
-<translation>{path} 将在 Python {detail} 上运行。请用 --python 指定 3.10 或更高版本。</translation>
+<source>{path} would run on Python {detail}. Name 3.10 or later in the Python field or with --python.</source>
+<translation>{path} 将在 Python {detail} 下运行。请在“Python”一栏或用 --python 指定 3.10 或更高版本。</translation>
 </message>
 <message>
 <source>{path}, line 1</source>

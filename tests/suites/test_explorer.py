@@ -15,10 +15,10 @@ from tests.support.rig import NOTE, centre, rigged, until
 SHOP = "dev.tapdeck.shop"
 
 
-async def explore(rig, app, rules=None, chosen=None, **limits):
-    rules, limits = rules or RiskRules(), Limits(**limits)
+async def explore(rig, app, chosen=None, **limits):
+    rules, limits = RiskRules(), Limits(**limits)
     explorer = await Explorer.of(rig.device, app, limits, rules, chosen)
-    desk = rig.auto(rules, allow_risky=limits.allow_risky)
+    desk = rig.auto(explorer.rules, allow_risky=limits.allow_risky)
     rig.session = Session(rig.device, desk, rig.store, rig.clock, **explorer.about)
     return await rig.session.run(explorer), explorer.counts
 
@@ -79,9 +79,8 @@ async def test_with_no_tree_the_model_finds_the_controls():
         with LoopbackEndpoint(*replies, *replies, {"kind": "tap", "x": 500, "y": 900}) as endpoint:
             settings = Settings(profiles=[Profile(name="m", base_url=endpoint.url, model="m")])
             async with open_adviser("m", settings) as chosen:
-                assert (await explore(rig, "Settings", chosen=chosen))[0].reason == "risky"
-                waived = RiskRules(blind_apps=["dev.tapdeck.settings"])
-                _, counts = await explore(rig, "Settings", waived, chosen, depth=1)
+                assert "--allow-blind" in (await explore(rig, "Settings", chosen))[0].message
+                _, counts = await explore(rig, "Settings", chosen, depth=1, allow_blind=True)
         assert (counts["screens"], counts["trajectories"], counts["risky"]) == (2, 1, 1)
         taps = [s.action for s in await rig.steps() if isinstance(s.action, Tap)]
         assert taps == [Tap(*about)]
@@ -94,3 +93,20 @@ async def test_stop_ends_it():
         rig.session.stop()
         ending, counts = await running
         assert (ending.status, counts["trajectories"] < 4) == ("stopped", True)
+
+
+async def test_a_real_phones_wifi_is_left_alone_and_a_switch_that_it_stops_at_is_named():
+    async with rigged() as rig:
+        touch = rig.device.touch
+
+        async def stopping(phase, x, y, *, landscape):
+            await touch(phase, x, y, landscape=landscape)
+            if phase == "up" and "Wi-Fi" in rig.session.journal.steps[-1].title:
+                rig.session.stop()
+
+        rig.device.touch = stopping
+        assert "“Wi-Fi” may be left switched" in (await explore(rig, "Settings", depth=2))[0].message
+        rig.device.serial = "R58M"
+        ending, _ = await explore(rig, "Settings", depth=2)
+        assert ending.status == "done"
+        assert any("“Wi-Fi” may cut the phone off" in step.note for step in await rig.steps())

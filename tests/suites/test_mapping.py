@@ -4,15 +4,20 @@ import csv
 import json
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ImageDraw
 
+from console_app.config.settings import Settings
 from console_app.suites.mapping.atlas import Atlas, Move, Shot
+from console_app.suites.mapping.building import Builder
+from console_app.suites.mapping.folder import GraphFolder
 from console_app.suites.mapping.links import links_of
 from console_app.suites.mapping.sameness import Look, likeness
+from console_app.suites.mapping.trails import Sight, Trail
 from console_app.suites.mapping.trajectory import Line, read_trajectory, write_trajectory
 from tests.benchmarks.sameness import measure
 from tests.support import screens
@@ -285,3 +290,87 @@ def test_any_text_survives_a_trajectory_file(tmp_path_factory, query, typed, rea
     write_trajectory(file, query, [Line("a.png", action, reasoning, 0.5)])
     ((line),) = read_trajectory(file)[1]
     assert (line.picture, line.action, line.confidence) == ("a.png", action, 0.5)
+
+
+def test_an_inferred_action_follows_its_pictures(tmp_path, monkeypatch):
+    folder = shutil.copytree(FIXTURES / "inferred-1", tmp_path / "steps")
+    assert graph("infer", folder)["unknown"] == []  # With no model, so both come from the file.
+    (folder / "Screenshot_step_10_raw.png").rename(folder / "Screenshot_step_11_raw.png")
+    (folder / "Screenshot_step_9_raw.png").rename(folder / "Screenshot_step_10_raw.png")
+    picture(7).save(folder / "Screenshot_step_9_raw.png")
+    (folder / "Find it.csv").write_text("mine")
+    with LoopbackEndpoint(*[{"instruction": "Wait"}, {"kind": "wait"}] * 2) as endpoint:
+        endpoint.set_env(monkeypatch)
+        assert "changed by hand" in graph("infer", folder)["message"]
+    actions = [line.action for line in read_trajectory(folder / "trajectory_v0.txt")[1]]
+    assert [a.get("text", a["action_type"]) for a in actions] == ["wait", "wait", "second", "complete"]
+    assert [file.read_text() for file in folder.glob("*-edited-*")] == ["mine"]
+
+
+def test_a_matrix_read_back_leaves_a_merge_splittable(tmp_path):
+    out = tmp_path / "out"
+    graph("build", trajectory(tmp_path / "a", list(map(picture, range(4)))), "-o", out)
+    before = written(out)
+    graph("merge", out, 1, 3)
+    merged = written(out)
+    graph("build", out / "adjacency.csv", "-o", out)
+    assert written(out) == merged
+    graph("split", out, 3)
+    assert written(out) == before
+
+
+def test_milestones_are_kept_in_the_order_of_the_way(tmp_path):
+    out = tmp_path / "out"
+    graph("build", trajectory(tmp_path / "a", list(map(picture, range(4)))), "-o", out)
+    for screen in (2, 3):
+        graph("mark", out, screen, "--task", 1)
+    (task,) = written(out, "tasks.json")
+    assert ([m["page_node"][0][3] for m in task["milestone"]], task["optimal_steps"]) == (["2", "3", "4"], 4)
+
+
+def test_an_app_opened_from_another_is_unlinked_where_it_is_drawn():
+    shots = {name: Shot(screen=name, size=(540, 1200)) for name in "abc"}
+    move = Move(before="b", after="c", action={"action_type": "open", "app": "C"}, source="")
+    atlas = Atlas(shots=shots, moves=[move])
+    assert list(links_of(atlas, lambda _: None)["a"]) == ["c"]
+    atlas.unlink("a", "c")
+    assert links_of(atlas, lambda _: None)["a"] == {}
+
+
+def test_a_run_across_apps_with_a_secret(tmp_path, fast, brisk, monkeypatch):
+    monkeypatch.setenv("PASSWORD", "hunter22")
+    out = tmp_path / "out"
+    steps = 'open Notes; tap New note; type "${PASSWORD}"; tap Save; open Settings; tap About phone'
+    session = tapdeck("run", steps, "--device", "practice", "--auto", "--json").json["session"]
+    monkeypatch.delenv("PASSWORD")
+    built = graph("build", session, "-o", out)
+    (task,) = written(out, "tasks.json")
+    assert (built["unreachable"], len(task["milestone"]), task["app_num"]) == ([], 2, 2)
+    assert 0 < len(built["private"]) < built["screens"]
+    scored = tapdeck("eval", "graph", out / "graph.json", out / "tasks.json", "--agent", "oracle", "--json")
+    assert scored.json["passed_tasks"] == 1
+
+
+async def test_no_model_is_shown_a_picture_that_may_hold_a_secret(tmp_path, monkeypatch):
+    async def trail(_sessions, source):
+        sights = []
+        for one, private in ((picture(1), True), (marked(1), False)):
+            one.save(file := tmp_path / f"{private}.png")
+            sights.append(Sight(file, private=private))
+        return Trail(source, sights)
+
+    monkeypatch.setattr("console_app.suites.mapping.building.session_trail", trail)
+    with LoopbackEndpoint("VERDICT: YES") as endpoint:
+        endpoint.set_env(monkeypatch)
+        builder = Builder(GraphFolder(tmp_path / "out"))
+        await builder.build(["0123abcd"], None, Settings(), "env")
+    assert (endpoint.requests, len(builder.atlas.doubts)) == ([], 1)
+
+
+@pytest.mark.parametrize("keyboard", [True, False])
+def test_a_back_that_hides_the_keyboard_joins_the_action_before_it(keyboard):
+    start, typed, after = (Sight(None, tree=Mock(keyboard=up)) for up in (True, keyboard, False))
+    trail, typing = Trail(""), {"action_type": "type", "text": "milk"}
+    trail.walk(start, typing, typed)
+    trail.walk(typed, {"action_type": "system_button", "button": "back"}, after)
+    assert trail.moves == [(start, typing, after if keyboard else typed)]

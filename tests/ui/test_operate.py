@@ -134,7 +134,7 @@ async def test_the_window_follows_a_phone_that_is_turned_and_unplugged(plug):
         await until(lambda: me.mirror.frame.landscape)
         await me.shot("landscape")
         phone.drop()
-        await until(lambda: "offline" in me.words())
+        await until(lambda: "offline" in me.words() and me.view.stage.use_practice.isVisible())
         await me.shot("offline")
         me.click(me.view.stage.use_practice)
         await until(lambda: "Simulated" in me.words())

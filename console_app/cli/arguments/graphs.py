@@ -47,6 +47,9 @@ def explore(
     agent: Agent = None,
     clear: Annotated[bool, typer.Option("--clear", help="Erase the app's data at each start.")] = False,
     allow_risky: Annotated[bool, typer.Option("--allow-risky", help="Tap risky controls too.")] = False,
+    allow_blind: Annotated[
+        bool, typer.Option("--allow-blind", help="Tap where there is no UI tree.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Try an app's controls breadth-first, in a session that a graph can be built from."""
@@ -54,7 +57,7 @@ def explore(
     from console_app.cli.output import execute
     from console_app.suites.mapping.explorer import Limits
 
-    limits = Limits(max_depth, max_trajectories, clear, allow_risky)
+    limits = Limits(max_depth, max_trajectories, clear, allow_risky, allow_blind)
     execute(lambda out: graphs.explore(out, app, limits, device, agent, output), as_json)
 
 

@@ -78,7 +78,7 @@ class Recorder:
         elif isinstance(event, Text):
             self._keep_typing(view, on_screen=False).text += event.text
         elif event == Key("backspace") and self._typing and not self._typing.on_screen and self._typing.text:
-            self._typing.text = self._typing.text[:-1]
+            self._keep_typing(view, on_screen=False).text = self._typing.text[:-1]
         else:
             self._begin(view).action = event
         if self._step:

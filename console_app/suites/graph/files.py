@@ -118,6 +118,9 @@ def _root(path: Path, edges: dict[str, list[Edge]], wanted: str | None) -> str:
     sources = [node for node, out in edges.items() if out and node not in led_to]
     if len(sources) != 1:
         raise BadInput(
-            tr("It is not clear where {path} begins. Name its first screen with --root.", path=path)
+            tr(
+                "It is not clear where {path} begins. Name that in the First screen field or with --root.",
+                path=path,
+            )
         )
     return sources[0]

@@ -63,11 +63,13 @@ class Graph:
         if isinstance(action, Open):
             return self.apps.get(_ALIASES.get(action.app, action.app)) or self.apps.get(action.app, [])
         edges = self.edges[node]
-        fitting = [e for e in edges if _fits(e, action, pixel)] or [e for e in edges if e.kind == "wait"]
+        fitting = [e for e in edges if _fits(e, action, pixel, size)] or [
+            e for e in edges if e.kind == "wait"
+        ]
         return list(dict.fromkeys(edge.target for edge in fitting)) or [node]
 
 
-def _fits(edge: Edge, action: Action, pixel: tuple[int, int]) -> bool:
+def _fits(edge: Edge, action: Action, pixel: tuple[int, int], size: Size) -> bool:
     if isinstance(action, Tap | LongPress):
         if edge.kind != ("click" if isinstance(action, Tap) else "long_press"):
             return False
@@ -79,10 +81,7 @@ def _fits(edge: Edge, action: Action, pixel: tuple[int, int]) -> bool:
     if isinstance(action, Type):
         return edge.kind == "type" and _same_text(edge.word, action.text)
     if action.kind == "swipe":
-        start, end = points(action)
-        # Pixels decide which way it mostly goes, and a screen is about twice as tall as wide.
-        stretch = NOMINAL[1] / NOMINAL[0]
-        way = heading((0, 0), (end[0] - start[0], round((end[1] - start[1]) * stretch)))
+        way = heading(*(to_pixels(x, y, size) for x, y in points(action)))  # As its edge was named.
         return edge.kind == "swipe" and edge.word == way
     return isinstance(action, Wait) and edge.kind == "wait"
 

@@ -75,7 +75,14 @@ class ScreenGraph(Benchmark):
         self.has_pictures = self.images is not None
         self.routes = Routes(self.graph, self._size_of)
         written = read_json(tasks, warnings)
-        if not written or not isinstance(written, list):
+        if written == []:
+            raise BadInput(
+                tr(
+                    "{path} has no tasks. Mark a milestone in Graphs, or with `tapdeck graph mark`.",
+                    path=tasks,
+                )
+            )
+        if not isinstance(written, list):
             raise BadInput(
                 tr("{path} is no list of tasks. Give the graph first, and then its tasks.", path=tasks)
             )
@@ -120,7 +127,7 @@ class ScreenGraph(Benchmark):
             id=str(data.get("task_id", number)),
             instruction=query if isinstance(query, str) else "",
             max_steps=_MAX_STEPS,
-            groups={"apps": "single" if str(data.get("app_num", 1)) == "1" else "cross"},
+            groups={"apps": "single" if str(data.get("app_num", 1)).strip() in ("1", "1.0") else "cross"},
             suite=self,
             milestones=milestones or [],
             definition=f"{milestones} {self._digest}",

@@ -82,7 +82,13 @@ async def read_labels(sessions: Sessions, session_id: str, instruction: str = ""
     labels = []
     # An agent is told nothing of a flow that ran before it.
     for live, stretch in groupby(steps, lambda step: step.source in _LIVE):
-        task = instruction.strip() if session.kind != "run" else session.instruction if live else ""
+        task = (
+            instruction.strip()
+            if session.kind not in ("run", "inference")
+            else session.instruction
+            if live
+            else ""
+        )
         labels += _labels(session, list(stretch), screens, task)
     return labels
 

@@ -5,7 +5,9 @@ split takes them along.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
@@ -31,6 +33,8 @@ class Shot(BaseModel):
     size: tuple[PositiveInt, PositiveInt]
     app: str = ""
     title: str = ""
+    #: It may show a secret, so no model is shown it.
+    private: bool = False
 
 
 class Move(BaseModel):
@@ -133,13 +137,23 @@ class Atlas(BaseModel):
         pair = set(map(self.screen_of, names))
         self.doubts = [doubt for doubt in self.doubts if set(map(self.screen_of, doubt)) != pair]
 
+    def ends(self, move: Move) -> tuple[str, str]:
+        """The screens that it links. Opening an app is a link from the first screen, wherever it was done."""
+        opens = move.action["action_type"] == "open" and not move.given
+        return self.root if opens else self.screen_of(move.before), self.screen_of(move.after)
+
     def unlink(self, one: str, other: str) -> None:
         """Take out the moves from one screen to another."""
         ends = self.screen_of(one), self.screen_of(other)
-        self.moves = [m for m in self.moves if (self.screen_of(m.before), self.screen_of(m.after)) != ends]
+        self.moves = [move for move in self.moves if self.ends(move) != ends]
+
+    def task_worded(self, query: str) -> Task | None:
+        return next((task for task in self.tasks if task.query == query.strip()), None)
 
     def task_called(self, written: str) -> Task | None:
-        return next((task for task in self.tasks if written.strip() in (str(task.task_id), task.query)), None)
+        """By its id, or else by its instruction."""
+        numbered = (task for task in self.tasks if str(task.task_id) == written.strip())
+        return next(numbered, None) or self.task_worded(written)
 
     def task(self, written: str) -> Task:
         if (task := self.task_called(written)) is None:
@@ -161,10 +175,29 @@ class Atlas(BaseModel):
             if set(map(self.screen_of, milestone.page_node)) == screens:
                 milestone.ability = ability
                 return
-        task.milestone.append(Milestone(ability=ability, page_node=list(names)))
+        task.milestone.insert(self._place_for(task, names), Milestone(ability=ability, page_node=list(names)))
 
     def unmark(self, task: Task, places: Sequence[int]) -> None:
         """A task goes with its last milestone."""
         task.milestone = [milestone for place, milestone in enumerate(task.milestone) if place not in places]
         if not task.milestone:
             self.tasks.remove(task)
+
+    def _place_for(self, task: Task, names: Sequence[str]) -> int:
+        """Where it lengthens the way least, and the last such place, since people mark in any order."""
+        root, onwards = self.root, defaultdict[str, set[str]](set)
+        for start, end in map(self.ends, self.moves):
+            onwards[start].add(end)
+
+        def steps(starts: Sequence[str], ends: Sequence[str]) -> int:
+            wanted, front = set(map(self.screen_of, ends)), set(map(self.screen_of, starts))
+            seen, count = set(front), 0
+            while front and not front & wanted:
+                front = {root}.union(*(onwards[name] for name in front)) - seen  # Home works everywhere.
+                seen, count = seen | front, count + 1
+            return count if front else len(self.shots)
+
+        stops = [[root], *(milestone.page_node for milestone in task.milestone)]
+        detours = [steps(a, names) + steps(names, b) - steps(a, b) for a, b in pairwise(stops)]
+        detours.append(steps(stops[-1], names))
+        return min(reversed(range(len(detours))), key=detours.__getitem__)

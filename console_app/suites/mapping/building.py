@@ -5,7 +5,7 @@ import contextlib
 import io
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from PIL import Image
@@ -19,10 +19,11 @@ from console_app.run.agents import open_adviser
 from console_app.run.model import Model
 from console_app.store.reader import Sessions
 from console_app.suites.graph.rules import NOMINAL
-from console_app.suites.mapping.atlas import Atlas, Move, Shot, is_launcher
+from console_app.suites.mapping.atlas import Atlas, Shot, is_launcher
 from console_app.suites.mapping.folder import GraphFolder
 from console_app.suites.mapping.from_files import file_trails
 from console_app.suites.mapping.from_sessions import session_trail
+from console_app.suites.mapping.joining import join
 from console_app.suites.mapping.sameness import Look, closest
 from console_app.suites.mapping.trails import Sight, Trail
 from tapdeck_agents.advisers import question, read_verdict
@@ -67,7 +68,7 @@ class Builder:
                     for sight in trail.sights:
                         self._progress(done := done + 1, total)
                         names[sight] = await self._place(sight, trail)
-                    self._join(trail, names)
+                    await asyncio.to_thread(join, self.atlas, trail, names, cache(self.folder.tree))
                 await asyncio.to_thread(self.folder.write, self.atlas)
 
     def _recall(self) -> None:
@@ -85,8 +86,10 @@ class Builder:
             )
         other, found = await asyncio.to_thread(closest, look, self._looks)
         if found.twins:
+            self.atlas.shots[other].private |= sight.private and sight.tree is not None
             return other
-        opinion = None if found.sure else await self._ask(self._looks[other], look)
+        withheld = not found.sure and (sight.private or self.atlas.shots[other].private)
+        opinion = None if found.sure or withheld else await self._ask(self._looks[other], look)
         name = await asyncio.to_thread(self._add, sight, look)
         if found.same if opinion is None else opinion:
             self.atlas.shots[name].screen = self.atlas.screen_of(other)
@@ -113,7 +116,9 @@ class Builder:
             size, data = picture.size, file.getvalue()
         name = self._new_name(sight, title)
         self.folder.keep(name, data, sight.tree)
-        self.atlas.shots[name] = Shot(screen=name, size=size, app=sight.app, title=title)
+        self.atlas.shots[name] = Shot(
+            screen=name, size=size, app=sight.app, title=title, private=sight.private
+        )
         look.picture, self._looks[name] = partial(self.folder.picture, name), look
         return name
 
@@ -129,44 +134,6 @@ class Builder:
             for number in range(len(taken) + 1, 2 * len(taken) + 2)
         )
         return next(name for name in names if name.casefold() not in taken)
-
-    def _join(self, trail: Trail, names: dict[Sight, str]) -> None:
-        atlas = self.atlas
-        again = any(move.source == trail.source for move in atlas.moves)
-        # A graph has the last word on its own screens, so that a corrected matrix corrects the graph.
-        own = set(map(atlas.screen_of, names.values())) if trail.given else set()
-        atlas.moves = [
-            move
-            for move in atlas.moves
-            if move.source != trail.source
-            and not {atlas.screen_of(move.before), atlas.screen_of(move.after)} <= own
-        ]
-        atlas.moves += [
-            Move(
-                before=names[before],
-                after=names[after],
-                action=action,
-                source=trail.source,
-                given=trail.given,
-                tentative=trail.tentative,
-            )
-            for before, action, after in trail.moves
-            if names[before] != names[after]
-        ]
-        if trail.root and not atlas.first:
-            atlas.first = names[trail.root]
-        renamed = {sight.name: name for sight, name in names.items()}
-        for task in (task for task in trail.tasks if not atlas.task_called(task.query)):
-            for milestone in task.milestone:
-                milestone.page_node = [renamed.get(node, node) for node in milestone.page_node]
-            if atlas.task_called(str(task.task_id)):
-                task.task_id = atlas.next_task_id
-            atlas.tasks.append(task)
-        # The result is the last screen that was new: a task may end by going back.
-        firsts = {atlas.screen_of(name): name for name in reversed(names.values())}
-        order = list(dict.fromkeys(map(atlas.screen_of, names.values())))
-        if trail.query.strip() and len(order) > 1 and not again and not atlas.task_called(trail.query):
-            atlas.mark(atlas.add_task(trail.query), [firsts[order[-1]]], "others")
 
     async def _ask(self, one: Look, other: Look) -> bool | None:
         """The model's opinion, if there is one to be had."""

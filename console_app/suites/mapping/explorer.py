@@ -1,39 +1,40 @@
 """The driver that explores an app breadth-first. The graph is built afterwards, from its session."""
 
 import asyncio
+import re
 from collections import deque
 from dataclasses import dataclass, replace
 from typing import Any
 
-from PIL import Image
-
-from console_app.cases.likeness import tree_difference
-from console_app.cases.locating import NotFound, aimed_anew
 from console_app.config.settings import RiskRules
 from console_app.device.app_names import find_app
-from console_app.device.base import App, Device
-from console_app.errors import ActionFailed, BadInput
-from console_app.run.agent_loop import ending_at
+from console_app.device.base import PRACTICE_NAMES, App, Device
+from console_app.errors import ActionFailed, BadInput, TapdeckError
 from console_app.run.agents import ChosenAgent
-from console_app.run.ending import Ending
-from console_app.run.gate import Gate
-from console_app.run.looking import View
+from console_app.run.ending import Ending, stopped
+from console_app.run.gate import Stopped
 from console_app.run.recheck import same_element
-from console_app.run.risk import assess, assess_name
+from console_app.run.risk import Risk, assess, assess_name
 from console_app.run.session import Session
 from console_app.suites.mapping.candidates import Candidate, from_tree
-from console_app.suites.mapping.sameness import Look, closest, likeness
-from tapdeck_agents.actions import Action, Key, Open, Press, Tap
+from console_app.suites.mapping.navigator import Ended, Navigator, Place, Route
+from console_app.suites.mapping.sameness import Look, closest
+from tapdeck_agents.actions import Action, Key, Tap
 from tapdeck_agents.advisers import read_names
 from tapdeck_agents.agent import Proposal, Turn
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.endpoint import EndpointError
 from tapdeck_agents.language import tr
 from tapdeck_agents.prompts.mapping import CONTROLS
-from tapdeck_agents.target import target_of
+from tapdeck_agents.target import Target, target_of
 from tapdeck_agents.tree import Tree
 
-_SMALL = (270, 600)
+#: Switches that can cut the phone off, so that they could not be put back.
+_LIFELINES = re.compile(
+    r"wi.?fi|wlan|airplane|aeroplane|flight mode|debugging|developer options|mobile data|hotspot"
+    r"|tethering|vpn|飞行模式|飛航模式|调试|偵錯|开发者选项|移动数据|移动网络|热点|网络共享",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -45,18 +46,8 @@ class Limits:
     #: Erase the app's data at each start, so that what was tried leaves no trace.
     clear: bool = False
     allow_risky: bool = False
-
-
-@dataclass(frozen=True)
-class _Place:
-    look: Look
-    #: Each action that leads here, with the screen that it was taken on.
-    path: tuple[tuple[Look, Action], ...]
-
-
-class _Ended(Exception):
-    def __init__(self, ending: Ending) -> None:
-        self.ending = ending
+    #: Tap where the risk rules cannot see. They still judge the names that a model gives the controls.
+    allow_blind: bool = False
 
 
 class Explorer:
@@ -65,14 +56,16 @@ class Explorer:
         self._app = app
         self._name = app.name or app.package
         self._limits = limits
-        self._rules = rules
+        waived = [*rules.blind_apps, *[app.package] * limits.allow_blind]
+        self.rules = rules.model_copy(update={"blind_apps": waived})
         self._chosen = chosen
         self._seen: dict[str, Look] = {}
-        self._came_from: Look | None = None
+        #: A switch that has been tapped and not put back.
+        self._switch = ""
         self._tried: set[tuple[str, type]] = set()
-        self._novel: deque[_Place] = deque()
+        self._novel: deque[Place] = deque()
         # A control that was tried on another screen, such as a second product's Add, waits for all the rest.
-        self._repeats: deque[tuple[_Place, list[Candidate]]] = deque()
+        self._repeats: deque[tuple[Place, list[Candidate]]] = deque()
         self.counts = dict.fromkeys(("trajectories", "screens", "risky", "outside", "lost", "blind"), 0)
 
     @classmethod
@@ -92,13 +85,24 @@ class Explorer:
 
     async def __call__(self, session: Session) -> Ending:
         self._session = session
-        if self._chosen and self._chosen.model:
-            self._chosen.model.session = session
+        if model := self._chosen.model if self._chosen else None:
+            model.session = session
+        self._way = Navigator(session, self._app, model, clear=self._limits.clear)
         session.record.app = self._app.package
         try:
-            await self._stand(await session.look())
-            await self._do(Key("home"), tr("The graph begins on the home screen."))
-            await self._restart()
+            ending = await self._explore(session)
+        except (asyncio.CancelledError, Stopped):
+            ending = stopped()
+        except TapdeckError as error:
+            ending = Ending("could_not_run", error.reason, str(error))
+        left = tr("{name} may be left switched. Check it on the phone.", name=quoted(self._switch))
+        return replace(ending, message=f"{ending.message} {left}") if self._switch else ending
+
+    async def _explore(self, session: Session) -> Ending:
+        try:
+            await self._way.stand(await session.look())
+            await self._way.do(Key("home"), tr("The graph begins on the home screen."))
+            await self._way.restart()
             await self._note(())
             while (self._novel or self._repeats) and self._left:
                 await (
@@ -106,7 +110,7 @@ class Explorer:
                     if self._novel
                     else self._try_all(*self._repeats.popleft())
                 )
-        except _Ended as ended:
+        except Ended as ended:
             return ended.ending
         except EndpointError as error:
             return Ending("could_not_run", "endpoint", str(error))
@@ -122,11 +126,7 @@ class Explorer:
     def _left(self) -> int:
         return self._limits.trajectories - self.counts["trajectories"]
 
-    @property
-    def _inside(self) -> bool:
-        return self._view.app == self._app.package
-
-    async def _expand(self, place: _Place) -> None:
+    async def _expand(self, place: Place) -> None:
         tree = place.look.tree
         if not tree and not self._chosen:
             self.counts["blind"] += 1
@@ -139,151 +139,76 @@ class Explorer:
         self._tried |= {(c.name, type(c.action)) for c in fresh}
         await self._try_all(place, fresh)
 
-    async def _try_all(self, place: _Place, candidates: list[Candidate]) -> None:
+    async def _try_all(self, place: Place, candidates: list[Candidate]) -> None:
         for candidate in candidates:
             if not self._left or not await self._reach(place):
                 return
             await self._try(place, candidate)
 
-    async def _try(self, place: _Place, candidate: Candidate) -> None:
+    async def _try(self, place: Place, candidate: Candidate) -> None:
         why = tr("Not tried yet, at depth {depth}.", depth=len(place.path) + 1)
         if candidate.action:
-            proposal = Proposal(self._aimed(place.look, candidate.action))
+            proposal = Proposal(self._way.aimed(place.look, candidate.action))
         else:
             assert self._chosen
             self._session.watcher.doing("thinking")
-            turn = Turn(f"Tap {quoted(candidate.name)}.", await self._view.screen())
+            turn = Turn(f"Tap {quoted(candidate.name)}.", await self._way.view.screen())
             proposal = await self._chosen.agent.propose(turn)
-        action, before = proposal.action, self._here
+        action, before = proposal.action, self._way.here
         if action is None or not (candidate.action or isinstance(action, Tap)):
             return
-        risk = assess_name(candidate.name, self._rules) if not candidate.action else None
-        risk = risk or await asyncio.to_thread(assess, action, self._view, self._rules)
+        risk = assess_name(candidate.name, self.rules) if not candidate.action else None
+        risk = risk or await asyncio.to_thread(assess, action, self._way.view, self.rules)
+        switch = _switch_under(action, self._way.view.tree)
+        if _LIFELINES.search(switch) and self._session.device.serial not in PRACTICE_NAMES:
+            risk = Risk(tr("{name} may cut the phone off.", name=quoted(switch)))
         # Where the rules cannot see, the reviewer is asked: the operator may waive that for the app.
         if risk and risk.blind_in is None and not self._limits.allow_risky:
             self.counts["risky"] += 1
             self._leave_alone(action, risk.reason)
             return
         self.counts["trajectories"] += 1
-        if not (done := await self._do(replace(proposal, reasoning=proposal.reasoning or why))):
+        self._switch = switch
+        done = await self._way.do(replace(proposal, reasoning=proposal.reasoning or why))
+        flipped = done and _flipped(done, before.tree, self._way.view.tree)
+        self._switch = switch if flipped else ""
+        if not done:
             return
-        if not self._inside:
+        if not self._way.inside:
             self.counts["outside"] += 1
-        elif _flipped(done, before.tree, self._view.tree):
+        elif flipped:
             await self._note(None)
-            await self._do(done, tr("Putting the switch back."))
+            await self._way.do(done, tr("Putting the switch back."))
+            self._switch = ""
         else:
             await self._note((*place.path, (before, done)))
 
     def _leave_alone(self, action: Action, risk: str) -> None:
-        fields = {"proposal": action, "proposed_target": target_of(action, self._view.tree), "risk": risk}
+        fields = {"proposal": action, "proposed_target": target_of(action, self._way.view.tree), "risk": risk}
         why = {"decision": "rejected", "decided_by": "auto", "note": tr("Left alone: {risk}", risk=risk)}
-        self._session.note("agent", self._view, "not_performed", **fields, **why)
+        self._session.note("agent", self._way.view, "not_performed", **fields, **why)
 
-    async def _note(self, path: tuple[tuple[Look, Action], ...] | None) -> None:
+    async def _note(self, path: Route | None) -> None:
         """Remember the screen in front, and with a path to it, come back to explore it."""
-        look = self._here
+        look = self._way.here
         if (await asyncio.to_thread(closest, look, self._seen))[1].same:
             return
         self._seen[str(len(self._seen))] = look
         self.counts["screens"] += 1
         if path is not None and len(path) < self._limits.depth:
-            self._novel.append(_Place(look, path))
+            self._novel.append(Place(look, path))
 
-    async def _reach(self, place: _Place) -> bool:
-        """Onwards or by Back if that will do, and otherwise from the start."""
-        if await self._at(place.look):
-            return True
-        done = await self._progress_along(place)
-        if done is None and self._came_from and await asyncio.to_thread(_same, self._came_from, place.look):
-            await self._do(Key("back"), tr("Going back to try the next control."))
-            if await self._at(place.look):
-                return True
-        if done is None or self._limits.clear:
-            done = 0
-            await self._restart()
-        for look, action in place.path[done:]:
-            aimed = self._aimed(look, action) if await self._at(look, roughly=True) else None
-            if aimed is None or not await self._do(
-                aimed, tr("On the way to a screen that is not explored yet.")
-            ):
-                break
-        else:
-            if await self._at(place.look, roughly=True):
-                return True
-        self.counts["lost"] += 1
-        return False
-
-    async def _progress_along(self, place: _Place) -> int | None:
-        """How much of the way there is behind the screen in front, if that is on the way."""
-        for done in reversed(range(len(place.path))):
-            if await self._at(place.path[done][0]):
-                return done
-        return None
-
-    async def _at(self, look: Look, *, roughly: bool = False) -> bool:
-        """Roughly is the same page, though what was tried meanwhile may have left a badge or a row on it."""
-        if not self._inside:
-            return False
-        if roughly and look.tree and self._view.tree:
-            return not tree_difference(look.tree, self._view.tree, None, (), scrolled=False)
-        return await asyncio.to_thread(_same, look, self._here)
-
-    def _aimed(self, then: Look, action: Action) -> Action | None:
-        """None if its target has gone."""
-        target = target_of(action, then.tree)
-        if not (isinstance(action, Press) and target and then.tree and self._view.tree):
-            return action
-        try:
-            return aimed_anew(action, target, then.tree, self._view.tree)
-        except NotFound:
-            return None
-
-    async def _restart(self) -> None:
-        package, clear = self._app.package, self._limits.clear
-
-        async def end(gate: Gate) -> None:
-            manager = gate.passage().manager
-            await (manager.clear if clear else manager.stop)(package)
-
-        name = self._name
-        label = tr("Clear the data of {app}", app=name) if clear else tr("Stop {app}", app=name)
-        outcome = await self._session.command(end, self._view, label=label)
-        if outcome.step.outcome == "failed":
-            raise _Ended(Ending("could_not_run", "reset", outcome.step.note))
-        await self._stand(outcome.after or await self._session.look())
-        await self._do(Open(name), tr("Each trajectory begins at the app's first screen."))
-        self._came_from = None
-        if not self._inside:
-            words = tr(
-                "{app} did not come to the front. Open it once by hand, and answer whatever it asks.",
-                app=name,
-            )
-            raise _Ended(Ending("could_not_run", "no_app", words))
-
-    async def _do(self, what: Proposal | Action, why: str = "") -> Action | None:
-        """What was performed, which is the operator's own action if they changed it."""
-        proposal = what if isinstance(what, Proposal) else Proposal(what, why)
-        model, before = self._chosen and self._chosen.model, self._here
-        cost = model.profile.cost(proposal.tokens_in, proposal.tokens_out) if model else None
-        outcome = await self._session.step(proposal, self._view, "agent", cost=cost)
-        if ending := ending_at(outcome.step):
-            raise _Ended(ending)
-        await self._stand(outcome.after or await self._session.look())
-        self._came_from = before if outcome.step.outcome == "performed" else None
-        return outcome.step.action if outcome.step.outcome == "performed" else None
-
-    async def _stand(self, view: View) -> None:
-        self._view = view
-        # A look is kept for the whole exploration, and a frame is 8 MB.
-        size = (_SMALL[1], _SMALL[0]) if view.frame.landscape else _SMALL
-        small = await asyncio.to_thread(lambda: view.frame.picture().resize(size, Image.Resampling.BOX))
-        self._here = Look(lambda: small, view.app, view.tree)
+    async def _reach(self, place: Place) -> bool:
+        reached = await self._way.reach(place)
+        self.counts["lost"] += not reached
+        return reached
 
     async def _ask_for_controls(self) -> list[Candidate]:
         assert self._chosen and self._chosen.model
         self._session.watcher.doing("thinking")
-        answer, call = await self._chosen.model.ask(CONTROLS, ["List this screen's controls."], [self._view])
+        answer, call = await self._chosen.model.ask(
+            CONTROLS, ["List this screen's controls."], [self._way.view]
+        )
         self._session.journal.event("model_call", role="explorer", **call)
         return [Candidate(name) for name in read_names(answer)]
 
@@ -304,8 +229,17 @@ class Explorer:
         return " ".join([*(words for name, words in parts.items() if counts[name]), *more])
 
 
-def _same(one: Look, other: Look) -> bool:
-    return likeness(one, other).same
+def _switch_under(action: Action, tree: Tree | None) -> str:
+    """The name of the switch that this taps, itself or by its row."""
+    target = target_of(action, tree) if isinstance(action, Tap) else None
+    if not (tree and target and _switches(tree, target)):
+        return ""
+    return target.label or " ".join(tree.context(target.element))
+
+
+def _switches(tree: Tree, target: Target) -> list[bool]:
+    family = tree.family(target.element)
+    return [e.checked for e in family if e.checkable and not e.cls.endswith("RadioButton")]
 
 
 def _flipped(action: Action, then: Tree | None, now: Tree | None) -> bool:
@@ -313,8 +247,4 @@ def _flipped(action: Action, then: Tree | None, now: Tree | None) -> bool:
     was, left = target_of(action, then), target_of(action, now)
     if not (isinstance(action, Tap) and then and now and was and left and same_element(was, left)):
         return False
-    states = [
-        [e.checked for e in tree.family(target.element) if e.checkable and not e.cls.endswith("RadioButton")]
-        for tree, target in ((then, was), (now, left))
-    ]
-    return states[0] != states[1]
+    return _switches(then, was) != _switches(now, left)

@@ -21,6 +21,7 @@ def findings(atlas: Atlas, links: Links) -> dict[str, Any]:
         "tasks": len(atlas.tasks),
         "doubts": atlas.open_doubts,
         "unreachable": [name for name in links if name not in within],
+        "private": [name for name, shot in atlas.shots.items() if shot.private],
         "forks": [name for name, targets in links.items() if _forks(targets)],
     }
 
@@ -33,24 +34,34 @@ def summary(found: dict[str, Any]) -> str:
 
 
 def advice(found: dict[str, Any]) -> list[str]:
-    def some(names: list[str]) -> str:
-        return ", ".join(names[:_MOST_NAMED]) + (", …" if len(names) > _MOST_NAMED else "")
-
     words = {
         "doubts": tr(
             "These may be one screen, and were kept apart: {names}.",
-            names=some([" = ".join(p) for p in found["doubts"]]),
+            names=_some([" = ".join(p) for p in found["doubts"]]),
         ),
         "unreachable": tr(
             "No action leads to {names}. Record a way there, or merge each with the screen that it shows.",
-            names=some(found["unreachable"]),
+            names=_some(found["unreachable"]),
         ),
+        "private": private_warning(found),
         "forks": tr(
             "On {names} one action leads to several screens, and a run picks one at random.",
-            names=some(found["forks"]),
+            names=_some(found["forks"]),
         ),
     }
     return [text for name, text in words.items() if found[name]]
+
+
+def private_warning(found: dict[str, Any]) -> str:
+    words = tr(
+        "A secret may show in {names}. Look before you score a model on this graph, or share it.",
+        names=_some(found["private"]),
+    )
+    return words if found["private"] else ""
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + (", …" if len(names) > _MOST_NAMED else "")
 
 
 def _forks(targets: dict[str, list[Any]]) -> bool:

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from PIL import Image
 from pydantic import TypeAdapter, ValidationError
 
-from console_app.config.files import find_file, read_text, write_whole
+from console_app.config.files import find_file, read_text, unreadable, write_whole
 from console_app.device.recorded import read_still
 from console_app.errors import BadInput, CouldNotRun
 from console_app.store.rows import read_tree, tree_data
@@ -107,9 +107,9 @@ class GraphFolder:
     def write(self, atlas: Atlas) -> Links:
         links = self.links(atlas)
         files = {GRAPH: _json(links), MATRIX: matrix_of(links)}
-        for name in files:
-            self._keep_if_edited(name, atlas.written.get(name))
-        atlas.written = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+        for name in (name for name in files if name in atlas.written):
+            self.warnings += keep_if_edited(self.path / name, atlas.written[name])
+        atlas.written = {name: digest(data) for name, data in files.items()}
         for name, data in {ATLAS: _json(atlas.model_dump() | {"root": atlas.root}), **files}.items():
             write_whole(self.path / name, data, private=False)
         routes = Routes(read_graph(self.path / GRAPH, atlas.root, []), lambda name: atlas.shots[name].size)
@@ -139,19 +139,24 @@ class GraphFolder:
     def _tree_file(self, name: str) -> Path:
         return self.path / "trees" / f"{name}.json"
 
-    def _keep_if_edited(self, name: str, digest: str | None) -> None:
-        file = self.path / name
-        with contextlib.suppress(FileNotFoundError):
-            if digest and (found := hashlib.sha256(data := file.read_bytes()).hexdigest()) != digest:
-                copy = file.with_stem(f"{file.stem}-edited-{found[:6]}")
-                write_whole(copy, data, private=False)
-                self.warnings.append(
-                    tr(
-                        "{path} had been changed by hand. That version is now {copy}.",
-                        path=file,
-                        copy=copy.name,
-                    )
-                )
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def keep_if_edited(file: Path, *expected: str) -> list[str]:
+    """Copy a file that is to be replaced, unless it has one of these digests. Returns warnings."""
+    try:
+        data = file.read_bytes()
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise unreadable(file, error) from error
+    if digest(data) in expected:
+        return []
+    copy = file.with_stem(f"{file.stem}-edited-{digest(data)[:6]}")
+    write_whole(copy, data, private=False)
+    return [tr("{path} had been changed by hand. That version is now {copy}.", path=file, copy=copy.name)]
 
 
 def read_tasks(path: Path, warnings: list[str]) -> list[Task]:

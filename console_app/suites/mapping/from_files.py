@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from console_app.config.files import find_file
+from console_app.config.files import find_file, unreadable
 from console_app.errors import BadInput
 from console_app.suites.graph.files import PICTURE_FOLDERS, read_graph
 from console_app.suites.mapping import trajectory
@@ -32,13 +32,7 @@ def file_trails(path: Path, rows: str) -> Iterator[Trail]:
             file for folder in sorted(path.iterdir()) if folder.is_dir() and (file := _source_in(folder))
         ]
     except OSError as error:
-        raise BadInput(
-            tr(
-                "Cannot read {path} ({error}). Check the path and its permissions.",
-                path=path,
-                error=error.strerror,
-            )
-        ) from error
+        raise unreadable(path, error) from error
     if not files:
         raise BadInput(
             tr(

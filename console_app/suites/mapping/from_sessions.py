@@ -4,6 +4,7 @@ from console_app.errors import BadInput
 from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord, StepRecord
+from console_app.suites.labels.selection import may_show_secret
 from console_app.suites.mapping.spelling import Spelt, spelt
 from console_app.suites.mapping.trails import Sight, Trail
 from tapdeck_agents.actions import Done, Fail, Open, Wait
@@ -22,7 +23,9 @@ async def session_trail(sessions: Sessions, session: str) -> Trail:
             continue
         for number in {step.before, step.after} - sights.keys():
             if (screen := await sessions.screen(record.id, number)) and screen.picture:
-                sights[number] = Sight(screen.picture, screen.app, screen.tree)
+                sights[number] = Sight(
+                    screen.picture, screen.app, screen.tree, private=may_show_secret(screen, record)
+                )
         before, after = sights.get(step.before), sights.get(step.after)
         if last and before and before is not last:
             trail.walk(last, spelt(Wait(), (1, 1)), before)  # It may have changed by itself meanwhile.

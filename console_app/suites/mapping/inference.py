@@ -1,15 +1,13 @@
 """The driver that finds the actions between screenshots. Each is a proposal that can be corrected."""
 
 import asyncio
-import re
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from console_app.config.files import find_file, read_text, require_writable, write_whole
 from console_app.device.frames import Size, StillFrame
 from console_app.device.recorded import RecordedScreens, Walk, read_still
-from console_app.errors import BadInput
 from console_app.run.agent_loop import ending_at
 from console_app.run.agents import ChosenAgent
 from console_app.run.ending import Ending
@@ -18,7 +16,7 @@ from console_app.run.session import Session
 from console_app.run.settling import Settled
 from console_app.store.records import StepRecord
 from console_app.suites.mapping import trajectory
-from console_app.suites.mapping.matrix import Links, matrix_of
+from console_app.suites.mapping.screenshots import Screenshots
 from console_app.suites.mapping.spelling import action_of, spelt
 from console_app.suites.mapping.trajectory import Line
 from tapdeck_agents.actions import Action, Type
@@ -27,8 +25,6 @@ from tapdeck_agents.agent import Proposal, Turn
 from tapdeck_agents.endpoint import EndpointError
 from tapdeck_agents.language import tr
 from tapdeck_agents.prompts.mapping import TRANSITION
-
-_SCREENSHOT = re.compile(r"screenshot_step_(\d+)_raw\.(?:png|jpe?g|webp)", re.IGNORECASE)
 
 
 class _Slides(Walk):
@@ -49,22 +45,8 @@ class Inference:
     """Making one reads the folder, and blocks."""
 
     def __init__(self, folder: Path) -> None:
-        self.pictures = _screenshots(folder)
-        query = find_file(folder, "query.txt")
-        self.query = " ".join(read_text(query).split()) if query else ""
-        if not self.query:
-            raise BadInput(tr("{path} needs a query.txt that says what the task was. Add it.", path=folder))
-        self.file = find_file(folder, trajectory.FILE) or folder / trajectory.FILE
-        name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "", self.query)[:50].strip(". ")
-        self.matrix = folder / f"{name or 'adjacency_matrix'}.csv"
-        require_writable(self.file)
-        earlier = trajectory.read_trajectory(self.file)[1] if self.file.exists() else []
-        #: By picture. What an earlier run found, or a person corrected, is proposed again without asking.
-        self.lines = {
-            line.picture: line for line in earlier if line.action not in (None, trajectory.COMPLETE)
-        }
-        self.kept = sum(picture.name in self.lines for picture in self.pictures[:-1])
-        self._slides = _Slides(self.pictures)
+        self.files = Screenshots(folder)
+        self._slides = _Slides(self.files.pictures)
         self.device = RecordedScreens("screenshots", folder.resolve().name, self._slides)
         #: The model. With none, the operator gives each action.
         self.chosen: ChosenAgent | None = None
@@ -75,38 +57,33 @@ class Inference:
         return {
             **(self.chosen.about if self.chosen else {"agent": ""}),
             "kind": "inference",
-            "instruction": self.query,
+            "instruction": self.files.query,
         }
-
-    @property
-    def unknown(self) -> list[str]:
-        return [picture.name for picture in self.pictures[:-1] if picture.name not in self.lines]
 
     async def __call__(self, session: Session) -> Ending:
         if self.chosen and self.chosen.model:
             self.chosen.model.session = session
-        for picture, following in zip(self.pictures, self.pictures[1:], strict=False):
+        for picture, following in pairwise(self.files.pictures):
             self._slides.place = picture.name
             ahead = View(Settled(StillFrame(await asyncio.to_thread(read_still, following))))
             self.device.ahead = ahead.frame
             ending = await self._settle(session, picture.name, await session.look(), ahead)
-            await asyncio.to_thread(self._write)
+            await asyncio.to_thread(self.files.write)
             if ending:
                 return ending
-        if self.unknown:
+        if self.files.unknown:
             words = tr(
                 "No action was found for {names}. Run it again where someone can give one.",
-                names=", ".join(self.unknown),
+                names=", ".join(self.files.unknown),
             )
             return Ending("failed", "unreadable", words)
-        return Ending(
-            "done", message=tr("Wrote {file} and {matrix}.", file=self.file, matrix=self.matrix.name)
-        )
+        wrote = tr("Wrote {file} and {matrix}.", file=self.files.file, matrix=self.files.matrix.name)
+        return Ending("done", message=" ".join([wrote, *self.files.warnings]))
 
     async def _settle(self, session: Session, name: str, view: View, ahead: View) -> Ending | None:
         """Propose until an action is accepted, or there is nobody to give one."""
         hints: list[str] = []
-        size, known = view.frame.size, self.lines.get(name)
+        size, known = view.frame.size, self.files.lines.get(name)
         while True:
             if known and known.action:
                 proposal, sureness = (
@@ -120,7 +97,9 @@ class Inference:
             step = (await session.step(proposal, view, "agent", cost=cost)).step
             if step.outcome == "performed" and step.action and (action := spelt(step.action, size)):
                 kept = known if step.decision == "approved" else None
-                self.lines[name] = _vouched(kept or Line(name, action, proposal.reasoning, sureness), step)
+                self.files.lines[name] = _vouched(
+                    kept or Line(name, action, proposal.reasoning, sureness), step
+                )
                 return None
             ending = ending_at(step)
             if ending and ending.reason == "unreadable":
@@ -138,7 +117,7 @@ class Inference:
                 None, problem=tr("no model is chosen, so give the action yourself"), reply=""
             ), 0.0
         session.watcher.doing("thinking")
-        lines = [f"Task: {self.query}", *(f"The operator says: {hint}" for hint in hints)]
+        lines = [f"Task: {self.files.query}", *(f"The operator says: {hint}" for hint in hints)]
         try:
             answer, call = await self.chosen.model.ask(TRANSITION, lines, [view, ahead])
             session.journal.event("model_call", role="transition", **call)
@@ -155,40 +134,8 @@ class Inference:
             return replace(proposal, action=None, problem=tr("a trajectory cannot hold that action")), 0.0
         return replace(proposal, action=action, reasoning=words, caution=""), trajectory.sureness(sureness)
 
-    def _write(self) -> None:
-        names = [picture.name for picture in self.pictures]
-        lines = [self.lines.get(name) or Line(name, None) for name in names[:-1]]
-        trajectory.write_trajectory(
-            self.file, self.query, [*lines, Line(names[-1], trajectory.COMPLETE, "", 1.0)]
-        )
-        links: Links = {name: {} for name in names}
-        for line, following in zip(lines, names[1:], strict=True):
-            links[line.picture][following] = [line.action] if line.action else []
-        write_whole(self.matrix, matrix_of(links), private=False)
-
 
 def _vouched(line: Line, step: StepRecord) -> Line:
     if step.decision == "edited":
         return replace(line, reasoning=tr("Corrected by the operator."), confidence=1.0)
     return replace(line, confidence=1.0) if step.decided_by == "operator" else line
-
-
-def _screenshots(folder: Path) -> list[Path]:
-    try:
-        found = [(int(m[1]), path) for path in folder.iterdir() if (m := _SCREENSHOT.fullmatch(path.name))]
-    except OSError as error:
-        raise BadInput(
-            tr(
-                "Cannot read {path} ({error}). Check the path and its permissions.",
-                path=folder,
-                error=error.strerror,
-            )
-        ) from error
-    if len(found) < 2 or len(dict(found)) < len(found):
-        raise BadInput(
-            tr(
-                "{path} needs two or more pictures named Screenshot_step_<n>_raw.png, each with its own n.",
-                path=folder,
-            )
-        )
-    return [path for _, path in sorted(found)]

@@ -20,6 +20,8 @@ class Sight:
     tree: Tree | None = None
     #: Its name in another graph.
     name: str = ""
+    #: It may show a secret.
+    private: bool = False
 
     def open(self) -> Image.Image | None:
         if isinstance(self.picture, bytes):
@@ -48,8 +50,20 @@ class Trail:
         self.sights += [sight for sight in dict.fromkeys((before, after)) if sight not in self.sights[-2:]]
         if action and action["action_type"] != "system_button":
             self.moves.append((before, action, after))
-        elif action and action["button"] == "enter" and self.moves:
+        elif action and self.moves:
             start, last, end = self.moves[-1]
-            if last["action_type"] == "type" and end is before:
+            submits = action["button"] == "enter" and last["action_type"] == "type"
+            if end is before and (submits or (action["button"] == "back" and _hides_keyboard(before, after))):
                 self.moves[-1] = start, last, after
                 self.sights = [sight for sight in self.sights if sight is not before or sight is start]
+
+
+def _hides_keyboard(before: Sight, after: Sight) -> bool:
+    """In a graph, Back would return to the screen before the typing."""
+    return bool(
+        before.tree
+        and after.tree
+        and before.tree.keyboard
+        and not after.tree.keyboard
+        and before.app == after.app
+    )

@@ -56,7 +56,7 @@ class BenchmarksView(QStackedWidget):
 
         def ways_in() -> tuple[Button, Button, Button]:
             return (
-                Button(tr("Run a benchmark…"), lambda: self._ask(self._plan), kind="primary", icon="play"),
+                Button(tr("Run a benchmark…"), lambda: self.ask(self._plan), kind="primary", icon="play"),
                 Button(tr("Open a folder…"), lambda: tasks.start(self._choose()), icon="folder-outline"),
                 Button(
                     tr("Contest submission…"),
@@ -245,12 +245,12 @@ class BenchmarksView(QStackedWidget):
 
     def _resume(self) -> None:
         async def ask(run: PastRun) -> None:
-            self._ask(await asyncio.to_thread(plan_of, run), run.path)
+            self.ask(await asyncio.to_thread(plan_of, run), run.path)
 
         if self.run:
             self._tasks.start(ask(self.run))
 
-    def _ask(self, plan: Plan, folder: Path | None = None) -> None:
+    def ask(self, plan: Plan, folder: Path | None = None) -> None:
         StartDialog(self, self._batches, self._preferences, self._tasks, self._begin, plan, folder).open()
 
     def _begin(self, batch: Batch, plan: Plan) -> None:

@@ -9,8 +9,9 @@ from PySide6.QtGui import QImage, QImageReader, QPainter, QTransform, QWheelEven
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 
 from console_app.suites.mapping.atlas import Task
+from console_app.ui.benchmarks.names import figure_name
 from console_app.ui.graphs.items import CAPTION, PICTURE, LinkItem, ScreenItem
-from console_app.ui.graphs.names import ability_name, screen_name
+from console_app.ui.graphs.names import screen_name
 from console_app.ui.graphs.placing import places
 from console_app.ui.look.text import tooltip
 from console_app.ui.look.theme import colour
@@ -85,7 +86,7 @@ class Drawing(QGraphicsView):
             item.badges = [badge[1:] for badge in badges if badge[0]]
         for number, milestone in enumerate(task.milestone if task else [], 1):
             for item in filter(None, map(self.screens.get, set(map(atlas.screen_of, milestone.page_node)))):
-                item.badges.append(("flag", "good", f"{number} {ability_name(milestone.ability)}"))
+                item.badges.append(("flag", "good", f"{number} {figure_name(milestone.ability)}"))
         self.viewport().update()
 
     def fit(self, least: float = _SCALES[0]) -> None:

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QWidget
 
 from console_app.suites.graph.tasks import ABILITIES
 from console_app.suites.mapping.atlas import Atlas, Task
-from console_app.ui.graphs.names import ability_name, screen_name
+from console_app.ui.benchmarks.names import figure_name
+from console_app.ui.graphs.names import screen_name
 from console_app.ui.look.button import Button
 from console_app.ui.look.layout import column, named, row
 from console_app.ui.look.text import Label, heading
@@ -33,7 +34,7 @@ class TaskPane(QWidget):
         self.help = Label(tone="neutral", size=12, wrap=True)
         self.ability = named(tr("Capability"), QComboBox())
         for ability in ABILITIES:
-            self.ability.addItem(ability_name(ability), ability)
+            self.ability.addItem(figure_name(ability), ability)
         self.ability.setCurrentIndex(self.ability.findData("others"))
         self.mark = Button(tr("Mark", "as a milestone"), self._mark, icon="flag")
         self.remove = Button(tr("Remove"), self._remove)
@@ -51,7 +52,7 @@ class TaskPane(QWidget):
             )
         )
         self.tasks.activated.connect(self._show_task)
-        self.query.editingFinished.connect(self._rename)
+        self.query.editingFinished.connect(lambda: graphs.tasks.start(self.save()))
         self.query.textEdited.connect(self._show_controls)
         self.milestones.currentRowChanged.connect(self._point)
 
@@ -63,7 +64,7 @@ class TaskPane(QWidget):
         )
 
     def show_tasks(self, atlas: Atlas) -> None:
-        coming = atlas.task_called(self._coming) if self._coming else None
+        coming = atlas.task_worded(self._coming) if self._coming else None
         kept, self._coming = str(coming.task_id) if coming else self.tasks.currentData(), ""
         draft = self.query.text() if kept == "" and self.tasks.count() else ""
         self.tasks.clear()
@@ -103,7 +104,7 @@ class TaskPane(QWidget):
         for number, milestone in enumerate(task.milestone if shown and task else [], 1):
             assert shown
             screens = (screen_name(shown.atlas, shown.atlas.screen_of(name)) for name in milestone.page_node)
-            self.milestones.addItem(f"{number}. {ability_name(milestone.ability)} — {' / '.join(screens)}")
+            self.milestones.addItem(f"{number}. {figure_name(milestone.ability)} — {' / '.join(screens)}")
         self.milestones.blockSignals(False)
         self.show_screens(self._names)
         self.task_changed.emit()
@@ -128,20 +129,23 @@ class TaskPane(QWidget):
 
     def _mark(self) -> None:
         names, ability, query = self._names, self.ability.currentData(), self.query.text().strip()
-        called = self.tasks.currentData() or query
-        self._coming = "" if self.task else query
-        self._edit(
-            lambda atlas: atlas.mark(atlas.task_called(called) or atlas.add_task(query), names, ability)
-        )
+        called, self._coming = self.tasks.currentData(), "" if self.task else query
+
+        def mark(atlas: Atlas) -> None:
+            task = atlas.task(called) if called else atlas.task_worded(query) or atlas.add_task(query)
+            atlas.mark(task, names, ability)
+
+        self._edit(mark)
 
     def _remove(self) -> None:
         called, number = self.tasks.currentData(), self.milestones.currentRow()
         self._edit(lambda atlas: atlas.unmark(atlas.task(called), [number]))
 
-    def _rename(self) -> None:
+    async def save(self) -> None:
+        """An instruction that has been reworded."""
         called, query, task = self.tasks.currentData(), self.query.text().strip(), self.task
         if task and query and query != task.query:
-            self._edit(lambda atlas: setattr(atlas.task(called), "query", query))
+            await self._graphs.edit(lambda atlas: setattr(atlas.task(called), "query", query))
 
     def _edit(self, change: Edit) -> None:
         self._graphs.tasks.start(self._graphs.edit(change))

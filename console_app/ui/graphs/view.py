@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMenu, QProgressBar, QSplitter, QStackedWidget, QWidget
 
-from console_app.suites.mapping.findings import summary
+from console_app.suites.mapping.findings import private_warning, summary
 from console_app.suites.mapping.folder import GraphFolder
 from console_app.ui.dialogs.questions import choose_file
 from console_app.ui.graphs.dialogs import AddDialog, ExploreDialog
@@ -67,8 +67,12 @@ class GraphsView(QWidget):
         self.summary = Label(tone="neutral", size=12)
         self.summary.setMinimumWidth(1)
         self.undo = _tool(tr("Undo"), lambda: start(graphs.undo()), "undo")
-        self.doubts = Button("", lambda: self._visit("doubts"), kind="quiet", icon="help-circle-outline")
-        self.lost = Button("", lambda: self._visit("unreachable"), kind="quiet", icon="link-off")
+        self.doubts = Button(
+            tr("In doubt: {n}", n=0), lambda: self._visit("doubts"), kind="quiet", icon="help-circle-outline"
+        )
+        self.lost = Button(
+            tr("No way in: {n}", n=0), lambda: self._visit("unreachable"), kind="quiet", icon="link-off"
+        )
         tools = (
             _tool(tr("Zoom out"), partial(self.drawing.zoom, 0.75), "magnify-minus-outline"),
             _tool(tr("Zoom in"), partial(self.drawing.zoom, 1 / 0.75), "magnify-plus-outline"),
@@ -127,7 +131,7 @@ class GraphsView(QWidget):
         self._pages.setCurrentWidget(self.panes)
         self.chooser.set_text(shown.folder.path.name)
         self.summary.setText(summary(shown.found))
-        self.warning.set(" ".join(shown.folder.warnings))
+        self.warning.set(" ".join([*shown.folder.warnings, private_warning(shown.found)]).strip())
         self.doubts.set_text(tr("In doubt: {n}", n=len(shown.found["doubts"])))
         self.doubts.setVisible(bool(shown.found["doubts"]))
         self.lost.set_text(tr("No way in: {n}", n=len(shown.found["unreachable"])))

@@ -23,7 +23,7 @@ _KEPT_THUMBNAILS = 100
 
 
 class StepsModel(QStringListModel):
-    """Its strings are blank. They let Qt count the rows without Python, as it does for each row it lays out."""
+    """Its strings are blank. Qt counts the rows for each row that it lays out, and so needs no Python."""
 
     def __init__(self, fetch_thumbnail: Callable[[int], object]) -> None:
         """`fetch_thumbnail` is given a screen's number, and answers later through `set_thumbnail`."""

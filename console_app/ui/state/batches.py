@@ -47,17 +47,16 @@ class Batches(QObject):
         self.runs.begin(self._run(batch, review))
 
     async def _run(self, batch: Batch, review: bool) -> None:
-        runs, was_auto = self.runs, self.runs.desk.auto
+        runs = self.runs
         self.batch, self.trouble = batch, ""
-        runs.set_auto(not review)
-        self.changed.emit()
         try:
-            await runs.withdraw_hand()
-            async with self.phones.given_up():
-                await batch.run(self._store, self._clock, self._desk, _Audience(self))
+            with runs.in_mode(auto=not review):
+                self.changed.emit()
+                await runs.withdraw_hand()
+                async with self.phones.given_up():
+                    await batch.run(self._store, self._clock, self._desk, _Audience(self))
         finally:
             self.batch = self.task = None
-            runs.set_auto(was_auto)  # Or the next run on a real phone would go unreviewed.
             self.changed.emit()
         figures = batch.manifest.summary
         words = tr(

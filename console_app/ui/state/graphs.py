@@ -183,7 +183,7 @@ class Graphs(QObject):
                 self.phones.show(inference.device)
                 ending = await runs.session.run(inference, secrets=[])
         if ending.status == "done":
-            self.inferred.emit(inference.file.parent)
+            self.inferred.emit(inference.files.folder)
 
     async def _publish(self, folder: GraphFolder, atlas: Atlas) -> None:
         links = await asyncio.to_thread(folder.links, atlas)
