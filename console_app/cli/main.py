@@ -86,4 +86,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A GBK or ASCII console cannot show every label.
-    app(prog_name="tapdeck")
+    if len(sys.argv) > 1:
+        app(prog_name="tapdeck")
+    else:  # Building the commands would only delay it.
+        from console_app.cli.window import open_window
+
+        open_window()

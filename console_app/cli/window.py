@@ -3,8 +3,6 @@
 import os
 import sys
 
-import typer
-
 from console_app.errors import CouldNotRun, TapdeckError
 from console_app.ui.tuning import before_start
 
@@ -31,7 +29,7 @@ def open_window() -> None:
 
         Output(as_json=False).error(str(error))
         _tell_without_console(str(error))
-        raise typer.Exit(error.exit_code) from None
+        sys.exit(error.exit_code)
 
 
 def _tell_without_console(message: str) -> None:

@@ -53,6 +53,10 @@ class Frame(ABC):
     @abstractmethod
     def scaled(self, size: Size) -> Pixels: ...
 
+    def glimpse(self, size: Size) -> Pixels:
+        """Scaled more cheaply, for a picture that is about to be replaced."""
+        return self.scaled(size)
+
     @cached_property
     def sketch(self) -> Image.Image:
         """A tiny copy whose size does not depend on the frame's, for telling whether the screen moved."""

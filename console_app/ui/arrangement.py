@@ -10,25 +10,27 @@ from console_app.ui.state.preferences import Preferences
 
 
 class Arrangement:
-    def __init__(self, window: QWidget, preferences: Preferences, **splitters: QSplitter) -> None:
+    def __init__(self, window: QWidget, preferences: Preferences) -> None:
         self._window = window
         self._preferences = preferences
-        self._splitters = splitters
+        self._splitters: dict[str, QSplitter] = {}
+
+    def keep(self, name: str, splitter: QSplitter) -> None:
+        self._splitters[name] = splitter
+        splitter.restoreState(self._saved(name))
 
     def restore(self) -> bool:
         """Whether there was a place to go back to. Qt moves a window whose screen has gone."""
-        saved = {
-            k: QByteArray.fromBase64(v.encode("ascii", "ignore"))
-            for k, v in self._preferences.settings.layout.items()
-        }
-        for name in saved.keys() & self._splitters.keys():
-            self._splitters[name].restoreState(saved[name])
-        return "window" in saved and self._window.restoreGeometry(saved["window"])
+        return self._window.restoreGeometry(self._saved("window"))
 
     def save(self) -> None:
         states = {name: splitter.saveState() for name, splitter in self._splitters.items()}
         states["window"] = self._window.saveGeometry()
+        layout = {name: bytes(state.toBase64().data()).decode() for name, state in states.items()}
         with contextlib.suppress(TapdeckError):  # It is not worth keeping the window open for.
-            self._preferences.save(
-                layout={name: bytes(state.toBase64().data()).decode() for name, state in states.items()}
-            )
+            self._preferences.save(layout=self._preferences.settings.layout | layout)
+
+    def _saved(self, name: str) -> QByteArray:
+        return QByteArray.fromBase64(
+            self._preferences.settings.layout.get(name, "").encode("ascii", "ignore")
+        )

@@ -46,6 +46,7 @@ async def _open(app: QApplication) -> None:
             if phone is None:
                 raise CouldNotRun(f"The practice phone did not connect. {window.phones.problem}")
             await phone.frame()
+            await window.views.load_rest()
         if _blank(window.grab().toImage()) or _blank(icon("check", "good").pixmap(32).toImage()):
             errors.append("The window or its icons were not drawn.")
     finally:

@@ -46,7 +46,7 @@ def cases(tmp_path):
 
 
 async def ask(me, kind, agent, **fields):
-    view = me.window.benchmarks
+    view = me.window.views.benchmarks
     QTest.keyClick(me.window, Key.Key_4, Qt.KeyboardModifier.ControlModifier)
     me.click(view.first if view.first.isVisible() else view.new)
     dialog = await until(lambda: me.dialog(StartDialog))
@@ -84,7 +84,7 @@ async def test_a_run_is_corrected_stopped_resumed_and_compared(cases, monkeypatc
     with LoopbackEndpoint(WRONG, DONE, RIGHT, WRONG, DONE) as model:
         model.set_env(monkeypatch)
         async with opened() as me:
-            view = me.window.benchmarks
+            view = me.window.views.benchmarks
             dialog = await ask(me, "contest", "env", folder=cases / "none")
             me.click(dialog.ok)
             await until(lambda: "holds no ref.json" in me.words(dialog))
@@ -129,11 +129,11 @@ async def test_a_run_is_corrected_stopped_resumed_and_compared(cases, monkeypatc
             me.click(view.folder)
             assert shown[0].toLocalFile() == view.run.path.as_posix()
             me.click(view.open)
-            await until(lambda: "<b>Pay</b> a" in me.words(me.window.sessions))
+            await until(lambda: "<b>Pay</b> a" in me.words(me.window.views.sessions))
 
 
 def button(me, words):
-    buttons = me.window.benchmarks.findChildren(type(me.window.top.stop))
+    buttons = me.window.views.benchmarks.findChildren(type(me.window.top.stop))
     return next(one for one in buttons if one.isVisible() and one.words == words)
 
 
@@ -173,7 +173,7 @@ async def test_capabilities_are_charted_for_all_tasks_and_for_each_split(tmp_pat
     async with opened() as me:
         await submit(me, await ask(me, "graph", "oracle", graph=graph, tasks=tasks))
         await until(lambda: "2 of 2 passed" in me.words() and not me.runs.active)
-        names = [bar.name for chart in me.window.benchmarks.findChildren(Bars) for bar in chart.bars]
+        names = [bar.name for chart in me.window.views.benchmarks.findChildren(Bars) for bar in chart.bars]
         assert (names.count("Finding"), names.count("Paying")) == (2, 2)
         assert "across apps · capabilities" in me.words().casefold()
 
@@ -188,10 +188,12 @@ async def test_a_whole_appsim_run(tmp_path, plug, monkeypatch):
             await until(lambda: not me.window.phones.simulated and me.window.phones.device)
             dialog = await ask(me, "appsim", "env", checkout=write_checkout(tmp_path), apps="settings")
             await consent(me, dialog)
-            await until(lambda: me.window.batches.batch)
+            await until(lambda: me.window.views.batches.batch)
             await me.ended()
             await until(lambda: "2 of 2 passed" in me.words())
-            names = {bar.name for chart in me.window.benchmarks.findChildren(Bars) for bar in chart.bars}
+            names = {
+                bar.name for chart in me.window.views.benchmarks.findChildren(Bars) for bar in chart.bars
+            }
             assert {"App: SETTINGS", "State tasks", "Answer tasks", "Difficulty: L2"} <= names
             await me.shot("appsim")
 
@@ -204,7 +206,7 @@ async def test_own_tasks_and_agent_the_report_and_a_folder_that_is_remembered(tm
     )
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: shown.append(url.toLocalFile()) or True)
     async with opened() as me:
-        view = me.window.benchmarks
+        view = me.window.views.benchmarks
         dialog = await ask(me, "tasks", "", file=tasks, python=tmp_path / "none")
         dialog.fields["agent"].setText(f'"{agent}"')
         me.click(dialog.ok)
@@ -223,7 +225,7 @@ async def test_own_tasks_and_agent_the_report_and_a_folder_that_is_remembered(tm
         me.click(me.window.top.views.buttons[3])
         await until(lambda: "1 of 2 passed" in me.words())
         await me.shot("remembered")
-        me.click(me.window.benchmarks.close_folder)
+        me.click(me.window.views.benchmarks.close_folder)
         await until(lambda: "No benchmark runs yet" in me.words())
     assert (load_settings().benchmark_folders, (moved / "run.json").exists()) == ([], True)
 
@@ -264,7 +266,7 @@ async def test_a_run_on_a_phone_has_the_mirror_and_gives_it_back(plug, monkeypat
             phones = me.window.phones
             own = await until(lambda: not phones.simulated and phones.device)
             batch = Batch(benchmark, Options(("env",), (own.serial,)), me.window.preferences.settings)
-            me.window.batches.start(batch, review=True)
+            me.window.views.batches.start(batch, review=True)
             await me.proposal("Done")
             assert phones.device is me.runs.session.device is not own
             await me.approve("Done")
@@ -292,7 +294,10 @@ async def test_recorded_screens_as_the_phone(cases, tmp_path, monkeypatch):
             assert (await me.ended()).status == "done"
             assert (me.steps[0].note, phones.device.walk.place) == ("Right.", "0")
 
-            for refused in (lambda: phones.install(tmp_path), lambda: me.window.replays.cases([tmp_path])):
+            for refused in (
+                lambda: phones.install(tmp_path),
+                lambda: me.window.views.replays.cases([tmp_path]),
+            ):
                 me.window.error.set("")
                 refused()
                 await until(lambda: "Recorded screens have no apps" in me.words())

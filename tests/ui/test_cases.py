@@ -52,7 +52,7 @@ async def test_record_by_hand_add_a_check_save_and_try_it(tmp_path):
         await until(lambda: me.runs.progress.session.kind == "case")
         assert (await me.ended()).message == "1 check passed."
         await me.shot("trial")
-        me.window.replays.session(recorded.id)
+        me.window.views.replays.session(recorded.id)
         assert ((await me.ended()).status, me.steps[-1].outcome) == ("passed", "passed")
     commands = read_flow(tmp_path / "cases/note.yaml").commands
     assert [command.name for command in commands] == [
@@ -69,7 +69,7 @@ async def test_edit_a_case_and_step_through_it(tmp_path):
     commands = "- launchApp  # start\n- back\n# Write it\n- inputText: milk\n- tapOn: New note\n- tapOn: Sav"
     path = flow(tmp_path, commands)
     async with opened(case_folder=str(tmp_path)) as me:
-        cases, editor = me.window.cases, me.window.cases.editor
+        cases, editor = me.window.views.cases, me.window.views.cases.editor
         me.click(me.window.top.views.buttons[1])
         await until(lambda: "no check" in me.words())
         editor.steps.setCurrentRow(2)
@@ -94,11 +94,11 @@ async def test_edit_a_case_and_step_through_it(tmp_path):
         cases.variables.setText("WORDS=tea")
         me.click(cases.step_through)
         for title in ("Launch dev.tapdeck.notes", "Tap “New note”"):
-            await until(lambda: me.window.replays.paused == title and me.view.keyboard.proposal_seen)  # noqa: B023
+            await until(lambda: me.window.views.replays.paused == title and me.view.keyboard.proposal_seen)  # noqa: B023
             await until(lambda: me.view.keyboard.armed)
             await me.shot("stepping")
             me.press(Key.Key_Return)
-        await until(lambda: me.window.replays.paused == "Type “tea”")
+        await until(lambda: me.window.views.replays.paused == "Type “tea”")
         me.click(me.view.live.to_the_end)
         assert (await me.ended()).status == "passed"
 
@@ -125,7 +125,7 @@ async def test_a_healed_target_is_a_proposal_and_its_repair_is_accepted(tmp_path
     path = tmp_path / "cases/buy.yaml"
     async with opened(theme="dark", case_folder=str(path.parent)) as me:
         me.click(me.window.top.mode.buttons[1])
-        me.window.replays.cases([path])
+        me.window.views.replays.cases([path])
         await me.approve("Tap “Sign in”")
         await me.proposal("Tap “Add to my cart”")
         assert "“Add to cart” no longer matches" in me.words()
@@ -169,7 +169,7 @@ async def test_the_editor_keeps_up_with_typing_and_with_other_programs(tmp_path)
     flow(tmp_path, "[back]", name="b.yaml")
     (tmp_path / "c.yaml").write_bytes(b"\xff\xfe\xff\x00\xd8")
     async with opened(case_folder=str(tmp_path), connected=False) as me:
-        cases, editor = me.window.cases, me.window.cases.editor
+        cases, editor = me.window.views.cases, me.window.views.cases.editor
         me.click(me.window.top.views.buttons[1])
         await until(lambda: editor.document)
         editor.text.appendPlainText("- back")

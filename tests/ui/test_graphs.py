@@ -16,7 +16,7 @@ from tests.support.window import LEFT, opened
 
 
 def click_screen(me, title, *, also=False, nth=0):
-    drawing = me.window.graphs.drawing
+    drawing = me.window.views.graphs.drawing
     item = [item for item in drawing.screens.values() if item.caption.endswith(title)][nth]
     drawing.ensureVisible(item)
     held = Qt.KeyboardModifier.ControlModifier if also else Qt.KeyboardModifier.NoModifier
@@ -25,15 +25,15 @@ def click_screen(me, title, *, also=False, nth=0):
 
 
 async def changed_by(me, button):
-    was = me.window.mapping.shown
+    was = me.window.views.mapping.shown
     me.click(button)
-    await until(lambda: me.window.mapping.shown is not was)
-    return me.window.mapping.shown
+    await until(lambda: me.window.views.mapping.shown is not was)
+    return me.window.views.mapping.shown
 
 
 async def test_the_circle_closes(qt_loop, home):
     async with opened(preview_seconds=0) as me:
-        window, view = me.window, me.window.graphs
+        window, view = me.window, me.window.views.graphs
         me.runs.set_auto(True)
         me.instruct(NOTE)
         await until(lambda: me.runs.active)
@@ -54,7 +54,7 @@ async def test_the_circle_closes(qt_loop, home):
         assert not me.runs.desk.auto
         assert "5 screens in 4 trajectories" in me.words()
 
-        (dialog := AddDialog(view, window.mapping)).open()
+        (dialog := AddDialog(view, window.views.mapping)).open()
         await until(lambda: dialog.sources.count() == 2)
         dialog.sources.item(1).setCheckState(Qt.CheckState.Checked)
         await me.shot("graphs-add")
@@ -92,7 +92,7 @@ async def test_the_circle_closes(qt_loop, home):
         dialog = me.dialog(StartDialog)
         dialog.agent.setCurrentIndex(dialog.agent.findData("oracle"))
         me.click(dialog.ok)
-        await until(lambda: (run := window.benchmarks.run) and run.figures["passed_tasks"] == 2, 60)
+        await until(lambda: (run := window.views.benchmarks.run) and run.figures["passed_tasks"] == 2, 60)
 
 
 async def test_an_inferred_action_is_corrected_on_the_overlay(qt_loop, tmp_path):
@@ -101,7 +101,7 @@ async def test_an_inferred_action_is_corrected_on_the_overlay(qt_loop, tmp_path)
     with LoopbackEndpoint(*[said, {"kind": "tap", "x": 100, "y": 100}] * 2) as endpoint:
         profile = Profile(name="scripted", base_url=endpoint.url, model="scripted")
         async with opened(profiles=[profile], agent="scripted") as me:
-            await me.window.mapping.infer(folder)
+            await me.window.views.mapping.infer(folder)
             await me.proposal("Tap")
             await until(lambda: me.view.ahead.canvases[0].frame and me.mirror.frame)
             assert me.view.ahead.canvases[0].frame.picture() != me.mirror.frame.picture()

@@ -24,8 +24,8 @@ async def test_two_models_are_tried_stopped_and_resumed_and_the_sessions_exporte
     ):
         profiles = [Profile(name=name, base_url=at.url, model="m") for name, at in (("<b>a", a), ("b", b))]
         async with opened(profiles=profiles, agent="<b>a") as me:
-            view, page = me.window.sessions, me.window.sessions.trial
-            me.window.show_view(view)
+            view, page = me.window.views.sessions, me.window.views.sessions.trial
+            me.window.views.open(view)
             await until(lambda: view.table.chosen())
             me.click(view.try_models)
             QTest.keyClick(page.agents[1], Key.Key_End)

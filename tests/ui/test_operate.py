@@ -33,7 +33,7 @@ async def test_a_newcomer_runs_the_first_example_and_finds_it_in_sessions():
         assert (me.steps[2].proposal, me.steps[2].action) == (Type("milk"), Type("milk 和茶"))
         await me.shot("result")
 
-        sessions = me.window.sessions
+        sessions = me.window.views.sessions
         me.click(me.window.top.views.buttons[2])
         await until(sessions.table.chosen)
         sessions.search.setText("coffee")

@@ -54,9 +54,9 @@ async def test_streaming_a_countdown_subgoals_a_hand_over_a_verdict_and_the_audi
             await me.shot("verdict")
 
             me.click(me.window.top.views.buttons[2])
-            await until(me.window.sessions.table.chosen)
+            await until(me.window.views.sessions.table.chosen)
             await me.shot("sessions")
-            me.click(me.window.sessions.audit)
+            me.click(me.window.views.sessions.audit)
             table = me.dialog(AuditDialog).table
             await until(lambda: table.rowCount() and table.item(0, 1).text() == "1")
             figures = {table.item(n, 0).text(): table.item(n, 1).text() for n in range(table.rowCount())}

@@ -30,7 +30,7 @@ async def test_shortcuts_work_while_a_text_field_has_the_keyboard():
         QTest.keyClick(box, Key.Key_Period, CONTROL)
         assert (await me.ended()).status == "stopped"
         QTest.keyClick(box, Key.Key_3, CONTROL)
-        assert me.window.sessions.isVisible()
+        assert me.window.views.sessions.isVisible()
         me.press(Key.Key_F1)
         assert "Take over, or hand back" in me.words(me.dialog(ShortcutsDialog))
         await me.shot("shortcuts")
@@ -40,6 +40,7 @@ async def test_shortcuts_work_while_a_text_field_has_the_keyboard():
 async def test_every_control_has_a_name_and_every_button_can_be_reached_with_tab():
     async with opened() as me:
         editors = me.window.top.editors
+        await me.window.views.load_rest()
         for show in (editors.models, editors.auto_run, editors.connect_phone, editors.video):
             show()
         nameless = []

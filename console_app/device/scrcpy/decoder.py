@@ -45,17 +45,21 @@ class VideoFrame(Frame):
         plane = self._converted(size, "bgra")
         return Pixels(memoryview(plane), size, plane.line_size)
 
-    def _converted(self, size: Size, layout: str) -> VideoPlane:
-        method = "AREA" if size[0] <= self.size[0] else "BILINEAR"
+    def glimpse(self, size: Size) -> Pixels:
+        plane = self._converted(size, "bgra", "FAST_BILINEAR")
+        return Pixels(memoryview(plane), size, plane.line_size)
+
+    def _converted(self, size: Size, layout: str, method: str = "") -> VideoPlane:
+        method = method or ("AREA" if size[0] <= self.size[0] else "BILINEAR")
         # Setting one up costs more than using it, so one is kept for each conversion in use.
-        reformatter, in_use = _reformatter(self.size, size, layout)
+        reformatter, in_use = _reformatter(self.size, size, layout, method)
         with in_use, self._lock:
             converted = reformatter.reformat(self._decoded, *size, layout, interpolation=method, threads=1)
         return converted.planes[0]
 
 
 @lru_cache(maxsize=12)
-def _reformatter(source: Size, size: Size, layout: str) -> tuple[VideoReformatter, threading.Lock]:
+def _reformatter(*conversion: object) -> tuple[VideoReformatter, threading.Lock]:
     return VideoReformatter(), threading.Lock()
 
 

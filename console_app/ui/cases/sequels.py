@@ -7,15 +7,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from console_app.cases.recording import load_recording
-from console_app.cases.repairs import plan_repairs
-from console_app.cases.saving import make_case, start_of, telling_texts, write_case
 from console_app.errors import BadInput
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord
 from console_app.ui.dialogs.listing import ListingDialog
 from console_app.ui.dialogs.questions import accepted
-from console_app.ui.dialogs.save_case import SaveCaseDialog
 from console_app.ui.panes.cards import Sequels
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.replays import Replays
@@ -32,6 +28,10 @@ def make_sequels(
     show_case: Callable[[Path], None],
 ) -> Sequels:
     async def save(session: SessionRecord) -> None:
+        from console_app.cases.recording import load_recording
+        from console_app.cases.saving import make_case, start_of, telling_texts, write_case
+        from console_app.ui.dialogs.save_case import SaveCaseDialog
+
         recording, app = await load_recording(sessions, session.id), ""
         with contextlib.suppress(BadInput):
             app, _ = await start_of(recording, sessions)
@@ -53,6 +53,8 @@ def make_sequels(
         tasks.told.emit(" ".join([tr("Saved {path}.", path=wish.path), *case.warnings]))
 
     async def repair(session: SessionRecord) -> None:
+        from console_app.cases.repairs import plan_repairs
+
         repairs = await plan_repairs(sessions, session.id)
         tokens = {"+": "good", "-": "bad", "@": "neutral"}
         lines = [

@@ -1,4 +1,4 @@
-"""Opens the window's settings dialogs, one of each at a time."""
+"""Opens the window's settings dialogs, one of each at a time. Each is imported when it is wanted."""
 
 import asyncio
 from dataclasses import dataclass
@@ -7,13 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from console_app.clock import Clock
-from console_app.ui.dialogs.auto_run import AutoRunDialog
-from console_app.ui.dialogs.connect import ConnectDialog
-from console_app.ui.dialogs.doctor import DoctorDialog
-from console_app.ui.dialogs.models import ModelsDialog
 from console_app.ui.dialogs.questions import choose_file
-from console_app.ui.dialogs.shortcuts import ShortcutsDialog
-from console_app.ui.dialogs.video import VideoDialog
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.recorded import open_case, open_graph
@@ -32,30 +26,42 @@ class Opener:
     clock: Clock
 
     def models(self) -> None:
+        from console_app.ui.dialogs.models import ModelsDialog
+
         if not self._raise(ModelsDialog):
             dialog = ModelsDialog(self.window, self.preferences, self.tasks, self.clock)
             dialog.added.connect(lambda name: None if self.runs.active else self.runs.choose_agent(name))
             dialog.show()
 
     def auto_run(self) -> None:
+        from console_app.ui.dialogs.auto_run import AutoRunDialog
+
         if not self._raise(AutoRunDialog):
             AutoRunDialog(self.window, self.preferences).show()
 
     def connect_phone(self) -> None:
+        from console_app.ui.dialogs.connect import ConnectDialog
+
         if not self._raise(ConnectDialog):
             ConnectDialog(
                 self.window, self.phones, self.preferences, self.tasks, self.clock, self.doctor
             ).show()
 
     def doctor(self) -> None:
+        from console_app.ui.dialogs.doctor import DoctorDialog
+
         if not self._raise(DoctorDialog):
             DoctorDialog(self.window, self.phones, self.runs, self.tasks, self.clock).show()
 
     def shortcuts(self) -> None:
+        from console_app.ui.dialogs.shortcuts import ShortcutsDialog
+
         if not self._raise(ShortcutsDialog):
             ShortcutsDialog(self.window).show()
 
     def video(self) -> None:
+        from console_app.ui.dialogs.video import VideoDialog
+
         dialog = VideoDialog(self.window, self.preferences, self.phones.serial, self.phones.name)
         dialog.accepted.connect(lambda: self.phones.pick(self.phones.serial))
         dialog.open()

@@ -106,12 +106,14 @@ class GraphsView(QWidget):
         self._building = surface("top", building)
         self.setLayout(column(self._building, (self._pages, 1), gap=0))
         graphs.changed.connect(self._show)
-        graphs.inferred.connect(lambda folder: AddDialog(self.window(), graphs, folder).open())
         self.drawing.chosen_changed.connect(self._show_chosen)
         self.task_pane.task_changed.connect(lambda: self.drawing.show_badges(self.task_pane.task))
         self.task_pane.pointed_at.connect(self.drawing.choose)
         QShortcut(QKeySequence.StandardKey.Undo, self).activated.connect(self.undo.click)
         self._show()
+
+    def offer(self, source: Path) -> None:
+        AddDialog(self.window(), self._graphs, source).open()
 
     def showEvent(self, event: QShowEvent) -> None:
         graphs = self._graphs
@@ -173,7 +175,7 @@ class GraphsView(QWidget):
             if GraphFolder(path).exists:
                 await self._graphs.show(path)
             else:  # Another tool's graph is never changed in place.
-                AddDialog(self, self._graphs, path).open()
+                self.offer(path)
 
     async def _infer(self) -> None:
         if path := await choose_file(

@@ -107,6 +107,7 @@ class Canvas(QWidget):
             self.frame, self._pixels = result
             if self.frame.size != was:
                 self.reshaped.emit()
+                self.update()
             elif self._pixels.size != fitted(self.frame.size, self._room()):
                 self._fit()  # The window has moved to a screen of another density.
-            self.update()
+            self.update(self.screen_rect().toAlignedRect())

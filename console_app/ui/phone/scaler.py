@@ -1,15 +1,20 @@
 """Scales the newest frame to the widget's size on its own thread, and skips any it has no time for."""
 
 import threading
+import time
 
 from PySide6.QtCore import QObject, Signal
 
 from console_app.device.frames import Feed, Frame, Pixels, Size
 
+#: While frames come faster than this, they are scaled roughly. The last one is then scaled again, well.
+_AT_REST = 0.06
+
 
 def fitted(picture: Size, room: Size) -> Size:
+    """Even, since FFmpeg takes a path three times as slow for an odd side."""
     scale = min(room[0] / picture[0], room[1] / picture[1])
-    return max(2, round(picture[0] * scale)), max(2, round(picture[1] * scale))
+    return max(2, round(picture[0] * scale) // 2 * 2), max(2, round(picture[1] * scale) // 2 * 2)
 
 
 class Scaler(QObject):
@@ -39,11 +44,15 @@ class Scaler(QObject):
         self._thread.join()
 
     def _run(self) -> None:
-        while self._wake.wait():
-            self._wake.clear()
+        rough, last = False, 0.0
+        while True:
+            woken = self._wake.wait(_AT_REST if rough else None)
+            if woken:
+                self._wake.clear()
             if self._closed:
                 return
-            frame, room = self._feed.latest, self._room
+            frame, room, earlier, last = self._feed.latest, self._room, last, time.monotonic()
+            rough = bool(frame and room and frame.streamed and woken and last - earlier < _AT_REST)
             if frame and room:
-                self.result = frame, frame.scaled(fitted(frame.size, room))
+                self.result = frame, (frame.glimpse if rough else frame.scaled)(fitted(frame.size, room))
                 self.ready.emit()

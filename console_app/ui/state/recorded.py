@@ -9,9 +9,6 @@ from console_app.errors import BadInput
 from console_app.run.agent_loop import Referee
 from console_app.run.ending import Ending
 from console_app.store.records import StepRecord
-from console_app.suites.contest.cases import Contest
-from console_app.suites.graph.files import read_graph
-from console_app.suites.graph.walk import GraphWalk
 from tapdeck_agents.actions import Action
 from tapdeck_agents.language import tr
 
@@ -68,6 +65,8 @@ class EndlessScreens(RecordedScreens):
 
 def open_case(file: Path) -> EndlessScreens:
     """`file` is its ref.json."""
+    from console_app.suites.contest.cases import Contest
+
     case = Contest(file.parent).tasks[0]
     if case.problem:
         raise BadInput(case.problem)
@@ -81,5 +80,8 @@ def open_case(file: Path) -> EndlessScreens:
 
 
 def open_graph(file: Path, pictures: Path) -> EndlessScreens:
+    from console_app.suites.graph.files import read_graph
+    from console_app.suites.graph.walk import GraphWalk
+
     graph = read_graph(file, None, [])
     return EndlessScreens("graph", file.resolve().parent.name, lambda: GraphWalk(graph, pictures, ""))

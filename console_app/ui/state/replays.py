@@ -5,12 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from console_app.cases.case import prepare
-from console_app.cases.flow.library import Library
-from console_app.cases.playing.inputs import Inputs
-from console_app.cases.playing.stage import Options
-from console_app.cases.recording import load_recording
-from console_app.cases.replay import Replay
 from console_app.cases.reviewing import Approved
 from console_app.clock import Clock
 from console_app.device.base import is_practice
@@ -59,6 +53,9 @@ class Replays:
         self._go.set()
 
     async def _session(self, session_id: str) -> None:
+        from console_app.cases.recording import load_recording
+        from console_app.cases.replay import Replay
+
         session = await self._sessions.get(session_id)
         if session.device in SERIALS:
             raise BadInput(tr("This session ran on recorded screens, so no phone can replay it."))
@@ -74,6 +71,11 @@ class Replays:
         return None
 
     async def _cases(self, paths: Sequence[Path], start: int, stepwise: bool) -> None:
+        from console_app.cases.case import prepare
+        from console_app.cases.flow.library import Library
+        from console_app.cases.playing.inputs import Inputs
+        from console_app.cases.playing.stage import Options
+
         self._phones.require_apps()
         runs, library, inputs = self._runs, Library(), Inputs(self.env)
         options = Options(self._preferences.settings, runs.agent, "propose", self._pace)

@@ -94,8 +94,9 @@ async def _open():
     """Until the steps and the first one's pictures are there."""
     async with opened(SIZE) as operator:
         after_start()
-        view = operator.window.sessions
-        operator.window.show_view(view)
+        await operator.window.views.load_rest()
+        view = operator.window.views.sessions
+        operator.window.views.open(view)
         await until(view.table.chosen)
         began = time.monotonic()
         await view.open_session("long")

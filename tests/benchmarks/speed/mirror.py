@@ -27,6 +27,8 @@ def measure(setup):
     yield Figure("Mirror: frames shown", f"{shown:.1%} of {len(sent)}", "≥ 99%", shown >= 0.99)
     beside = f"{each * 1000:.1f} ms against {bare * 1000:.1f} ms"
     yield at_most("Mirror: CPU a frame, over a bare decode", each / bare, 2.3, "{:.2f}×", beside)
+    paced = _bare_decode(packets * 2, 1 / clips.FPS)
+    yield at_most("  over a bare decode at 60 fps", each / paced, None, "{:.2f}×", f"{paced * 1000:.1f} ms")
     yield at_most("Mirror: packet to paint, median", delay * 1000, 16, "{:.1f} ms")
     yield at_most("Still screen: share of a core", still, 0.01, "{:.2%}")
     with ring(setup, awkward=True) as phone:
@@ -34,10 +36,13 @@ def measure(setup):
     yield at_most("  awkward phone, whose clock ticks", still, None, "{:.2%}")
 
 
-def _bare_decode(packets):
+def _bare_decode(packets, pause=0):
+    """With a pause, each frame meets cold caches, as it does in any player."""
     codec, began = av.CodecContext.create("h264", "r"), time.process_time()
     for _, data in packets:
         codec.decode(av.Packet(data))
+        if pause:
+            time.sleep(pause)
     return (time.process_time() - began) / len(packets)
 
 

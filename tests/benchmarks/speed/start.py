@@ -24,6 +24,7 @@ window.resize(1440, 900)
 window.show()
 app.exec()
 """
+_LIBRARIES = f"import filelock, numpy, PIL.Image, qasync, typer; from pydantic import BaseModel{_EMPTY}"
 _TAPDECK = f"""{_ON_PAINT}
 from console_app.cli.main import main
 from console_app.ui.window import Window
@@ -33,12 +34,13 @@ main()
 
 
 def measure(setup):
-    commands = (["-c", _EMPTY], ["-c", _TAPDECK], ["-m", "console_app", "--help"])
+    commands = (["-c", _EMPTY], ["-c", _LIBRARIES], ["-c", _TAPDECK], ["-m", "console_app", "--help"])
     # The first round is dropped: it compiles the bytecode and fills the disk's cache.
     rounds = [list(map(_seconds, commands)) for _ in range(ROUNDS + 1)][1:]
-    empty, window, helped = map(statistics.median, zip(*rounds, strict=True))
+    empty, libraries, window, helped = map(statistics.median, zip(*rounds, strict=True))
     beside = f"{window:.2f} s against {empty:.2f} s"
     yield at_most("Start: window, over an empty Qt window", window / empty, 2.5, "{:.2f}×", beside)
+    yield at_most("  an empty window that imports our libraries", libraries / empty, None, "{:.2f}×")
     yield at_most("Start: tapdeck --help", helped, 0.3, "{:.2f} s")
 
 

@@ -29,6 +29,7 @@ async def operating(phone, **settings):
     chosen = {"profiles": [phone.profile], "agent": phone.profile.name, "preview_seconds": 0}
     async with opened(SIZE, **chosen | settings) as operator:
         after_start()
+        await operator.window.views.load_rest()
         yield operator
 
 

@@ -1,0 +1,187 @@
+"""The window's five views. Operate is there at once, and the rest are loaded after it has appeared."""
+
+import asyncio
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from console_app.clock import Clock
+from console_app.run.hand.events import Check
+from console_app.run.looking import View
+from console_app.store.database import Store
+from console_app.store.reader import Sessions
+from console_app.ui.arrangement import Arrangement
+from console_app.ui.cases.sequels import make_sequels
+from console_app.ui.dialogs.opener import Opener
+from console_app.ui.operate.view import Operate
+from console_app.ui.state.picking import Receiver
+from console_app.ui.state.replays import Replays
+from tapdeck_agents.language import tr
+
+if TYPE_CHECKING:
+    from console_app.ui.benchmarks.view import BenchmarksView
+    from console_app.ui.cases.view import CasesView
+    from console_app.ui.graphs.view import GraphsView
+    from console_app.ui.sessions_view import SessionsView
+    from console_app.ui.state.batches import Batches
+    from console_app.ui.state.graphs import Graphs
+
+#: In the order of their tabs.
+NAMES = ("operate", "cases", "sessions", "benchmarks", "graphs")
+_BREATH = 0.1
+
+
+class Views(QStackedWidget):
+    #: The number of the tab.
+    opened = Signal(int)
+
+    def __init__(self, opener: Opener, arrangement: Arrangement, store: Store, clock: Clock) -> None:
+        super().__init__()
+        self._runs, self._phones, self._preferences = opener.runs, opener.phones, opener.preferences
+        self._tasks = tasks = opener.tasks
+        self._arrangement = arrangement
+        self._store = store
+        self._clock = clock
+        self._log = Sessions(store)
+        self.replays = Replays(self._runs, self._phones, self._preferences, self._log, tasks, clock)
+        self._sequels = make_sequels(
+            opener.window, self.replays, self._preferences, self._log, tasks, self._show_case
+        )
+        self.operate = Operate(
+            self._runs,
+            self.replays,
+            self._phones,
+            self._preferences,
+            self._log,
+            tasks,
+            clock,
+            self._sequels,
+            opener.models,
+        )
+        self._add("operate", self.operate, self.operate)
+
+    @cached_property
+    def cases(self) -> "CasesView":
+        from console_app.ui.cases.view import CasesView, Elsewhere
+
+        elsewhere = Elsewhere(self._runs.record, self._pick_for_case, self._show_session)
+        view = CasesView(self.replays, self._preferences, self._log, self._tasks, elsewhere)
+        self._add("cases", view, view.panes)
+        return view
+
+    @cached_property
+    def sessions(self) -> "SessionsView":
+        from console_app.ui.sessions_view import SessionsView
+
+        view = SessionsView(self._log, self._tasks, self._sequels, lambda: self.open(self.operate))
+        self._add("sessions", view, view.panes)
+        return view
+
+    @cached_property
+    def batches(self) -> "Batches":
+        from console_app.ui.state.batches import Batches
+
+        batches = Batches(self._runs, self._phones, self._store, self._tasks, self._clock)
+        batches.watched = self.operate.isVisible
+        return batches
+
+    @cached_property
+    def benchmarks(self) -> "BenchmarksView":
+        from console_app.ui.benchmarks.view import BenchmarksView
+
+        view = BenchmarksView(
+            self.batches,
+            self._preferences,
+            self._tasks,
+            lambda view: self.open(view or self.operate),
+            self._show_session,
+        )
+        self._add("benchmarks", view, view.panes)
+        return view
+
+    @cached_property
+    def mapping(self) -> "Graphs":
+        from console_app.ui.state.graphs import Graphs
+
+        mapping = Graphs(self._runs, self._phones, self._preferences, self._store, self._tasks, self._clock)
+        mapping.built.connect(lambda: None if self._runs.active else self.open(self.graphs))
+        mapping.inferred.connect(lambda folder: self.graphs.offer(folder))
+        return mapping
+
+    @cached_property
+    def graphs(self) -> "GraphsView":
+        from console_app.ui.graphs.view import GraphsView
+
+        view = GraphsView(self.mapping, self._score_on_graph)
+        self._add("graphs", view, view.panes)
+        return view
+
+    def loaded(self, name: str) -> bool:
+        return name in vars(self)
+
+    async def load_rest(self) -> None:
+        """Each holds the window for a moment, so none is loaded during a run unless it is asked for."""
+        for name in NAMES:
+            await asyncio.sleep(_BREATH)
+            while self._runs.active:
+                await asyncio.sleep(1)
+            getattr(self, name)
+
+    def open(self, view: QWidget) -> None:
+        self.setCurrentWidget(view)
+        self.operate.keyboard.proposal_shown()
+        if view is self.operate:
+            (self.operate.right if self._runs.active else self.operate.composer.box).setFocus()
+        else:
+            self.operate.picking.end()
+        self.opened.emit([vars(self).get(name) for name in NAMES].index(view))
+
+    def open_tab(self, number: int) -> None:
+        self.open(getattr(self, NAMES[number]))
+
+    async def save(self) -> None:
+        """What is saved without being asked, and may still be in a field."""
+        if self.loaded("graphs"):
+            await self.graphs.task_pane.save()
+
+    def release(self) -> None:
+        self.operate.release()
+        if self.loaded("sessions"):
+            self.sessions.panes.release()
+        if self.loaded("graphs"):
+            self.graphs.screen_pane.release()
+
+    def _add(self, name: str, view: QWidget, panes: QSplitter) -> None:
+        self.addWidget(view)
+        self._arrangement.keep(name, panes)
+
+    def _show_case(self, path: Path) -> None:
+        self.open(self.cases)
+        self.cases.show_case(path)
+
+    def _show_session(self, session: str) -> None:
+        self.open(self.sessions)
+        self._tasks.start(self.sessions.open_session(session))
+
+    def _score_on_graph(self, folder: Path) -> None:
+        from console_app.suites.mapping.folder import GRAPH, TASKS
+        from console_app.ui.benchmarks.plan import Plan
+
+        self.open(self.benchmarks)
+        self.benchmarks.ask(
+            Plan(kind="graph", source={"graph": str(folder / GRAPH), "tasks": str(folder / TASKS)})
+        )
+
+    def _pick_for_case(self, receiver: Receiver) -> None:
+        def receive(check: Check, view: View) -> None:
+            receiver(check, view)
+            self.open(self.cases)
+
+        if self._runs.active or self._phones.device is None:
+            self._tasks.failed.emit(tr("A check is picked on the phone. Connect one, and stop any run."))
+        else:
+            self.open(self.operate)
+            self.operate.picking.begin(receive)
