@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, Protocol
 
 from tapdeck_agents.actions import Action
@@ -36,7 +36,8 @@ class Turn:
     instruction: str
     screen: Screen
     history: Sequence[Event] = ()
-    #: Extra lines from the runtime for this turn alone: the subgoal, a warning, why a reply was unreadable.
+    _: KW_ONLY
+    #: Private. The runtime's lines for this turn alone: the subgoal, a warning, why a reply was unreadable.
     notes: Sequence[str] = ()
 
 
@@ -45,13 +46,15 @@ class Proposal:
     #: None when the reply could not be read; `problem` then says why.
     action: Action | None
     reasoning: str = ""
+    _: KW_ONLY
     problem: str = ""
+    #: Private.
     prompt: Messages | None = None
     reply: str | None = None
     #: None means that the endpoint did not say, which is not zero.
     tokens_in: int | None = None
     tokens_out: int | None = None
-    #: The screen may still be loading, and asking again is free: look again before showing this.
+    #: Private. The screen may still be loading, and asking again is free: look again before showing this.
     provisional: bool = False
     #: The model's own warning that this action pays or touches private data, so a person should approve it.
     caution: str = ""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import unicodedata
+
 from tapdeck_agents.actions import Action, Ask, Done, Fail, Key, Open, Point, Type, Wait, points
 from tapdeck_agents.language import later, tr
 
@@ -107,3 +109,8 @@ def _typing(action: Type) -> str:
     if action.clear:
         return tr("Clear the field and type {text}", text=text)
     return tr("Type {text} and submit", text=text) if action.submit else tr("Type {text}", text=text)
+
+
+def folded(text: str) -> str:
+    """For comparing: full-width forms, letter case and runs of spaces make no difference."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

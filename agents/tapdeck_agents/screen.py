@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -19,5 +19,6 @@ class Screen:
     #: The foreground package, or "" when it is not known.
     app: str = ""
     tree: Tree | None = None
-    #: Makes a copy of the picture at another size, where the phone has a quicker way than Pillow's.
+    _: KW_ONLY
+    #: Private. Makes a copy of the picture at another size, where the phone has a quicker way than Pillow's.
     scaler: Callable[[Size], Image] | None = field(default=None, compare=False, repr=False)

@@ -12,7 +12,7 @@ from console_app.audit.account import Account
 from console_app.audit.export import VERSION, Event, session_events
 from console_app.audit.mobilepilot import mobilepilot_account
 from console_app.audit.own import own_account
-from console_app.config.files import read_text, require_shallow
+from console_app.config.files import read_text, refuse_newer, require_shallow
 from console_app.config.given_paths import is_folder, is_there, real
 from console_app.errors import BadInput
 from console_app.store.reader import Sessions
@@ -102,8 +102,7 @@ def _event(path: Path, number: int, line: str) -> Event:
 
 def _account(path: Path, events: list[Event]) -> Account:
     if events[0]["event"] == "session":
-        if events[0]["format"] > VERSION:
-            raise BadInput(tr("{path} was written by a newer Tapdeck. Update Tapdeck.", path=path))
+        refuse_newer(path, events[0], "format", VERSION)
         return own_account(events)
     if not any(event["event"] in ("observation", "actor_decision", "execution") for event in events):
         raise BadInput(tr("{path} holds no run. {fix}", path=path, fix=tr(_WANTED)))

@@ -12,7 +12,7 @@ from PIL import Image
 from console_app.cases.flow.model import Selector
 from console_app.cases.flow.selectors import criteria
 from console_app.cases.healing.fingerprint import Fingerprint, capture, from_data, to_data
-from console_app.config.files import find_file, read_text, write_whole
+from console_app.config.files import find_file, read_text, refuse_newer, write_whole
 from console_app.config.given_paths import is_there
 from console_app.errors import BadInput
 from tapdeck_agents.actions import Point
@@ -83,8 +83,7 @@ def load_companion(flow: Path) -> Companion:
         return Companion()
     try:
         data = json.loads(read_text(path))
-        if data["version"] > VERSION:
-            raise BadInput(tr("{path} was written by a newer Tapdeck. Update Tapdeck.", path=path))
+        refuse_newer(path, data, "version", VERSION)
         return Companion(list(map(_read_memory, data["targets"])))
     except (
         ValueError,

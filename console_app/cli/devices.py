@@ -1,8 +1,9 @@
 """`tapdeck devices`."""
 
 from console_app.cli.output import Output, Piece
-from console_app.device.adb import AdbServer, Listing
+from console_app.device.adb_server import AdbServer
 from console_app.device.base import PRACTICE_NAMES
+from console_app.device.listing import Listing
 from console_app.errors import CouldNotRun
 
 

@@ -23,7 +23,7 @@ from console_app.cli.terminal import Progress, Terminal, attended, say_phone
 from console_app.clock import Clock
 from console_app.config.files import require_writable, write_whole
 from console_app.config.settings import load_settings
-from console_app.device.adb import AdbServer
+from console_app.device.adb_server import AdbServer
 from console_app.device.apk import apk_package
 from console_app.device.base import Device, is_practice
 from console_app.errors import BadInput

@@ -5,7 +5,7 @@ import sys
 from console_app.cli.output import Output, readable
 from console_app.clock import Clock
 from console_app.device import pairing, wireless
-from console_app.device.adb import AdbServer
+from console_app.device.adb_server import AdbServer
 from console_app.device.address import address_in, read_address, read_code
 from console_app.device.blocking import in_thread
 from console_app.device.listing import Listing

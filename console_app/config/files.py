@@ -128,3 +128,9 @@ def require_writable(path: Path) -> None:
         raise BadInput(
             tr("Cannot write {path} ({error}). Choose another folder.", path=path, error=error.strerror)
         ) from error
+
+
+def refuse_newer(path: Path, data: object, key: str, known: int) -> None:
+    """Before anything else is checked, since a newer format may look like damage."""
+    if isinstance(data, dict) and isinstance(data.get(key), int) and data[key] > known:
+        raise BadInput(tr("{path} was written by a newer Tapdeck. Update Tapdeck.", path=path))

@@ -1,5 +1,6 @@
 """Where Tapdeck's own files and the user's data live."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -33,3 +34,8 @@ def home() -> Path:
             )
         ) from error
     return folder
+
+
+def phone_note(subject: str, serial: str) -> Path:
+    """A file that says what to put right on a phone after a crash. A serial may hold any character."""
+    return home() / f"{subject}-{hashlib.sha256(serial.encode()).hexdigest()[:16]}"

@@ -54,6 +54,8 @@ class Device(ABC):
     lock_name: str | None = None
     #: Why the apps could not be reached at the last `inspect`, such as a lock screen, and the fix.
     barrier = ""
+    #: A session is acting on what the screen shows, so it is worth making sure that the picture is live.
+    driven = False
     manager: AppManager
 
     def __init__(self, serial: str, name: str) -> None:

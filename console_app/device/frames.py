@@ -13,7 +13,7 @@ from tapdeck_agents.pictures import resized
 Size = tuple[int, int]
 
 #: Cells along the short and the long side of a sketch. On a 1080x2400 screen each is 12 pixels square.
-_SKETCH = (90, 200)
+SKETCH = (90, 200)
 
 
 class Pixels(NamedTuple):
@@ -60,7 +60,7 @@ class Frame(ABC):
     @cached_property
     def sketch(self) -> Image.Image:
         """A tiny copy whose size does not depend on the frame's, for telling whether the screen moved."""
-        across, down = _SKETCH[::-1] if self.landscape else _SKETCH
+        across, down = SKETCH[::-1] if self.landscape else SKETCH
         # Video is scaled with half the colour detail. One last halving makes it agree with a screenshot.
         small = self.scaled((2 * across, 2 * down))
         return Image.frombytes("RGB", small.size, small.data, "raw", "BGRX", small.stride).reduce(2)

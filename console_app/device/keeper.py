@@ -7,7 +7,7 @@ from typing import Any
 
 from console_app.clock import Clock
 from console_app.config.settings import KnownPhone
-from console_app.device.adb import AdbServer
+from console_app.device.adb_server import AdbServer
 from console_app.device.listing import Listing
 from console_app.device.wireless import disconnect, known_phones, present, reach, reconnect
 from console_app.errors import CouldNotRun, TapdeckError

@@ -1,6 +1,6 @@
 """Asks the adb server which phones announce themselves on the local network."""
 
-from console_app.device.adb import AdbServer, Refused
+from console_app.device.adb_server import AdbServer, Refused
 from console_app.device.address import Address, address_in
 from console_app.errors import CouldNotRun
 from tapdeck_agents.language import later, tr

@@ -1,8 +1,6 @@
 """Tells whether two frames show the same thing, allowing for video noise, a cursor and a clock."""
 
-from collections.abc import Iterable
 from typing import TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -15,13 +13,11 @@ from tapdeck_agents.elements import Box
 T = TypeVar("T", bound=np.generic)
 #: One flag for each cell of a frame's sketch.
 Cells = NDArray[np.bool_]
-Shades = NDArray[np.uint8]
-_FINE = (270, 600)
 
 #: Levels of 255. Compression and scaling stay below this; the scrim behind a dialog does not.
 _NOISE = 20
 #: The same between video and a screenshot, or pictures of two sizes, whose edges fall differently.
-_NOISE_ACROSS = 40
+NOISE_ACROSS = 40
 #: The status bar's clock and icons say nothing about the app.
 _STATUS_BAR = 0.04
 #: A switch or a short word changes more cells than this.
@@ -29,17 +25,15 @@ _FEW_CELLS = 8
 #: A patch that has slid differs at its new place by less than this share of how it differs at its old one.
 _LIKE = 0.4
 
-_fine_prints: WeakKeyDictionary[Frame, Shades] = WeakKeyDictionary()
-
 
 def changed_cells(one: Frame, other: Frame) -> Cells:
     a, b = np.asarray(one.sketch, np.int16), np.asarray(other.sketch, np.int16)
     if a.shape != b.shape:
         return np.ones(b.shape[:2], bool)
     alike = type(one) is type(other) and one.size == other.size
-    over = np.abs(a - b) > (_NOISE if alike else _NOISE_ACROSS)
+    over = np.abs(a - b) > (_NOISE if alike else NOISE_ACROSS)
     cells: Cells = over[:, :, 0] | over[:, :, 1] | over[:, :, 2]
-    cells[: round(len(cells) * _STATUS_BAR * (1.8 if other.landscape else 1))] = False
+    cells[: status_rows(len(cells), other)] = False
     return cells
 
 
@@ -88,33 +82,6 @@ def is_black(frame: Frame) -> bool:
     return int(pixels[margin:-margin].max()) < 6
 
 
-def fine_print(frame: Frame) -> Shades:
-    """A grey copy, fine enough to show a digit change, without the status bar."""
-    if frame in _fine_prints:
-        return _fine_prints[frame]
-    small = frame.scaled(_FINE[::-1] if frame.landscape else _FINE)
-    rows = np.frombuffer(small.data, np.uint8, small.stride * small.size[1]).reshape(-1, small.stride)
-    shades: Shades = rows[:, 1 : 4 * small.size[0] : 4].copy()  # Green is most of a pixel's brightness.
-    shades[: round(len(shades) * _STATUS_BAR * (1.8 if frame.landscape else 1))] = 0
-    _fine_prints[frame] = shades
-    return shades
-
-
-def difference(one: Shades, other: Shades, ignored: Iterable[Box] = ()) -> Box | None:
-    """Where two fine prints differ. A cursor does not count."""
-    if one.shape != other.shape:
-        return Box(0, 0, SCALE, SCALE)
-    cells = np.abs(one.astype(np.int16) - other) > _NOISE_ACROSS
-    for box in ignored:
-        inside(cells, box)[:] = False
-    _, columns = np.nonzero(cells)
-    return extent(cells) if len(columns) > 2 and np.ptp(columns) >= 2 else None
-
-
-def extent(cells: Cells) -> Box | None:
-    rows, columns = np.nonzero(cells)
-    if not len(rows):
-        return None
-    down, across = (SCALE / length for length in cells.shape)
-    left, top, right, bottom = map(int, (columns.min(), rows.min(), columns.max() + 1, rows.max() + 1))
-    return Box(left * across, top * down, right * across, bottom * down)
+def status_rows(height: int, frame: Frame) -> int:
+    """How many rows the status bar takes, in a copy of the frame that is so high."""
+    return round(height * _STATUS_BAR * (1.8 if frame.landscape else 1))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from console_app.clock import Clock
 from console_app.config.settings import KnownPhone
-from console_app.device.adb import AdbServer, Refused
+from console_app.device.adb_server import AdbServer, Refused
 from console_app.device.address import Address
 from console_app.device.listing import Listing
 from console_app.device.mdns import CONNECT, PAIRING, NoMdns, TooOld, advertised, require_mdns

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from console_app.clock import Clock
 from console_app.config.settings import KnownPhone, load_settings, update_settings
-from console_app.device.adb import AdbServer, Refused
+from console_app.device.adb_server import AdbServer, Refused
 from console_app.device.address import PHONE_PORT, Address, address_in, read_address
 from console_app.device.listing import Listing
 from console_app.device.mdns import CONNECT, advertised

@@ -4,7 +4,8 @@ import asyncio
 
 from console_app.clock import Clock
 from console_app.config.settings import Settings
-from console_app.device.adb import Adb, AdbServer, NoAdb
+from console_app.device.adb import Adb
+from console_app.device.adb_server import AdbServer, NoAdb
 from console_app.device.base import is_practice
 from console_app.device.blocking import in_thread
 from console_app.device.listing import Listing

@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Iterator
 
-from console_app.device.adb import AdbServer
+from console_app.device.adb_server import AdbServer
 from console_app.device.base import is_practice
 from console_app.device.lock import DriverLock
 from console_app.errors import CouldNotRun

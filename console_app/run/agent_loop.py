@@ -119,7 +119,7 @@ class AgentLoop:
             view = view or await session.look()
             notes = list(map(mask, await self._supervisor.notes(view)))
             events = history(session.journal.steps[self._first :], mask)
-            turn = Turn(mask(self._instruction), await view.screen(), events, notes)
+            turn = Turn(mask(self._instruction), await view.screen(), events, notes=notes)
             session.watcher.doing("thinking")
             began = clock.now()
             try:

@@ -7,7 +7,7 @@ from console_app.device.base import Device
 from console_app.device.motion import joined
 from console_app.run import recheck
 from console_app.run.looking import View, look
-from console_app.run.settling import Settled, has_moved, settle
+from console_app.run.settling import Settled, has_changed, has_moved, settle
 from console_app.store.masking import Mask, masked_tree
 from tapdeck_agents.actions import Action
 
@@ -44,9 +44,12 @@ class Approval:
         """Whether the screen has stayed since `void`. Another writer can hold the log for seconds."""
         if not recheck.depends_on_screen(self._action):
             return True
-        if self._clock.now() - self._checked_at < _PROMPT and not self.frame.streamed:
+        prompt = self._clock.now() - self._checked_at < _PROMPT
+        if prompt and not self.frame.streamed:
             return True
-        return not await has_moved(Settled(self.frame, self.view.settled.moving), await self._device.frame())
+        # Digits count only after a delay, or a countdown would void every approval.
+        differs = has_moved if prompt else has_changed
+        return not await differs(Settled(self.frame, self.view.settled.moving), await self._device.frame())
 
     async def _look_again(self) -> str:
         then, action = self._given_on, self._action

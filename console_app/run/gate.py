@@ -71,12 +71,13 @@ class Gate:
         return ""
 
     async def _gesture(self, action: Press | Stroke, landscape: bool) -> None:
-        start = self._clock.now()
+        start = None  # Once the finger is down, which can take a while. A hold would be cut short otherwise.
         try:
             for at, phase, x, y in movements(action):
-                if (early := start + at - self._clock.now()) > 0:
+                if start is not None and (early := start + at - self._clock.now()) > 0:
                     await self._clock.sleep(early)
                 await self.touch(phase, x, y, landscape=landscape)
+                start = self._clock.now() if start is None else start
         finally:
             await self.lift()
 
@@ -89,12 +90,14 @@ class Gate:
                 )
             )
         text = self._secrets.reveal(action.text)
-        field = view.tree.field if view.tree else None
+        tree, field = view.tree, view.tree.field if view.tree else None
         present = self._secrets.reveal(field.value) if field else None
         if action.clear:
             await self.typist.clear(present)
+            if field and present:  # Its Clear button or its suggestions may have gone with the text.
+                tree = (await self._device.inspect()).tree or tree
             present = "" if field else None
-        note = await self.typist.type(text, field, present, secret=text != action.text) if text else ""
+        note = await self.typist.type(text, tree, present, secret=text != action.text) if text else ""
         if action.submit:
             await self.passage().press("enter")
         return note

@@ -3,6 +3,7 @@
 import asyncio
 import re
 
+from console_app.device.fine_print import reprinted
 from console_app.device.frames import Frame
 from console_app.device.motion import Cells, has_shifted, inside, is_cursor, is_motion
 from console_app.run.looking import View
@@ -48,7 +49,9 @@ async def looks_untouched(view: View, action: Action, frame: Frame) -> bool:
     if frame is view.frame:
         return True
     cells = await changes(view.settled, frame)
-    return not is_motion(cells) and not any(inside(cells, area).any() for area in _areas(view, action))
+    if is_motion(cells) or any(inside(cells, area).any() for area in _areas(view, action)):
+        return False
+    return view.tree is None or not await asyncio.to_thread(reprinted, view.frame, frame)  # Such as a price.
 
 
 async def what_changed(view: View, action: Action, now: View) -> str:

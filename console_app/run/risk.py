@@ -1,14 +1,13 @@
 """The rules that pause auto-run. They read the UI tree, and never the model's words."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
 from console_app.config.settings import RiskRules
 from console_app.device.motion import is_black
 from console_app.run.looking import View
 from tapdeck_agents.actions import Action, Drag, Key, Press, Stroke, Type, points
-from tapdeck_agents.describe import heading, quoted
+from tapdeck_agents.describe import folded, heading, quoted
 from tapdeck_agents.elements import Element
 from tapdeck_agents.language import tr
 from tapdeck_agents.tree import Tree
@@ -92,7 +91,7 @@ def _words_under_finger(action: Action, tree: Tree) -> list[str]:
     target = tree.at(*path[0])
     if target is None or target.editable:
         return []
-    if target.layer == "keyboard" and _plain(tree.label(target)) in ("delete", "删除"):
+    if target.layer == "keyboard" and folded(tree.label(target)) in ("delete", "删除"):
         return []
     # Order in the tree is not always drawing order, so whatever else lies under the finger counts too.
     elements = [
@@ -100,7 +99,7 @@ def _words_under_finger(action: Action, tree: Tree) -> list[str]:
         *(e for e in tree.under(*path[0]) if e.actionable and e.box.share < 0.1),
     ]
     words = [name for e in elements if not e.editable for name in e.names if len(name) <= _LONGEST_LABEL]
-    if _plain(tree.label(target)) in _AGREEING:
+    if folded(tree.label(target)) in _AGREEING:
         window = [target, *tree.ancestors(target)][-1]
         words += [e.text for e in tree.family(window) if e.text and not e.actionable]
     return words or [_id_words(e) for e in elements if e.id]
@@ -117,17 +116,13 @@ def _id_words(element: Element) -> str:
 
 
 def _kind(text: str, rules: RiskRules) -> str:
-    plain = _plain(text)
+    plain = folded(text)
     squeezed = plain.replace(" ", "")  # Chinese buttons space their characters out: "支 付".
     for kind, words in rules.words.items():
-        for word in filter(None, map(_plain, words)):
+        for word in filter(None, map(folded, words)):
             if word.isascii():
                 if re.search(rf"(?<![a-z]){re.escape(word)}(?![a-z])", plain):
                     return kind
             elif word.replace(" ", "") in squeezed:
                 return kind
     return ""
-
-
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

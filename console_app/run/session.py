@@ -243,6 +243,7 @@ class Session:
         if self._stopped:
             return stopped()
         self._driving = asyncio.ensure_future(driver(self))
+        self.device.driven = True
         try:
             return await self._driving
         except (asyncio.CancelledError, Stopped):
@@ -250,6 +251,6 @@ class Session:
         except TapdeckError as error:
             return Ending("could_not_run", error.reason, str(error))
         finally:
-            self.hand = None
+            self.hand, self.device.driven = None, False
             self._gate.shut()
             await self._gate.lift()

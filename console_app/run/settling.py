@@ -9,6 +9,7 @@ import numpy as np
 
 from console_app.clock import Clock
 from console_app.device.base import Device
+from console_app.device.fine_print import reprinted
 from console_app.device.frames import Frame
 from console_app.device.motion import Cells, changed_cells, is_motion
 
@@ -82,8 +83,16 @@ async def settle(
 
 
 async def has_moved(settled: Settled, frame: Frame) -> bool:
-    """Whether anything has changed, apart from what never stops."""
+    """Whether anything has moved, apart from what never stops."""
     return frame is not settled.frame and is_motion(await changes(settled, frame))
+
+
+async def has_changed(settled: Settled, frame: Frame) -> bool:
+    """The same, down to a digit. A tree that was read for the one picture may not hold for the other."""
+    return frame is not settled.frame and (
+        await has_moved(settled, frame)
+        or await asyncio.to_thread(reprinted, settled.frame, frame, settled.moving)
+    )
 
 
 async def changes(settled: Settled, frame: Frame) -> Cells:

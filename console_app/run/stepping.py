@@ -9,7 +9,8 @@ from console_app.device.frames import Frame
 from console_app.errors import ActionFailed, BadInput, TapdeckError
 from console_app.run.approval import Approval
 from console_app.run.gate import Gate
-from console_app.run.looking import HeadStart, View, look
+from console_app.run.head_start import HeadStart
+from console_app.run.looking import View, look
 from console_app.run.notes import extended
 from console_app.run.review import Decision, Review, Reviewer
 from console_app.run.secrets import names_in

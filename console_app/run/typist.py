@@ -7,9 +7,11 @@ from console_app.clock import Clock
 from console_app.device.base import Device
 from console_app.errors import ActionFailed
 from console_app.run.notes import Trouble
+from console_app.run.recheck import steady
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.elements import Element
 from tapdeck_agents.language import tr
+from tapdeck_agents.tree import Tree
 
 #: How long a field may take to show pasted text. Typing it again sooner could enter it twice.
 _PATIENCE = 1.0
@@ -26,17 +28,18 @@ class Typist:
     def __init__(self, passage: Callable[[], Device], clock: Clock) -> None:
         self._passage = passage
         self._clock = clock
+        self._last: Tree | None = None
 
     async def clear(self, present: str | None) -> None:
         await self._passage().press("end")
         for _ in range(_UNKNOWN_LENGTH if present is None else len(present)):
             await self._passage().press("backspace")
 
-    async def type(self, text: str, field: Element | None, present: str | None, *, secret: bool) -> str:
+    async def type(self, text: str, tree: Tree | None, present: str | None, *, secret: bool) -> str:
         """`present` is what the field held. Returns the method used, and what was read back."""
         # Paste comes first, because a pinyin keyboard swallows key presses. No keyboard does that in a
         # password field, which may refuse a paste and whose text does not belong on the clipboard.
-        password = field is not None and field.password
+        password = bool(tree and tree.field and tree.field.password)
         if not (password and has_keys(text)):
             pasted = await self._passage().paste(text)
             now = await self.read_back(present) if pasted else None
@@ -46,6 +49,9 @@ class Typist:
                 await self._passage().clear_clipboard()
             if pasted and (now is None or now.value != present):
                 return _report(tr("Pasted", "how text was entered"), text, now)
+            # A code that submits itself leaves its field as it was, but not the rest of the screen.
+            if pasted and tree and self._last and _words(tree) != _words(self._last):
+                return Trouble(tr("Pasted. The field does not show it, but the screen has changed."))
             if not has_keys(text):
                 raise ActionFailed(
                     tr("The phone refused to paste, and keys cannot spell this text. Type it on the phone.")
@@ -65,11 +71,16 @@ class Typist:
         deadline = self._clock.now() + _PATIENCE + device.lag
         while True:
             late = self._clock.now() >= deadline
-            tree = (await device.inspect()).tree
+            tree = self._last = (await device.inspect()).tree
             field = tree.field if tree else None
             if late or field is None or field.value != present:
                 return field
             await self._clock.sleep(0.1)
+
+
+def _words(tree: Tree) -> set[str]:
+    """The app's own, without what ticks. A toast or the clipboard's bubble is no sign that text arrived."""
+    return {steady(e.names[0]) for e in tree.content if e.names and e.layer == "app" and not e.editable}
 
 
 def _report(method: str, text: str, now: Element | None) -> str:

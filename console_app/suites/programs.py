@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from console_app.device.adb import AdbServer
+from console_app.device.adb_server import AdbServer
 from console_app.device.base import Device
 from console_app.device.blocking import in_thread
 from console_app.errors import BadInput, CouldNotRun

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from console_app.config.files import read_text, write_whole
+from console_app.config.files import read_text, refuse_newer, write_whole
 from console_app.errors import BadInput, CouldNotRun
 from console_app.store.records import timestamp
 from tapdeck_agents.language import tr
@@ -87,12 +87,10 @@ class RunFolder:
                 tr("{path} holds no benchmark run. Give a folder with a run.json.", path=self.path)
             )
         try:
-            manifest = TypeAdapter(Manifest).validate_json(read_text(path))
-        except ValidationError:
+            refuse_newer(path, json.loads(text := read_text(path)), "format", VERSION)
+            return TypeAdapter(Manifest).validate_json(text)
+        except ValueError:
             raise BadInput(tr("{path} is damaged. Restore it, or use another folder.", path=path)) from None
-        if manifest.format > VERSION:
-            raise BadInput(tr("{path} was written by a newer Tapdeck. Update Tapdeck.", path=path))
-        return manifest
 
     def save(self, manifest: Manifest) -> None:
         text = json.dumps(vars(manifest), ensure_ascii=False, indent=1)

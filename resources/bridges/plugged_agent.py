@@ -56,7 +56,7 @@ class Propose:
         instruction, app, tree, history, notes = pickle.loads(base64.b64decode(request["turn"]))
         with Image.open(request["picture"]) as picture:
             screen = Screen(picture.convert("RGB"), app, tree)
-        said = self.agent.propose(Turn(instruction, screen, history, notes))
+        said = self.agent.propose(Turn(instruction, screen, history, notes=notes))
         said = self._loop.run_until_complete(said) if inspect.isawaitable(said) else said
         if not isinstance(said, Proposal):
             raise TypeError(f"propose must return a Proposal, not {type(said).__name__}")

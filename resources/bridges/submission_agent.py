@@ -3,15 +3,14 @@
 import asyncio
 import sys
 from pathlib import Path
-from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parent / "utils"))
 
 from agent_base import AgentInput, AgentOutput, BaseAgent, UsageInfo
 
-from tapdeck_agents.actions import Action, Done, Flick, Open, Swipe, Tap, Type, points
 from tapdeck_agents.agent import Completion, Event, Messages, Turn
 from tapdeck_agents.dialects import DIALECTS
+from tapdeck_agents.dialects.contest import in_contest_words
 from tapdeck_agents.model_agent import ModelAgent
 from tapdeck_agents.screen import Screen
 
@@ -29,7 +28,7 @@ class Agent(BaseAgent):
         screen = Screen(input_data.current_image.convert("RGB"))
         turn = Turn(input_data.instruction, screen, tuple(self._history))
         proposal = asyncio.run(self._agent.propose(turn))
-        action, parameters = _answer(proposal.action)
+        action, parameters = in_contest_words(proposal.action)
         problem = proposal.problem or "that is not one of the five actions"
         self._history.append(
             Event("performed", proposal.action)
@@ -45,20 +44,3 @@ class Agent(BaseAgent):
         usage.total_tokens = usage.total_tokens or (usage.input_tokens or 0) + (usage.output_tokens or 0)
         choice = response.choices[0]
         return Completion(choice.message.content or "", cut_off=choice.finish_reason == "length")
-
-
-def _answer(action: Action | None) -> tuple[str, dict[str, Any]]:
-    """An unreadable reply is no action. Calling it COMPLETE would be a guess."""
-    match action:
-        case Tap():
-            return "CLICK", {"point": [action.x, action.y]}
-        case Swipe() | Flick():
-            start, end = points(action)
-            return "SCROLL", {"start_point": list(start), "end_point": list(end)}
-        case Type():
-            return "TYPE", {"text": action.text}
-        case Open():
-            return "OPEN", {"app_name": action.app}
-        case Done():
-            return "COMPLETE", {}
-    return "", {}

@@ -2965,6 +2965,10 @@
 <translation>已粘贴</translation>
 </message>
 <message>
+<source>Pasted. The field does not show it, but the screen has changed.</source>
+<translation>已粘贴。输入框中没有显示，但屏幕已发生变化。</translation>
+</message>
+<message>
 <source>Pause before typing into a password field</source>
 <translation>在密码框中输入前暂停</translation>
 </message>
@@ -8459,10 +8463,6 @@
 <message>
 <source>{path} was written by a newer Tapdeck. Update Tapdeck.</source>
 <translation>{path} 由更新版本的 Tapdeck 写入。请更新 Tapdeck。</translation>
-</message>
-<message>
-<source>{path} was written by a newer Tapdeck. Upgrade to open it.</source>
-<translation>{path} 由更新版本的 Tapdeck 写入。请升级后再打开。</translation>
 </message>
 <message>
 <source>{path} would run on Python {detail}. Name 3.10 or later in the Python field or with --python.</source>

@@ -43,7 +43,7 @@ class Run:
 
     async def ask(self, reply="", on=None, notes=()):
         self._reply = reply
-        return await self.agent.propose(Turn(self.task, on or screen(), tuple(self.history), notes))
+        return await self.agent.propose(Turn(self.task, on or screen(), tuple(self.history), notes=notes))
 
     async def step(self, reply, on=None):
         self.history.append(Event("performed", (await self.ask(reply, on)).action))

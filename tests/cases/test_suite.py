@@ -15,7 +15,7 @@ from console_app.cases.reports import html
 from console_app.cases.suite import Spectator, Suite
 from console_app.clock import Clock
 from console_app.config.settings import Settings
-from console_app.device.adb import AdbServer
+from console_app.device.adb_server import AdbServer
 from console_app.device.lock import DriverLock
 from console_app.run.ending import Ending
 from console_app.store.database import Store

@@ -1,7 +1,7 @@
 # ruff: noqa: F401, F811
 from console_app.clock import Clock
 from console_app.config.settings import KnownPhone, load_settings, update_settings
-from console_app.device.adb import SERVER_VARIABLES, AdbServer
+from console_app.device.adb_server import SERVER_VARIABLES, AdbServer
 from console_app.device.connect import driving
 from console_app.device.wireless import reach
 from tests.support.cli import tapdeck

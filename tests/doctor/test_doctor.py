@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from console_app.config.settings import settings_path
-from console_app.device.adb import AdbServer
+from console_app.device.adb_server import AdbServer
 from console_app.device.frames import StillFrame
 from console_app.device.listing import Listing
 from console_app.device.lock import DriverLock

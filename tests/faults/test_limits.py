@@ -17,7 +17,8 @@ from console_app.cases.flow.workspace import read_workspace
 from console_app.config.files import read_text
 from console_app.config.pictures import BAD_PICTURE, load_picture
 from console_app.config.settings import load_settings
-from console_app.device.adb import Adb, AdbServer
+from console_app.device.adb import Adb
+from console_app.device.adb_server import AdbServer
 from console_app.device.apk import apk_package
 from console_app.device.scrcpy.demuxer import BrokenStream, demux
 from console_app.device.tree_xml import NoTree, read_tree

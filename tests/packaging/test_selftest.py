@@ -7,7 +7,7 @@ import pytest
 
 from console_app.cli import selftest, selftest_imports
 from console_app.config.paths import home as data_folder
-from console_app.device.adb import AdbServer
+from console_app.device.adb_server import AdbServer
 from tests.support.cli import tapdeck
 
 

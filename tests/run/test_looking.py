@@ -7,19 +7,20 @@ import math
 import random
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from console_app.clock import Clock
 from console_app.device.base import Inspection
 from console_app.device.frames import StillFrame
 from console_app.run.approval import Approval
-from console_app.run.looking import HeadStart, look
+from console_app.run.head_start import HeadStart
+from console_app.run.looking import look
 from console_app.run.settling import QUIET, settle
 from tapdeck_agents.actions import Tap
 from tests.support.rig import ScriptedAgent, centre, rigged
 from tests.support.screens import APP, button, frame, label, tree
 
-SIZE = (180, 400)
+SIZE = (270, 600)
 
 
 class SharedClock(Clock):
@@ -61,7 +62,7 @@ def no_threads(monkeypatch):
 class Film:
     """`scene(time)` gives the top of the button, a number shown above it, and any other blots."""
 
-    instant, lag = False, 0.0
+    instant, lag, form = False, 0.0, "${}"
 
     def __init__(self, scene, tree_seconds=0.15, trees=True):
         self.clock, self.scene, self.tree_seconds, self.trees = SharedClock(), scene, tree_seconds, trees
@@ -70,8 +71,9 @@ class Film:
     async def frame(self, fresh=False):
         if (scene := self.scene(self.clock.now())) != self._shown[0]:
             top, number, *blots = scene
-            digit = (100 + 30 * number, 100, 120 + 30 * number, 104)
-            self._shown = scene, frame((400, top, 600, top + 40), digit, *blots, size=SIZE)
+            picture = frame((400, top, 600, top + 40), *blots, size=SIZE).picture()
+            ImageDraw.Draw(picture).text((30, 60), self.form.format(number), "black", font_size=10)  # 14 sp.
+            self._shown = scene, StillFrame(picture)
         return self._shown[1]
 
     async def inspect(self):
@@ -79,7 +81,7 @@ class Film:
         await self.clock.sleep(self.tree_seconds / 2)
         top, number, *_ = self.scene(self.clock.now())
         await self.clock.sleep(self.tree_seconds / 2)
-        found = tree(button("Go", (400, top, 600, top + 40)), label(str(number), 100))
+        found = tree(button("Go", (400, top, 600, top + 40)), label(self.form.format(number), 100))
         return Inspection(APP, found if self.trees else None)
 
     async def after_a_tap(self):
@@ -119,7 +121,7 @@ async def test_an_early_tree_is_dropped_if_the_page_or_one_digit_changes_after_i
     film = Film(lambda now: then if now >= at else (sliding(0.3)(now), 0))
     view = await film.clock.run(film.after_a_tap())
     assert centre(view.tree, "Go")[1] == then[0] + 20
-    assert centre(view.tree, str(then[1]))
+    assert centre(view.tree, f"${then[1]}")
 
 
 async def test_a_page_that_jumps_during_every_read_is_not_taken_for_still():
@@ -130,6 +132,26 @@ async def test_a_page_that_jumps_during_every_read_is_not_taken_for_still():
     view = await film.clock.run(look(film, film.clock, str))
     stale = Approval(film, film.clock, str, view, Tap(*centre(view.tree, "Go")))
     assert await film.clock.run(stale.void())
+
+
+@pytest.mark.parametrize("tree_seconds", [0.15, 2])
+async def test_one_digit_of_a_price_voids_an_approval_whenever_it_changes(tree_seconds):
+    for at in (0.3 + n * tree_seconds / 3 for n in range(12)):
+        film = Film(lambda now, at=at: (200, 8 if now < at else 3), tree_seconds)
+
+        async def approved(film=film, at=at):
+            view = await film.after_a_tap()
+            await film.clock.sleep(max(0, at - film.clock.now()))
+            return view, await Approval(film, film.clock, str, view, Tap(500, 220)).void()
+
+        view, verdict = await film.clock.run(approved())
+        assert bool(verdict) == any(element.text == "$8" for element in view.tree.content)
+
+
+async def test_a_countdown_voids_no_approval_even_with_slow_trees():
+    film = Film(lambda now: (200, 59 - int(now)), 2)
+    film.form = "0:{}"
+    assert await film.clock.run(film.verdict(1.5)) == ""
 
 
 def swaying(now):

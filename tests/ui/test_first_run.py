@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
 from console_app.config.profiles import Profile
 from console_app.config.settings import KnownPhone, load_settings
 from console_app.device import wireless
-from console_app.device.adb import SERVER_VARIABLES
+from console_app.device.adb_server import SERVER_VARIABLES
 from console_app.device.scrcpy import server_file
 from console_app.ui.dialogs.connect import ConnectDialog
 from console_app.ui.dialogs.doctor import DoctorDialog

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from tapdeck_agents.action_json import InvalidAction
-from tapdeck_agents.actions import Action, Done, Flick, Open, Swipe, Tap, Type
+from tapdeck_agents.actions import Action, Done, Flick, Open, Swipe, Tap, Type, points
 from tapdeck_agents.dialects.base import Dialect
 from tapdeck_agents.dialects.call import Call
 from tapdeck_agents.dialects.meaning import Sight
@@ -62,3 +62,20 @@ class Contest(Dialect):
             case _:
                 return None
         return f"{verb}:{json.dumps(arguments, ensure_ascii=False)}"
+
+
+def in_contest_words(action: Action | None) -> tuple[str, dict[str, Any]]:
+    """An unreadable reply, or what it has no word for, is no action. COMPLETE would be a guess."""
+    match action:
+        case Tap():
+            return "CLICK", {"point": [action.x, action.y]}
+        case Type():
+            return "TYPE", {"text": action.text}
+        case Open():
+            return "OPEN", {"app_name": action.app}
+        case Done():
+            return "COMPLETE", {}
+    if action and action.kind == "swipe":
+        start, end = points(action)
+        return "SCROLL", {"start_point": list(start), "end_point": list(end)}
+    return "", {}

@@ -1,10 +1,11 @@
 """Compares labels and ids as words: how alike they are, and whether they mean different things."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 from rapidfuzz.distance import Indel
+
+from tapdeck_agents.describe import folded
 
 # Chinese and Japanese have no spaces, so each character counts as a word.
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
@@ -39,14 +40,10 @@ _OPPOSITES = (
 _NEGATING = ("un", "dis", "de", "non")
 
 
-def fold(label: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
-
-
 @lru_cache(maxsize=4096)
 def words(label: str) -> tuple[str, ...]:
     """A label with no letters or digits, such as "+", is its own word."""
-    return tuple(_WORD.findall(fold(label)) or fold(label).split())
+    return tuple(_WORD.findall(folded(label)) or folded(label).split())
 
 
 def plain(label: str) -> str:
@@ -89,18 +86,18 @@ def continues(one: str, other: str) -> bool:
 
 
 def renumbered(one: str, other: str) -> bool:
-    before, after = (set(_NUMBER.findall(fold(label))) for label in (one, other))
+    before, after = (set(_NUMBER.findall(folded(label))) for label in (one, other))
     return bool(before - after and after - before)
 
 
 def counted(one: str, other: str) -> bool:
     """One is the other with a count in brackets, as in "Inbox (3)"."""
-    bare, full = sorted((fold(one), fold(other)), key=len)
+    bare, full = sorted((folded(one), folded(other)), key=len)
     return bool(re.fullmatch(rf"{re.escape(bare)} ?\(\d+\+?\)", full))
 
 
 def numbered(label: str) -> bool:
-    return bool(_NUMBERED.fullmatch(fold(label)))
+    return bool(_NUMBERED.fullmatch(folded(label)))
 
 
 def opposed(one: str, other: str) -> bool:

@@ -2,14 +2,13 @@
 
 import asyncio
 import contextlib
-import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
 
 from console_app.clock import Clock
-from console_app.config.paths import home
+from console_app.config.paths import phone_note
 from console_app.device.adb import Adb
 from console_app.errors import CouldNotRun
 
@@ -58,6 +57,11 @@ class Finger:
         self._maybe_down, self._broken, self._safe_at = True, broken, None
         self._minding = asyncio.create_task(self._mind())
 
+    async def lifted(self) -> None:
+        """Waits for a cancel that is on its way, as the next gesture would have to."""
+        async with self._lifting:
+            return
+
     def went_up(self, seconds: float) -> None:
         """The finger is off the screen, unless its way turns out to be broken within `seconds`."""
         self._safe_at = self._clock.now() + seconds
@@ -88,7 +92,7 @@ class Finger:
 
     @property
     def _note(self) -> Path:
-        return home() / f"touched-{hashlib.sha256(self._adb.serial.encode()).hexdigest()[:16]}"
+        return phone_note("touched", self._adb.serial)
 
     def _keep_note(self) -> None:
         """Raises OSError, also while another process that is alive keeps it."""

@@ -43,7 +43,7 @@ class AndroidPhone(Device):
         self.manager = AndroidManager(adb, name)
         self._adb = adb
         self._clock = clock
-        self._screen = PhoneScreen(adb, video, self.feed, clock)
+        self._screen = PhoneScreen(adb, video, self.feed, clock, lambda: self.driven)
         self._automator = Automator(adb, clock)
         self._inspector = Inspector(adb, self._automator)
         self._finger = Finger(adb, clock)
@@ -85,6 +85,7 @@ class AndroidPhone(Device):
 
     async def frame(self, *, fresh: bool = False) -> Frame:
         self._require_open()
+        await self._finger.lifted()  # So that no such wait comes between the last look and a touch.
         return await self._screen.frame(fresh=fresh)
 
     async def screenshot(self) -> Frame:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Callable
 
 from console_app.clock import Clock
 from console_app.config.settings import Video
@@ -21,10 +22,14 @@ _HEALTHY_SECONDS = 30
 _LONGEST_PAUSE = 30
 _POLL_SECONDS = 0.3
 _FIRST_FRAME_SECONDS = 0.5
+_SILENCE_SECONDS = 1.5
 
 
 class PhoneScreen:
-    def __init__(self, adb: Adb, video: Video, feed: Feed, clock: Clock) -> None:
+    def __init__(self, adb: Adb, video: Video, feed: Feed, clock: Clock, driven: Callable[[], bool]) -> None:
+        self._driven = driven
+        #: The last frame of a video that a screenshot contradicted.
+        self._doubted: Frame | None = None
         self._adb = adb
         self._video = video
         self._feed = feed
@@ -46,7 +51,7 @@ class PhoneScreen:
         deadline = self._clock.now() + _FIRST_FRAME_SECONDS
         while self.link and not self._flowing and self._clock.now() < deadline:
             await self._clock.sleep(0.01)
-        self._tasks.append(asyncio.create_task(self._poll()))
+        self._tasks += map(asyncio.create_task, (self._poll(), self._check_silence()))
 
     async def close(self) -> None:
         for task in self._tasks:
@@ -65,13 +70,15 @@ class PhoneScreen:
             if streamed:
                 return streamed
             raise
-        latest = self._feed.latest
-        if latest and self.link and self._flowing:
-            if latest is not streamed or not await asyncio.to_thread(motion.moved, latest, shot):
-                return latest
+        latest, link = self._feed.latest, self.link
+        if latest and link and self._flowing:
+            stalled = latest is streamed and await asyncio.to_thread(motion.moved, latest, shot)
+            if not stalled or self._feed.latest is not latest:
+                return self._feed.latest or latest
             # The screen has changed and the video has not. Distrust it until it sends a frame.
-            self.link.stream.flowing = False
-            self.link.controller.reset_video()
+            link.stream.flowing, self._doubted = False, latest
+            with contextlib.suppress(CouldNotRun):
+                link.controller.reset_video()
         self._feed.publish(shot)
         return shot
 
@@ -111,3 +118,16 @@ class PhoneScreen:
                 with contextlib.suppress(CouldNotRun):
                     await self.frame()
             await self._clock.sleep(_POLL_SECONDS)
+
+    async def _check_silence(self) -> None:
+        """A stalled encoder is as silent as a still screen, and an approval cannot wait for a screenshot."""
+        while True:
+            await self._clock.sleep(_SILENCE_SECONDS)
+            if not (self._flowing and (latest := self._feed.latest) and latest.streamed):
+                continue
+            doubted, self._doubted = self._doubted, None
+            if doubted and not await asyncio.to_thread(motion.moved, doubted, latest):
+                return  # The video was right, so this phone's screenshots differ from it anyway.
+            if self._driven() and latest.age >= _SILENCE_SECONDS:
+                with contextlib.suppress(CouldNotRun):
+                    await self.frame(fresh=True)

@@ -7,7 +7,7 @@ from console_app.clock import Clock
 from console_app.device.base import Device
 from console_app.device.frames import Frame
 from console_app.run.looking import View, view_of
-from console_app.run.settling import Settled, has_moved, settle
+from console_app.run.settling import Settled, has_changed, has_moved, settle
 from console_app.store.masking import Mask
 from tapdeck_agents.language import tr
 from tapdeck_agents.tree import Tree
@@ -76,7 +76,7 @@ class Lookout:
         self._read_at = asked_at
 
     async def _changed(self) -> bool:
-        return self._still is not None and await has_moved(self._still.settled, await self._frame())
+        return self._still is not None and await has_changed(self._still.settled, await self._frame())
 
     async def _frame(self) -> Frame:
         # A mirror keeps the feed current; without video, asking the phone would take half a second.

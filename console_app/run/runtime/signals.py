@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from console_app.device.fine_print import Shades, difference, extent, fine_print
 from console_app.device.frames import Frame
-from console_app.device.motion import Shades, difference, extent, fine_print
 from console_app.run.looking import View
 from console_app.run.recheck import steady
 from tapdeck_agents.actions import Action, Drag, Flick, Press, Swipe, Type, Wait, points

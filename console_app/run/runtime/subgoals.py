@@ -1,6 +1,5 @@
 """The current subgoal and its evidence. The runtime owns both; the acting model can change neither."""
 
-import unicodedata
 from dataclasses import replace
 
 from console_app.device.app_names import matching
@@ -9,6 +8,7 @@ from console_app.run.model import Model
 from console_app.run.session import Session
 from console_app.store.wording import evidence_words
 from tapdeck_agents.advisers import Subgoal, read_progress, read_subgoal, read_verdict
+from tapdeck_agents.describe import folded
 from tapdeck_agents.language import tr
 from tapdeck_agents.prompts import advisers as prompts
 
@@ -152,8 +152,4 @@ def holds(goal: Subgoal, view: View) -> bool | None:
     if goal.kind != "text" or view.tree is None:
         return None
     shown = [*view.toasts, *(text for e in view.tree.content for text in (e.text, e.description))]
-    return any(_plain(goal.value) in _plain(text) for text in shown)
-
-
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return any(folded(goal.value) in folded(text) for text in shown)

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from console_app.config.files import write_whole
-from console_app.device.adb import Adb, AdbServer
+from console_app.device.adb import Adb
+from console_app.device.adb_server import AdbServer
 from console_app.device.base import is_practice
 from console_app.errors import ActionFailed, BadInput, CouldNotRun
 from console_app.run.ending import Ending

@@ -6,30 +6,11 @@ from typing import Any
 
 import regex
 
-from tapdeck_agents.actions import Action, Done, Open, Tap, Type, points
-
 ACTIONS = ("CLICK", "SCROLL", "TYPE", "OPEN", "COMPLETE")
 PATTERN = "正则"
 _DEGREES = 10
 #: In the 0 to 1000 space, so whole numbers must be equal.
 _PRECISE = 0.14
-
-
-def answer(action: Action | None) -> tuple[str, dict[str, Any]]:
-    """In the contest's words. What it has no word for matches nothing."""
-    match action:
-        case Tap():
-            return "CLICK", {"point": [action.x, action.y]}
-        case Type():
-            return "TYPE", {"text": action.text}
-        case Open():
-            return "OPEN", {"app_name": action.app}
-        case Done():
-            return "COMPLETE", {}
-    if action and action.kind == "swipe":
-        start, end = points(action)
-        return "SCROLL", {"start_point": list(start), "end_point": list(end)}
-    return "", {}
 
 
 def can_match(action: str, wanted: Mapping[str, Any]) -> bool:

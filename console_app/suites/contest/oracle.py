@@ -1,9 +1,10 @@
 """Answers each state of a case with its first move that can be made. It tests the case, not a model."""
 
-from console_app.suites.contest.checker import answer, matches
+from console_app.suites.contest.checker import matches
 from console_app.suites.contest.walk import CaseWalk, Move
 from tapdeck_agents.actions import Action, Done, Fail, Flick, Open, Swipe, Tap, Type, on_screen
 from tapdeck_agents.agent import Proposal, Turn
+from tapdeck_agents.dialects.contest import in_contest_words
 from tapdeck_agents.language import tr
 
 
@@ -17,7 +18,7 @@ class CaseOracle:
                 action = _made(move)
             except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
                 continue
-            if matches(*answer(action), move.action, move.params):
+            if matches(*in_contest_words(action), move.action, move.params):
                 return Proposal(action)
         return Proposal(Fail(tr("No move of this state can be made.")))
 

@@ -8,8 +8,9 @@ from console_app.config.files import find_file
 from console_app.device.frames import Size
 from console_app.device.recorded import Walk
 from console_app.errors import BadInput
-from console_app.suites.contest.checker import answer, matches
+from console_app.suites.contest.checker import matches
 from tapdeck_agents.actions import Action
+from tapdeck_agents.dialects.contest import in_contest_words
 from tapdeck_agents.language import tr
 
 END = "#"
@@ -40,7 +41,7 @@ class CaseWalk(Walk):
         return picture_of(self._folder, self.place)
 
     def act(self, action: Action | None, size: Size | None) -> str:
-        said = self.verbatim[1] if self.verbatim and self.verbatim[0] == action else answer(action)
+        said = self.verbatim[1] if self.verbatim and self.verbatim[0] == action else in_contest_words(action)
         moves, self.verbatim = self.moves, None
         hit = next((move for move in moves if matches(*said, move.action, move.params)), None)
         self.marks.append((self.place, hit is not None))

@@ -14,13 +14,14 @@ from console_app.errors import BadInput
 from console_app.run.secrets import names_in
 from console_app.store.records import ScreenRecord
 from console_app.suites.contest.cases import MOST_STEPS
-from console_app.suites.contest.checker import PATTERN, answer
+from console_app.suites.contest.checker import PATTERN
 from console_app.suites.contest.walk import END
 from console_app.suites.labels.agreement import bounds
 from console_app.suites.labels.selection import Selection, may_show_secret
 from console_app.suites.labels.steps import Label, screen_of
 from tapdeck_agents.actions import SCALE, Done, Flick, Open, Tap, Type, points
 from tapdeck_agents.describe import heading
+from tapdeck_agents.dialects.contest import in_contest_words
 from tapdeck_agents.language import tr
 
 
@@ -58,7 +59,7 @@ def write_cases(selection: Selection, folder: Path) -> tuple[list[Path], list[st
 def _states(labels: list[Label], selection: Selection) -> list[_State]:
     states = []
     for label in labels:
-        if answer(label.action)[0]:
+        if in_contest_words(label.action)[0]:
             states.append(_State(label.before, label))
         else:
             selection.leave_out(label, "not_in_contest")
@@ -113,7 +114,11 @@ def _write(folder: Path, instruction: str, states: list[_State]) -> None:
         overview.setdefault("screen_shape", picture.size)
         following = str(number + 1) if number + 1 < len(states) else END
         case[str(number)] = [
-            {"action": answer(label.action if label else Done())[0], "params": params, "next": following}
+            {
+                "action": in_contest_words(label.action if label else Done())[0],
+                "params": params,
+                "next": following,
+            }
             for params in (_accepted(label, picture.size) if label else [{}])
         ]
     # Last, so that a case is never found half written.

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from PIL import Image
 from pydantic import TypeAdapter, ValidationError
 
-from console_app.config.files import find_file, read_text, unreadable, write_whole
+from console_app.config.files import find_file, read_text, refuse_newer, unreadable, write_whole
 from console_app.device.recorded import read_still
 from console_app.errors import BadInput, CouldNotRun
 from console_app.store.rows import read_tree, tree_data
@@ -88,8 +88,7 @@ class GraphFolder:
                 tr("{path} holds no graph of Tapdeck's. Make one with `tapdeck graph build`.", path=self.path)
             )
         data = read_json(file)
-        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
-            raise BadInput(tr("{path} was written by a newer Tapdeck. Upgrade to open it.", path=file))
+        refuse_newer(file, data, "format", FORMAT)
         try:
             atlas = Atlas.model_validate(data)
         except ValidationError:

@@ -12,8 +12,8 @@ from functools import cached_property
 import numpy as np
 from PIL import Image, ImageFilter
 
+from console_app.device.fine_print import Shades, difference, fine_print
 from console_app.device.frames import Size, StillFrame
-from console_app.device.motion import Shades, difference, fine_print
 from console_app.run.recheck import steady
 from console_app.suites.mapping.atlas import is_launcher
 from tapdeck_agents.elements import Element

@@ -8,12 +8,20 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from console_app.config.files import find_file, read_text, require_writable, unreadable, write_whole
+from console_app.config.files import (
+    find_file,
+    read_text,
+    refuse_newer,
+    require_writable,
+    unreadable,
+    write_whole,
+)
 from console_app.errors import BadInput
 from console_app.suites.mapping import trajectory
 from console_app.suites.mapping.folder import digest, keep_if_edited
 from console_app.suites.mapping.matrix import Links, matrix_of
 from console_app.suites.mapping.trajectory import Line
+from console_app.suites.reading import read_json
 from tapdeck_agents.language import tr
 
 RECEIPT, FORMAT = "tapdeck-inferred.json", 1
@@ -87,13 +95,12 @@ class Screenshots:
 
 
 def _read_receipt(path: Path) -> _Receipt:
+    data = read_json(path) if path.exists() else {}
+    refuse_newer(path, data, "format", FORMAT)
     try:
-        receipt = _Receipt.model_validate_json(read_text(path)) if path.exists() else _Receipt()
+        return _Receipt.model_validate(data)
     except ValidationError:
         raise BadInput(tr("{path} is damaged. Delete it.", path=path)) from None
-    if receipt.format > FORMAT:
-        raise BadInput(tr("{path} was written by a newer Tapdeck. Upgrade to open it.", path=path))
-    return receipt
 
 
 def _digest_of(picture: Path) -> str:

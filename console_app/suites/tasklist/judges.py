@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import unicodedata
 from pathlib import Path
 
 from console_app.cases.case import prepare
@@ -21,7 +20,7 @@ from console_app.suites.benchmark import Judgement
 from console_app.suites.interpreter import find_python
 from console_app.suites.programs import Finished, Program, make_folder
 from console_app.suites.tasklist.plan import Plan
-from tapdeck_agents.describe import quoted
+from tapdeck_agents.describe import folded, quoted
 from tapdeck_agents.language import tr
 
 
@@ -58,7 +57,13 @@ async def by_verifier(
     plan: Plan, session: Session, ending: Ending, folder: Path, python: Path | None
 ) -> Judgement:
     folder, mask = make_folder(folder), session.secrets.mask
-    facts = {"id": plan.id, "instruction": plan.instruction, "session": session.record.id, **vars(ending)}
+    facts = {"format": 1, "id": plan.id, "instruction": plan.instruction, "session": session.record.id}
+    facts |= {
+        "status": ending.status,
+        "reason": ending.reason,
+        "message": ending.message,
+        "answer": ending.answer,
+    }
     write_whole(folder / "result.json", json.dumps(masked_data(facts, mask)).encode(), private=False)
     view = await session.look()
     ran = await run(plan, session, plan.verifier, python, TAPDECK_RESULT=str(folder / "result.json"))
@@ -102,5 +107,5 @@ def place(plan: Plan) -> str:
 
 
 def _bare(answer: str) -> str:
-    text = " ".join(unicodedata.normalize("NFKC", answer).casefold().split())
+    text = folded(answer)
     return text.rstrip(".。! ") or text

@@ -49,9 +49,9 @@ def figures_page(run: PastRun) -> QWidget:
         items.append(Label(" · ".join(used), "neutral", size=12))
     own = _own(run.manifest.summary)
     items += own.pop("", [])
-    bars = [_rate(tr("All tasks"), figures)]
+    bars = [rate_bar(tr("All tasks"), figures)]
     for name, parts in figures["groups"].items():
-        bars += [_rate(group_name(name, value), part) for value, part in parts.items()]
+        bars += [rate_bar(group_name(name, value), part) for value, part in parts.items()]
     items += [8, heading(tr("Success, with 95% intervals")), Bars(bars)]
     return _page([*items, *(item for section in own.values() for item in section)])
 
@@ -64,7 +64,7 @@ def comparison_page(a: PastRun, b: PastRun, found: Mapping[str, Any]) -> QWidget
         for side, run in sides.items()
     ]
     items += [8, heading(tr("Success, with 95% intervals"))]
-    items += [Bars([_rate(side, run.figures) for side, run in sides.items()]), 8]
+    items += [Bars([rate_bar(side, run.figures) for side, run in sides.items()]), 8]
     if found["shared_tasks"]:
         (low, high), gap = found["interval"], found["difference"]
         words = tr(
@@ -99,7 +99,7 @@ def _page(items: Sequence[Item]) -> QWidget:
     return surface("", column(*items, STRETCH, margins=(0, 0, 8, 0)))
 
 
-def _rate(name: str, part: Mapping[str, Any]) -> Bar:
+def rate_bar(name: str, part: Mapping[str, Any]) -> Bar:
     value = part["success_rate"] or 0
     return Bar(name, value, f"{part['passed_tasks']}/{part['total_tasks']} · {value:.0%}", part["interval"])
 

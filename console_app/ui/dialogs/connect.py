@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from console_app.clock import Clock
 from console_app.device import pairing, wireless
-from console_app.device.adb import read_server_address
+from console_app.device.adb_server import read_server_address
 from console_app.device.address import Address, address_in, read_address, read_code
 from console_app.device.listing import Listing
 from console_app.errors import CouldNotRun, TapdeckError

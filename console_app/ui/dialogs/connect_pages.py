@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from console_app.config.settings import KnownPhone
-from console_app.device.adb import SERVER_VARIABLES
+from console_app.device.adb_server import SERVER_VARIABLES
 from console_app.device.listing import Listing
 from console_app.device.pairing import HOW_TO_SCAN
 from console_app.device.wireless import present

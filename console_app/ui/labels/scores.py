@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from console_app.ui.benchmarks.charts import Bar, Bars
+from console_app.ui.benchmarks.figures import rate_bar
 from console_app.ui.benchmarks.past import PastRun
 from console_app.ui.look.layout import STRETCH, Item, column, surface
 from console_app.ui.look.text import Label, heading
@@ -27,7 +28,7 @@ def scores_page(runs: Mapping[str, PastRun], compared: Mapping[str, Any] | None)
         return surface("", column(Label(tr("Press Run to ask the models."), "neutral"), STRETCH))
     items: list[Item] = [
         heading(tr("Agreement, with 95% intervals")),
-        Bars([_bar(side, run.figures) for side, run in runs.items()]),
+        Bars([rate_bar(side, run.figures) for side, run in runs.items()]),
     ]
     if compared and compared["shared_tasks"]:
         (low, high), gap = compared["interval"], compared["difference"]
@@ -35,15 +36,10 @@ def scores_page(runs: Mapping[str, PastRun], compared: Mapping[str, Any] | None)
         items += [Label(tr("That may be chance."), "neutral")] if low <= 0 <= high else []
     for group, (title, names) in _SPLITS.items():
         bars = [
-            _bar(f"{side} · {tr(words)}", part)
+            rate_bar(f"{side} · {tr(words)}", part)
             for value, words in names.items()
             for side, run in runs.items()
             if (part := run.figures["groups"].get(group, {}).get(value))
         ]
         items += [8, heading(tr(title)), Bars(bars)]
     return surface("", column(*items, STRETCH, margins=(0, 0, 8, 0)))
-
-
-def _bar(name: str, part: Mapping[str, Any]) -> Bar:
-    value = part["success_rate"] or 0
-    return Bar(name, value, f"{part['passed_tasks']}/{part['total_tasks']} · {value:.0%}", part["interval"])

@@ -9,10 +9,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from console_app.clock import Clock
-from console_app.device.adb import AdbServer, Listing
+from console_app.device.adb_server import AdbServer
 from console_app.device.base import PRACTICE, PRACTICE_NAMES, Device, is_practice
 from console_app.device.connect import connect
 from console_app.device.keeper import Keeper
+from console_app.device.listing import Listing
 from console_app.device.lock import DriverLock
 from console_app.device.wireless import known_phones
 from console_app.errors import BadInput, CouldNotRun, TapdeckError

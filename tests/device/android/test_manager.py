@@ -6,7 +6,8 @@ import pytest
 
 from console_app.clock import Clock
 from console_app.config.settings import Video
-from console_app.device.adb import Adb, AdbServer
+from console_app.device.adb import Adb
+from console_app.device.adb_server import AdbServer
 from console_app.device.android.phone import AndroidPhone
 from console_app.errors import ActionFailed, BadInput, CouldNotRun
 from tapdeck_agents.actions import FLOW_KEYS

@@ -6,7 +6,7 @@ import pytest
 
 from console_app.clock import Clock
 from console_app.config.settings import RiskRules, Settings, Video
-from console_app.device.adb import AdbServer
+from console_app.device.adb_server import AdbServer
 from console_app.device.android import automator, stay_awake
 from console_app.device.android.screencap import NoPicture
 from console_app.device.connect import connect
@@ -182,6 +182,22 @@ async def test_the_model_never_gets_a_frame_from_before_the_action(plug):
         await rig.run("go", agent)
     spot = (540, 2300)
     assert agent.turns[1].screen.picture.getpixel(spot) == phone.screens.picture().getpixel(spot)
+
+
+async def test_a_video_that_stalls_during_review_voids_the_approval(plug, monkeypatch):
+    monkeypatch.setattr("console_app.device.android.screen._SILENCE_SECONDS", 0.2)
+    phone = plug(small())
+    async with rigged(phone) as rig:
+        await until(lambda: rig.device.feed.latest and rig.device.feed.latest.size[1] == 800)
+
+        async def operator(_):
+            phone.habits.frozen_video = True
+            await rig.device.launch("dev.tapdeck.shop")
+            await until(lambda: not rig.device.feed.latest.streamed)
+            return APPROVE
+
+        await rig.run("go", ScriptedAgent(tap("Notes")), ScriptedOperator(operator))
+        assert (phone.taps, (await rig.steps())[0].outcome) == ([], "stale")
 
 
 async def test_the_video_comes_back_when_its_server_dies(plug):
