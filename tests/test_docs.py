@@ -36,5 +36,17 @@ def test_every_column_is_documented(home):
 
 def test_links_lead_somewhere():
     for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")):
-        links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-        assert [link for link in links if not (page.parent / link).exists()] == []
+        for link, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            target = page.parent / link if link else page
+            assert target.exists(), (page.name, link)
+            if anchor:
+                titles = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+                assert anchor in anchors, (page.name, link)
+
+
+def test_the_tests_that_the_manual_names_exist():
+    page = (ROOT / "docs/reliability.md").read_text(encoding="utf-8")
+    named = re.findall(r"`([\w/]*/test_\w+\.py)(?:::(\w+))?`", page)
+    assert len(named) > 35
+    assert [n for n in named if n[1] not in (ROOT / "tests" / n[0]).read_text(encoding="utf-8")] == []

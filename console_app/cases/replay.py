@@ -1,7 +1,8 @@
 """The driver that repeats a logged session with no model, and stops at the first difference."""
 
 import asyncio
-from collections.abc import Mapping
+import contextlib
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from typing import Any
 
 from console_app.cases.evidence import with_evidence
@@ -73,11 +74,29 @@ class Replay:
         )
 
     async def _drive(self, session: Session) -> Ending:
+        async with contextlib.aclosing(self._screens(session)) as screens:
+            return await self._follow(session, screens)
+
+    async def _screens(self, session: Session) -> AsyncGenerator[View | None, None]:
+        """The one before each step, and then the last. Each is decoded while the step before it settles."""
+        numbers = [*(step.before for step in self._recording.steps), self._recording.last_screen]
+        screen = await self._recorded(session, numbers[0])
+        for number in numbers[1:]:
+            coming = asyncio.create_task(self._recorded(session, number))
+            try:
+                yield screen
+                screen = await coming
+            finally:
+                coming.cancel()
+                await asyncio.gather(coming, return_exceptions=True)
+        yield screen
+
+    async def _follow(self, session: Session, screens: AsyncIterator[View | None]) -> Ending:
         if session.record.start_state:
             session.device.restore(session.record.start_state)
         view: View | None = None
         for recorded in self._recording.steps:
-            action, expected = recorded.action, await self._recorded(session, recorded.before)
+            action, expected = recorded.action, await anext(screens)
             if recorded.selector:
                 view, seen = await self._await_check(session, recorded.selector)
                 if not seen:
@@ -106,7 +125,7 @@ class Replay:
             self._previous, self._last_action = expected, action
             if isinstance(action, Type) and not names_in(action.text):
                 self._typed.append(action.text.strip())
-        expected = await self._recorded(session, self._recording.last_screen)
+        expected = await anext(screens)
         _, view, difference = await self._await_screen(session, view, expected, None, None)
         if difference:
             return self._differs(session, view, expected, None, difference)
