@@ -59,6 +59,8 @@ def run_instruction(
     """As `tapdeck run --auto` with nobody to ask. Raises BadInput or CouldNotRun if it cannot begin."""
 
     async def run() -> Result:
+        if max_steps is not None and max_steps < 1:
+            raise BadInput("max_steps must be 1 or more, or None for the default.")
         settings, clock = load_settings(), Clock()
         desk = Desk(lambda: settings.risk, clock, None, auto=True, allow_risky=allow_risky)
         async with (
@@ -88,6 +90,8 @@ def run_case(
     """As `tapdeck replay` on one flow. Raises BadInput or CouldNotRun if it cannot begin."""
 
     async def run() -> Result:
+        if retries < 0:
+            raise BadInput("retries must be 0 or more.")
         if not Path(path).is_file():
             raise BadInput(f"{path} is not a file. Give the path of one flow.")
         settings, clock, library = load_settings(), Clock(), Library()

@@ -88,11 +88,11 @@ def summary(runs: Sequence[Account]) -> dict[str, Any]:
 
 
 def compare(first: Sequence[Account], second: Sequence[Account]) -> list[dict[str, Any]]:
-    """Task by task. Where a task was run several times, the runs pair up in order."""
+    """Task by task. Where a task was run several times, the runs pair up in order, judged ones first."""
     sides: dict[tuple[str, int], dict[str, Account]] = {}
     for side, runs in (("a", first), ("b", second)):
         seen: Counter[str] = Counter()
-        for run in runs:
+        for run in sorted(runs, key=lambda run: run.success is None):
             task = " ".join(run.task.split())
             seen[task] += 1
             sides.setdefault((task, seen[task]), {})[side] = run
@@ -136,6 +136,8 @@ def _change(one: Account | None, other: Account | None) -> str:
         return "only_a" if one else "only_b"
     if one.success is None or other.success is None:
         return "not_judged"
+    if any(run.success and run.interventions for run in (one, other)):
+        return "assisted"
     if one.success == other.success:
         return "both_succeeded" if one.success else "both_failed"
     return "improved" if other.success else "regressed"

@@ -28,7 +28,8 @@ async def accounts(sessions: Sessions, targets: Sequence[str], search: str | Non
     matching = (
         [] if search is None else [summary.session.id for summary in reversed(await sessions.search(search))]
     )
-    for target in dict.fromkeys([*targets, *matching]):
+    named = [name for target in targets for name in _sessions_of_run(Path(target)) or [target]]
+    for target in dict.fromkeys([*named, *matching]):
         path = Path(target)
         if is_folder(path):
             inside = sorted(
@@ -45,6 +46,14 @@ async def accounts(sessions: Sessions, targets: Sequence[str], search: str | Non
         found += await asyncio.to_thread(read_trace, file)
     # A session may be named, and be in an export too.
     return list({run.session or id(run): run for run in reversed(found)}.values())[::-1]
+
+
+def _sessions_of_run(folder: Path) -> list[str]:
+    """Of every attempt, if it is a benchmark run's folder."""
+    results = folder / "results.jsonl"
+    if not (is_there(folder / "run.json") and is_there(results)):
+        return []
+    return re.findall(r'(?<!\\)"session": *"([0-9a-f]{8})"', read_text(results))
 
 
 def read_trace(path: Path) -> list[Account]:

@@ -199,6 +199,7 @@ def _changes() -> dict[str, str]:
         "only_b": tr("only_b", "comparison"),
         "not_judged": tr("not_judged", "comparison"),
         "both_succeeded": tr("both_succeeded", "comparison"),
+        "assisted": tr("assisted", "comparison"),
         "both_failed": tr("both_failed", "comparison"),
         "improved": tr("improved", "comparison"),
         "regressed": tr("regressed", "comparison"),

@@ -78,8 +78,10 @@ async def plan_repairs(sessions: Sessions, session_id: str) -> list[Repair]:
 
 def _line(path: Path, text: str, repair: dict[str, Any]) -> int:
     """Where the command is now: the file may have been edited since the run."""
-    commands = read_flow(path, text).walk()
-    lines = [c.line for c in commands if c.name == repair["command"] and identity(c.args) == repair["old"]]
+    commands = [c for c in read_flow(path, text).walk() if c.name == repair["command"]]
+    lines = [c.line for c in commands if identity(c.args) == repair["old"]]
+    if not lines and any(identity(c.args) == identity(repair["new"]) for c in commands):
+        raise BadInput(tr("{path} has this repair already. There is nothing more to do.", path=path))
     if repair["line"] in lines or len(lines) == 1:
         return int(repair["line"] if repair["line"] in lines else lines[0])
     raise BadInput(

@@ -19,6 +19,7 @@ from console_app.store.reader import Sessions
 from console_app.store.records import StepRecord
 from tapdeck_agents.actions import Key, Open, Type
 from tapdeck_agents.describe import quoted, short
+from tapdeck_agents.elements import Element
 from tapdeck_agents.language import tr
 
 _LAUNCHER = re.compile(r"launcher|\.home$|trebuchet")
@@ -96,13 +97,19 @@ async def telling_texts(recording: Recording, sessions: Sessions) -> list[str]:
     numbers = (recording.steps[-1].before, recording.last_screen)
     screens = [await sessions.screen(recording.session.id, number) for number in numbers]
     before, last = (
-        [e.names[0] for e in s.tree.content if e.names and not e.password] if s and s.tree else []
-        for s in screens
+        list(filter(None, map(_offered, s.tree.content))) if s and s.tree else [] for s in screens
     )
     typed = [step.action.text for step in recording.steps if isinstance(step.action, Type)]
     return sorted(
         dict.fromkeys(t for t in last if len(t) < 80), key=lambda text: (text not in typed, text in before)
     )
+
+
+def _offered(element: Element) -> str:
+    """What can be read on the screen. An icon's description, such as Back, would tell nothing."""
+    if element.password or not element.text:
+        return ""
+    return element.value if element.editable else element.names[0]
 
 
 def check_destination(path: Path, *, overwrite: bool) -> None:

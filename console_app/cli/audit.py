@@ -6,7 +6,7 @@ from pathlib import Path
 from console_app.audit.report import Table, audit, tables
 from console_app.audit.sources import accounts
 from console_app.cli.output import Output, readable
-from console_app.config.files import write_whole
+from console_app.config.files import refuse_replacing, write_whole
 from console_app.errors import BadInput
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
@@ -14,7 +14,7 @@ from tapdeck_agents.describe import short
 
 #: What fits a terminal. CSV and JSON hold every column.
 _NARROW = {
-    "runs": ("source", "outcome", "reason", "actions", "model_calls", "task"),
+    "runs": ("source", "outcome", "reason", "actions", "interventions", "model_calls", "task"),
     "recoveries": ("step", "trigger", "changed_action", "executed", "strict_rescue", "task"),
     "comparison": ("change", "a_outcome", "b_outcome", "a_reason", "b_reason", "task"),
 }
@@ -26,6 +26,8 @@ Choice = tuple[list[str], str | None]
 async def audit_runs(
     out: Output, chosen: Choice, against: Choice, table: str | None, csv: Path | None
 ) -> int:
+    if csv:
+        refuse_replacing(csv, ".jsonl")
     comparing = bool(against[0] or against[1] is not None)
     with closing(Store()) as store:
         sides = []

@@ -19,7 +19,7 @@ from console_app.suites.batch import Audience, Batch
 from console_app.suites.benchmark import Benchmark, Task
 from console_app.suites.children import cancellable
 from console_app.suites.options import Options
-from console_app.suites.reports import group_rates, headline, own_shares
+from console_app.suites.reports import changed_words, group_rates, headline, own_shares, spent
 from console_app.suites.results import Result, RunFolder
 from console_app.suites.scores import comparison
 from tapdeck_agents.describe import short
@@ -96,6 +96,7 @@ def say_comparison(out: Output, found: Mapping[str, Any]) -> None:
         out.say((f"{side.upper()}: ", "bold"), headline(found[side]))
     if found["differs"]:
         out.table(("Differs", "A", "B"), [[name, *map(str, pair)] for name, pair in found["differs"].items()])
+    say_warnings(out, [changed_words(found)] if found["changed"] else [])
     if not found["shared_tasks"]:
         out.say("No task was scored in both.")
         return
@@ -117,4 +118,4 @@ def _say_figures(out: Output, figures: Mapping[str, Any]) -> None:
         out.say()
         rows = [[n, *(f"{p[n]:.1%}" if n in p else "" for p in shares.values())] for n in shares["all"]]
         out.table(("Figure", *map(str.capitalize, shares)), rows)
-    out.say("\n", (headline(figures), "bold"))
+    out.say("\n", (headline(figures), "bold"), (f"\n{spent(figures)}".rstrip(), "neutral"))

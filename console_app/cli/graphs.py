@@ -164,7 +164,7 @@ async def _drive(
 
 def _report(out: Output, folder: GraphFolder, atlas: Atlas) -> dict[str, Any]:
     found = findings(atlas, folder.links(atlas))
-    for words in (*folder.warnings, *advice(found)):
+    for words in (*folder.warnings, *advice(found).values()):
         out.say(("Warning: ", "edited"), words)
     out.say((summary(found), "bold"))
     return {"output": str(folder.path), **found, "warnings": folder.warnings}

@@ -1,6 +1,7 @@
 """`tapdeck eval sessions`, `tapdeck export dataset` and `tapdeck export contest`."""
 
 import asyncio
+import re
 import threading
 from contextlib import closing
 from dataclasses import replace
@@ -11,6 +12,7 @@ from console_app.cli.interrupt import stopping_on_interrupt
 from console_app.cli.output import Output, readable
 from console_app.clock import Clock
 from console_app.config.settings import load_settings
+from console_app.errors import BadInput
 from console_app.run.agents import default_agent
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
@@ -84,6 +86,8 @@ async def export_dataset(
 
 
 async def export_contest(out: Output, wanted: Wanted, folder: Path) -> int:
+    if re.fullmatch(r"[0-9a-f]{8}", str(folder)) and not folder.exists():
+        raise BadInput(f"{folder} looks like a session's id. Name the folder last, or make it first.")
     selection = await _selected(wanted)
     cases, warnings = await asyncio.to_thread(write_cases, selection, folder)
     say_warnings(out, warnings)

@@ -21,7 +21,7 @@ from console_app.cli.interrupt import stopping_on_interrupt
 from console_app.cli.output import EXIT_CODES, Output, readable
 from console_app.cli.terminal import Progress, Terminal, attended, say_phone
 from console_app.clock import Clock
-from console_app.config.files import require_writable, write_whole
+from console_app.config.files import refuse_replacing, require_writable, write_whole
 from console_app.config.settings import load_settings
 from console_app.device.adb_server import AdbServer
 from console_app.device.apk import apk_package
@@ -53,6 +53,7 @@ class Request:
 async def replay(out: Output, request: Request) -> int:
     settings, clock, shard = load_settings(), Clock(), _shard(request.shard)
     for report in filter(None, (request.junit, request.html)):
+        refuse_replacing(report, ".yaml", ".yml", ".json", ".apk")
         require_writable(report)
     if request.install:
         await asyncio.to_thread(apk_package, request.install)

@@ -134,3 +134,9 @@ def refuse_newer(path: Path, data: object, key: str, known: int) -> None:
     """Before anything else is checked, since a newer format may look like damage."""
     if isinstance(data, dict) and isinstance(data.get(key), int) and data[key] > known:
         raise BadInput(tr("{path} was written by a newer Tapdeck. Update Tapdeck.", path=path))
+
+
+def refuse_replacing(output: Path, *inputs: str) -> None:
+    """`inputs` are suffixes. If the output's name is left out, a wildcard puts an input there."""
+    if output.suffix.casefold() in inputs:
+        raise BadInput(tr("{path} looks like an input, and would be replaced. Name the output.", path=output))

@@ -10,7 +10,7 @@ from console_app.clock import Clock
 from console_app.config.settings import Settings
 from console_app.device.adb import Adb
 from console_app.device.adb_server import AdbServer
-from console_app.device.base import PRACTICE_V2, Device, is_practice
+from console_app.device.base import PRACTICE_NAMES, PRACTICE_V2, Device, is_practice
 from console_app.device.listing import Listing
 from console_app.device.lock import DriverLock
 from console_app.device.wireless import reach
@@ -95,7 +95,7 @@ def _choose(phones: list[Listing], serial: str | None) -> Listing:
             tr(
                 "The phone {serial} is not attached. Choose one of: {attached}.",
                 serial=serial,
-                attached=attached,
+                attached=", ".join([attached, *PRACTICE_NAMES]),
             )
         )
     fitting = [phone for phone in fitting if not phone.problem] or fitting[:1]

@@ -1,13 +1,14 @@
 """A phone made of recorded screenshots. A benchmark's own rules say where each action leads."""
 
 import asyncio
+import contextlib
 import math
 from abc import ABC, abstractmethod
 from pathlib import Path
 
 from PIL import Image
 
-from console_app.config.pictures import BAD_PICTURE, load_picture
+from console_app.config.pictures import BAD_PICTURE, load_picture, open_picture
 from console_app.device.base import App, Device, Inspection, Phase
 from console_app.device.frames import Frame, Size, StillFrame
 from console_app.errors import BadInput
@@ -103,6 +104,13 @@ class RecordedScreens(Device):
 
     async def close(self) -> None:
         return
+
+
+def is_blank(logged: bytes) -> bool:
+    """Whether it only stood in for a picture that a graph came without."""
+    with contextlib.suppress(*BAD_PICTURE), open_picture(logged) as picture:
+        return picture.size == _BLANK
+    return False
 
 
 def read_still(path: Path) -> Image.Image:

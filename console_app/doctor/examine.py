@@ -5,6 +5,7 @@ import os
 
 from console_app.clock import Clock
 from console_app.config.settings import Settings, load_settings
+from console_app.device.base import is_practice
 from console_app.device.blocking import in_thread
 from console_app.doctor.computer import check_data_folder, check_scrcpy, check_settings
 from console_app.doctor.connection import check_connection
@@ -21,7 +22,7 @@ async def examine(serial: str | None, agent: str | None, clock: Clock) -> list[F
         settings = Settings()
     groups = await asyncio.gather(
         check_connection(serial or os.environ.get("ANDROID_SERIAL"), settings, clock),
-        guarded("scrcpy", in_thread(check_scrcpy)),
+        *([] if serial and is_practice(serial) else [guarded("scrcpy", in_thread(check_scrcpy))]),
         guarded("model", check_model(agent, settings)),
         guarded("qt", in_thread(check_qt)),
         guarded("data", in_thread(check_data_folder)),

@@ -1,5 +1,6 @@
 """Collects cases as tests, and runs each on the phone that its worker holds."""
 
+import re
 import warnings
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -47,7 +48,7 @@ class Cases:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         if isinstance(item, CaseTest) and call.excinfo and isinstance(call.excinfo.value, TapdeckError):
-            report.longrepr = str(call.excinfo.value)
+            report.longrepr = _with_our_flags(str(call.excinfo.value))
         return report
 
     def _cases_in(self, folder: Path) -> set[Path]:
@@ -95,7 +96,7 @@ class CaseTest(pytest.Item):
 
     def runtest(self) -> None:
         result = self._result
-        said = f"{result.message} (session {result.session} on {result.device})"
+        said = f"{_with_our_flags(result.message)} (session {result.session} on {result.device})"
         if not result.ok:
             pytest.fail(said, pytrace=False)
         if result.status != "passed":
@@ -103,3 +104,7 @@ class CaseTest(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
+
+
+def _with_our_flags(message: str) -> str:
+    return re.sub(r"(?<![\w-])--(env|heal|agent|device|retries)\b", r"--tapdeck-\1", message)

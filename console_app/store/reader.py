@@ -18,7 +18,9 @@ from tapdeck_agents.language import tr
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-_SEARCHED = "id || ' ' || instruction || ' ' || device_name || ' ' || agent || ' ' || status || ' ' || answer"
+_SEARCHED = " || ' ' || ".join(
+    ("id", "instruction", "device_name", "agent", "model", "status", "verdict", "answer")
+)
 _INTERRUPT = "UPDATE sessions SET status = 'interrupted', message = ? WHERE id = ? AND status = 'running'"
 
 

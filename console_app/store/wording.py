@@ -83,7 +83,13 @@ def status_state(status: str) -> State:
     return _translated(_SESSIONS[status])
 
 
-def session_state(session: SessionRecord) -> State:
+def session_state(session: SessionRecord, verdict: str | None = None) -> State:
+    """A verdict, by default its own, outweighs the agent's word."""
+    verdict = session.verdict if verdict is None else verdict
+    if verdict == "failure" and session.status != "failed":
+        return State("bad", tr("Judged a failure"))
+    if verdict == "success" and session.status != "passed":
+        return State("good", tr("Judged a success"))
     return status_state(session.status)
 
 

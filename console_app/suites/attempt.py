@@ -1,6 +1,7 @@
 """One task as one session: set it up, let the agent run, and have the benchmark judge."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from console_app.device.recorded import RecordedScreens
 from console_app.errors import ActionFailed, BadInput, CouldNotRun
@@ -13,6 +14,7 @@ from console_app.store.masking import masked_data
 from console_app.store.records import StepRecord
 from console_app.suites.benchmark import Judgement, Task
 from console_app.suites.results import Outcome, Result
+from tapdeck_agents.language import tr
 
 #: Endings in which the agent said something that is no action on the screen.
 _SPOKEN = ("", "gave_up", "unreadable", "question")
@@ -63,17 +65,23 @@ class Attempt:
     def result(self, session: Session, ending: Ending, round_: int, seconds: float) -> Result:
         task, judged, used, mask = self._task, self._judgement, session.journal.usage, session.secrets.mask
         unjudged: Outcome = "broken" if ending.reason == "task" else "fault"
+        words = judged.why if judged and (judged.why or judged.passed) else ending.message
+        problem = next(filter(None, (step.problem for step in session.journal.steps)), "")
+        if judged and not judged.passed and problem not in words:  # Or a crash would pass for a poor score.
+            words += " " + tr("The model's reply could not be read: {problem}.", problem=problem)
+        profile = self._chosen.model.profile if self._chosen.model else None
         return Result(
             task.id,
             round_,
             task.instruction,
             ("passed" if judged.passed else "failed") if judged else unjudged,
-            mask(judged.why if judged and (judged.why or judged.passed) else ending.message),
+            mask(words.strip()),
             assisted=any(map(_helped, session.journal.steps)),
             groups=task.groups,
             session=session.record.id,
             reason=ending.reason,
             agent=session.record.agent,
+            endpoint=_address(profile.base_url) if profile else "",
             device=session.device.serial,
             steps=sum(step.source in ("agent", "hand") for step in session.journal.steps),
             seconds=round(seconds, 2),
@@ -81,6 +89,7 @@ class Attempt:
             tokens_in=used.tokens_in or 0,
             tokens_out=used.tokens_out or 0,
             cost=used.cost,
+            currency=profile.currency if profile and used.cost is not None else "",
             details=masked_data(judged.details, mask) if judged else {},
         )
 
@@ -88,3 +97,8 @@ class Attempt:
 def _helped(step: StepRecord) -> bool:
     changed = step.decided_by == "operator" and (step.decision != "approved" or bool(step.objection))
     return changed or step.source in ("hand", "hint")
+
+
+def _address(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

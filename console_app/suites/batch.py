@@ -100,7 +100,8 @@ class Batch:
         self.manifest.options = json.loads(
             json.dumps(vars(options), default=lambda path: str(path.absolute()))
         )
-        self._results = {result.key: result for result in self.folder.results()}
+        self._attempts = self.folder.attempts()
+        self._results = {result.key: result for result in self._attempts}
         digests = {task.id: task.digest for task in benchmark.tasks}
         judged = (result for result in self._results.values() if result.outcome in ("passed", "failed"))
         if changed := next(
@@ -281,6 +282,7 @@ class Batch:
         job.tried.append(worker)
         result.attempts, result.digest = len(job.tried), job.task.digest
         self.folder.add(result)
+        self._attempts.append(result)
         self.folder.log(
             f"{result.task} round {result.round}: {result.outcome}. {result.message} {result.session or ''}"
         )
@@ -295,6 +297,8 @@ class Batch:
 
     def _sum_up(self) -> None:
         results = self.results
-        self.manifest.summary = scores.summary(results, self.planned) | self.benchmark.figures(results)
+        self.manifest.summary = scores.summary(
+            results, self.planned, self._attempts
+        ) | self.benchmark.figures(results)
         self.folder.save(self.manifest)
         self.benchmark.write_files(results, self.folder.path)

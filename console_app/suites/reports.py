@@ -8,10 +8,13 @@ from console_app.cases.reports.pages import render
 from console_app.config.files import write_whole
 from console_app.suites.results import Manifest, Result, RunFolder
 from console_app.suites.scores import flat, summary
+from tapdeck_agents.describe import short
+from tapdeck_agents.language import tr, tr_count
 
 _COLUMNS = (
     "task", "round", "outcome", "assisted", "reason", "steps", "seconds", "model_calls", "tokens_in",
-    "tokens_out", "cost", "groups", "agent", "device", "attempts", "session", "instruction", "message",
+    "tokens_out", "cost", "currency", "groups", "agent", "endpoint", "device", "attempts", "session",
+    "instruction", "message",
 )  # fmt: skip
 _APART = {
     "assisted_tasks": "assisted by the operator",
@@ -27,6 +30,24 @@ def headline(figures: Mapping[str, Any]) -> str:
     if interval := figures.get("interval"):
         words += f": {figures['success_rate']:.1%} (95% interval {interval[0]:.1%} to {interval[1]:.1%})"
     return "; ".join([words, *(f"{figures[n]} {text}" for n, text in _APART.items() if figures.get(n))]) + "."
+
+
+def spent(figures: Mapping[str, Any]) -> str:
+    if not figures["model_calls"]:
+        return ""
+    used = [
+        tr_count(figures["model_calls"], "{n} model call", "{n} model calls"),
+        tr("{tokens:,} tokens", tokens=figures["tokens_in"] + figures["tokens_out"]),
+        "" if figures["cost"] is None else f"{figures['cost']:.4f} {figures['currency']}",
+    ]
+    return " · ".join(filter(None, used))
+
+
+def changed_words(compared: Mapping[str, Any]) -> str:
+    return tr(
+        "These tasks or their judges changed between the runs, and are left out: {ids}.",
+        ids=short(", ".join(compared["changed"]), 300),
+    )
 
 
 def group_rates(figures: Mapping[str, Any]) -> list[tuple[str, dict[str, Any]]]:
@@ -52,7 +73,7 @@ def write_reports(
     page = render(
         "benchmark.html",
         run=run,
-        headline=headline(run.summary),
+        headline=f"{headline(run.summary)} {spent(run.summary)}",
         warnings=warnings,
         parts=[("all", run.summary), *group_rates(run.summary)],
         shares=own_shares(run.summary),

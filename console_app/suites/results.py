@@ -1,5 +1,6 @@
 """A run's folder: what was run, each result as it comes, and a log. docs/benchmarks.md has the format."""
 
+import contextlib
 import json
 import os
 from dataclasses import dataclass, field
@@ -33,6 +34,8 @@ class Result:
     #: How the agent's run ended.
     reason: str = ""
     agent: str = ""
+    #: The base URL of the model, with no password or query.
+    endpoint: str = ""
     device: str = ""
     attempts: int = 1
     steps: int = 0
@@ -41,6 +44,7 @@ class Result:
     tokens_in: int = 0
     tokens_out: int = 0
     cost: float | None = None
+    currency: str = ""
     details: dict[str, Any] = field(default_factory=dict)
     #: Of the task as it then was.
     digest: str = ""
@@ -97,15 +101,16 @@ class RunFolder:
         write_whole(self.path / "run.json", text.encode(errors="replace"), private=False)
 
     def results(self) -> list[Result]:
-        """The last of each task and round. A line that a crash cut short is no result, so it is run again."""
-        path, found, reader = self.path / "results.jsonl", {}, TypeAdapter(Result)
+        """The last attempt of each task and round."""
+        return list({result.key: result for result in self.attempts()}.values())
+
+    def attempts(self) -> list[Result]:
+        """A line that a crash cut short is no result, so its task is run again."""
+        path, found, reader = self.path / "results.jsonl", [], TypeAdapter(Result)
         for line in read_text(path).split("\n") if path.exists() else ():
-            try:
-                result = reader.validate_json(line)
-            except ValidationError:
-                continue
-            found[result.key] = result
-        return list(found.values())
+            with contextlib.suppress(ValidationError):
+                found.append(reader.validate_json(line))
+        return found
 
     def add(self, result: Result) -> None:
         self._append("results.jsonl", json.dumps(vars(result)))

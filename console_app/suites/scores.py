@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from statistics import fmean, stdev
+from statistics import fmean, pstdev
 from typing import Any
 
 from console_app.suites.results import Result, RunFolder
@@ -27,13 +27,15 @@ def rate(results: Sequence[Result]) -> dict[str, Any]:
     }
 
 
-def summary(results: Sequence[Result], planned: int) -> dict[str, Any]:
+def summary(results: Sequence[Result], planned: int, attempts: Sequence[Result] = ()) -> dict[str, Any]:
+    """What was spent is that of all the `attempts`, also those that a fault ended."""
     outcomes = Counter(result.outcome for result in results)
     groups: dict[str, dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
     for result in results:
         for name, value in result.groups.items():
             groups[name][value].append(result)
-    costs = [result.cost for result in results if result.cost is not None]
+    costs = [result.cost for result in attempts if result.cost is not None]
+    currencies = {result.currency for result in attempts if result.cost is not None}
     return {
         **rate(results),
         "failed_tasks": sum(result.scored and not result.won for result in results),
@@ -43,15 +45,17 @@ def summary(results: Sequence[Result], planned: int) -> dict[str, Any]:
         "broken_tasks": outcomes["broken"],
         "not_run": planned - len(results),
         "groups": {name: {v: rate(rs) for v, rs in sorted(found.items())} for name, found in groups.items()},
-        **{n: sum(getattr(r, n) for r in results) for n in ("model_calls", "tokens_in", "tokens_out")},
-        "cost": round(sum(costs), 6) if costs else None,
+        **{n: sum(getattr(r, n) for r in attempts) for n in ("model_calls", "tokens_in", "tokens_out")},
+        "cost": round(sum(costs), 6) if len(currencies) == 1 else None,
+        "currency": ", ".join(sorted(currencies)),
     }
 
 
 def comparison(first: RunFolder, second: RunFolder) -> dict[str, Any]:
-    """Paired on the tasks that both scored. The difference is B's rate less A's."""
+    """Paired on the unchanged tasks that both scored. The difference is B's rate less A's."""
     manifests, (a, b) = [run.manifest() for run in (first, second)], map(_by_task, (first, second))
     shared = [task for task in a if task in b]
+    theirs = {name for name, _ in b}
     gaps = [b[task] - a[task] for task in shared]
     setups = [{**manifest.setup, "versions": manifest.versions} for manifest in manifests]
     return {
@@ -59,6 +63,7 @@ def comparison(first: RunFolder, second: RunFolder) -> dict[str, Any]:
         "b": manifests[1].summary,
         "differs": differences(*setups),
         "shared_tasks": len(shared),
+        "changed": [name for name, digest in a if (name, digest) not in b and name in theirs],
         "difference": round(fmean(gaps), 4) if gaps else None,
         "interval": _paired(gaps) if gaps else None,
         "improved": [task[0] for task, gap in zip(shared, gaps, strict=True) if gap > 0],
@@ -80,7 +85,7 @@ def _by_task(run: RunFolder) -> dict[tuple[str, str], float]:
     rounds = defaultdict(list)
     for result in run.results():
         if result.scored:
-            rounds[result.task, result.instruction].append(result.won)
+            rounds[result.task, result.digest].append(result.won)
     return {task: fmean(won) for task, won in rounds.items()}
 
 
@@ -92,5 +97,5 @@ def _wilson(p: float, n: int) -> list[float]:
 def _paired(gaps: list[float]) -> list[float]:
     """One made-up gain and one loss keep it honest when few tasks differ, after Bonett and Price."""
     padded = [*gaps, 1, -1]
-    spread = _Z * stdev(padded) / math.sqrt(len(padded))
+    spread = _Z * pstdev(padded) / math.sqrt(len(padded))
     return [round(max(-1, min(1, fmean(padded) + sign * spread)), 4) for sign in (-1, 1)]

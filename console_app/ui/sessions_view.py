@@ -58,8 +58,6 @@ class SessionsView(QStackedWidget):
         self.delete = Button(tr("Delete"), self._delete_chosen, icon="trash-can-outline")
         bar = row(
             (self.search, 1),
-            8,
-            self.tally,
             STRETCH,
             self.open,
             self.replay,
@@ -69,7 +67,9 @@ class SessionsView(QStackedWidget):
             self.audit,
             self.delete,
         )
-        self._list = surface("", column(bar, (self.table, 1), (self.empty, 1), gap=16, margins=24))
+        self._list = surface(
+            "", column(bar, (self.table, 1), (self.empty, 1), self.tally, gap=16, margins=24)
+        )
         self.panes = ThreePanes(sessions, tasks)
         self.back = Button(tr("All sessions"), self.show_list, kind="quiet", icon="chevron-left")
         self.result = ResultCard(sequels)

@@ -35,13 +35,15 @@ class StatusBar(QFrame):
                 "neutral", tr("Not connected") if phones.problem else tr("Connecting…"), "cast-off"
             )
 
-    def show_keyboard(self, owner: Owner, *, running: bool) -> None:
+    def show_keyboard(self, owner: Owner, *, running: bool, deciding: bool) -> None:
         if owner == "phone":
             self.keyboard.set("hand", tr("Keyboard: the phone · F6 takes it back"), "keyboard-outline")
         elif owner == "text":
             self.keyboard.set("neutral", tr("Keyboard: a text field"), "keyboard-outline")
         elif running:
             self.keyboard.set("hand", tr("Keyboard: the proposal · T takes over"), "keyboard-outline")
+        elif deciding:
+            self.keyboard.set("hand", tr("Keyboard: the proposal"), "keyboard-outline")
         else:
             self.keyboard.set("neutral", tr("Keyboard: the window"), "keyboard-outline")
 

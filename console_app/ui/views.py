@@ -142,11 +142,6 @@ class Views(QStackedWidget):
     def open_tab(self, number: int) -> None:
         self.open(getattr(self, NAMES[number]))
 
-    async def save(self) -> None:
-        """What is saved without being asked, and may still be in a field."""
-        if self.loaded("graphs"):
-            await self.graphs.task_pane.save()
-
     def release(self) -> None:
         self.operate.release()
         if self.loaded("sessions"):

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QPaintEvent, QShortcut
@@ -15,7 +16,7 @@ from console_app.ui.dialogs.opener import Opener
 from console_app.ui.dialogs.questions import ask_secret, confirm
 from console_app.ui.look.button import Button
 from console_app.ui.look.language import apply_language
-from console_app.ui.look.layout import column
+from console_app.ui.look.layout import column, fit_to_screen
 from console_app.ui.look.text import Notice
 from console_app.ui.look.theme import apply_theme
 from console_app.ui.operate.keys import take_key
@@ -47,7 +48,7 @@ class Window(QWidget):
         self._apply_theme()
         self.phones = Phones(self.preferences, self.tasks, clock)
         self.runs = Runs(self.phones, self.preferences, self._store, self.tasks, clock)
-        self.runs.ask_secret = lambda name: ask_secret(self, name)
+        self.runs.ask_secret = partial(ask_secret, self, remembered={})
         opener = Opener(self, self.runs, self.phones, self.preferences, self.tasks, clock)
         self.arrangement = Arrangement(self, self.preferences)
         self.top = TopBar(self.runs, self.phones, self.preferences, opener)
@@ -110,12 +111,11 @@ class Window(QWidget):
             with contextlib.suppress(TimeoutError):  # Its threads would delay the first picture.
                 await asyncio.wait_for(self._painted.wait(), _PAINT_SECONDS)
             self.phones.start()
-            self.tasks.start(self.views.load_rest())
+            self.tasks.start(self._complete())
             await self.closed.wait()
         finally:
             self._timer.stop()
             await self.runs.close()
-            await asyncio.wait([self.tasks.start(self.views.save())])
             await self.tasks.close()
             self.views.release()
             await self.phones.close()
@@ -137,11 +137,17 @@ class Window(QWidget):
         if self.views.currentWidget() is self.operate and not event.isAutoRepeat():
             take_key(self.operate, self.runs, event)
 
+    async def _complete(self) -> None:
+        await self.views.load_rest()
+        fit_to_screen(self)
+
     def _show_status(self) -> None:
         runs, owner = self.runs, self.operate.keyboard.owner
         operating = self.views.currentWidget() is self.operate
         self.status.show_connection(self.phones)
-        self.status.show_keyboard(owner, running=runs.steerable and operating and not runs.recording)
+        self.status.show_keyboard(
+            owner, running=runs.steerable and operating and not runs.recording, deciding=self.operate.deciding
+        )
         limited = runs.session and runs.session.record.kind == "run"
         limit = self.views.batches.step_limit if self.views.loaded("batches") else None
         limit = limit or self.preferences.settings.max_steps

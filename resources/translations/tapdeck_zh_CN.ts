@@ -1814,6 +1814,10 @@
 <translation>请二选一。</translation>
 </message>
 <message>
+<source>Give the case's file a name.</source>
+<translation>请为用例文件起一个名字。</translation>
+</message>
+<message>
 <source>Give the graph a name that a folder can have, or a whole path.</source>
 <translation>请为图取一个可用作文件夹名的名称，或给出完整路径。</translation>
 </message>
@@ -2188,6 +2192,14 @@
 <translation>JSON Lines 文件 (*.jsonl)</translation>
 </message>
 <message>
+<source>Judged a failure</source>
+<translation>判定为失败</translation>
+</message>
+<message>
+<source>Judged a success</source>
+<translation>判定为成功</translation>
+</message>
+<message>
 <source>Judging progress…</source>
 <translation>正在评估进展…</translation>
 </message>
@@ -2232,6 +2244,10 @@
 <message>
 <source>Keyboard: the phone · F6 takes it back</source>
 <translation>键盘：手机 · 按 F6 收回</translation>
+</message>
+<message>
+<source>Keyboard: the proposal</source>
+<translation>键盘：提议</translation>
 </message>
 <message>
 <source>Keyboard: the proposal · T takes over</source>
@@ -2393,6 +2409,10 @@
 <source>Mark</source>
 <comment>as a milestone</comment>
 <translation>标记</translation>
+</message>
+<message>
+<source>Marking a screen makes this a new task.</source>
+<translation>标记屏幕会把它建为新任务。</translation>
 </message>
 <message>
 <source>May have been performed</source>
@@ -2848,7 +2868,7 @@
 </message>
 <message>
 <source>Open recorded screens…</source>
-<translation>打开录制屏幕…</translation>
+<translation>打开已录制的屏幕…</translation>
 </message>
 <message>
 <source>Open the report</source>
@@ -2893,6 +2913,10 @@
 <message>
 <source>Other capabilities</source>
 <translation>其他能力</translation>
+</message>
+<message>
+<source>Otherwise a run meets what the last one left behind, such as being signed in.</source>
+<translation>否则每次运行都会遇到上一次留下的状态，例如已登录。</translation>
 </message>
 <message>
 <source>Outcome</source>
@@ -3326,6 +3350,10 @@
 <translation>已拒绝</translation>
 </message>
 <message>
+<source>Remember it until Tapdeck closes</source>
+<translation>在 Tapdeck 关闭前记住</translation>
+</message>
+<message>
 <source>Remembering</source>
 <translation>记忆</translation>
 </message>
@@ -3364,6 +3392,10 @@
 <message>
 <source>Remove the link</source>
 <translation>移除连线</translation>
+</message>
+<message>
+<source>Rename</source>
+<translation>重命名</translation>
 </message>
 <message>
 <source>Repair the case</source>
@@ -3647,6 +3679,10 @@
 <translation>屏幕图</translation>
 </message>
 <message>
+<source>Screens of the app: {screens}. Trajectories: {trajectories}.</source>
+<translation>该应用的屏幕：{screens} 个。轨迹：{trajectories} 条。</translation>
+</message>
+<message>
 <source>Screens that could not be reached again: {n}.</source>
 <translation>无法再次到达的屏幕：{n} 个。</translation>
 </message>
@@ -3758,6 +3794,10 @@
 <message>
 <source>Session {session} did nothing on the phone. Choose another.</source>
 <translation>会话 {session} 没有在手机上执行任何操作。请选择其他会话。</translation>
+</message>
+<message>
+<source>Session {session} has no pictures. Choose another.</source>
+<translation>会话 {session} 没有截图。请另选一个。</translation>
 </message>
 <message>
 <source>Session {session} is still running. Judge it when it has ended.</source>
@@ -4155,8 +4195,8 @@
 <translation>接管</translation>
 </message>
 <message>
-<source>Take over, or hand back</source>
-<translation>接管或交还</translation>
+<source>Take over. To hand back, press F6 first</source>
+<translation>接管。要交还，请先按 F6</translation>
 </message>
 <message>
 <source>Take the repeat out of the repeated group, or put a backslash before literal brackets.</source>
@@ -4278,6 +4318,10 @@
 <message>
 <source>Tasks {ids} cannot be passed: {why}.</source>
 <translation>任务 {ids} 无法通过：{why}。</translation>
+</message>
+<message>
+<source>Tasks {ids} have a milestone on the first screen, which any agent hits.</source>
+<translation>任务 {ids} 有里程碑位于起始屏幕，任何智能体都会命中。</translation>
 </message>
 <message>
 <source>Tell from the file</source>
@@ -5221,6 +5265,10 @@
 <translation>这些会话</translation>
 </message>
 <message>
+<source>These tasks or their judges changed between the runs, and are left out: {ids}.</source>
+<translation>以下任务或其判定方式在两次运行之间有变化，未纳入比较：{ids}。</translation>
+</message>
+<message>
 <source>This action has no target</source>
 <translation>此操作没有目标</translation>
 </message>
@@ -5985,6 +6033,11 @@
 <translation>检查点失败</translation>
 </message>
 <message>
+<source>assisted</source>
+<comment>comparison</comment>
+<translation>有人协助</translation>
+</message>
+<message>
 <source>at {point}</source>
 <comment>selector</comment>
 <translation>坐标（{point}）</translation>
@@ -6235,8 +6288,8 @@
 <translation>命中了 {total} 个目标中的 {hits} 个</translation>
 </message>
 <message>
-<source>holds JavaScript, which Tapdeck does not run</source>
-<translation>含有 JavaScript，而 Tapdeck 不运行 JavaScript</translation>
+<source>holds JavaScript</source>
+<translation>含有 JavaScript</translation>
 </message>
 <message>
 <source>id {id}</source>
@@ -6315,6 +6368,10 @@
 <message>
 <source>it looks so: {look}</source>
 <translation>画面符合：{look}</translation>
+</message>
+<message>
+<source>it ran on a graph without pictures</source>
+<translation>它运行在没有截图的屏幕图上</translation>
 </message>
 <message>
 <source>it sent no video</source>
@@ -8281,6 +8338,10 @@
 <translation>{path} 中任务 {id} 出现了两次。请为每个任务使用不同的 task_id。</translation>
 </message>
 <message>
+<source>{path} has this repair already. There is nothing more to do.</source>
+<translation>{path} 已包含此修复，无需再做什么。</translation>
+</message>
+<message>
 <source>{path} has {n} unknown or incomplete actions, which are left out: {actions}</source>
 <translation>{path} 中有 {n} 个未知或不完整的操作，已略去：{actions}</translation>
 </message>
@@ -8429,6 +8490,10 @@
 <translation>{path} 指向的状态 {state} 没有任何操作。请添加该状态，或改正 next。</translation>
 </message>
 <message>
+<source>{path} looks like an input, and would be replaced. Name the output.</source>
+<translation>{path} 看起来是输入文件，会被覆盖。请给出输出文件的名字。</translation>
+</message>
+<message>
 <source>{path} must list tasks with a task_id, a query and milestones. Correct it at {place}.</source>
 <translation>{path} 必须列出带有 task_id、query 和里程碑的任务。请在 {place} 处更正。</translation>
 </message>
@@ -8563,10 +8628,6 @@
 <message>
 <source>{reason}.</source>
 <translation>{reason}。</translation>
-</message>
-<message>
-<source>{screens} screens in {trajectories} trajectories.</source>
-<translation>{trajectories} 条轨迹，{screens} 个屏幕。</translation>
 </message>
 <message>
 <source>{seconds:.1f} s</source>

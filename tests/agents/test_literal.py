@@ -33,6 +33,7 @@ def test_the_ways_people_write_steps(instruction):
         ('type "a; then tap b\\n\\"c\\""', [Type('a; then tap b\n"c"')]),
         ("tap Don't allow; tap It's fine", [Aim(Tap, "Don't allow"), Aim(Tap, "It's fine")]),
         ("tap Terms and conditions", [Aim(Tap, "Terms and conditions")]),
+        ("type green tea into Search", [Aim(Tap, "Search"), Type("green tea")]),
         ('type "tea" into Search', [Aim(Tap, "Search"), Type("tea")]),
         ("在搜索框中输入绿茶", [Aim(Tap, "搜索框"), Type("绿茶")]),
         ("type 3.5", [Type("3.5")]),

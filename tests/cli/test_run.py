@@ -126,3 +126,11 @@ def test_an_unexpected_error_is_a_message_and_a_log_file(home, monkeypatch):
     assert (ran.code, str(home / "tapdeck.log") in ran.json["message"]) == (3, True)
     assert "Traceback" not in ran.err
     (home / "tapdeck.log").unlink()
+
+
+def test_a_report_whose_name_was_left_out_replaces_no_case(tmp_path):
+    cases = [tmp_path / "a.YAML", tmp_path / "b.yaml"]
+    for case in cases:
+        case.write_text("appId: dev.tapdeck.notes\n---\n- launchApp\n")
+    ran = tapdeck("replay", "--device", "practice", "--junit", *cases)
+    assert (ran.code, "would be replaced" in ran.err, cases[0].read_text()) == (2, True, cases[1].read_text())

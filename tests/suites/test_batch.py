@@ -14,6 +14,7 @@ from console_app.suites.batch import Audience, Batch
 from console_app.suites.contest.cases import Contest
 from console_app.suites.options import Options
 from console_app.suites.results import RunFolder
+from console_app.suites.scores import _paired
 from tapdeck_agents.actions import Done
 from tests.support.benchmarks import contest_case, move
 from tests.support.cli import tapdeck
@@ -127,3 +128,39 @@ def test_an_own_agents_outage_or_edit_is_no_score(cases, body, outcomes):
         "eval", "contest", cases, "--agent", cases / "a.py", "--end-index", len(outcomes), "--json"
     )
     assert [result["outcome"] for result in found.json["results"]] == outcomes
+
+
+def test_an_attempt_that_a_fault_ended_is_paid_for_and_is_not_audited_as_the_result(cases):
+    contest_case(cases / "a", {"0": [move("TYPE", "1", text="x")], "1": [move("COMPLETE", "#")]}, "Task a")
+    typed, flags = {"kind": "type", "text": "x"}, ("--end-index", 1)
+    ran, _ = evaluate(cases, "one", typed, DOWN, typed, BACK, flags=flags, price_in=1, currency="CNY")
+    (result,) = ran.json["results"]
+    assert (ran.json["model_calls"], result["model_calls"], ran.json["currency"]) == (3, 2, "CNY")
+    assert (ran.json["cost"], result["endpoint"][:16]) == (
+        pytest.approx(result["cost"] * 1.5),
+        "http://127.0.0.1",
+    )
+    evaluate(cases, "two", typed, DONE, flags=flags)
+    audited = tapdeck("audit", cases.parent / "one", "--against", cases.parent / "two", "--json").json
+    assert [row["change"] for row in audited["comparison"]] == ["improved", "only_a"]
+    assert "Judged a success" in tapdeck("sessions").out
+
+
+def test_a_task_whose_judge_changed_is_not_compared(cases):
+    evaluate(cases, "one")
+    contest_case(cases / "b", {"0": [move("TYPE", "#", text="x")]}, HOSTILE)
+    evaluate(cases, "two")
+    found = tapdeck("eval", "compare", cases.parent / "one", cases.parent / "two", "--json").json
+    assert (found["changed"], found["regressed"], found["shared_tasks"]) == (["b"], [], 2)
+
+
+def test_the_paired_interval_is_bonett_and_prices():
+    gained, lost, n = 9 / 12, 3 / 12, 12
+    spread = 1.96 * ((gained + lost - (gained - lost) ** 2) / n) ** 0.5
+    assert _paired([1] * 8 + [-1] * 2) == pytest.approx([0.5 - spread, 0.5 + spread], abs=1e-4)
+
+
+def test_an_agent_that_crashes_says_so_in_its_result(cases):
+    (cases / "a.py").write_text("def propose(turn):\n    import absent_library\n")
+    ran = tapdeck("eval", "contest", cases, "--agent", cases / "a.py", "--end-index", 1)
+    assert "absent_library" in ran.out

@@ -374,3 +374,14 @@ def test_a_back_that_hides_the_keyboard_joins_the_action_before_it(keyboard):
     trail.walk(start, typing, typed)
     trail.walk(typed, {"action_type": "system_button", "button": "back"}, after)
     assert trail.moves == [(start, typing, after if keyboard else typed)]
+
+
+def test_a_session_on_a_graph_without_pictures_is_no_data(tmp_path):
+    for name in ("graph.json", "tasks.json"):
+        shutil.copy(FIXTURES / "graph-1" / name, tmp_path)
+    ran = tapdeck(
+        "eval", "graph", tmp_path / "graph.json", tmp_path / "tasks.json", "--agent", "oracle", "--json"
+    )
+    for command in (("export", "dataset"), ("graph", "build")):
+        refused = tapdeck(*command, ran.json["results"][0]["session"], "-o", tmp_path / "out")
+        assert (refused.code, " pictures" in refused.err) == (2, True)

@@ -19,7 +19,7 @@ BRANCHED = {
 
 def contest_case(folder, states=None, instruction="去美团买茶"):
     states = states or BRANCHED
-    folder.mkdir(parents=True)
+    folder.mkdir(parents=True, exist_ok=True)
     data = {"case_overview": {"instruction": instruction, "app": "美团"}, **states}
     (folder / "ref.json").write_text(json.dumps(data, ensure_ascii=False), encoding="utf-8")
     pictures(folder, [f"{state}.png" for state in states])

@@ -1,6 +1,10 @@
+from PySide6.QtWidgets import QLineEdit, QScrollArea
+
 from console_app.config.settings import load_settings, settings_path
 from console_app.ui.dialogs.auto_run import AutoRunDialog
+from console_app.ui.dialogs.base import Dialog
 from console_app.ui.dialogs.models import ModelsDialog
+from console_app.ui.dialogs.save_case import SaveCaseDialog
 from tests.support.endpoint import LoopbackEndpoint, Raw
 from tests.support.rig import until
 from tests.support.window import opened
@@ -40,3 +44,29 @@ async def test_an_edited_rule_pauses_auto_run():
         me.instruct("tap Notes")
         await me.proposal("Tap “Notes”")
         assert "Auto-run paused: “Notes” looks like something risky." in me.words()
+
+
+async def test_what_cannot_shrink_to_the_screen_scrolls(qt_loop):
+    async with opened() as me:
+        dialog = Dialog(me.window, "Wide")
+        dialog.fill(QLineEdit())
+        dialog.setMinimumSize(dialog.screen().availableSize() * 2)
+        dialog.show()
+        assert (
+            dialog.screen().availableGeometry().size().expandedTo(dialog.size())
+            == dialog.screen().availableSize()
+        )
+        assert dialog.findChild(QScrollArea).isAncestorOf(dialog.ok)
+        dialog.close()
+
+
+async def test_a_cases_name_is_needed_and_a_bare_one_goes_in_the_folder(qt_loop, tmp_path):
+    async with opened() as me:
+        dialog = SaveCaseDialog(
+            me.window, me.window.tasks, tmp_path, "x", "a.b", [], checked=False, simulated=True
+        )
+        wishes = dialog.wishes
+        for name in (" ", "笔记2"):
+            dialog.path.setText(name)
+            dialog.submit()
+    assert [(wish.path, wish.clear_state) for wish in wishes] == [(tmp_path / "笔记2.yaml", True)]

@@ -52,7 +52,7 @@ async def test_the_circle_closes(qt_loop, home):
         await until(me.view.isVisible)
         await until(lambda: view.isVisible() and view.drawing.screens, 60)
         assert not me.runs.desk.auto
-        assert "5 screens in 4 trajectories" in me.words()
+        assert "Screens of the app: 5. Trajectories: 4." in me.words()
 
         (dialog := AddDialog(view, window.views.mapping)).open()
         await until(lambda: dialog.sources.count() == 2)
@@ -72,20 +72,25 @@ async def test_the_circle_closes(qt_loop, home):
         assert (await changed_by(me, view.undo)).links == shown.links
 
         tasks = view.task_pane
-        tasks.tasks.setFocus()
-        me.press(Qt.Key.Key_End)
         tasks.query.setFocus()
+        tasks.query.selectAll()  # Writing over the chosen task's instruction makes a new task.
         me.compose("open Settings; tap About phone")
         click_screen(me, "About phone")
         tasks.ability.setCurrentIndex(tasks.ability.findData("find"))
         await changed_by(me, tasks.mark)
         written = json.loads((home / "graphs" / "My graph" / "tasks.json").read_text("utf-8"))
         assert written[1]["milestone"] == [{"ability": "find", "page_node": ["0006_About_phone.png"]}]
-        assert tasks.task.task_id == 2
+        assert (tasks.task.task_id, written[0]["query"], tasks.rename.isVisible()) == (2, NOTE, False)
+        tasks.query.setFocus()
+        tasks.query.selectAll()
+        me.compose("Find out which phone this is")
+        renamed = await changed_by(me, tasks.rename)
+        assert [task.query for task in renamed.atlas.tasks] == [NOTE, "Find out which phone this is"]
         click_screen(me, "Settings")
         await until(view.screen_pane.ways.count)
         view.screen_pane.ways.setCurrentRow(3)
         assert view.screen_pane.ways.currentItem().text() == "Tap “About phone” → 6 · About phone"
+        window.error.set("")
         await me.shot("graphs")
 
         me.click(view.score)
@@ -100,7 +105,7 @@ async def test_an_inferred_action_is_corrected_on_the_overlay(qt_loop, tmp_path)
     said = {"instruction": "Tap the square", "confidence": 0.6}
     with LoopbackEndpoint(*[said, {"kind": "tap", "x": 100, "y": 100}] * 2) as endpoint:
         profile = Profile(name="scripted", base_url=endpoint.url, model="scripted")
-        async with opened(profiles=[profile], agent="scripted") as me:
+        async with opened((1024, 640), profiles=[profile], agent="scripted") as me:
             await me.window.views.mapping.infer(folder)
             await me.proposal("Tap")
             await until(lambda: me.view.ahead.canvases[0].frame and me.mirror.frame)
@@ -113,5 +118,5 @@ async def test_an_inferred_action_is_corrected_on_the_overlay(qt_loop, tmp_path)
             dialog = await until(lambda: me.dialog(AddDialog))
             assert (await changed_by(me, dialog.ok)).found["actions"] == 2
     moved, kept, _ = read_trajectory(folder / "trajectory_v0.txt")[1]
-    assert abs(moved.action["x"] - 270) < 5
+    assert abs(moved.action["x"] - 270) < 8
     assert (kept.action["x"], kept.reasoning, kept.confidence) == (54, "Tap the square", 1)

@@ -32,7 +32,7 @@ async def test_shortcuts_work_while_a_text_field_has_the_keyboard():
         QTest.keyClick(box, Key.Key_3, CONTROL)
         assert me.window.views.sessions.isVisible()
         me.press(Key.Key_F1)
-        assert "Take over, or hand back" in me.words(me.dialog(ShortcutsDialog))
+        assert "Take over" in me.words(me.dialog(ShortcutsDialog))
         await me.shot("shortcuts")
         me.dialog(ShortcutsDialog).close()
 

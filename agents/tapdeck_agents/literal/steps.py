@@ -126,7 +126,9 @@ def _read(piece: str) -> list[Step]:
     def whole(pattern: str, text: str = piece.rstrip(".")) -> re.Match[str] | None:
         return re.fullmatch(pattern, text, re.IGNORECASE | re.DOTALL)
 
-    if m := whole(rf"(?:type|enter|input) ({_QUOTED}) (?:in|into) (.+)"):
+    if m := whole(rf"(?:type|enter|input) ({_QUOTED}) (?:in|into) (.+)") or whole(
+        r"(?:type|enter|input) ([^\"“'‘「].*?) into (.+)"
+    ):
         return [Aim(Tap, unquoted(m[2])), *_typed(m[1])]
     if m := whole(r"在(.+?)[中里]?输入[:：]?(.+)", piece):
         return [Aim(Tap, unquoted(m[1])), *_typed(m[2])]

@@ -26,7 +26,7 @@ class Unset(Exception):
 
 class Script(ValueError):
     def __init__(self) -> None:
-        super().__init__(tr("holds JavaScript, which Tapdeck does not run"))
+        super().__init__(tr("holds JavaScript"))
 
 
 def expand(text: str, lookup: Lookup, *, lenient: bool = False) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from console_app.device.recorded import is_blank
 from console_app.errors import BadInput
 from console_app.run.secrets import names_in
 from console_app.store.reader import Sessions
@@ -15,6 +16,7 @@ REASONS = {
     "no_task": later("the log names no task for it; a recording, a replay or a case needs an instruction"),
     "not_a_person": later("no person decided it"),
     "failed_session": later("no person decided it, and the session was judged a failure"),
+    "no_picture": later("it ran on a graph without pictures"),
     "secret": later("its picture may show a secret"),
     "unsayable": later("the dialect cannot say its action"),
     "placeholder": later("its text holds a tag, such as <image>, that the trainer would take as its own"),
@@ -102,6 +104,8 @@ def may_show_secret(screen: ScreenRecord, session: SessionRecord) -> bool:
 def _objection(label: Label, wanted: Wanted) -> str:
     if not label.instruction:
         return "no_task"
+    if is_blank(label.before.picture or b""):
+        return "no_picture"
     if may_show_secret(label.before, label.session):
         return "secret"
     if label.decided_by == "person":

@@ -8,7 +8,7 @@ from typing import Any
 
 from console_app.config.settings import RiskRules
 from console_app.device.app_names import find_app
-from console_app.device.base import PRACTICE_NAMES, App, Device
+from console_app.device.base import App, Device, is_practice
 from console_app.errors import ActionFailed, BadInput, TapdeckError
 from console_app.run.agents import ChosenAgent
 from console_app.run.ending import Ending, stopped
@@ -160,7 +160,7 @@ class Explorer:
         risk = assess_name(candidate.name, self.rules) if not candidate.action else None
         risk = risk or await asyncio.to_thread(assess, action, self._way.view, self.rules)
         switch = _switch_under(action, self._way.view.tree)
-        if _LIFELINES.search(switch) and self._session.device.serial not in PRACTICE_NAMES:
+        if _LIFELINES.search(switch) and not is_practice(self._session.device.serial):
             risk = Risk(tr("{name} may cut the phone off.", name=quoted(switch)))
         # Where the rules cannot see, the reviewer is asked: the operator may waive that for the app.
         if risk and risk.blind_in is None and not self._limits.allow_risky:
@@ -216,7 +216,7 @@ class Explorer:
         counts = self.counts
         parts = {
             "screens": tr(
-                "{screens} screens in {trajectories} trajectories.",
+                "Screens of the app: {screens}. Trajectories: {trajectories}.",
                 screens=counts["screens"],
                 trajectories=counts["trajectories"],
             ),

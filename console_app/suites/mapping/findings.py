@@ -21,6 +21,11 @@ def findings(atlas: Atlas, links: Links) -> dict[str, Any]:
         "tasks": len(atlas.tasks),
         "doubts": atlas.open_doubts,
         "unreachable": [name for name in links if name not in within],
+        "free": [
+            str(task.task_id)
+            for task in atlas.tasks
+            if any(atlas.root in map(atlas.screen_of, milestone.page_node) for milestone in task.milestone)
+        ],
         "private": [name for name, shot in atlas.shots.items() if shot.private],
         "forks": [name for name, targets in links.items() if _forks(targets)],
     }
@@ -33,7 +38,8 @@ def summary(found: dict[str, Any]) -> str:
     )
 
 
-def advice(found: dict[str, Any]) -> list[str]:
+def advice(found: dict[str, Any]) -> dict[str, str]:
+    """By the name of each finding."""
     words = {
         "doubts": tr(
             "These may be one screen, and were kept apart: {names}.",
@@ -43,21 +49,20 @@ def advice(found: dict[str, Any]) -> list[str]:
             "No action leads to {names}. Record a way there, or merge each with the screen that it shows.",
             names=_some(found["unreachable"]),
         ),
-        "private": private_warning(found),
+        "free": tr(
+            "Tasks {ids} have a milestone on the first screen, which any agent hits.",
+            ids=_some(found["free"]),
+        ),
+        "private": tr(
+            "A secret may show in {names}. Look before you score a model on this graph, or share it.",
+            names=_some(found["private"]),
+        ),
         "forks": tr(
             "On {names} one action leads to several screens, and a run picks one at random.",
             names=_some(found["forks"]),
         ),
     }
-    return [text for name, text in words.items() if found[name]]
-
-
-def private_warning(found: dict[str, Any]) -> str:
-    words = tr(
-        "A secret may show in {names}. Look before you score a model on this graph, or share it.",
-        names=_some(found["private"]),
-    )
-    return words if found["private"] else ""
+    return {name: text for name, text in words.items() if found[name]}
 
 
 def _some(names: list[str]) -> str:

@@ -1,5 +1,6 @@
 """A logged session as a trail."""
 
+from console_app.device.recorded import is_blank
 from console_app.errors import BadInput
 from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
@@ -23,6 +24,10 @@ async def session_trail(sessions: Sessions, session: str) -> Trail:
             continue
         for number in {step.before, step.after} - sights.keys():
             if (screen := await sessions.screen(record.id, number)) and screen.picture:
+                if is_blank(screen.picture):
+                    raise BadInput(
+                        tr("Session {session} has no pictures. Choose another.", session=record.id)
+                    )
                 sights[number] = Sight(
                     screen.picture, screen.app, screen.tree, private=may_show_secret(screen, record)
                 )

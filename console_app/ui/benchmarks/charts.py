@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from console_app.ui.look.theme import colour, font
 
 _ROW, _BAR, _VALUE, _AXIS = 26, 10, 124, 18
+_ROOM_FOR_TICKS = 100
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
@@ -31,8 +32,11 @@ class Bars(QWidget):
         self.setAccessibleName("; ".join(f"{bar.name}: {bar.words}" for bar in bars))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        left = min(170, self.width() * 3 // 10)
-        width, bottom = self.width() - left - _VALUE, _ROW * len(self.bars)
+        widest = max((QFontMetrics(font()).horizontalAdvance(bar.words) + 10 for bar in self.bars), default=0)
+        right = min(_VALUE, max(widest, self.width() // 4))
+        needed = max((QFontMetrics(font()).horizontalAdvance(bar.name) + 14 for bar in self.bars), default=0)
+        left = min(170, max(self.width() * 3 // 10, min(needed, self.width() // 2)))
+        width, bottom = self.width() - left - right, _ROW * len(self.bars)
 
         def x(value: float) -> float:
             return left + width * (max(self._low, min(1, value)) - self._low) / (1 - self._low)
@@ -44,7 +48,8 @@ class Bars(QWidget):
                 painter.drawLine(QLineF(x(tick), 0, x(tick), bottom))
                 painter.setPen(colour("neutral"))
                 place = QRectF(x(tick) - 30, bottom, 60, _AXIS)
-                painter.drawText(place, Qt.AlignmentFlag.AlignCenter, f"{tick:.0%}")
+                if tick == 0 or width >= _ROOM_FOR_TICKS:
+                    painter.drawText(place, Qt.AlignmentFlag.AlignCenter, f"{tick:.0%}")
             painter.setFont(font())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for number, bar in enumerate(self.bars):
@@ -52,7 +57,7 @@ class Bars(QWidget):
                 painter.setPen(colour("text"))
                 name = painter.fontMetrics().elidedText(bar.name, Qt.TextElideMode.ElideRight, left - 12)
                 painter.drawText(QRectF(0, top, left, _ROW), _MIDDLE, name)
-                place = QRectF(left + width, top, _VALUE, _ROW)
+                place = QRectF(left + width, top, right, _ROW)
                 painter.drawText(place, _MIDDLE | Qt.AlignmentFlag.AlignRight, bar.words)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colour("bad" if bar.value < 0 else "accent"))

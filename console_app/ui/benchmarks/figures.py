@@ -6,13 +6,14 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from console_app.suites import scores
+from console_app.suites.reports import changed_words, spent
 from console_app.ui.benchmarks.charts import Bar, Bars, Shares
 from console_app.ui.benchmarks.names import figure_name, group_name
 from console_app.ui.benchmarks.past import PastRun, started, title
 from console_app.ui.look.layout import STRETCH, Item, column, row, surface
 from console_app.ui.look.text import Badge, Label, heading
 from tapdeck_agents.describe import short
-from tapdeck_agents.language import later, tr, tr_count
+from tapdeck_agents.language import later, tr
 
 #: Each count with its tone, icon and name.
 _OUTCOMES = {
@@ -41,12 +42,8 @@ def figures_page(run: PastRun) -> QWidget:
     items: list[Item] = [row(rate, (Label(about, "neutral", wrap=True), 1), gap=16), *_outcomes(figures)]
     if stops := figures.get("risk_stops"):
         items.append(Label(tr("Of the failures, a risk rule stopped {n}.", n=stops), "edited", wrap=True))
-    if figures["model_calls"]:
-        used = [
-            tr_count(figures["model_calls"], "{n} model call", "{n} model calls"),
-            tr("{tokens:,} tokens", tokens=figures["tokens_in"] + figures["tokens_out"]),
-        ]
-        items.append(Label(" · ".join(used), "neutral", size=12))
+    if used := spent(figures):
+        items.append(Label(used, "neutral", size=12))
     own = _own(run.manifest.summary)
     items += own.pop("", [])
     bars = [rate_bar(tr("All tasks"), figures)]
@@ -87,6 +84,8 @@ def comparison_page(a: PastRun, b: PastRun, found: Mapping[str, Any]) -> QWidget
                 ]
     else:
         items.append(Label(tr("No task was scored in both."), "neutral"))
+    if found["changed"]:
+        items.append(Label(changed_words(found), "edited", wrap=True))
     if found["differs"]:
         items += [8, heading(tr("Settings that differ"))]
         for name, pair in found["differs"].items():

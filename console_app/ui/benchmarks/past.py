@@ -41,7 +41,10 @@ def read_run(path: Path) -> PastRun:
     folder = RunFolder(path)
     manifest, results = folder.manifest(), folder.results()
     return PastRun(
-        path, manifest, results, scores.summary(results, len(results) + count(manifest, "not_run"))
+        path,
+        manifest,
+        results,
+        scores.summary(results, len(results) + count(manifest, "not_run"), folder.attempts()),
     )
 
 

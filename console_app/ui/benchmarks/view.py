@@ -15,7 +15,7 @@ from console_app.suites.batch import Batch, runs_folder
 from console_app.suites.results import Manifest, RunFolder
 from console_app.ui.benchmarks.figures import comparison_page, figures_page
 from console_app.ui.benchmarks.lists import ResultList, RunList
-from console_app.ui.benchmarks.past import PastRun, find_runs, read_run, started, title
+from console_app.ui.benchmarks.past import PastRun, count, find_runs, read_run, started, title
 from console_app.ui.benchmarks.plan import Plan, plan_of
 from console_app.ui.benchmarks.start import StartDialog
 from console_app.ui.benchmarks.submission import save_submission
@@ -225,7 +225,13 @@ class BenchmarksView(QStackedWidget):
         for path, run in self.list.runs.items():
             if isinstance(run, Manifest) and path != self._current:
                 pick = partial(self._pick, self._current, path)
-                add_item(menu, f"{title(run)} · {started(run)}", pick, checked=path == self._other)
+                score = f"{count(run, 'passed_tasks')}/{count(run, 'total_tasks')}"
+                add_item(
+                    menu,
+                    f"{title(run)} · {score} · {short(path.name, 32)}",
+                    pick,
+                    checked=path == self._other,
+                )
 
     async def _choose(self) -> None:
         if folder := await choose_file(self, tr("Open a folder of benchmark runs"), Path.home(), ""):
@@ -245,7 +251,8 @@ class BenchmarksView(QStackedWidget):
 
     def _resume(self) -> None:
         async def ask(run: PastRun) -> None:
-            self.ask(await asyncio.to_thread(plan_of, run), run.path)
+            plan = await asyncio.to_thread(plan_of, run)
+            self.ask(plan.model_copy(update={"review": self._plan.review}), run.path)
 
         if self.run:
             self._tasks.start(ask(self.run))

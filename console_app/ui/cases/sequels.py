@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from console_app.device.base import is_practice
 from console_app.errors import BadInput
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord
@@ -37,7 +38,14 @@ def make_sequels(
             app, _ = await start_of(recording, sessions)
         labels, checked = await telling_texts(recording, sessions), any(s.selector for s in recording.steps)
         dialog = SaveCaseDialog(
-            window, tasks, preferences.case_folder, session.instruction, app, labels, checked=checked
+            window,
+            tasks,
+            preferences.case_folder,
+            session.instruction,
+            app,
+            labels,
+            checked=checked,
+            simulated=is_practice(session.device),
         )
         answers = dialog.wishes
         if not await accepted(dialog, 620):

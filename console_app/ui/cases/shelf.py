@@ -79,6 +79,8 @@ class Shelf(QWidget):
         self.list.clear()
         for entry in entries:
             tone, words = entry.state
+            if (inside := entry.flow.path.parent) != folder and inside.is_relative_to(folder):
+                words += f" · {inside.relative_to(folder).as_posix()}"
             item = QListWidgetItem(
                 icon(TONE_ICONS[tone], tone), f"{short(entry.flow.title)}\n{words}", self.list
             )

@@ -1,11 +1,12 @@
 """What the dialogs share: a form, a line for errors, and Cancel and Save."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QWidget
 
 from console_app.errors import TapdeckError
 from console_app.ui.look.button import Button
-from console_app.ui.look.layout import STRETCH, Item, column, row
+from console_app.ui.look.layout import STRETCH, Item, column, fit_to_screen, row
 from console_app.ui.look.text import Label, Notice
 from tapdeck_agents.language import tr
 
@@ -25,6 +26,10 @@ class Dialog(QDialog):
     def fill(self, *items: Item, beside: Item = 0) -> None:
         buttons = row(beside, STRETCH, self.cancel, self.ok)
         self.setLayout(column(*items, self.notice, 4, buttons, gap=12, margins=24))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        fit_to_screen(self)
+        super().showEvent(event)
 
     def save(self) -> None:
         """Raise TapdeckError to keep the dialog open, with what was typed in it."""

@@ -21,13 +21,17 @@ async def confirm(parent: QWidget, question: str, detail: str, verb: str) -> boo
     return await accepted(dialog)
 
 
-async def ask_secret(parent: QWidget, name: str) -> str | None:
+async def ask_secret(parent: QWidget, name: str, remembered: dict[str, str]) -> str | None:
+    if name in remembered:
+        return remembered[name]
     dialog = Dialog(parent, tr("Secret"), tr("Continue"))
     field = named(name, QLineEdit(echoMode=QLineEdit.EchoMode.Password))
     typed: list[str] = []
     field.textChanged.connect(typed.append)
     keep, kept = QCheckBox(tr("Keep it in the system keyring")), [False]
     keep.toggled.connect(kept.append)
+    hold, held = QCheckBox(tr("Remember it until Tapdeck closes")), [False]
+    hold.toggled.connect(held.append)
     detail = tr(
         "It is never written to a case or the log. To skip this question, set {name} in the environment.",
         name=name,
@@ -36,11 +40,14 @@ async def ask_secret(parent: QWidget, name: str) -> str | None:
         Label(tr("Value of {name}", name=placeholder(name)), size=15, bold=True),
         Label(detail, "neutral", wrap=True),
         field,
+        hold,
         keep,
     )
     field.setFocus()
     if not (await accepted(dialog) and typed):
         return None
+    if held[-1]:
+        remembered[name] = typed[-1]
     if kept[-1]:
         await asyncio.to_thread(save_secret, name, typed[-1])
     return typed[-1]

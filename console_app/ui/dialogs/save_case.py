@@ -1,5 +1,6 @@
 """Asks where and how a session is saved as a case."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,10 +38,12 @@ class SaveCaseDialog(Dialog):
         labels: list[str],
         *,
         checked: bool,
+        simulated: bool,
     ) -> None:
         """`labels` are the texts on the session's last screen, and `checked` whether it has a check."""
         super().__init__(parent, tr("Save as case"))
         self.wishes: list[Wishes] = []
+        self._folder = folder
         self._agreed: Path | None = None
         stem = "-".join(re.findall(r"\w+", name.lower())[:5])[:40] or "case"
         free = (folder / f"{stem}{f'-{n}' * (n > 1)}.yaml" for n in range(1, 10_000))
@@ -53,6 +56,8 @@ class SaveCaseDialog(Dialog):
         if line := self.check.lineEdit():
             line.setPlaceholderText(tr("A text that must be on the last screen (optional)"))
         self.clear_state = QCheckBox(tr("Erase the app's data before each run"))
+        self.clear_state.setChecked(simulated)  # There it can cost nobody anything.
+        stays = tr("Otherwise a run meets what the last one left behind, such as being signed in.")
         self.trial = QCheckBox(tr("Replay it now, as a trial"))
         self.trial.setChecked(True)
         browse = Button(tr("Browse…"), lambda: tasks.start(self._browse()))
@@ -64,10 +69,19 @@ class SaveCaseDialog(Dialog):
             (tr("App"), self.app),
             (tr("End by checking"), self.check),
         )
-        self.fill(Label(about, "neutral", wrap=True), fields, self.clear_state, self.trial)
+        self.fill(
+            Label(about, "neutral", wrap=True),
+            fields,
+            self.clear_state,
+            Label(stays, "neutral", size=12, wrap=True),
+            self.trial,
+        )
 
     def save(self) -> None:
-        path = Path(self.path.text().strip()).expanduser()
+        path = Path(os.path.expanduser(self.path.text().strip().strip('"')))  # noqa: PTH111 (it never raises)
+        if not path.name:
+            raise BadInput(tr("Give the case's file a name."))
+        path = self._folder / path
         path = path if path.suffix else path.with_name(f"{path.name}.yaml")
         check_destination(path, overwrite=True)
         if not self.app.text().strip():

@@ -21,7 +21,7 @@ _GROUPS = {
         "Enter": later("Approve, or take the next step"),
         "R": later("Reject"),
         "U": later("Undo the edit"),
-        "T": later("Take over, or hand back"),
+        "T": later("Take over. To hand back, press F6 first"),
         "Esc": later("Stop the run"),
     },
     later("The phone"): {

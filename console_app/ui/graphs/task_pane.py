@@ -38,12 +38,13 @@ class TaskPane(QWidget):
         self.ability.setCurrentIndex(self.ability.findData("others"))
         self.mark = Button(tr("Mark", "as a milestone"), self._mark, icon="flag")
         self.remove = Button(tr("Remove"), self._remove)
+        self.rename = Button(tr("Rename"), self._rename)
         controls = row((self.ability, 1), self.mark, self.remove)
         self.setLayout(
             column(
                 heading(tr("Task")),
                 self.tasks,
-                self.query,
+                row((self.query, 1), self.rename),
                 4,
                 heading(tr("Milestones")),
                 (self.milestones, 1),
@@ -52,7 +53,6 @@ class TaskPane(QWidget):
             )
         )
         self.tasks.activated.connect(self._show_task)
-        self.query.editingFinished.connect(lambda: graphs.tasks.start(self.save()))
         self.query.textEdited.connect(self._show_controls)
         self.milestones.currentRowChanged.connect(self._point)
 
@@ -63,10 +63,15 @@ class TaskPane(QWidget):
             shown.atlas.task_called(self.tasks.currentData()) if shown and self.tasks.currentData() else None
         )
 
+    @property
+    def _reworded(self) -> bool:
+        """Another instruction has been written over the chosen task's."""
+        return bool(self.task and self.query.text().strip() not in ("", self.task.query.strip()))
+
     def show_tasks(self, atlas: Atlas) -> None:
         coming = atlas.task_worded(self._coming) if self._coming else None
         kept, self._coming = str(coming.task_id) if coming else self.tasks.currentData(), ""
-        draft = self.query.text() if kept == "" and self.tasks.count() else ""
+        draft = self.query.text() if self.query.isModified() and not coming else ""
         self.tasks.clear()
         for task in atlas.tasks:
             self.tasks.addItem(f"{task.task_id} · {short(task.query, 60)}", str(task.task_id))
@@ -75,6 +80,7 @@ class TaskPane(QWidget):
         self._show_task()
         if draft:
             self.query.setText(draft)
+            self.query.setModified(True)
             self._show_controls()
 
     def show_screens(self, names: list[str]) -> None:
@@ -113,9 +119,12 @@ class TaskPane(QWidget):
         worded = bool(self.query.text().strip())
         self.mark.setEnabled(worded and bool(self._names))
         self.remove.setEnabled(self.milestones.currentRow() >= 0)
+        self.rename.setVisible(self._reworded)
         self.help.set(
             tr("Write the task's instruction first.")
             if not worded
+            else tr("Marking a screen makes this a new task.")
+            if self._reworded
             else tr("Choose a screen that the task must reach, and mark it.")
             if not self._names
             else tr("Any one of the chosen screens will count.")
@@ -129,7 +138,8 @@ class TaskPane(QWidget):
 
     def _mark(self) -> None:
         names, ability, query = self._names, self.ability.currentData(), self.query.text().strip()
-        called, self._coming = self.tasks.currentData(), "" if self.task else query
+        called = "" if self._reworded else self.tasks.currentData()
+        self._coming = "" if called else query
 
         def mark(atlas: Atlas) -> None:
             task = atlas.task(called) if called else atlas.task_worded(query) or atlas.add_task(query)
@@ -141,11 +151,9 @@ class TaskPane(QWidget):
         called, number = self.tasks.currentData(), self.milestones.currentRow()
         self._edit(lambda atlas: atlas.unmark(atlas.task(called), [number]))
 
-    async def save(self) -> None:
-        """An instruction that has been reworded."""
-        called, query, task = self.tasks.currentData(), self.query.text().strip(), self.task
-        if task and query and query != task.query:
-            await self._graphs.edit(lambda atlas: setattr(atlas.task(called), "query", query))
+    def _rename(self) -> None:
+        called, self._coming = self.tasks.currentData(), (query := self.query.text().strip())
+        self._edit(lambda atlas: setattr(atlas.task(called), "query", query))
 
     def _edit(self, change: Edit) -> None:
         self._graphs.tasks.start(self._graphs.edit(change))

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMenu, QProgressBar, QSplitter, QStackedWidget, QWidget
 
-from console_app.suites.mapping.findings import private_warning, summary
+from console_app.suites.mapping.findings import advice, summary
 from console_app.suites.mapping.folder import GraphFolder
 from console_app.ui.dialogs.questions import choose_file
 from console_app.ui.graphs.dialogs import AddDialog, ExploreDialog
@@ -133,7 +133,8 @@ class GraphsView(QWidget):
         self._pages.setCurrentWidget(self.panes)
         self.chooser.set_text(shown.folder.path.name)
         self.summary.setText(summary(shown.found))
-        self.warning.set(" ".join([*shown.folder.warnings, private_warning(shown.found)]).strip())
+        unmarked = (words for name, words in advice(shown.found).items() if name in ("free", "private"))
+        self.warning.set(" ".join([*shown.folder.warnings, *unmarked]))
         self.doubts.set_text(tr("In doubt: {n}", n=len(shown.found["doubts"])))
         self.doubts.setVisible(bool(shown.found["doubts"]))
         self.lost.set_text(tr("No way in: {n}", n=len(shown.found["unreachable"])))

@@ -2,11 +2,12 @@
 
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMargins, Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 #: In a row or a column: room that grows.
 STRETCH = None
+_TITLE_BAR = 32
 
 Margins = int | tuple[int, int, int, int]
 #: A number is a gap of that many pixels, and a pair is an item with its share of the spare room.
@@ -69,3 +70,22 @@ def _filled(layout: L, items: tuple[Item, ...], gap: int, margins: Margins) -> L
         else:
             layout.addLayout(item, share)
     return layout
+
+
+def fit_to_screen(window: QWidget) -> None:
+    """A window that cannot shrink to its screen scrolls instead, so that every button can be reached."""
+    room = window.screen().availableSize().shrunkBy(QMargins(0, _TITLE_BAR, 0, 0))
+    least, layout = window.minimumSize().expandedTo(window.minimumSizeHint()), window.layout()
+    if layout and least.boundedTo(room) != least:
+        content, area, focused = QWidget(), QScrollArea(widgetResizable=True), window.focusWidget()
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        content.setLayout(layout)
+        content.setMinimumSize(window.minimumSize())
+        area.setWidget(content)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        window.setMinimumSize(0, 0)
+        window.setLayout(column(area))
+        if focused:
+            focused.setFocus()
+    if not window.isMaximized() and window.size().boundedTo(room) != window.size():
+        window.resize(window.size().boundedTo(room))

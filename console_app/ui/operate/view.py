@@ -179,6 +179,7 @@ class Operate(ThreePanes):
 
     def _show_ahead(self, frame: Frame | None) -> None:
         self.ahead.setVisible(frame is not None)
+        self.stage.show_keys(frame is None)
         if frame is not self._ahead:
             self._ahead = frame
             self.ahead.show_frames([(tr("It must lead to"), frame)] if frame else [], None)

@@ -94,7 +94,6 @@ class ResultCard(Card):
     def show_session(self, session: SessionRecord, steps: list[StepRecord], *, brief: bool = False) -> None:
         """`brief` leaves out the message, which the step beside it already gives."""
         self._session, case = session, bool(session.case_path)
-        self.state.set(*session_state(session))
         self.message.set("" if brief else session.message or session.answer)
         self.caveat.set(claim_words(session))
         self._judging.setVisible(bool(session.model) and session.kind == "run")
@@ -117,6 +116,8 @@ class ResultCard(Card):
             self._sequels.judge(self._session, "" if self._session.verdict == verdict else verdict)
 
     def _show_verdict(self, verdict: str) -> None:
+        assert self._session
+        self.state.set(*session_state(self._session, verdict))
         for name, button in self.verdicts.items():
             button.setChecked(name == verdict)
 

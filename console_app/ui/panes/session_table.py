@@ -15,7 +15,7 @@ from tapdeck_agents.language import later, tr
 
 #: Each heading with its width; the instruction takes what is left.
 _COLUMNS = (
-    (later("Result"), 150),
+    (later("Result"), 170),
     (later("Instruction"), 0),
     (later("Steps"), 70),
     (later("Phone"), 150),

@@ -57,6 +57,9 @@ class Stage(QWidget):
         self._timer.timeout.connect(self._show_notice)
         self._timer.start()
 
+    def show_keys(self, shown: bool) -> None:
+        self._live.show_side(shown)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(_packages(event)))
 
@@ -123,6 +126,7 @@ class _Live(QWidget):
         self._side = side
         mirror.setParent(self)
         side.setParent(self)
+        side.show()
         mirror.reshaped.connect(self._arrange)
 
     def minimumSizeHint(self) -> QSize:
@@ -131,8 +135,13 @@ class _Live(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
+    def show_side(self, shown: bool) -> None:
+        if shown == self._side.isHidden():
+            self._side.setVisible(shown)
+            self._arrange()
+
     def _arrange(self) -> None:
-        room = self.width() - _SIDE - _GAP
+        room = self.width() - (0 if self._side.isHidden() else _SIDE + _GAP)
         width = min(room, self._mirror.width_for(self.height()))
         left = min((self.width() - width) // 2, room - width)
         self._mirror.setGeometry(left, 0, width, self.height())
