@@ -33,6 +33,7 @@ class TopBar(QFrame):
         self.agent = MenuButton(tr("Agent"), self._fill_agents)
         for button in (self.phone, self.agent):  # A long name is cut short, and does not widen the window.
             button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            button.setMinimumWidth(88)
         self.mode = Choice((tr("Review each step"), tr("Auto-run")), boxed=True)
         self.stop = Button(tr("Stop"), runs.stop, kind="danger", icon="stop", key="Esc")
         self.stop.setFixedWidth(self.stop.sizeHint().width())

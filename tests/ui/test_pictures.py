@@ -45,7 +45,7 @@ async def test_a_proposal_is_dragged_to_another_row(qt_loop, monkeypatch, name):
         tap("Matcha", thought),
     )
     with LoopbackEndpoint(*script) as endpoint:
-        profile = Profile(name="scripted", base_url=endpoint.url, model="scripted")
+        profile = Profile(name="scripted", base_url=endpoint.url, model="scripted", subgoals=False)
         async with opened((1440, 900), profiles=[profile], agent="scripted", **settings) as me:
             me.instruct(instruction)
             for _ in script[:-1]:

@@ -73,6 +73,8 @@ class GraphsView(QWidget):
         self.lost = Button(
             tr("No way in: {n}", n=0), lambda: self._visit("unreachable"), kind="quiet", icon="link-off"
         )
+        for button in (self.doubts, self.lost):
+            button.setMinimumWidth(48)
         tools = (
             _tool(tr("Zoom out"), partial(self.drawing.zoom, 0.75), "magnify-minus-outline"),
             _tool(tr("Zoom in"), partial(self.drawing.zoom, 1 / 0.75), "magnify-plus-outline"),
