@@ -80,9 +80,14 @@ class Replay:
     async def _screens(self, session: Session) -> AsyncGenerator[View | None, None]:
         """The one before each step, and then the last. Each is decoded while the step before it settles."""
         numbers = [*(step.before for step in self._recording.steps), self._recording.last_screen]
+
+        async def soon(number: int | None) -> View | None:
+            await session.clock.sleep(0.05)  # The step's intent goes to the log first.
+            return await self._recorded(session, number)
+
         screen = await self._recorded(session, numbers[0])
         for number in numbers[1:]:
-            coming = asyncio.create_task(self._recorded(session, number))
+            coming = asyncio.create_task(soon(number))
             try:
                 yield screen
                 screen = await coming
