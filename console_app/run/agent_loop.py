@@ -9,7 +9,7 @@ from typing import Any
 from console_app.run.agents import ChosenAgent
 from console_app.run.budget import Budget
 from console_app.run.ending import Ending, stopped
-from console_app.run.history import history
+from console_app.run.history import History
 from console_app.run.looking import View
 from console_app.run.runtime.supervisor import Ruling, Runtime, Supervisor
 from console_app.run.session import Session
@@ -48,6 +48,7 @@ class AgentLoop:
     async def __call__(self, session: Session) -> Ending:
         self._instruction = self._instruction or session.record.instruction
         self._first = self._heard = len(session.journal.steps)
+        self._history = History(session.secrets, self._first)
         self._began, session.steerable = session.clock.now(), True
         if model := self._chosen.model:
             model.session = session
@@ -118,7 +119,7 @@ class AgentLoop:
         while True:
             view = view or await session.look()
             notes = list(map(mask, await self._supervisor.notes(view)))
-            events = history(session.journal.steps[self._first :], mask)
+            events = self._history.of(session.journal.steps)
             turn = Turn(mask(self._instruction), await view.screen(), events, notes=notes)
             session.watcher.doing("thinking")
             began = clock.now()

@@ -61,7 +61,9 @@ class Approval:
         # One look may have met a moving target in passing.
         glance = await settle(self._device, self._clock, cap=_GLANCE)
         if glance.moving is None:  # It has ended, so it was no video, and what it did to the picture counts.
-            return await self._compare(replace(then, settled=Settled(then.frame)), glance)
+            then = replace(then, settled=Settled(then.frame))
+            # A tree from a moving screen need not fit the picture that the action was aimed by.
+            return await self._compare(then, glance) or await recheck.repainted(then, action, self.view)
         return await self._compare(
             then, Settled(glance.frame, joined(glance.moving, self.view.settled.moving))
         )

@@ -1,9 +1,28 @@
 """Tells the agent what happened: what was performed, not what it proposed."""
 
 from console_app.run.notes import Trouble
+from console_app.run.secrets import Secrets
 from console_app.store.masking import Mask, masked_action, masked_target
 from console_app.store.records import StepRecord
 from tapdeck_agents.agent import Event, How
+
+
+class History:
+    """Tells each step once, or a long run would grow slower with every turn."""
+
+    def __init__(self, secrets: Secrets, first: int) -> None:
+        self._secrets = secrets
+        self._first = self._told = first
+        self._names = list(secrets.names)
+        self._events: list[Event] = []
+
+    def of(self, steps: list[StepRecord]) -> list[Event]:
+        """Between turns, when no step changes any more."""
+        if self._names != self._secrets.names:  # A new secret may be in an old step.
+            self._names, self._told, self._events = list(self._secrets.names), self._first, []
+        self._events = self._events + history(steps[self._told :], self._secrets.mask)
+        self._told = len(steps)
+        return self._events
 
 
 def history(steps: list[StepRecord], mask: Mask) -> list[Event]:

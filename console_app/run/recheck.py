@@ -85,6 +85,11 @@ async def what_changed(view: View, action: Action, now: View) -> str:
     return _picture_change(cells, _areas(view, action), judge_all=not (view.tree and now.tree))
 
 
+async def repainted(view: View, action: Action, now: View) -> str:
+    """As `what_changed`, by the picture at the target alone."""
+    return _picture_change(await changes(view.settled, now.frame), _around(action), judge_all=False)
+
+
 def steady(text: str) -> str:
     """The text without what ticks."""
     return _TICKING.sub("#", text)

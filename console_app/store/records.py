@@ -171,13 +171,11 @@ class Usage:
 
 def usage(steps: Sequence[StepRecord], events: Sequence[EventRecord] = ()) -> Usage:
     """Of every call to a model: for a step's action, or for one of the runtime's questions."""
-    calls = [vars(s) for s in steps if s.reply is not None] + [
-        e.data for e in events if e.kind == "model_call"
-    ]
-    costs = [call["cost"] for call in calls if call.get("cost") is not None]
-    tokens_in, tokens_out = (
-        sum(call.get(name) or 0 for call in calls) for name in ("tokens_in", "tokens_out")
-    )
+    calls = [(s.tokens_in, s.tokens_out, s.cost) for s in steps if s.reply is not None]
+    asked = (event.data for event in events if event.kind == "model_call")
+    calls += [(call.get("tokens_in"), call.get("tokens_out"), call.get("cost")) for call in asked]
+    costs = [cost for _, _, cost in calls if cost is not None]
+    tokens_in, tokens_out = sum(call[0] or 0 for call in calls), sum(call[1] or 0 for call in calls)
     return Usage(len(calls), tokens_in, tokens_out, sum(costs) if costs else None)
 
 

@@ -5,6 +5,7 @@ import heapq
 import itertools
 import math
 import random
+from dataclasses import replace
 
 import pytest
 from PIL import Image, ImageDraw
@@ -12,10 +13,11 @@ from PIL import Image, ImageDraw
 from console_app.clock import Clock
 from console_app.device.base import Inspection
 from console_app.device.frames import StillFrame
+from console_app.device.motion import changed_cells
 from console_app.run.approval import Approval
 from console_app.run.head_start import HeadStart
 from console_app.run.looking import look
-from console_app.run.settling import QUIET, settle
+from console_app.run.settling import QUIET, Settled, settle
 from tapdeck_agents.actions import Tap
 from tests.support.rig import ScriptedAgent, centre, rigged
 from tests.support.screens import APP, button, frame, label, tree
@@ -164,6 +166,14 @@ def swaying(now):
 async def test_with_no_tree_a_movement_that_outlasts_the_wait_hides_no_moved_target(top):
     film = Film(lambda now: (top(now), 0), trees=False)
     assert await film.clock.run(film.verdict(1.5)) == "the target has moved"
+
+
+async def test_a_tree_that_fits_the_screen_at_rest_does_not_vouch_for_a_picture_taken_in_motion():
+    film = Film(lambda now: (500, 0))
+    rest = await film.clock.run(look(film, film.clock, str))
+    swung = frame((400, 530, 600, 570), size=SIZE)
+    view = replace(rest, settled=Settled(swung, changed_cells(swung, rest.frame)))
+    assert await film.clock.run(Approval(film, film.clock, str, view, Tap(500, 535)).void())
 
 
 @pytest.mark.parametrize("trees", [True, False])

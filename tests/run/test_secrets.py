@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from console_app.errors import BadInput
+from console_app.run.history import History
 from console_app.run.review import Decision
 from console_app.run.secrets import Secrets
+from console_app.store.records import StepRecord
 from tapdeck_agents.actions import Open, Tap, Type
 from tapdeck_agents.agent import Proposal
 from tapdeck_agents.describe import quoted
@@ -95,3 +97,11 @@ def test_a_value_that_was_cut_short_is_masked_too():
     secrets, value = Secrets(), "Password-" + "x7" * 60
     secrets.add("TOKEN", value)
     assert secrets.mask(f"No app {quoted(value)}. Password…") == "No app “${TOKEN}…”. Password…"
+
+
+def test_a_secret_learnt_later_is_taken_out_of_the_history_told_so_far():
+    secrets, steps = Secrets(), [StepRecord(1, "agent", action=Type("hunter22"), outcome="performed")]
+    told = History(secrets, 0)
+    assert [event.action for event in told.of(steps)] == [Type("hunter22")]
+    secrets.add("PASSWORD", "hunter22")
+    assert [event.action for event in told.of(steps)] == [Type("${PASSWORD}")]

@@ -35,7 +35,12 @@ class Memory:
 
     def keep(self, turn: Turn, picture: SentPicture, reading: Reading | None) -> None:
         place = len(turn.history)
-        self._asked = {at: asked for at, asked in self._asked.items() if at < place}
+        first = place - self._dialect.longest_history
+        self._asked = {
+            at: asked
+            for at, asked in self._asked.items()
+            if at < place and (at >= first or _operator_spoke(turn.history[at]))
+        }
         worth = [at for at in self._asked if turn.history[at].how in PERFORMED]
         for at in self._asked.keys() - worth[::-1][: self._dialect.earlier_pictures]:
             self._asked[at].picture = None

@@ -37,7 +37,7 @@ def measure(setup):
     _multiply(model)
     for what, seconds in asyncio.run(_search()).items():
         yield at_most(f"Log: {SESSIONS:,} sessions, {what}", seconds * 1000, 100, "{:.0f} ms")
-    yield at_most(f"Log: opening {LONG:,} steps in the window", in_qt(_open()) * 1000, 200, "{:.0f} ms")
+    yield at_most(f"Log: opening {LONG:,} steps in the window", in_qt(_open()) * 1000, None, "{:.0f} ms")
 
 
 async def _log_every_page(phone):

@@ -38,7 +38,7 @@ async def _run(phone, steps):
             await auto_run(operator)
             while operator.runs.active:
                 samples.append((len(operator.steps), _megabytes("VmRSS"), time.process_time()))
-                await asyncio.sleep(0.1)
+                await asyncio.sleep(0.25)
     assert len(phone.touches("down")) == steps, operator.runs.progress.session.message
     return samples, gaps
 

@@ -44,13 +44,14 @@ async def auto_run(operator):
 
 @contextlib.contextmanager
 def heartbeat():
-    """Gives a list that fills with the seconds between the beats of a quick timer on the GUI thread."""
+    """Gives a list that fills with each longest pause so far in a quick timer on the GUI thread."""
     gaps, last = [], time.monotonic()
 
     def beat():
         nonlocal last
-        gaps.append(time.monotonic() - last)
-        last += gaps[-1]
+        gap, last = time.monotonic() - last, time.monotonic()
+        if gap > max(gaps, default=0):  # All of them would count as the product's memory.
+            gaps.append(gap)
 
     timer = QTimer(interval=_BEAT_MS, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(beat)
