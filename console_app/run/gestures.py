@@ -7,7 +7,8 @@ from typing import NamedTuple
 from console_app.device.base import Phase
 from tapdeck_agents.actions import DoubleTap, Drag, LongPress, Point, Press, Stroke, Swipe, Tap, points
 
-_TAP = 0.04
+#: Longer than a frame, so that an app which polls sees the finger.
+_TAP = 0.025
 _BETWEEN_TAPS = 0.08
 #: Android's own threshold is 0.4 to 0.5 s.
 LONG_PRESS = 0.45

@@ -26,6 +26,7 @@ from console_app.ui.state.runs import Runs
 from console_app.ui.state.tasks import Tasks
 from console_app.ui.status_bar import StatusBar
 from console_app.ui.top_bar import TopBar
+from console_app.ui.tuning import return_memory
 from console_app.ui.views import Views
 from tapdeck_agents.language import tr
 
@@ -112,6 +113,7 @@ class Window(QWidget):
                 await asyncio.wait_for(self._painted.wait(), _PAINT_SECONDS)
             self.phones.start()
             self.tasks.start(self._complete())
+            self.tasks.start(return_memory(lambda: self.runs.active))
             await self.closed.wait()
         finally:
             self._timer.stop()
