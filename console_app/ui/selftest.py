@@ -41,7 +41,8 @@ async def _open(app: QApplication) -> None:
     serving = asyncio.ensure_future(window.serve())
     try:
         async with asyncio.timeout(_DEADLINE):
-            await asyncio.sleep(0)  # Lets `serve` begin connecting.
+            while not (window.phones.device or window.phones.problem):
+                await asyncio.sleep(0.02)
             phone = await window.phones.ready()
             if phone is None:
                 raise CouldNotRun(f"The practice phone did not connect. {window.phones.problem}")
