@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import os
 from contextlib import ExitStack
+from pathlib import Path
 
 import keyring
 import pytest
@@ -18,7 +19,9 @@ from tests.support.wire_phone import PracticeScreens, WirePhone
 
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Its default screen is smaller than the window. A path with a drive's colon would be cut there.
+SCREEN = os.path.relpath(Path(__file__).parent / "support/screen.json")
+os.environ.setdefault("QT_QPA_PLATFORM", f"offscreen:configfile={SCREEN}")
 
 OUTSIDE = (
     "API_BASE",

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QWidget
 
 from console_app.errors import TapdeckError
 from console_app.ui.look.button import Button
-from console_app.ui.look.layout import STRETCH, Item, column, fit_to_screen, row
+from console_app.ui.look.layout import STRETCH, Item, column, fit_to_screen, room_for, row
 from console_app.ui.look.text import Label, Notice
 from tapdeck_agents.language import tr
 
@@ -29,6 +29,7 @@ class Dialog(QDialog):
 
     def showEvent(self, event: QShowEvent) -> None:
         fit_to_screen(self)
+        self.resize(self.size().boundedTo(room_for(self)))
         super().showEvent(event)
 
     def save(self) -> None:

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from PySide6.QtCore import QMargins, Qt
+from PySide6.QtCore import QMargins, QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 #: In a row or a column: room that grows.
@@ -72,9 +72,13 @@ def _filled(layout: L, items: tuple[Item, ...], gap: int, margins: Margins) -> L
     return layout
 
 
+def room_for(window: QWidget) -> QSize:
+    return window.screen().availableSize().shrunkBy(QMargins(0, _TITLE_BAR, 0, 0))
+
+
 def fit_to_screen(window: QWidget) -> None:
     """A window that cannot shrink to its screen scrolls instead, so that every button can be reached."""
-    room = window.screen().availableSize().shrunkBy(QMargins(0, _TITLE_BAR, 0, 0))
+    room = room_for(window)
     least, layout = window.minimumSize().expandedTo(window.minimumSizeHint()), window.layout()
     if layout and least.boundedTo(room) != least:
         content, area, focused = QWidget(), QScrollArea(widgetResizable=True), window.focusWidget()
@@ -85,7 +89,7 @@ def fit_to_screen(window: QWidget) -> None:
         area.setFrameShape(QFrame.Shape.NoFrame)
         window.setMinimumSize(0, 0)
         window.setLayout(column(area))
+        area.show()
+        window.resize(window.size().boundedTo(room))
         if focused:
             focused.setFocus()
-    if not window.isMaximized() and window.size().boundedTo(room) != window.size():
-        window.resize(window.size().boundedTo(room))
