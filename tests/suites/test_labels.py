@@ -194,6 +194,21 @@ async def test_every_dialect_exports_what_it_reads_back(name, tmp_path):
     assert [entry["ranking"] for entry in index.values()] == [False, True]
 
 
+async def test_a_pair_is_asked_as_the_model_was_before_it_was_refused(tmp_path):
+    steps = did(ROW), refused(DELETE, hint="keep it"), refused(CANCEL, hint="the other one")
+    session = await log(*steps, did(SAVE, same_screen=True))
+    prompts = {}
+    for kind in ("pairs", "sft"):
+        written = write_dataset(await selected(session), tmp_path / "d", kind, "json", 400)
+        prompts[kind] = json.dumps(examples(written.file)[-1]["messages"])
+    assert [words in prompts["pairs"] for words in ("Milk", "keep it", "the other one")] == [
+        True,
+        True,
+        False,
+    ]
+    assert "the other one" in prompts["sft"]
+
+
 def test_what_a_dataset_leaves_out_is_counted(tmp_path):
     nudged = did(SAVE, proposal=Tap(650, 900), decision="edited")
     session = logged(did(ROW, reasoning="It is the row."), nudged, did(ROW, "auto"), did(Type("a <image> b")))

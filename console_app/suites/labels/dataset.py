@@ -100,7 +100,7 @@ def write_dataset(
         if kind == "pairs" and label.proposal is None:
             selection.leave_out(label, "no_pair")
             continue
-        turn, picture, prompt = prompter.asked(label)
+        turn, picture, prompt = prompter.asked(label.before_refusal() if kind == "pairs" else label)
         replies = _pair(label, dialect, turn, picture.size) if kind == "pairs" else None
         replies = replies or _answer(label, dialect, turn, picture.size)
         if isinstance(replies, str) or _RESERVED.search(json.dumps([prompt, replies])):

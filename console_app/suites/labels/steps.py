@@ -42,6 +42,8 @@ class Label:
     correction: Correction
     #: What was performed before, and all that the operator said. Proposals that came to nothing are left out.
     history: tuple[Event, ...]
+    #: How much of `history` had happened when `refused` was proposed.
+    known: int
 
     @property
     def id(self) -> str:
@@ -51,6 +53,10 @@ class Label:
     def proposal(self) -> Action | None:
         """The model's, where it differed."""
         return self.refused.proposal if self.refused else None
+
+    def before_refusal(self) -> "Label":
+        """As things stood when the model made its proposal, before anyone said that it was wrong."""
+        return replace(self, history=self.history[: self.known])
 
     def turn(self, screen: Screen) -> Turn:
         """For another agent, which proposed none of it: corrected steps are told like any others."""
@@ -98,12 +104,12 @@ def _labels(
 ) -> list[Label]:
     labels: list[Label] = []
     events: list[Event] = []
-    refused, told = None, False
+    refused, told, known = None, False, 0
     for step in steps:
         if step.outcome == "performed" and step.action:
             before, edited = screens.get(step.before), step.decision == "edited"
             if edited:
-                refused = step
+                refused, known = step, len(events)
             if refused and (refused.proposal in (None, step.action) or screens.get(refused.before) != before):
                 refused = None
             correction: Correction = (
@@ -115,12 +121,14 @@ def _labels(
                     Label(
                         session, step, "" if step.source == "popup" else task, before,
                         screens.get(step.after), step.action, step.target, refused, decider, correction,
-                        tuple(events),
+                        tuple(events), known if refused else len(events),
                     )
                 )  # fmt: skip
             refused, told = None, False
         elif step.decided_by == "operator" and (step.decision == "rejected" or step.source == "hint"):
-            refused, told = step if step.proposal else refused, True
+            told = True
+            if step.proposal:
+                refused, known = step, len(events)
         if step.source not in ("command", "popup"):
             events += filter(_lasts, history([step], str))
     return labels
