@@ -187,3 +187,26 @@ async def test_the_editor_keeps_up_with_typing_and_with_other_programs(tmp_path)
         assert not editor.add.isEnabled(), "a step after [back] would break the file"
         cases.shelf.list.setCurrentRow(2)
         await until(lambda: cases.shelf.list.currentRow() == 1)
+
+
+async def test_a_slip_in_one_step_leaves_the_others_named(tmp_path):
+    flow(tmp_path, "- launchApp\n- tapOn: Save\n- back", name="a.yaml")
+    async with opened(case_folder=str(tmp_path), connected=False) as me:
+        cases, editor = me.window.views.cases, me.window.views.cases.editor
+
+        def typed(text):
+            editor.text.selectAll()
+            editor.text.insertPlainText(text)
+            editor.flush()
+            return [editor.steps.item(n).text() for n in range(editor.steps.count())]
+
+        me.click(me.window.top.views.buttons[1])
+        await until(lambda: editor.document)
+        editor.steps.setCurrentRow(2)
+        sound = typed("- tapOn: Save")
+        for slip in ("- tapOn:\n    text: Save\n   index: 1", '- tapOn: "Save', "tapOn: Save"):
+            assert typed(slip) == [*sound[:2], "2   A step that cannot be read", sound[3]]
+            assert not cases.run.isEnabled()
+        await me.shot("editor-slip")
+        assert typed("- tapOn: Save") == sound
+        assert cases.run.isEnabled()

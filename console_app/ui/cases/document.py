@@ -18,6 +18,9 @@ class Document:
         #: Targets picked since the last save, for the companion.
         self.memories: list[Memory] = []
         self._earlier: list[Outline] = []
+        #: One slip makes the whole text unreadable. These then still name the app and the other steps.
+        self.app = ""
+        self._last_read: dict[str, Command] = {}
         self._take(outline(self.file.text))
         self._saved = self.outline.text
 
@@ -71,8 +74,12 @@ class Document:
             self.memories = []
 
     def command(self, number: int) -> Command | None:
-        lines = self.outline.lines_of(number)
-        return next((command for command in self.flow.commands if command.line in lines), None)
+        step, lines = self.outline.steps[number], self.outline.lines_of(number)
+        if not self.flow.commands:
+            return self._last_read.get(step)
+        if found := next((command for command in self.flow.commands if command.line in lines), None):
+            self._last_read[step] = found
+        return found
 
     def within(self, number: int | None, found: list[Problem]) -> list[Problem]:
         """Those of one step, or with None those of the header."""
@@ -85,5 +92,7 @@ class Document:
         library = Library()
         self.outline = new
         self.flow = library.load(self.file.path, new.text)
+        if self.flow.app or self.flow.commands:
+            self.app = self.flow.app
         self.notes = notes_on(self.flow, library, case=False)
         self.has_check = library.has_check(self.flow)

@@ -185,7 +185,7 @@ class Editor(QWidget):
 def _fill(item: QListWidgetItem, document: Document, number: int | None) -> None:
     command = None if number is None else document.command(number)
     words = (
-        command_words(command.name, command.args, document.flow.app)
+        command_words(command.name, command.args, document.app)
         if command
         else tr("A step that cannot be read")
     )
@@ -194,7 +194,7 @@ def _fill(item: QListWidgetItem, document: Document, number: int | None) -> None
     ):
         words += f" · {remark[1]}"
     item.setText(
-        tr("Header · {app}", app=document.flow.app or tr("no app"))
+        tr("Header · {app}", app=document.app or tr("no app"))
         if number is None
         else f"{number + 1}   {words}"
     )
