@@ -107,6 +107,7 @@ async def opened(size=(1280, 720), *, connected=True, **settings):
         await until(lambda: window.isActiveWindow() and (window.operate.mirror.frame or not connected))
         yield Operator(window)
     finally:
+        window._discarding = True  # Or a test that ends mid-edit would wait on the question for ever.
         window.close()
         await serving
         window.deleteLater()
