@@ -210,3 +210,7 @@ async def test_a_slip_in_one_step_leaves_the_others_named(tmp_path):
         await me.shot("editor-slip")
         assert typed("- tapOn: Save") == sound
         assert cases.run.isEnabled()
+
+        editor.steps.selectAll()
+        me.click(editor.remove)
+        assert typed("name: Empty\n---") == ["Header · no app"]

@@ -18,7 +18,7 @@ class Document:
         #: Targets picked since the last save, for the companion.
         self.memories: list[Memory] = []
         self._earlier: list[Outline] = []
-        #: One slip makes the whole text unreadable. These then still name the app and the other steps.
+        #: As last read, to name the app and the other steps after a slip.
         self.app = ""
         self._last_read: dict[str, Command] = {}
         self._take(outline(self.file.text))
@@ -37,6 +37,11 @@ class Document:
     @property
     def can_undo(self) -> bool:
         return bool(self._earlier)
+
+    @property
+    def _slipped(self) -> bool:
+        """Whether it has steps and nothing can be read, as when one line is not YAML."""
+        return bool(self.outline.steps) and not (self.flow.app or self.flow.commands)
 
     def change(self, new: Outline) -> None:
         if new != self.outline:
@@ -75,7 +80,7 @@ class Document:
 
     def command(self, number: int) -> Command | None:
         step, lines = self.outline.steps[number], self.outline.lines_of(number)
-        if not self.flow.commands:
+        if self._slipped:
             return self._last_read.get(step)
         if found := next((command for command in self.flow.commands if command.line in lines), None):
             self._last_read[step] = found
@@ -92,7 +97,7 @@ class Document:
         library = Library()
         self.outline = new
         self.flow = library.load(self.file.path, new.text)
-        if self.flow.app or self.flow.commands:
+        if not self._slipped:
             self.app = self.flow.app
         self.notes = notes_on(self.flow, library, case=False)
         self.has_check = library.has_check(self.flow)
