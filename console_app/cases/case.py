@@ -139,7 +139,10 @@ async def _require_agent(flow: Flow, library: Library, options: Options) -> None
         try:
             if command.name == "assertWithAI" and options.agent == LITERAL:
                 raise BadInput(
-                    tr("assertWithAI needs a model. Add one in the window, and pass --agent PROFILE.")
+                    tr(
+                        "assertWithAI needs a model. Add one in the window, "
+                        "then choose it there or pass --agent PROFILE."
+                    )
                 )
             if command.name == "assertWithAI":
                 find_profile(options.agent, options.settings)

@@ -65,8 +65,8 @@
 <translation>“{name}”过长</translation>
 </message>
 <message>
-<source>${{{name}}} has no value. Pass --env {name}=VALUE.</source>
-<translation>${{{name}}} 没有值。请传入 --env {name}=VALUE。</translation>
+<source>${{{name}}} has no value. Add it to “Values for this run”, or pass --env {name}=VALUE.</source>
+<translation>${{{name}}} 没有值。请填入“本次运行的变量值”，或传入 --env {name}=VALUE。</translation>
 </message>
 <message>
 <source>${{{name}}} is set by JavaScript, which Tapdeck does not run</source>
@@ -320,6 +320,14 @@
 <message>
 <source>Add it beneath {key}, indented further than the name.</source>
 <translation>请将其添加到 {key} 下方，并比该名称缩进更深。</translation>
+</message>
+<message>
+<source>Add it to “Values for this run”, or pass --env {name}=VALUE.</source>
+<translation>请填入“本次运行的变量值”，或传入 --env {name}=VALUE。</translation>
+</message>
+<message>
+<source>Add it to “Values for this run”, or pass --env {name}=VALUE. If it is a secret: {advice}</source>
+<translation>请填入“本次运行的变量值”，或传入 --env {name}=VALUE。如果它是机密：{advice}</translation>
 </message>
 <message>
 <source>Add step</source>
@@ -2956,14 +2964,6 @@
 <translation>Qt 本身缺少部分文件。</translation>
 </message>
 <message>
-<source>Pass --env {name}=VALUE.</source>
-<translation>请传入 --env {name}=VALUE。</translation>
-</message>
-<message>
-<source>Pass --env {name}=VALUE. If it is a secret: {advice}</source>
-<translation>请传入 --env {name}=VALUE。如果它是机密：{advice}</translation>
-</message>
-<message>
 <source>Passed</source>
 <translation>通过</translation>
 </message>
@@ -4267,8 +4267,8 @@
 <translation>Tapdeck 从不自动再点一次，以免重复付款。请使用 retry。</translation>
 </message>
 <message>
-<source>Tapdeck runs no JavaScript. Work the value out beforehand, and pass it with --env.</source>
-<translation>Tapdeck 不运行 JavaScript。请事先算出该值，再通过 --env 传入。</translation>
+<source>Tapdeck runs no JavaScript. Give the value in “Values for this run”, or with --env.</source>
+<translation>Tapdeck 不运行 JavaScript。请将该值填入“本次运行的变量值”，或通过 --env 传入。</translation>
 </message>
 <message>
 <source>Tapdeck taps the app's controls on {phone}, and leaves alone what the risk rules name. Other taps may still change the app's data, so use a test account.</source>
@@ -6020,8 +6020,8 @@
 <translation>应用版本 {version}</translation>
 </message>
 <message>
-<source>assertWithAI needs a model. Add one in the window, and pass --agent PROFILE.</source>
-<translation>assertWithAI 需要模型。请在窗口中添加模型，并传入 --agent PROFILE。</translation>
+<source>assertWithAI needs a model. Add one in the window, then choose it there or pass --agent PROFILE.</source>
+<translation>assertWithAI 需要模型。请在窗口中添加模型，然后在窗口中选用，或传入 --agent PROFILE。</translation>
 </message>
 <message>
 <source>assertWithAI only warns, as in Maestro</source>
@@ -7485,8 +7485,8 @@
 <translation>{app} 位于前台</translation>
 </message>
 <message>
-<source>{app} is not installed. Install it, or pass --install APK.</source>
-<translation>未安装 {app}。请安装，或传入 --install APK。</translation>
+<source>{app} is not installed. Drop its APK on the live phone, or pass --install APK.</source>
+<translation>未安装 {app}。请将其 APK 拖到实时画面上，或传入 --install APK。</translation>
 </message>
 <message>
 <source>{app} is not on this phone. Install AppSim's APK on a phone or an emulator.</source>
@@ -8510,8 +8510,8 @@
 <translation>{path} 需要两张或更多名为 Screenshot_step_&lt;n&gt;_raw.png 的图片，且 n 各不相同。</translation>
 </message>
 <message>
-<source>{path} sets {name} itself, which wins over --env. Write {name}: ${{{name} || "default"}} there.</source>
-<translation>{path} 自行设置了 {name}，其优先级高于 --env。请在该处写成 {name}: ${{{name} || "default"}}。</translation>
+<source>{path} sets {name} itself, which wins over the value given for this run. Write {name}: ${{{name} || "default"}} there.</source>
+<translation>{path} 自行设置了 {name}，其优先级高于本次运行给定的值。请在该处写成 {name}: ${{{name} || "default"}}。</translation>
 </message>
 <message>
 <source>{path} was changed by another program meanwhile. Open it again.</source>

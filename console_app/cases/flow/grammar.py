@@ -139,7 +139,7 @@ HEADER: dict[str, Kind] = {
     "onFlowComplete": Commands(),
 }
 
-_SCRIPTS = later("Tapdeck runs no JavaScript. Work the value out beforehand, and pass it with --env.")
+_SCRIPTS = later("Tapdeck runs no JavaScript. Give the value in “Values for this run”, or with --env.")
 _PHONE = later("Set the phone up with adb before the replay, or run this flow in Maestro.")
 #: Maestro's other commands and keys, each with what to do instead.
 UNSUPPORTED = {

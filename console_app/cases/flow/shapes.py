@@ -132,7 +132,13 @@ class ShapeReader:
         for name in variables.names(written):
             if name.startswith("output."):
                 cause = tr("${{{name}}} is set by JavaScript, which Tapdeck does not run", name=name)
-                self._notes.append(Problem(line, cause, tr("Pass --env {name}=VALUE.", name=name)))
+                self._notes.append(
+                    Problem(
+                        line,
+                        cause,
+                        tr("Add it to “Values for this run”, or pass --env {name}=VALUE.", name=name),
+                    )
+                )
         return written if node.style else Unquoted(written)
 
 

@@ -14,7 +14,7 @@ async def launch_app(stage: Stage, call: Call) -> None:
     args, app = call.args, call.args.get("appId", call.app)
     if not await stage.session.device.manager.installed(app):
         raise Failure(
-            tr("{app} is not installed. Install it, or pass --install APK.", app=app),
+            tr("{app} is not installed. Drop its APK on the live phone, or pass --install APK.", app=app),
             "no_app",
             "could_not_run",
         )

@@ -54,7 +54,8 @@ class Inputs:
                 self.secrets[name] = value
             elif use.certain:
                 advice = tr(
-                    "Pass --env {name}=VALUE. If it is a secret: {advice}",
+                    "Add it to “Values for this run”, or pass --env {name}=VALUE. "
+                    "If it is a secret: {advice}",
                     name=name,
                     advice=how_to_supply(name),
                 )
@@ -72,8 +73,8 @@ class Inputs:
         """Warnings about given values that the header replaces, as it does in Maestro."""
         return [
             tr(
-                "{path} sets {name} itself, which wins over --env. Write {name}: ${{{name} || "
-                '"default"}} there.',
+                "{path} sets {name} itself, which wins over the value given for this run. "
+                'Write {name}: ${{{name} || "default"}} there.',
                 path=flow.path,
                 name=name,
             )

@@ -111,7 +111,12 @@ def _explaining() -> Iterator[None]:
         yield
     except variables.Unset as error:
         raise Failure(
-            tr("${{{name}}} has no value. Pass --env {name}=VALUE.", name=error), "variable", "could_not_run"
+            tr(
+                "${{{name}}} has no value. Add it to “Values for this run”, or pass --env {name}=VALUE.",
+                name=error,
+            ),
+            "variable",
+            "could_not_run",
         ) from None
     except ValueError as error:
         raise Failure(
