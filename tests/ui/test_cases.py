@@ -10,6 +10,7 @@ from console_app.ui.dialogs.base import Dialog
 from console_app.ui.dialogs.listing import ListingDialog
 from console_app.ui.dialogs.save_case import SaveCaseDialog
 from console_app.ui.dialogs.variable import VariableDialog
+from console_app.ui.phone.canvas import Canvas
 from tests.support.flows import flow
 from tests.support.rig import centre, until
 from tests.support.window import LEFT, Key, opened
@@ -214,3 +215,16 @@ async def test_a_slip_in_one_step_leaves_the_others_named(tmp_path):
         editor.steps.selectAll()
         me.click(editor.remove)
         assert typed("name: Empty\n---") == ["Header · no app"]
+
+
+async def test_a_step_with_no_picture_says_so(tmp_path):
+    flow(tmp_path, "- launchApp: com.absent", name="a.yaml")
+    async with opened(case_folder=str(tmp_path)) as me:
+        me.click(me.window.top.views.buttons[1])
+        await until(lambda: me.window.views.cases.editor.document)
+        me.click(me.window.views.cases.run)
+        await until(lambda: "Drop its APK" in me.words() and not me.view.mirror.isVisible())
+        await until(lambda: "Screen" in me.view.stills.headings[0].text().title())
+        await me.shot("no-picture")
+        shown = [canvas for canvas in me.view.findChildren(Canvas) if canvas.isVisible()]
+        assert [(canvas.frame, canvas.placeholder) for canvas in shown] == [(None, "No picture was logged.")]

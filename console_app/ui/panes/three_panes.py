@@ -109,7 +109,7 @@ class ThreePanes(QSplitter):
         if step.expected:
             wanted = [(tr("Expected", "picture"), step.expected), (tr("Actual", "picture"), step.before)]
         elif step.after in (None, step.before):
-            wanted = [(tr("Screen", "picture"), step.before)] if step.before else []
+            wanted = [(tr("Screen", "picture"), step.before)]
         else:
             wanted = [(tr("Before", "picture"), step.before), (tr("After", "picture"), step.after)]
         screens = [await self.sessions.screen(session, number) for _, number in wanted]
@@ -118,7 +118,7 @@ class ThreePanes(QSplitter):
             [(title, frame) for (title, _), frame in zip(wanted, frames, strict=True)], marks_of(step)
         )
         whole = await self.sessions.step(session, step.number) or step
-        self.details.show_step(whole, step.shown[1], screens[0].no_tree if screens and screens[0] else "")
+        self.details.show_step(whole, step.shown[1], screens[0].no_tree if screens[0] else "")
 
     async def _fetch_thumbnail(self, screen: int) -> None:
         session = self.session
