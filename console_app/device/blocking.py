@@ -11,6 +11,10 @@ T = TypeVar("T")
 
 async def in_thread(call: Callable[[], T]) -> T:
     """Unlike `asyncio.to_thread`, a call that is abandoned is not waited for at exit."""
+    return await asyncio.wrap_future(start_thread(call))
+
+
+def start_thread(call: Callable[[], T]) -> Future[T]:
     result: Future[T] = Future()
 
     def work() -> None:
@@ -21,4 +25,4 @@ async def in_thread(call: Callable[[], T]) -> T:
                 result.set_exception(error)
 
     threading.Thread(target=work, name="tapdeck-io", daemon=True).start()
-    return await asyncio.wrap_future(result)
+    return result

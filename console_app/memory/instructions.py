@@ -66,7 +66,8 @@ def is_one_off(hint: str) -> bool:
 
 def mentions(text: str, name: str) -> bool:
     """Whether the name stands in the text as whole words, in any case."""
-    return bool(name.strip()) and re.search(_whole(name), text, re.IGNORECASE) is not None
+    # Compiling a pattern for each text of a screen would take longer than all the rest of a recall.
+    return bool(name.strip()) and name.casefold() in text.casefold() and _says(text, _whole(name))
 
 
 def refers_back(instruction: str) -> bool:

@@ -11,7 +11,7 @@ from console_app.screen.content import ControlContent, ScreenContent, control_co
 from console_app.screen.healing.controls import SLIDERS
 from console_app.screen.healing.fingerprint import from_data
 from console_app.screen.healing.matching import heal
-from console_app.screen.healing.words import opposed
+from console_app.screen.healing.words import extends, opposed
 from console_app.screen.same_screen import (
     about_another_item,
     is_launcher,
@@ -127,7 +127,9 @@ class Matcher:
             return True
         # A new version may rename or move a button. Any other word may be another item's.
         gone, come = Counter(expected.page) - Counter(now.page), Counter(now.page) - Counter(expected.page)
-        renamed = come.total() <= gone.total() and all(map(self._is_button, gone))
+        renamed = come.total() <= gone.total() and all(
+            self._is_button(name) or _is_reworded(name, come, sight) for name in gone
+        )
         return renamed and self._redesigned(sight) and same_figures(expected, now)
 
     def aim(self, then: ScreenContent | None, move: Move, sight: Sight, *, steady: bool) -> Action | None:
@@ -334,6 +336,13 @@ def _aimed(action: Press, tree: Tree, element: Element, *, in_place: bool) -> Pr
     # The old point is better where it still holds, since it may have been on a link within a text.
     kept = in_place and tree.at(action.x, action.y) is element
     return action if kept else replace(action, x=point[0], y=point[1])
+
+
+def _is_reworded(old: str, new: Iterable[str], sight: Sight) -> bool:
+    """Whether a button now says the same with a word more or fewer, as "Pay now" does for "Pay"."""
+    tree = sight.screen.tree
+    buttons = _folded(tree.label(e) for e in tree.content if e.cls.endswith(".Button")) if tree else ()
+    return any(name in buttons and extends(old, name) and not opposed(old, name) for name in new)
 
 
 def _outnames(other: Sequence[str], item: Sequence[str], request: Request) -> bool:

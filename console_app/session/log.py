@@ -106,7 +106,11 @@ class SessionLog:
             own = replace(observation, redactor=self._secrets.mask)
             tree = own.redactor.tree(observation.tree) if observation.tree else None
             number = self._writer.screen(
-                lambda: own.redacted().picture(), observation.app, tree, observation.no_tree
+                lambda: own.redacted().picture(),
+                observation.app,
+                tree,
+                observation.no_tree,
+                streamed=observation.frame.streamed,
             )
             self._numbers[observation], self._exposures[number] = number, observation.exposure
             self._listener.screen_logged(number, own)

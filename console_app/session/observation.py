@@ -116,7 +116,7 @@ async def changes(settled: Settled, frame: Frame) -> Cells:
 
 
 #: A read cannot be withdrawn, so one begun too soon holds up the next. With slower trees that is no bargain.
-_SLOWEST_HEAD_START = 0.5
+_SLOWEST_HEAD_START = 1.0
 
 
 class HierarchyPrefetch:

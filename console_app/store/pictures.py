@@ -24,9 +24,14 @@ _STRIP = 128
 _recent: dict[tuple[tuple[int, int], bytes, bool], dict[str, Any]] = {}
 
 
-def picture_row(picture: Image.Image) -> dict[str, Any]:
-    """A run often comes back to a screen, and knowing it again takes a fraction of encoding it."""
+def picture_row(picture: Image.Image, *, streamed: bool = False) -> dict[str, Any]:
+    """A run often comes back to a screen, and knowing it again takes a fraction of encoding it.
+
+    A `streamed` picture is not looked for, since video seldom gives the very same pixels twice.
+    """
     lossless = _lossless()
+    if streamed:
+        return _encoded(picture, lossless)
     key = picture.size, _digest(picture), lossless
     row = _recent.pop(key, None) or _encoded(picture, lossless)
     _recent[key] = row

@@ -55,7 +55,15 @@ class SessionWriter:
 
         self._queue(drop)
 
-    def screen(self, picture: Callable[[], Image.Image], app: str, tree: Tree | None, no_tree: str) -> int:
+    def screen(
+        self,
+        picture: Callable[[], Image.Image],
+        app: str,
+        tree: Tree | None,
+        no_tree: str,
+        *,
+        streamed: bool = False,
+    ) -> int:
         """Returns the screen's number. `picture` is called on another thread."""
         self._screens += 1
         number = self._screens
@@ -72,7 +80,7 @@ class SessionWriter:
                 )
 
         def encode() -> None:
-            row = picture_row(picture())
+            row = picture_row(picture(), streamed=streamed)
             self._queue(lambda db: attach(db, row))
 
         self._encoder.submit(encode).add_done_callback(self._note_failure)

@@ -1,10 +1,11 @@
-"""Measures memory: python -m tests.measurements.memory [--only repeats|traps|lookup|speed].
+"""Measures memory: python -m tests.measurements.memory [--only repeats|calendar|traps|lookup|speed].
 
 The model errs on 15% of screens, and an operator corrects it.
 """
 
 import argparse
 import asyncio
+import contextlib
 import os
 import random
 import tempfile
@@ -14,10 +15,12 @@ from statistics import median
 
 from console_app.clock import Clock
 from tapdeck_agents.actions import Key, Open, Tap
+from tests.support.adb_server import AdbServer
 from tests.support.clock import FastClock
 from tests.support.memory import (
     PRODUCTS,
     add_to_cart,
+    calendar_twice,
     cheapest,
     practice,
     search,
@@ -26,6 +29,8 @@ from tests.support.memory import (
     training,
     write,
 )
+from tests.support.shared import DATA
+from tests.support.wire_phone import WirePhone
 
 ERRS, THINKING = 0.15, 3.0
 IN_SIGHT = [row["name"] for row in PRODUCTS[:7]]
@@ -207,17 +212,34 @@ async def speed(trainer):
     )
 
 
+async def calendar(trainer):
+    server = Path(os.environ["TAPDECK_HOME"], "scrcpy-server")
+    server.write_bytes(b"The wire phone runs any file.")
+    with AdbServer() as adb, contextlib.ExitStack() as stack:
+        os.environ |= adb.env | {"SCRCPY_SERVER_PATH": str(server), "SCRCPY_SERVER_VERSION": "4.1"}
+
+        def plug(screens):
+            adb.plug(phone := stack.enter_context(WirePhone(screens)))
+            return phone
+
+        again = await calendar_twice(trainer, DATA / "calendar", plug)
+    requests = [len(one.prompts) for one in again]
+    print(
+        f"Calendar: {share(again)}, {sum(one.corrections for one in again)} corrections, requests {requests}"
+    )
+
+
 async def _traps(trainer):
     print("Traps:", share(await traps(trainer)))
 
 
 def main():
-    parts = {"repeats": repeats, "traps": _traps, "lookup": lookup, "speed": speed}
+    parts = {"repeats": repeats, "calendar": calendar, "traps": _traps, "lookup": lookup, "speed": speed}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     only = parser.parse_args().only
     for name in [only] if only else parts:
-        clock = Clock() if name == "speed" else FastClock()
+        clock = Clock() if name in ("calendar", "speed") else FastClock()
         with tempfile.TemporaryDirectory() as folder, training(clock, Path(folder), errs=ERRS) as trainer:
             os.environ["TAPDECK_HOME"] = folder
             asyncio.run(parts[name](trainer))

@@ -93,6 +93,12 @@ async def test_memory_resumes_after_a_pop_up_and_heals_in_a_new_version(run):
     assert (sources(again), again.steps[3].title) == ("m-mm-", "Tap “Add to my cart”")
 
 
+async def test_a_reworded_button_that_the_route_never_pressed_leaves_the_page_known(run):
+    plan = [Open("Shop"), "Matcha", Key("back"), "Cart"]
+    await run("look at Matcha, then show the cart", plan)
+    assert sources(await run("look at Matcha, then show the cart", plan, version=2)) == "m-mmm-"
+
+
 async def test_a_risky_step_pauses_auto_run_and_is_not_recalled_for_another_amount(run):
     plan = [Open("Shop"), "Cart", "Pay"]
     await run("check out", plan, state(cart=["Matcha"]))

@@ -3,13 +3,16 @@
 A plan lists steps. A step is an action, the name of what to tap, or a function from the tree to either.
 """
 
+import asyncio
 import contextlib
+import json
 import random
 import time
 from dataclasses import dataclass, field
 
 from console_app.config.profiles import Profile
 from console_app.config.settings import Settings
+from console_app.device.connect import connect
 from console_app.device.practice.language import shipped_apps
 from console_app.device.practice.phone import PracticePhone
 from console_app.device.practice.system import PracticeSystem
@@ -24,6 +27,7 @@ from tapdeck_agents.action_json import to_json
 from tapdeck_agents.actions import Done, Open, Tap, Type
 from tapdeck_agents.literal import find
 from tests.support.endpoint import LoopbackEndpoint
+from tests.support.wire_phone.screens import WalkScreens
 
 SHOP, NOTES, SETTINGS = (f"dev.tapdeck.{name}" for name in ("shop", "notes", "settings"))
 PRODUCTS = next(app for app in shipped_apps() if app.package == SHOP).tables["products"]
@@ -197,9 +201,23 @@ def _same(one, other, tree):
     return one == other
 
 
-def walk_plan(walk, size):
-    """For one of the calendar's walks."""
+async def calendar_twice(trainer, folder, plug):
+    """Takes each of the calendar's walks twice, over adb, and returns the second runs."""
+    walks = json.loads((folder / "walks.json").read_text(encoding="utf-8"))
+    screens, outcomes = WalkScreens(folder, walks, "day_view"), []
+    phone = await connect(plug(screens=screens).serial, Settings(), trainer.clock)
+    try:
+        for walk in walks["walks"] * 2:
+            screens.show(walk["steps"][0]["screen"])
+            await asyncio.sleep(0.5)
+            plan = _walk_plan(walk, screens.size)
+            outcomes.append(await trainer.run(phone, walk["instruction"], plan, screens=screens))
+    finally:
+        await phone.close()
+    return outcomes[len(walks["walks"]) :]
 
+
+def _walk_plan(walk, size):
     def action(step):
         if "type" in step:
             return Type(step["type"])

@@ -12,11 +12,13 @@ import socket
 import threading
 from collections import deque
 from collections.abc import Mapping
+from concurrent.futures import Future
 from typing import Any
 
 from console_app.clock import Clock
 from console_app.device.adb import Adb
 from console_app.device.base import TOAST_SECONDS
+from console_app.device.blocking import start_thread
 from console_app.device.lock import DriverLock
 from console_app.errors import CouldNotRun
 
@@ -86,6 +88,8 @@ class ServerOutput:
 
 _CALL_SECONDS = 10.0
 _STOP_SECONDS = 3.0
+#: NanoHTTPD closes a connection that has been silent for 5 s.
+_SPARE_SECONDS = 3.0
 #: A last argument, which the server ignores. It tells our server from one that the user's own script started.
 _MARK = "tapdeck"
 #: The brackets keep it from matching the shell that runs the search.
@@ -106,6 +110,7 @@ class TreeServer:
         self._stopped = False
         self._launching = threading.Lock()
         self._ready_at = 0.0
+        self._spare: tuple[float, Future[socket.socket]] | None = None
 
     @property
     def listening_since(self) -> float | None:
@@ -131,6 +136,7 @@ class TreeServer:
             with self._launching:
                 if self._stream:
                     self._stream.close()
+                self._drop_spare()
             if self._owner:  # Closing its shell only sends it a hang-up signal.
                 with contextlib.suppress(CouldNotRun):
                     await _kill(self._adb, self._clock)
@@ -148,10 +154,25 @@ class TreeServer:
                 stream.close()
         return stream
 
+    def connection(self, port: int) -> socket.socket:
+        """Opening one takes a round trip, so the next call's is opened while this call is under way."""
+        with self._launching:
+            if self._spare and self._clock.now() - self._spare[0] > _SPARE_SECONDS:
+                self._drop_spare()
+            spare, self._spare = self._spare, None
+            if self._client and not self._stopped:
+                self._spare = self._clock.now(), start_thread(lambda: _connect(self._adb, port))
+        return spare[1].result() if spare and not spare[1].exception() else _connect(self._adb, port)
+
+    def _drop_spare(self) -> None:
+        if self._spare:
+            self._spare[1].add_done_callback(_close)
+            self._spare = None
+
     def _start(self, device: Any) -> Any:
         from uiautomator2.core import BasicUiautomatorServer
 
-        client = BasicUiautomatorServer(_ClientDevice(self._adb, device, self))
+        client = BasicUiautomatorServer(_ClientDevice(device, self))
         atexit.unregister(client.stop_uiautomator)
         return client
 
@@ -186,8 +207,7 @@ async def _kill(adb: Adb, clock: Clock) -> None:
 class _ClientDevice:
     """The adbutils device as uiautomator2 gets it: its sockets time out, and its launches come to us."""
 
-    def __init__(self, adb: Adb, device: Any, server: TreeServer) -> None:
-        self._adb = adb
+    def __init__(self, device: Any, server: TreeServer) -> None:
         self._device = device
         self._server = server
 
@@ -200,17 +220,26 @@ class _ClientDevice:
         return self._device.shell(command, **options)
 
     def create_connection(self, network: object, port: int) -> socket.socket:
-        """Always TCP. adbutils' own method first asks for adb's version, and sleeps 10 ms after that."""
-        link = self._adb.server.client().make_connection()
-        try:
-            for request in (f"host:transport:{self._adb.serial}", f"tcp:{port}"):
-                link.send_command(request)
-                link.check_okay()
-        except BaseException:
-            link.close()
-            raise
-        connection: socket.socket = link.conn
-        connection.settimeout(_CALL_SECONDS)  # uiautomator2's own timeout never reaches the socket.
-        # A request's head and body are written apart, and the body would wait 40 ms for an acknowledgement.
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        return connection
+        return self._server.connection(port)
+
+
+def _close(opened: Future[socket.socket]) -> None:
+    if not opened.exception():
+        opened.result().close()
+
+
+def _connect(adb: Adb, port: int) -> socket.socket:
+    """Always TCP. adbutils' own method first asks for adb's version, and sleeps 10 ms after that."""
+    link = adb.server.client().make_connection()
+    try:
+        for request in (f"host:transport:{adb.serial}", f"tcp:{port}"):
+            link.send_command(request)
+            link.check_okay()
+    except BaseException:
+        link.close()
+        raise
+    connection: socket.socket = link.conn
+    connection.settimeout(_CALL_SECONDS)  # uiautomator2's own timeout never reaches the socket.
+    # A request's head and body are written apart, and the body would wait 40 ms for an acknowledgement.
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return connection
