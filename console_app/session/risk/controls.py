@@ -101,27 +101,40 @@ def closes_page(tree: Tree, control: Element) -> bool:
     abreast = len({e.box for e in line if e.actionable})
     if any(e.selected for e in line) or abreast > (_MOST_BUTTONS_ABREAST if is_button else 2):
         return False
-    centred = all(abs(e.box.centre[0] - box.centre[0]) < box.width / 5 for e in inside)
+    centred = all(_is_centred(e, control) for e in inside)
     return centred or is_button
 
 
-def is_command_button(tree: Tree, control: Element) -> bool:
-    """Whether it is a button with one written label on a full page, and no tab, switch or item of a list."""
-    family = list(tree.family(control))
-    if control.checkable or control.selected or in_list(tree, control):
+def is_command(tree: Tree, control: Element) -> bool:
+    """Whether it stands where commands do: a button, the action that ends a bar or a row, or a menu's item.
+
+    A tab, a switch, and an item of data with its figures or its description are none.
+    """
+    family, box = list(tree.family(control)), control.box
+    labels = {"".join(filter(str.isalnum, e.names[0])) for e in family if e.names} - {""}
+    if len(labels) > 1 or any(len(label) > _LONGEST_COMMAND or re.search(r"\d", label) for label in labels):
         return False
-    if (
-        not any(e.cls.endswith(".Button") for e in family)
-        or len({e.names[0] for e in family if e.names}) != 1
-    ):
+    line = [e for e in tree.content if beside(e, control) and e.box.share < 0.1]
+    if any(e.selected for e in line) or any(e.checkable for e in family):
         return False
-    buttons = {
-        e.box for e in tree.content if e.actionable and e.names and beside(e, control) and e.box.share < 0.1
-    }
-    worded = any(e.text for e in family) or control.box.width >= _BUTTON_WIDTH
-    worded &= all(len(e.names[0]) <= _LONGEST_COMMAND for e in family if e.names)
-    full = sum(bool(e.names) for e in tree.content) >= _FULL_PAGE // 2
-    return worded and full and len(buttons) <= _MOST_BUTTONS_ABREAST
+    if sum(bool(e.names) for e in tree.content) < _FULL_PAGE // 2:
+        return False
+    listed = in_list(tree, control)
+    icon = box.width <= _CORNER and box.height <= _BUTTON_HEIGHT and not any(e.text for e in family)
+    if icon:
+        return box.left > 500 or (listed and bool(labels))
+    abreast = {e.box for e in line if e.actionable and abs(e.box.height - box.height) < 2}
+    if not labels or len(abreast) > _MOST_BUTTONS_ABREAST:
+        return False
+    trailing = box.left > 600 and box.width < _NEAR
+    in_menu = listed and dialog_around(tree, control) is not None
+    # Compose and React Native give a button no class of its own. Its label is centred in it.
+    drawn = (
+        box.width >= _BUTTON_WIDTH
+        and box.height <= _BUTTON_HEIGHT
+        and any(e.names and _is_centred(e, control) and e.box.width < 0.9 * box.width for e in family)
+    )
+    return trailing or in_menu or drawn or any(e.cls.endswith(".Button") for e in family)
 
 
 def ends_field(tree: Tree, control: Element) -> bool:
@@ -224,6 +237,10 @@ def row_at(tree: Tree, point: Point) -> Element | None:
         if box.width >= _ROW_WIDTH and tree.label(element) and (element.actionable or in_list(tree, element)):
             return element
     return None
+
+
+def _is_centred(text: Element, control: Element) -> bool:
+    return abs(text.box.centre[0] - control.box.centre[0]) < control.box.width / 5
 
 
 def _is_caption(text: Element, icon: Element) -> bool:

@@ -28,7 +28,6 @@ from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target
 from tapdeck_agents.tree import Tree
 
-#: Views that draw their own content, which the tree may know nothing about.
 #: In a row, a longer text is content that happens to hold the word, and not what the row does.
 _LONGEST_LABEL = 60
 _LONGEST_DETAIL = 16
@@ -167,7 +166,11 @@ class _Judge:
         identity = self._identity(control, gesture, " ".join(asked) if asked or not answer else answer)
         if reason := self._own_risk(control, names, ids) or answer:
             yield Risk(reason, control=identity)
-        elif must_read and gesture == "press" and (reason := self._unknown_commitment(control, names, asked)):
+        elif (
+            must_read
+            and gesture == "press"
+            and (reason := self._unknown_commitment(control, names, ids, asked))
+        ):
             yield Risk(reason, self._observation.app, identity)
         elif (
             must_read and not ids and not any(map(is_readable, names)) and not controls.is_up_button(control)
@@ -220,7 +223,9 @@ class _Judge:
             return ""
         return self._words.kind(words if len(parts) <= 3 else f"{parts[0]} | {' '.join(parts[-2:])}")
 
-    def _unknown_commitment(self, control: Element, names: list[str], asked: list[str]) -> str:
+    def _unknown_commitment(
+        self, control: Element, names: list[str], ids: list[str], asked: list[str]
+    ) -> str:
         """No list has every word that commits, so unknown words count where such words usually stand."""
         tree, is_routine = self._tree, self._words.is_routine
         question = next(filter(controls.is_question, asked), "")
@@ -229,10 +234,13 @@ class _Judge:
             return tr(
                 "this answers {question}, and the rules do not know its words.", question=quoted(question)
             )
-        if not any(map(str.isalpha, "".join(names))) or any(map(is_routine, names)):
+        said = (
+            [name for name in names if any(map(str.isalpha, name))] if any(map(is_readable, names)) else ids
+        )
+        if not said or any(map(is_routine, [*said, *(words.split()[-1] for words in ids)])):
             return ""
-        if controls.closes_page(tree, control) or controls.is_command_button(tree, control):
-            return tr("{name} is a button whose words the rules do not know.", name=quoted(names[0]))
+        if controls.closes_page(tree, control) or controls.is_command(tree, control):
+            return tr("{name} is a button whose words the rules do not know.", name=quoted(said[0]))
         return ""
 
     def _answer_risk(self, control: Element, names: list[str], asked: list[str]) -> str:

@@ -29,6 +29,10 @@ _VIEW_WORDS = regex.compile(
     "|imagebutton|imageview|img|item|iv|layout|left|ll|main|primary|right|rl|root|text|textview|tv|txt|view"
     "|wrapper"
 )
+#: Japanese, Korean and German put a command's verb at its end.
+_VERB_LAST = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]| \w+e[lr]?n$")
+#: One or two letters, or one word with a noun's ending.
+_NO_VERB = regex.compile(r"[a-z]{1,2}|[a-z]+(?:tion|ment|ness|ity|ing|or|[^isu]s)")
 _AFFIX = regex.compile(r"^(?:btn|button)(?=...)|(?<=...)(?:btn|button|icon)$")
 
 
@@ -58,10 +62,16 @@ class Words:
             yield from ((kind, found) for found in _pattern(self._own.get(kind, ())).finditer(whole))
 
     def is_routine(self, label: str) -> bool:
-        """Whether it only gets about the app or edits, as "Next" and "Add to cart" do."""
+        """Whether it only gets about the app or edits, as "Next" and "Add to cart" do.
+
+        Its verb decides, so "Nuke history" is not routine. The name of a page, as in "Sound settings", is.
+        """
+        bare = regex.sub(r"^[^\p{L}]+|[^\p{L}]+$", "", _plain(label))
         known = _pattern((*vocabulary("routine"), *vocabulary("harmless"), *self._off))
-        rest, count = known.subn(" ", _plain(label))
-        return count > 0 and len(regex.findall(r"\w{3,}", rest)) <= 1
+        last = known if _VERB_LAST.search(bare) else _pattern(vocabulary("pages"))
+        return bool(known.match(bare) or _NO_VERB.fullmatch(bare)) or any(
+            found.end() == len(bare) for found in last.finditer(bare)
+        )
 
     def refuses(self, label: str) -> bool:
         """Whether it is a bare "Cancel", or a risky word with its negation, as in "Don't send"."""

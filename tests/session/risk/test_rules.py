@@ -150,6 +150,17 @@ def test_a_full_pages_closing_button_pauses_unless_its_words_are_routine():
     assert reason(ON_BUTTON, page(*tabs)) is None
 
 
+@pytest.mark.parametrize(
+    ("words", "pauses"),
+    [("Zap history", True), ("Show history", False), ("Sound settings", False), ("Members", False),
+     ("Verlauf killen", True), ("Verlauf anzeigen", False), ("履歴を飛ばす", True), ("履歴を表示", False)],
+)  # fmt: skip
+def test_an_action_at_the_end_of_a_bar_pauses_unless_its_verb_is_routine(words, pauses):
+    action = node((870, 40, 990, 100), cls="ImageButton", description=words, clickable=True)
+    screen = view(*(label(f"Line {n}", 200 + 60 * n) for n in range(6)), action)
+    assert bool(reason(Tap(930, 70), screen)) == pauses
+
+
 def test_a_message_that_holds_a_risky_word_only_opens():
     def row(text):
         return view(node((0, 100, 1000, 900), node(BOX, text=text, clickable=True), cls="RecyclerView"))
