@@ -29,8 +29,11 @@ _VIEW_WORDS = regex.compile(
     "|imagebutton|imageview|img|item|iv|layout|left|ll|main|primary|right|rl|root|text|textview|tv|txt|view"
     "|wrapper"
 )
-#: Japanese, Korean and German put a command's verb at its end.
-_VERB_LAST = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]| \w+e[lr]?n$")
+#: Japanese and Korean put a command's verb last, with a short ending. German often does.
+_VERB_LAST = regex.compile(
+    r"(?<=[\p{Hiragana}\p{Katakana}\p{Hangul}].*)$|(?:\p{Hiragana}{1,3}|\p{Hangul}{1,2})$"
+)
+_INFINITIVE = regex.compile(r" \w+e[lr]?n$")
 #: One or two letters, or one word with a noun's ending.
 _NO_VERB = regex.compile(r"[a-z]{1,2}|[a-z]+(?:tion|ment|ness|ity|ing|or|[^isu]s)")
 _AFFIX = regex.compile(r"^(?:btn|button)(?=...)|(?<=...)(?:btn|button|icon)$")
@@ -68,10 +71,11 @@ class Words:
         """
         bare = regex.sub(r"^[^\p{L}]+|[^\p{L}]+$", "", _plain(label))
         known = _pattern((*vocabulary("routine"), *vocabulary("harmless"), *self._off))
-        last = known if _VERB_LAST.search(bare) else _pattern(vocabulary("pages"))
-        return bool(known.match(bare) or _NO_VERB.fullmatch(bare)) or any(
-            found.end() == len(bare) for found in last.finditer(bare)
-        )
+        if ending := _VERB_LAST.search(bare):
+            return any(found.end() >= ending.start() for found in known.finditer(bare))
+        last = known if _INFINITIVE.search(bare) else _pattern(vocabulary("pages"))
+        ends = any(found.end() == len(bare) for found in last.finditer(bare))
+        return ends or bool(known.match(bare) or _NO_VERB.fullmatch(bare))
 
     def refuses(self, label: str) -> bool:
         """Whether it is a bare "Cancel", or a risky word with its negation, as in "Don't send"."""

@@ -153,7 +153,7 @@ def test_a_full_pages_closing_button_pauses_unless_its_words_are_routine():
 @pytest.mark.parametrize(
     ("words", "pauses"),
     [("Zap history", True), ("Show history", False), ("Sound settings", False), ("Members", False),
-     ("Verlauf killen", True), ("Verlauf anzeigen", False), ("履歴を飛ばす", True), ("履歴を表示", False)],
+     ("Zeug killen", True), ("Verlauf anzeigen", False), ("履歴を飛ばす", True), ("履歴を表示", False)],
 )  # fmt: skip
 def test_an_action_at_the_end_of_a_bar_pauses_unless_its_verb_is_routine(words, pauses):
     action = node((870, 40, 990, 100), cls="ImageButton", description=words, clickable=True)
