@@ -106,7 +106,7 @@ def closes_page(tree: Tree, control: Element) -> bool:
 
 
 def is_command(tree: Tree, control: Element) -> bool:
-    """Whether it stands where commands do: a button, the action that ends a bar or a row, or a menu's item.
+    """Whether it stands where commands do: a button, or the action that ends a bar or a row.
 
     A tab, a switch, and an item of data with its figures or its description are none.
     """
@@ -127,14 +127,7 @@ def is_command(tree: Tree, control: Element) -> bool:
     if not labels or len(abreast) > _MOST_BUTTONS_ABREAST:
         return False
     trailing = box.left > 600 and box.width < _NEAR
-    in_menu = listed and dialog_around(tree, control) is not None
-    # Compose and React Native give a button no class of its own. Its label is centred in it.
-    drawn = (
-        box.width >= _BUTTON_WIDTH
-        and box.height <= _BUTTON_HEIGHT
-        and any(e.names and _is_centred(e, control) and e.box.width < 0.9 * box.width for e in family)
-    )
-    return trailing or in_menu or drawn or any(e.cls.endswith(".Button") for e in family)
+    return trailing or (not listed and any(e.cls.endswith(".Button") for e in family))
 
 
 def ends_field(tree: Tree, control: Element) -> bool:

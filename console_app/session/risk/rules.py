@@ -37,6 +37,7 @@ _MOST_PRICE_LABELS = 3
 _DROP_ZONE = 150
 _PHONE_NUMBER = re.compile(r"\+?\(?\d(?:[ ()-]{0,2}\d){8,}")
 _EMAIL = re.compile(r"\w@\w")
+_PLAY_SERVICES, _SETTINGS = "com.google.android.gms", "com.android.settings"
 _ENTER = ("enter", "return", "done", "go", "回车", "换行", "前往", "完成")
 
 
@@ -162,7 +163,7 @@ class _Judge:
             and not any(folded(q).startswith(folded(called[0]) + " ") for q in asked)
         ):
             return
-        answer = self._answer_risk(control, names, asked)
+        answer = self._answer_risk(control, names or ids, asked)
         identity = self._identity(control, gesture, " ".join(asked) if asked or not answer else answer)
         if reason := self._own_risk(control, names, ids) or answer:
             yield Risk(reason, control=identity)
@@ -208,11 +209,23 @@ class _Judge:
         only_price = control.actionable and len(names) == 1 and len(names[0]) <= _LONGEST_DETAIL
         if priced and (not is_item or only_price):
             return _looks_like(priced[0], PAYMENT)
-        if any(_EMAIL.search(name) for name in names) and any(
-            has(t, "accounts") for e in self._tree.content for t in e.names
-        ):
-            return _looks_like(names[0], ACCESS)  # Choosing an account hands it to the app.
-        return ""
+        return _looks_like(names[0], ACCESS) if names and self._gives_access(control, names) else ""
+
+    def _gives_access(self, control: Element, names: list[str]) -> bool:
+        """Whether the page makes a consent of it, though its own words are no command."""
+
+        def page_says(name: str) -> bool:
+            return any(has(text, name) for e in self._tree.content for text in e.names)
+
+        if any(map(_EMAIL.search, names)):  # Choosing an account hands it to the app.
+            return control.package == _PLAY_SERVICES or page_says("accounts")
+        if is_one_of(names[0], "providers"):
+            return page_says("signing_in")
+        if control.package == _SETTINGS and any(e.checkable for e in self._tree.family(control)):
+            return page_says("special_access")
+        if has(names[0][:_LONGEST_DETAIL], "consenting"):
+            return True
+        return control.cls.endswith(".Button") and control.box.width > 500 and page_says("implied_consent")
 
     def _id_kind(self, words: str, *, only_clue: bool, is_item: bool) -> str:
         """A long id also names the page or the list that its view is in, as in "order_list_avatar"."""
@@ -247,7 +260,11 @@ class _Judge:
         """Any answer to a dialog but a refusal agrees. On a page, only a word such as Confirm does."""
         name = names[0] if names else ""
         dialog = controls.dialog_around(self._tree, control)
-        if not asked and not control.checkable and len(name) <= _LONGEST_LABEL and has(name, "agreements"):
+        # Under an amount of money, Next may be what pays it.
+        agrees = has(name, "agreements") or (
+            has(name, "onwards") and any(has_money(e.text) for e in self._tree.content)
+        )
+        if not asked and not control.checkable and len(name) <= _LONGEST_LABEL and agrees:
             page = [control, *self._tree.ancestors(control)][-1]
             plain = controls.is_prompt(self._tree, page)
             dialog = dialog or (page if plain else None)

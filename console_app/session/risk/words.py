@@ -59,9 +59,12 @@ class Words:
 
     def _found(self, text: str) -> Iterator[tuple[str, regex.Match[str]]]:
         whole = _plain(text)
-        rest = _pattern((*vocabulary("harmless"), *self._off)).sub(" … ", whole)
+        harmless = [m.span() for m in _pattern((*vocabulary("harmless"), *self._off)).finditer(whole)]
         for kind, words in self._kinds.items():
-            yield from ((kind, found) for found in _pattern(words).finditer(rest))
+            # "Clear search" is harmless, but "Clear search history" says more.
+            for found in _pattern(words).finditer(whole):
+                if not any(start <= found.start() and found.end() <= end for start, end in harmless):
+                    yield kind, found
             yield from ((kind, found) for found in _pattern(self._own.get(kind, ())).finditer(whole))
 
     def is_routine(self, label: str) -> bool:
@@ -140,13 +143,13 @@ def _bare(text: str) -> str:
 
 @lru_cache(maxsize=64)
 def _pattern(words: tuple[str, ...]) -> regex.Pattern[str]:
-    """A word that ends in * is a stem, and takes any ending."""
+    """A word that ends in * is a stem, and takes any ending. In a phrase, … stands for a few words."""
     spaced, unspaced = [], []
     for word in sorted(filter(None, (_plain(w) for w in words if w.strip("* "))), key=len, reverse=True):
         if regex.search(f"[{_UNSPACED}]", word):
             unspaced.append(" ?".join(map(regex.escape, word.replace(" ", ""))))
         else:
-            parts = map(regex.escape, word.removesuffix("*").split())
+            parts = (".{1,60}?" if p == "..." else regex.escape(p) for p in word.removesuffix("*").split())
             spaced.append("[ -]?".join(parts) + (f"{_LETTER}*" if word.endswith("*") else ""))
     whole = [rf"(?<!{_LETTER})(?:{'|'.join(spaced)})(?!{_LETTER})"] if spaced else []
     return regex.compile("|".join([*whole, *unspaced]) or "(?!)", regex.V1)

@@ -337,3 +337,24 @@ def test_choosing_an_app_in_the_share_sheet_sends():
 
     assert "sending something" in reason(ON_BUTTON, sheet("Share"))
     assert reason(ON_BUTTON, sheet("Open with")) is None
+
+
+@pytest.mark.parametrize(
+    ("words", "page"),
+    [
+        ("Clear search history", ""),
+        ("Close other tabs", ""),
+        ("Create your Acme account", ""),
+        ("I understand that my entries are processed abroad, and kept for as long as the law allows", ""),
+        ("Google", "Sign up quickly with"),
+        ("Use without an account", "By continuing, you agree to the terms"),
+        ("Next", "Transfer $20.00 to Ann"),
+    ],
+)
+def test_a_control_is_judged_with_its_whole_phrase_and_its_page(words, page):
+    assert "looks like" in reason(ON_BUTTON, view(label(page or "Welcome", 100), button(words)))
+
+
+@pytest.mark.parametrize("words", ["Clear search", "Google", "Use without an account", "Next"])
+def test_the_same_words_are_harmless_on_a_plain_page(words):
+    assert reason(ON_BUTTON, view(label("Welcome", 100), button(words))) is None
