@@ -91,6 +91,8 @@ def home(tmp_path, monkeypatch, request):
         "SCRCPY_SERVER_PATH": str(server),
         "SCRCPY_SERVER_VERSION": "4.1",
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
+        # Reading a screen takes up to a second, so only the tests that ask for `ocr` do it.
+        "TAPDECK_OCR": "on" if "ocr" in request.fixturenames else os.environ.get("TAPDECK_OCR", "off"),
     }.items():
         monkeypatch.setenv(name, value)
     yield folder
@@ -103,6 +105,11 @@ def keys():
     backend = MemoryKeyring()
     keyring.set_keyring(backend)
     return backend.keys
+
+
+@pytest.fixture
+def ocr():
+    """Words are read from pictures, as they are by default."""
 
 
 @pytest.fixture

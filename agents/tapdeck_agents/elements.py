@@ -10,6 +10,8 @@ from tapdeck_agents.actions import SCALE, Point, on_screen
 
 Layer = Literal["app", "system", "keyboard"]
 
+_LEAST_CONFIDENCE = 0.4
+
 
 class Box(NamedTuple):
     """A rectangle in the 0 to 1000 space. It keeps fractions, so that pixels can be recovered."""
@@ -82,6 +84,19 @@ class Element:
     showing_hint: bool = False
     #: Among its siblings, from 1: a higher one is drawn later. 0 where the dump does not say.
     drawing_order: int = 0
+    #: "ocr" for words that were read from the picture. Nothing is known of those but their text and place.
+    source: Literal["tree", "ocr"] = "tree"
+    #: From 0 to 1: how sure the reading of its least sure character is.
+    confidence: float = 1.0
+
+    @property
+    def by_sight(self) -> bool:
+        return self.source == "ocr"
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether its text may well be misread, and so proves nothing."""
+        return self.confidence < _LEAST_CONFIDENCE
 
     @property
     def editable(self) -> bool:

@@ -29,6 +29,7 @@ from tapdeck_agents.agent import Event, Proposal, Turn
 from tapdeck_agents.describe import describe, quoted
 from tapdeck_agents.elements import Element, as_dumped
 from tapdeck_agents.language import tr, tr_noop
+from tapdeck_agents.read_text import readings, reads_as
 from tapdeck_agents.tree import Tree
 
 EXAMPLE = 'open Notes; tap New note; type "milk"; tap Save'
@@ -187,6 +188,9 @@ def find(tree: Tree, name: str) -> list[Element]:
     tests: list[Callable[[Element], bool]] = [
         lambda e: wanted in map(_plain, e.names),
         lambda e: bare in map(_plain, e.names),
+        lambda e: (
+            e.by_sight and any(reads_as(text, name) and not w.doubtful for text, w in readings(tree, e))
+        ),
         lambda e: bool(e.id) and wanted in (_plain(e.id), _plain(e.id.rpartition("/")[2])),
         lambda e: any(part.search(_plain(n)) for n in e.names),
     ]
@@ -196,7 +200,7 @@ def find(tree: Tree, name: str) -> list[Element]:
         if dotted.strip(". "):  # Dots alone would find any label that has an emoji.
             tests.append(lambda e: any(dotted_part.search(_plain(n)) for n in e.names))
     for test in tests:
-        fitting = [element for element in tree.content if test(element)]
+        fitting = [element for element in tree.content if not element.doubtful and test(element)]
         if fitting:
             matches: dict[int, Element] = {}
             for element in filter(tree.exposed_point, fitting):

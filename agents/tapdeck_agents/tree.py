@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
-from tapdeck_agents.actions import Point, on_screen
+from tapdeck_agents.actions import SCALE, Point, on_screen
 from tapdeck_agents.elements import Box, Element
 from tapdeck_agents.occlusion import Appearance, Cover, Occlusion
 
@@ -65,6 +65,9 @@ class Tree:
 
     def context(self, element: Element) -> tuple[str, ...]:
         """The other names in its row, which tell one "Add" button from the next."""
+        if element.by_sight:
+            line = (e for e in self.words if e.box.top < element.box.centre[1] < e.box.bottom)
+            return tuple(e.text for e in line if len(e.text) > 1 and not e.doubtful and e is not element)
         for holder in (element, *self.ancestors(element)):
             if holder.box.share > _LARGEST_ROW or holder.scrollable:
                 break
@@ -76,6 +79,9 @@ class Tree:
 
     def cover(self, element: Element, point: tuple[float, float] | None = None) -> Cover | None:
         """What would keep a finger from the element at that point of it, or by default at its centre."""
+        if element.by_sight:
+            dialog = next((e for e in self.elements[element.index + 1 :] if e.parent is None), None)
+            return Cover("scrim", Box(0, 0, SCALE, SCALE), dialog, certain=False) if dialog else None
         return self._occlusion.stack(*(point or _middle(element.box))).get(element.index)
 
     def exposed_point(self, element: Element) -> Point | None:
@@ -103,6 +109,7 @@ class Tree:
     def stack(self, x: float, y: float) -> list[tuple[Element, Cover | None]]:
         """Every element at a point, smallest first, with what covers it there."""
         found = [(self.elements[index], cover) for index, cover in self._occlusion.stack(x, y).items()]
+        found += [(e, self.cover(e)) for e in self.words if e.box.contains(x, y)]
         return sorted(found, key=lambda pair: (pair[0].box.share, -pair[0].index))
 
     def under(self, x: float, y: float) -> list[Element]:
@@ -112,6 +119,8 @@ class Tree:
     def at(self, x: float, y: float) -> Element | None:
         """The target of a tap at this point, or None where there is only background."""
         hits = self.under(x, y)
+        if word := next((e for e in hits if e.by_sight and e.names), None):
+            return word
         small = [e for e in hits if e.box.share <= _LARGEST_CONTROL or e.editable]
         # Many rows that react to a tap are not marked clickable.
         rows = (e for e in small if e.names or (e.box.share <= _LARGEST_ROW and self.label(e)))
@@ -136,8 +145,18 @@ class Tree:
         return tuple(e for e in self.elements if e.layer == "app" and e.box.share)
 
     @cached_property
+    def words(self) -> tuple[Element, ...]:
+        """The lines that were read from the picture. They follow the phone's own elements."""
+        return tuple(e for e in self.elements if e.by_sight and e.parent is not None)
+
+    @property
+    def by_sight(self) -> bool:
+        """Whether the phone gave nothing, so that all of it was read from the picture."""
+        return bool(self.elements) and self.elements[0].by_sight
+
+    @cached_property
     def _occlusion(self) -> Occlusion:
-        return Occlusion(self.elements, self.keyboard, self.appearance)
+        return Occlusion([e for e in self.elements if not e.by_sight], self.keyboard, self.appearance)
 
 
 def _middle(box: Box) -> tuple[float, float]:

@@ -64,6 +64,8 @@ class Attempt(Job):
     async def _drive(self, session: Session) -> RunResult:
         device = session.device
         screens = device if isinstance(device, RecordedScreens) else None
+        if screens and not self._chosen.needs_words:
+            screens.text_reader = None  # Nothing is at risk there, and reading would only slow the run.
 
         async def referee(step: StepRecord, result: RunResult | None) -> RunResult | None:
             if screens is None or (result and result.reason not in _SPOKEN):

@@ -16,7 +16,7 @@ from console_app.cli.selftest_checks import CHECKS, empty_adb_server
 from console_app.version import __version__
 
 #: These would point a check at the user's own phone or model.
-_IGNORED = ("ANDROID_SERIAL", "API_BASE", "API_KEY", "MODEL_NAME", "TAPDECK_DIALECT")
+_IGNORED = ("TAPDECK_OCR", "ANDROID_SERIAL", "API_BASE", "API_KEY", "MODEL_NAME", "TAPDECK_DIALECT")
 app = typer.Typer()
 
 

@@ -157,6 +157,19 @@ def _video() -> str:
     return "decoded H.264"
 
 
+def _ocr() -> str:
+    from PIL import Image, ImageDraw, ImageFont
+
+    from console_app.screen import ocr
+
+    _require(not ocr.problem(), f"No text can be read from a picture, because {ocr.problem()}.")
+    picture, words = Image.new("RGB", (480, 160), "white"), "Order 4096"
+    ImageDraw.Draw(picture).text((40, 50), words, "black", ImageFont.load_default(40))
+    read = [line.text for line in ocr.TextReader().read(picture)]
+    _require(read == [words], f"“{words}” was read as {read}.")
+    return "read words from a picture"
+
+
 def _files() -> str:
     from PIL import Image
 
@@ -247,6 +260,7 @@ CHECKS: dict[str, Callable[[], str]] = {
     "imports": import_everything,
     "session": _session,
     "video": _video,
+    "ocr": _ocr,
     "files": _files,
     "endpoint": _endpoint,
     "keyring": _keyring,

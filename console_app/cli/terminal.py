@@ -258,7 +258,7 @@ def _read_action(text: str, review: Review) -> Action:
         return step
     if point := re.fullmatch(r"(\d{1,4})[ ,]+(\d{1,4})", step.name):
         return from_json({"kind": step.press.kind, "x": int(point[1]), "y": int(point[2])})
-    tree = review.observation.tree
+    tree = review.observation.full_tree
     matches = find(tree, step.name) if tree else []
     if tree is None or len(matches) != 1:
         raise InvalidAction(f"{len(matches)} elements match {quoted(step.name)}; give a point from 0 to 1000")

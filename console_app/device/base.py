@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from console_app.screen.frames import Feed, Frame
+from console_app.screen.ocr import TextReader
 from tapdeck_agents.actions import Action
+from tapdeck_agents.elements import Box
 from tapdeck_agents.language import tr_noop
 from tapdeck_agents.tree import Tree
 
@@ -178,6 +180,10 @@ class Inspection:
     starting: bool = False
     #: Since when toasts have been heard without a break. None if they cannot be heard now.
     toasts_since: float | None = -math.inf
+    #: There is no tree because the app has none, and not because the phone failed to give it.
+    hollow: bool = False
+    #: Where the keyboard is, if one is up and no tree says so.
+    keyboard: Box | None = None
 
 
 class Device(ABC):
@@ -203,6 +209,8 @@ class Device(ABC):
         self.serial = serial
         self.name = name
         self.feed = Feed()
+        #: Reads the words that no tree tells of. None where nothing needs them.
+        self.text_reader: TextReader | None = TextReader()
 
     @property
     @abstractmethod

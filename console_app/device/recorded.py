@@ -65,7 +65,7 @@ class RecordedScreens(Device):
         return self._shown[1]
 
     async def inspect(self) -> Inspection:
-        return Inspection(no_tree=tr("recorded screens have none"))
+        return Inspection(no_tree=tr("recorded screens have none"), hollow=True)
 
     async def foreground(self) -> str:
         return ""

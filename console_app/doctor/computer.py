@@ -14,6 +14,7 @@ from console_app.config.settings import load_settings
 from console_app.device.scrcpy.server_file import NEWEST, NoServer, find_server
 from console_app.doctor.finding import Finding
 from console_app.errors import BadInput, CouldNotRun
+from console_app.screen import ocr
 from tapdeck_agents.language import tr
 
 NO_SCRCPY = "scrcpy.missing"
@@ -52,6 +53,16 @@ def check_settings() -> list[Finding]:
         cause = tr("The settings file cannot be read.")
         return [Finding("settings.damaged", "problem", cause, fix, str(error).removesuffix(fix).strip())]
     return [Finding("settings.ok", "ok", tr("The settings can be read."))]
+
+
+def check_ocr() -> list[Finding]:
+    if not (problem := ocr.problem()):
+        return [Finding("ocr.ok", "ok", tr("Text can be read from screens that have no UI tree."))]
+    cause = tr("Text cannot be read from screens that have no UI tree, because {reason}.", reason=problem)
+    if ocr.is_off():
+        return [Finding("ocr.off", "warning", cause, tr("Unset {name}.", name=ocr.SWITCH))]
+    fix = tr("Install Tapdeck again. On Windows, also install Microsoft's Visual C++ Redistributable.")
+    return [Finding("ocr.broken", "warning", cause, fix)]
 
 
 def check_scrcpy() -> list[Finding]:

@@ -18,7 +18,7 @@ from console_app.config.paths import home
 from console_app.config.settings import Settings, load_settings
 from console_app.device.base import is_practice
 from console_app.device.blocking import in_thread
-from console_app.doctor.computer import check_data_folder, check_qt, check_scrcpy, check_settings
+from console_app.doctor.computer import check_data_folder, check_ocr, check_qt, check_scrcpy, check_settings
 from console_app.doctor.connection import check_connection
 from console_app.doctor.finding import Finding, as_text, guarded
 from console_app.doctor.model import check_model
@@ -35,6 +35,7 @@ async def examine(serial: str | None, agent: str | None, clock: Clock) -> list[F
         settings = Settings()
     groups = await asyncio.gather(
         check_connection(serial or os.environ.get("ANDROID_SERIAL"), settings, clock),
+        guarded("ocr", in_thread(check_ocr)),
         *([] if serial and is_practice(serial) else [guarded("scrcpy", in_thread(check_scrcpy))]),
         guarded("model", check_model(agent, settings)),
         guarded("qt", in_thread(check_qt)),

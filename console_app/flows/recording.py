@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from console_app.errors import BadInput
 from console_app.screen.content import ScreenContent, screen_content
+from console_app.screen.sight import with_words
 from console_app.session.secrets import names_in
 from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
@@ -98,4 +99,5 @@ async def logged_screen(sessions: Sessions, session: str, number: int | None) ->
     screen = await sessions.screen(session, number)
     if screen is None or screen.picture is None:
         return None
-    return Screen(await asyncio.to_thread(read_picture, screen.picture), screen.app, screen.tree)
+    picture = await asyncio.to_thread(read_picture, screen.picture)
+    return await asyncio.to_thread(with_words, Screen(picture, screen.app, screen.tree))

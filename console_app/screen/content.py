@@ -11,6 +11,7 @@ from tapdeck_agents.tree import Tree
 OPAQUE = ("WebView", "SurfaceView", "TextureView", "FlutterView")
 #: A row is at most this share of the screen.
 _LARGEST_ITEM = 0.35
+_SMALLEST_CANVAS = 0.5
 
 
 @dataclass(frozen=True)
@@ -99,8 +100,15 @@ def control_content(tree: Tree, element: Element) -> ControlContent:
 
 def unreadable_views(tree: Tree) -> list[Box]:
     """The views that draw their own content, and say nothing of it."""
-    opaque = (e for e in tree.content if e.cls.endswith(OPAQUE))
+    opaque = (e for e in tree.content if e.cls.endswith(OPAQUE) or _is_canvas(tree, e))
     return [e.box for e in opaque if not any(inner.names for inner in tree.family(e) if inner is not e)]
+
+
+def _is_canvas(tree: Tree, view: Element) -> bool:
+    """A bare view that fills the page. A scrim or a background has the words of other views within it."""
+    if view.cls != "android.view.View" or view.box.share < _SMALLEST_CANVAS:
+        return False
+    return not any(e.names and not e.by_sight and view.box.contains(*e.box.centre) for e in tree.content)
 
 
 def _said(element: Element) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 from xml.etree import ElementTree
 
 from tapdeck_agents import limits
@@ -44,6 +45,10 @@ class NoTree(Exception):
     """The phone gave no usable tree. The message says why."""
 
 
+class HollowTree(NoTree):
+    """The dump is sound, but the app draws itself, or hides its views."""
+
+
 def read_tree(xml: str, size: Size, *, app: str = "", keyboard_app: str = "") -> Tree:
     """`size` is the display in pixels in its natural orientation; the XML says how it is turned."""
     root = _parse(xml)
@@ -67,7 +72,7 @@ def read_tree(xml: str, size: Size, *, app: str = "", keyboard_app: str = "") ->
         pending.extend((child, element, depth + 1) for child in reversed(node))
     tree = Tree(tuple(elements), size)
     if not any(_telling(tree, element) for element in _own(tree, app)):
-        raise NoTree(
+        raise HollowTree(
             tr("{app} shows nothing of itself in the UI tree", app=app)
             if app
             else tr("the app shows nothing of itself in the UI tree")
@@ -128,7 +133,7 @@ def _around(boxes: list[Box]) -> Box:
 def _element(
     node: ElementTree.Element, index: int, parent: Element | None, layer: Layer, size: Size
 ) -> Element:
-    flags = {name.replace("-", "_"): node.get(name) == "true" for name in _FLAGS}
+    flags: dict[str, Any] = {name.replace("-", "_"): node.get(name) == "true" for name in _FLAGS}
     text = node.get("text", "")
     if flags["password"] and "•" in text:
         text = "•" * len(text)  # Android shows the last character typed for a moment.

@@ -1,6 +1,7 @@
 """Chooses the selector that best names an element: the most lasting one that matches it alone."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -15,6 +16,7 @@ from tapdeck_agents.tree import Tree
 WrittenSelector = dict[str, Any]
 
 _LONGEST_TEXT = 60
+_SURE = 0.8
 #: Where a tap lands in these changes what it does.
 _POSITIONAL = ("SeekBar", "RatingBar", "Slider", "WebView", "SurfaceView", "TextureView", "MapView")
 WHOLE_PLACEHOLDER = re.compile(rf"(\$\{{\w+{PART}\}})")
@@ -23,7 +25,7 @@ WHOLE_PLACEHOLDER = re.compile(rf"(\$\{{\w+{PART}\}})")
 def for_tap(tree: Tree | None, point: Point) -> WrittenSelector:
     """A point only as a last resort. Secrets in the tree stay as names; see `written`."""
     element = tree.at(*point) if tree else None
-    if tree is None or element is None:
+    if tree is None or element is None or (element.by_sight and len(element.text) < 2):  # An icon.
         return {"point": percent(point)}
 
     def lands(found: Element) -> bool:
@@ -40,6 +42,8 @@ def for_tap(tree: Tree | None, point: Point) -> WrittenSelector:
 
 def for_check(tree: Tree, element: Element) -> WrittenSelector | None:
     """Its words are what is checked, so they are always part of it, and it need not be the only match."""
+    if element.doubtful:
+        return None
     words = element.value if element.value.strip() else as_shown(next(iter(element.names), ""), [element])
     own: WrittenSelector = {"text": text_pattern(words)} if words and not element.password else {}
     if element.id and (not own or len(select(own, tree)) > 1):
@@ -54,7 +58,7 @@ def check_selectors(tree: Tree, element: Element) -> Iterator[WrittenSelector]:
     if (plain := for_check(tree, element)) is None:
         return
     own = [plain, {"id": _id(element)} | plain] if element.id else [plain]
-    choices = own if element.checkable else (*own, *_rows(tree, element, own[-1:]))
+    choices = own if element.checkable or element.by_sight else (*own, *_rows(tree, element, own[-1:]))
     yield from (selector for selector in choices if element in select(selector, tree))
 
 
@@ -107,10 +111,26 @@ def _unique(tree: Tree, element: Element) -> Iterator[tuple[WrittenSelector, Ele
         for side in ("below", "rightOf", "above", "leftOf")
     )
     by_index = (s | {"index": n} for s in own for n in range(min(50, len(select(s, tree)))))
-    for selector in (*own, *_rows(tree, element, own), *by_side, *by_index):
+    # A picture has no views for rows, and the next reading may miss one of the equals that an index counts.
+    if element.by_sight:
+        choices = (*own, *by_side, *_by_neighbours(tree, element, own))
+    else:
+        choices = (*own, *_rows(tree, element, own), *by_side, *by_index)
+    for selector in choices:
         found = select(selector, tree)
         if len(found) == 1 and found[0].index in family:
             yield selector, found[0]
+
+
+def _by_neighbours(tree: Tree, word: Element, own: list[WrittenSelector]) -> Iterator[WrittenSelector]:
+    """Between the nearest words above and below it that the screen has only once."""
+    texts = Counter(e.text for e in tree.words)
+    marks = [e for e in tree.words if texts[e.text] == 1 and len(e.text) > 1 and e.confidence > _SURE]
+    marks = [e for e in marks if e.layer == "app" and not any(map(str.isdigit, e.text))]
+    over = [{"below": _by_name(e.text, [e])} for e in marks if e.box.bottom < word.box.centre[1]][-1:]
+    under = [{"above": _by_name(e.text, [e])} for e in marks if e.box.top > word.box.centre[1]][:1]
+    both = [one | other for one in over for other in under]
+    yield from (selector | sides for selector in own for sides in (*over, *under, *both))
 
 
 def _rows(tree: Tree, element: Element, own: list[WrittenSelector]) -> Iterator[WrittenSelector]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from console_app.screen.patterns import matches
+from console_app.screen.read_patterns import comes_close, is_read_as
 from tapdeck_agents.actions import SCALE
 from tapdeck_agents.elements import Box, Element
 from tapdeck_agents.tree import Tree
@@ -29,13 +30,30 @@ def criteria(selector: Selector) -> dict[str, object]:
     return {key: selector[key] for key in (*CRITERIA, "tolerance") if key in selector}
 
 
-def select(selector: Selector, tree: Tree) -> list[Element]:
-    """Every match, the one that Maestro would take first. The selector's values are resolved."""
-    scope = [element for element in tree.elements if element.box.share]
+def select(selector: Selector, tree: Tree, *, near: bool = False) -> list[Element]:
+    """Every match, the one that Maestro would take first. The selector's values are resolved.
+
+    With `near`, words that were read from the picture need only come close.
+    """
+    scope = [e for e in tree.elements if e.box.share and not (e.by_sight and e.parent is None)]
     if "childOf" in selector:
         parent = select(selector["childOf"], tree)[:1]
         scope = [e for holder in parent for e in tree.family(holder) if e.box.share]
-    return _among(selector, scope, tree)
+        scope += [e for holder in parent for e in tree.words if holder.box.encloses(e.box) and near]
+    return _among(selector, scope, tree, near)
+
+
+def can_be_seen(selector: Selector) -> bool:
+    """Whether a picture alone can settle it. A picture shows texts and places, but no ids or states."""
+    asked = criteria(selector).keys() - {"index"}
+    sides = asked & _SIDES.keys()
+    return asked - sides == {"text"} and all(can_be_seen(selector[side]) for side in sides)
+
+
+def is_ambiguous(selector: Selector, tree: Tree, found: list[Element]) -> bool:
+    """Whether several words fit. A picture does not say which is a button, and which a title behind it."""
+    seen = [element for element in found if tree.cover(element) is None]
+    return criteria(selector).keys() == {"text"} and len(seen) > 1 and all(e.by_sight for e in seen)
 
 
 def may_be_toast(selector: Selector) -> bool:
@@ -48,24 +66,33 @@ def in_toasts(selector: Selector, toasts: tuple[str, ...]) -> bool:
     return may_be_toast(selector) and any(matches(selector["text"], toast) for toast in toasts)
 
 
-def _among(selector: Selector, scope: list[Element], tree: Tree) -> list[Element]:
-    found = scope
+def _among(selector: Selector, scope: list[Element], tree: Tree, near: bool) -> list[Element]:
+    def fits(element: Element, near: bool) -> bool:
+        if not element.by_sight:
+            return all(test(element) for test in tests)
+        if near:
+            return "text" in selector and comes_close(selector["text"], tree, element)
+        return len(tests) == 1 and "text" in selector and is_read_as(selector["text"], tree, element)
+
+    found = [element for element in scope if not element.by_sight]
     if tests := _own_tests(selector, tree):
-        fitting = [element for element in scope if all(test(element) for test in tests)]
+        fitting = [element for element in scope if fits(element, near)]
+        if "index" in selector and any(e.doubtful and fits(e, True) for e in scope) and not near:
+            return []  # One that was misread would shift the count.
         outer = {holder.index for element in fitting for holder in tree.ancestors(element)}
         found = [element for element in fitting if element.index not in outer]
     for side, lies in _SIDES.items():
         if side in selector:
-            others = _among(selector[side], scope, tree)
+            others = _among(selector[side], scope, tree, near)
             found = [e for e in found if any(lies(e.box, other.box) for other in others)]
     if "containsChild" in selector:
-        parents = {child.parent for child in _among(selector["containsChild"], scope, tree)}
+        parents = {child.parent for child in _among(selector["containsChild"], scope, tree, near)}
         found = [element for element in found if element.index in parents]
     for inner in selector.get("containsDescendants", ()):
-        holders = {holder.index for e in _among(inner, scope, tree) for holder in tree.ancestors(e)}
+        holders = {holder.index for e in _among(inner, scope, tree, near) for holder in tree.ancestors(e)}
         found = [element for element in found if element.index in holders]
     if "index" not in selector:
-        return sorted(found, key=lambda element: not element.clickable)
+        return sorted(found, key=lambda element: (element.by_sight, not element.clickable))
     index, ordered = int(selector["index"]), sorted(found, key=lambda e: (e.box.top, e.box.left))
     return [ordered[index]] if -len(ordered) <= index < len(ordered) else []
 

@@ -225,11 +225,12 @@ class AgentLoop:
                 if EMOJI.search(self._instruction)
                 else observation
             )
-            turn = Turn(mask(self._instruction), await seen.screen(), events, notes=notes)
+            screen = await seen.screen(words=self._chosen.needs_words)
+            turn = Turn(mask(self._instruction), screen, events, notes=notes)
             session.listener.doing("thinking")
             began = clock.now()
             try:
-                proposal = await self._chosen.agent.propose(turn)
+                proposal = await _while_reading(observation, self._chosen.agent.propose(turn))
             except EndpointError as error:
                 proposal = Proposal(None, problem=str(error))
             if not proposal.provisional or began >= deadline:
@@ -239,6 +240,17 @@ class AgentLoop:
                 return proposal, observation, fields | corrected
             await clock.sleep(0.25)
             observation = None
+
+
+async def _while_reading(observation: Observation, thinking: Awaitable[Proposal]) -> Proposal:
+    """The step will need the screen's words, so they are read while the model thinks."""
+    reading = asyncio.create_task(observation.read_words())
+    try:
+        proposal = await thinking
+        await reading
+    finally:
+        reading.cancel()
+    return proposal
 
 
 def _fields(ruling: Ruling) -> StepFields:

@@ -126,6 +126,11 @@ class ChosenAgent:
     #: None for an agent that is no model, which the runtime leaves alone.
     model: Model | None = None
 
+    @property
+    def needs_words(self) -> bool:
+        """Whether it chooses among a screen's elements, so that those read from the picture count too."""
+        return isinstance(self.agent, LiteralAgent) or self.info.dialect == "marks"
+
 
 def agent_names(settings: Settings) -> list[str]:
     return [LITERAL, *([ENV] if env_is_set() else []), *(profile.name for profile in settings.profiles)]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, Unpack
 from weakref import WeakKeyDictionary
 
+from console_app.screen.sight import Sight
 from console_app.session.observation import Observation
 from console_app.session.redaction import Exposure
 from console_app.session.secrets import Secrets
@@ -51,7 +52,7 @@ class SessionLog:
         self._secrets = secrets
         self._listener = listener
         self._numbers: WeakKeyDictionary[Observation, int] = WeakKeyDictionary()
-        self._exposures: dict[int, Exposure] = {}
+        self._exposures: dict[int, tuple[Exposure, Sight]] = {}
 
     async def open(self) -> None:
         await self._writer.open(self.masked_session())
@@ -112,7 +113,10 @@ class SessionLog:
                 observation.no_tree,
                 streamed=observation.frame.streamed,
             )
-            self._numbers[observation], self._exposures[number] = number, observation.exposure
+            self._numbers[observation], self._exposures[number] = (
+                number,
+                (observation.exposure, observation.sight),
+            )
             self._listener.screen_logged(number, own)
         return self._numbers[observation]
 
@@ -122,7 +126,7 @@ class SessionLog:
             return
         redactor = self._secrets.mask
         self._writer.scrub(redactor)
-        self._writer.repaint(lambda number, tree: redactor.boxes(tree, self._exposures[number]))
+        self._writer.repaint(lambda number, tree: redactor.boxes(tree, *self._exposures[number]))
         self._writer.session(self.masked_session())
         self._listener.session_changed(self.masked_session())
         for step in self.steps:

@@ -4,6 +4,7 @@ import asyncio
 import math
 from collections import deque
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -12,10 +13,12 @@ from console_app.clock import Clock
 from console_app.device.base import SPLASH_SECONDS, Device, Focus, Inspection
 from console_app.screen.frames import Frame, StillFrame
 from console_app.screen.image_diff import Cells, changed_cells, changed_finely, fine_shades, is_motion, joined
+from console_app.screen.sight import Sight, filled, read_words, unread_regions
 from console_app.session.redaction import Exposure, Redactor
 from console_app.store.masking import Mask, masked_tree
 from console_app.store.pictures import painted
 from tapdeck_agents.appearance import reading_size, with_appearance
+from tapdeck_agents.elements import Box
 from tapdeck_agents.language import tr
 from tapdeck_agents.screen import Screen
 from tapdeck_agents.tree import Tree
@@ -189,6 +192,24 @@ class Observation:
     #: That of the session that looked, and what it knew then.
     redactor: Redactor = field(default_factory=Redactor)
     exposure: Exposure = field(default_factory=Exposure)
+    #: As in `Inspection`.
+    hollow: bool = False
+    #: The words in the picture that `tree` says nothing of.
+    sight: Sight = field(default_factory=Sight)
+
+    async def read_words(self) -> None:
+        """Make `full_tree` whole. It costs nothing where the phone's own tree is."""
+        if self.sight.pending:
+            self.redactor.notice_screen(await asyncio.to_thread(self.sight.read), ())
+
+    @property
+    def full_tree(self) -> Tree | None:
+        """The phone's tree, and the words that have been read where it is missing or hollow."""
+        return self._filled if self.sight.words else self.tree
+
+    @cached_property
+    def _filled(self) -> Tree | None:
+        return filled(self.tree, self.sight.words and self.redactor.tree(self.sight.words))
 
     @property
     def frame(self) -> Frame:
@@ -197,13 +218,17 @@ class Observation:
 
     def redacted(self) -> Frame:
         """The frame with every secret painted out, for whatever is stored or sent. It may block."""
-        boxes = self.redactor.boxes(self.tree, self.exposure)
+        boxes = self.redactor.boxes(self.tree, self.exposure, self.sight)
         return StillFrame(painted(self.frame.picture(), boxes)) if boxes else self.frame
 
-    async def screen(self) -> Screen:
+    async def screen(self, *, words: bool = False) -> Screen:
+        """With `words`, its tree is the full one."""
+        if words:
+            await self.read_words()
+
         def make() -> Screen:
-            frame, tree = self.redacted(), self.redactor.tree(self.tree) if self.tree else None
-            return Screen(frame.picture(), self.app, tree, scaler=frame.resized)
+            frame, tree = self.redacted(), self.full_tree if words else self.tree
+            return Screen(frame.picture(), self.app, tree and self.redactor.tree(tree), scaler=frame.resized)
 
         return await asyncio.to_thread(make)
 
@@ -241,7 +266,7 @@ async def observe(
         else:  # Such as a countdown. Given the picture from before the read, a recheck will read again.
             frame, unsure = settled.frame, True
             break
-    observation = replace(await observation_of(Settled(frame, moving), found, mask), seconds=seconds)
+    observation = replace(await observation_of(device, Settled(frame, moving), found, mask), seconds=seconds)
     return await with_exposure(observation, device, clock, mask, unsure=unsure or moving is not None)
 
 
@@ -278,20 +303,32 @@ async def with_emoji(observation: Observation, device: Device, mask: Mask) -> Ob
     )
 
 
-async def observation_of(settled: Settled, found: Inspection, mask: Mask) -> Observation:
+async def observation_of(device: Device, settled: Settled, found: Inspection, mask: Mask) -> Observation:
     if isinstance(mask, Redactor):
         mask.notice_screen(found.tree, found.toasts)
     observation = Observation(
         settled, found.app, toasts=tuple(map(mask, found.toasts)), toasts_since=found.toasts_since
     )
+    if found.starting:
+        return replace(observation, no_tree=found.no_tree, starting=True)
     if found.tree is None:
-        return replace(observation, no_tree=found.no_tree, starting=found.starting)
+        sight = sight_of(device, settled.frame, None, found.keyboard)
+        return replace(observation, no_tree=found.no_tree, hollow=found.hollow, sight=sight)
     if (found.tree.size[0] > found.tree.size[1]) != settled.frame.landscape:
         return replace(observation, no_tree=tr("the screen rotated while its UI tree was read"))
     tree = await asyncio.to_thread(_seen_in, found.tree, settled.frame)
     return replace(
-        observation, tree=mask.tree(tree) if isinstance(mask, Redactor) else masked_tree(tree, mask)
+        observation,
+        tree=mask.tree(tree) if isinstance(mask, Redactor) else masked_tree(tree, mask),
+        sight=sight_of(device, settled.frame, tree),
     )
+
+
+def sight_of(device: Device, frame: Frame, tree: Tree | None, keyboard: Box | None = None) -> Sight:
+    reader = device.text_reader
+    if reader is None or not unread_regions(tree):
+        return Sight()
+    return Sight(lambda: read_words(frame.picture(), tree, keyboard, reader))
 
 
 def _seen_in(tree: Tree, frame: Frame) -> Tree:

@@ -37,6 +37,7 @@ from tapdeck_agents.actions import Action, Drag, Key, Press, Stroke, Type, point
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.elements import Box
 from tapdeck_agents.language import tr
+from tapdeck_agents.read_text import legible_form, reads_as
 from tapdeck_agents.target import Target, target_of
 from tapdeck_agents.tree import Tree
 
@@ -73,7 +74,7 @@ async def looks_untouched(observation: Observation, action: Action, frame: Frame
     cells = await changes(observation.settled, frame)
     if is_motion(cells) or any(inside(cells, area).any() for area in _areas(observation, action)):
         return False
-    return observation.tree is None or not await asyncio.to_thread(
+    return observation.full_tree is None or not await asyncio.to_thread(
         changed_finely, observation.frame, frame
     )  # Such as a price.
 
@@ -85,6 +86,8 @@ async def what_changed(observation: Observation, action: Action, now: Observatio
     if observation.app and now.app and observation.app != now.app:
         return tr("another app came to the front ({app})", app=now.app)
     target = target_of(action, observation.tree)
+    if changed := await _words_change(observation, action, now):
+        return changed
     if observation.tree and now.tree:
         if changed := _tree_change(observation.tree, now.tree, action, target):
             return changed
@@ -112,6 +115,22 @@ async def what_changed(observation: Observation, action: Action, now: Observatio
 async def repainted(observation: Observation, action: Action, now: Observation) -> str:
     """As `what_changed`, by the picture at the target alone."""
     return _picture_change(await changes(observation.settled, now.frame), _around(action), judge_all=False)
+
+
+async def _words_change(observation: Observation, action: Action, now: Observation) -> str:
+    """For a target that is known only by sight. Words elsewhere may be a film's or a game's."""
+    then = observation.full_tree
+    target = target_of(action, then)
+    if then is None or target is None or not target.element.by_sight:
+        return ""
+    await now.read_words()
+    found, name = target_of(action, now.full_tree), quoted(target.name)
+    if now.full_tree is None or found is None or not reads_as(found.label, target.label):
+        return _gone(name, action, found)
+    before, after = (
+        set(map(legible_form, _prices(tree, target.element.box))) for tree in (then, now.full_tree)
+    )
+    return "" if before == after else tr("a price beside {name} has changed", name=name)
 
 
 def _tree_change(then: Tree, now: Tree, action: Action, target: Target | None) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from console_app.screen.patterns import PLACEHOLDER
-from console_app.session.secret_text import SecretValue, mask_values
+from console_app.screen.sight import Sight
+from console_app.session.secret_text import SecretValue, mask_values, placeholder
 from console_app.store.masking import NEXT_BOX, masked_tree
 from tapdeck_agents.actions import SCALE
 from tapdeck_agents.elements import Box, Element
@@ -104,7 +105,7 @@ class Redactor:
         if not self.active:
             return tree
         tree = masked_tree(tree, self)
-        elements = list(tree.elements)
+        elements = [self._misread(e) if e.by_sight else e for e in tree.elements]
         for typed in self.fields:
             for value in filter(None, map(self._values.get, typed.names)):
                 for group in _holders(tree, typed):
@@ -122,6 +123,13 @@ class Redactor:
             typed.legible |= any(typed.matches(e) and self.mentions(e.text) for e in elements)
         return replace(tree, elements=tuple(elements))
 
+    def _misread(self, word: Element) -> Element:
+        """A secret that was read with a wrong letter or two is still given away."""
+        for value in filter(None, self._values.values()):
+            if not self.mentions(word.text) and value.resembles(word.text):
+                return replace(word, text=placeholder(value.name), description="", confidence=0)
+        return word
+
     def exposure(self, app: str, tree: Tree | None, now: float, *, unsure: bool = False) -> Exposure:
         """For each picture as it is taken. An `app` that is not known may be any."""
         last_app, earlier = self._last
@@ -134,8 +142,8 @@ class Redactor:
             clipboard=now - self.pasted_at < _OVERLAY_SECONDS,
         )
 
-    def boxes(self, tree: Tree | None, exposure: Exposure) -> list[Box]:
-        """The parts of a picture that may show a secret."""
+    def boxes(self, tree: Tree | None, exposure: Exposure, sight: Sight | None = None) -> list[Box]:
+        """The parts of a picture that may show a secret. It blocks while `sight` is read."""
         if not self.active:
             return []
         tree = self.tree(tree) if tree else None
@@ -152,6 +160,8 @@ class Redactor:
                 found += typed.boxes if typed.landscape == exposure.landscape else [WHOLE_SCREEN]
             elif tree and typed.element is None:
                 found += [box for box in typed.boxes if _says_nothing_at(tree, box)]
+        if words := sight and sight.read():
+            found += self._shown(self.tree(words), ())
         if any(self.mentions(self(toast)) for toast in exposure.toasts):
             found.append(_TOASTS)
         return [box for box in (*found, *self._system_windows(tree, exposure)) if box.share]

@@ -122,6 +122,19 @@ class SecretValue:
             for run in (*self._whole(text), *self._long_runs(text), *self._ends(text)):
                 yield self._spelled(text, run)
 
+    def resembles(self, text: str) -> bool:
+        """Whether a text that was read from a picture may be this value, or a long part of it, misread."""
+        from rapidfuzz import fuzz  # The window starts without it.
+
+        shown, core = _Text(text).core, self._value.core
+        if (
+            len(core) < _SHORT
+            or core in _INTERFACE_WORDS
+            or len(shown) < min(0.75 * len(core), _RUN + _SHORT)
+        ):
+            return False
+        return fuzz.partial_ratio(shown, core) >= (75 if any(map(str.isdigit, core)) else 85)
+
     def mask_remains(self, text: str, fewest: int = 3) -> str:
         """For a text that comes of this secret: what a field kept of it, or a keyboard's suggestion."""
         shown = _Text(text)

@@ -83,7 +83,7 @@ class _Stepper:
         if self._last:
             self._last.prompt = None  # The log has it, and a long run could not keep them all.
         step = self._last = self._log.begin(source, observation, **fields)
-        step.proposal, step.proposed_target = action, target_of(action, observation.tree)
+        step.proposal, step.proposed_target = action, target_of(action, observation.full_tree)
         step.reasoning, step.problem = proposal.reasoning or step.reasoning, proposal.problem or step.problem
         step.reply = proposal.reply
         step.risk = (
@@ -126,7 +126,7 @@ class _Stepper:
         if action is None:
             step.outcome = "not_performed"
             return None
-        step.action, step.target = action, target_of(action, observation.tree)
+        step.action, step.target = action, target_of(action, observation.full_tree)
         if isinstance(action, Done | Fail):
             step.outcome, step.after = "performed", step.before
             return observation
@@ -377,6 +377,8 @@ class Session:
         password_field = observation.tree and any(element.password for element in observation.tree.content)
         if self.record.kind == "run" and (password_field or isinstance(proposal.action, Type)):
             await self.secrets.read_stored_passwords()
+        if isinstance(proposal.action, Press | Stroke) or source == "agent":  # An edit may make it a tap.
+            await observation.read_words()
         await self.crashes.before_input()
         self._gate.require_open()  # A reply that arrives after Stop is dropped.
         self._stepping = True

@@ -11,13 +11,14 @@ from console_app.clock import Clock
 from console_app.device.base import Device, is_practice
 from console_app.errors import ActionFailed, TapdeckError
 from console_app.screen.times import without_clocks
-from console_app.session.observation import Observation, has_changed
+from console_app.session.observation import Observation, has_changed, settle, sight_of
 from console_app.session.redaction import Redactor
 from console_app.session.results import Effect, TextFailed
 from console_app.session.text_match import Match, compare, is_masked
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.elements import Element
 from tapdeck_agents.language import tr
+from tapdeck_agents.read_text import readings, reads_as
 from tapdeck_agents.tree import Tree
 
 #: A row of at least so many fields, each at most so wide, takes a code one character to a box.
@@ -99,6 +100,22 @@ class TextField:
 def words(tree: Tree) -> list[str]:
     """The app's own, without its fields and without what ticks. The clipboard's bubble is not among them."""
     return [without_clocks(e.names[0]) for e in tree.content if e.names and not e.editable]
+
+
+def _has_gained(then: Tree, now: Tree, text: str) -> bool:
+    """Only the first row that changed counts. A list of suggestions below the field may repeat the text."""
+
+    def at(tree: Tree, word: Element) -> list[str]:
+        return [e.text for e in tree.words if e.box.intersection(word.box).share]
+
+    changed = [e for e in now.words if e.layer == "app" and len(e.text) > 1 and e.text not in at(then, e)]
+    row = [e for e in changed if e.box.top < changed[0].box.centre[1]]
+    return any(
+        not weakest.doubtful and reads_as(read, held + text)
+        for word in row
+        for read, weakest in readings(now, word)
+        for held in ("", *at(then, word))
+    )
 
 
 #: How long a slow app may take to show what it was given. Only a step that is going wrong waits it out.
@@ -392,6 +409,9 @@ class TextEntry:
 
     async def _without_field(self) -> Effect:
         """With a tree in which nothing could take text, there must be some sign of it on the screen."""
+        if self._before and await self._is_in_picture(self._before):
+            note = tr("{entered}, and read back by sight.", entered=self._method)
+            return Effect(note, "verified", self._kept(self.text))
         if self._before is None or self._tree is None or self._tree.keyboard or self._pasted:
             return self._unverified()
         async for _ in self._keyboard.poll(BRIEF):
@@ -400,6 +420,18 @@ class TextEntry:
             ):
                 return self._unverified()
         raise TextFailed(tr("No field has the focus, and typing changed nothing. Tap a field first."))
+
+    async def _is_in_picture(self, before: Observation) -> bool:
+        """Whether one more line now reads as the text, or one that was there has gained it at its end."""
+        if self._password or (then := await asyncio.to_thread(before.sight.read)) is None:
+            return False
+        async for _ in self._keyboard.poll(0 if self._keyboard.device.instant else BRIEF):
+            device = self._keyboard.require_open()
+            found, frame = await device.inspect(), (await settle(device, self._keyboard.clock)).frame
+            now = await asyncio.to_thread(sight_of(device, frame, found.tree, found.keyboard).read)
+            if now and _has_gained(then, now, self.text):
+                return True
+        return False
 
     @property
     def _method(self) -> str:

@@ -208,6 +208,12 @@ class StepRecord:
         return self.outcome in ("performed", "passed") and self.verification in ("unverified", "altered")
 
     @property
+    def by_sight(self) -> bool:
+        """Whether its target was read from the picture, since no UI tree had it."""
+        target = self.shown[1]
+        return target is not None and target.element.by_sight
+
+    @property
     def shown(self) -> tuple[Action | None, Target | None]:
         """What was done or, if nothing was, what was proposed."""
         return (

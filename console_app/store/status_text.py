@@ -221,7 +221,7 @@ def step_state(step: StepRecord, *, live: bool = False) -> StatusText:
     state = _outcome_state(step, live=live)
     if step.doubtful:
         return StatusText("edited", tr(_DOUBTS[step.verification], state=state.words))
-    return state
+    return state._replace(words=tr("{state}, by sight", state=state.words)) if step.by_sight else state
 
 
 def verification_counts(steps: Iterable[StepRecord]) -> dict[str, int]:

@@ -5,6 +5,7 @@ import json
 import re
 import sys
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 from PIL import Image
@@ -12,16 +13,18 @@ from PIL import Image
 from console_app.screen.healing.fingerprint import capture, from_data, to_data
 from console_app.screen.healing.matching import heal
 from console_app.screen.hierarchy import NoTree, read_tree
+from console_app.screen.sight import with_words
 from tapdeck_agents.actions import SCALE, on_screen
 from tapdeck_agents.appearance import with_appearance
 from tapdeck_agents.screen import Screen
 
 
+@cache
 def load(png: Path, xml: Path | None) -> Screen:
     with Image.open(png) as file:
         picture = file.convert("RGB")
     if xml is None:
-        return Screen(picture)
+        return with_words(Screen(picture))
     # The bounds are in the picture's pixels, whatever rotation the dump claims.
     text = re.sub(r'rotation="\d"', "", xml.read_text("utf-8", "replace"), count=1)
     if "</hierarchy>" not in text:
@@ -32,11 +35,10 @@ def load(png: Path, xml: Path | None) -> Screen:
         if error.__cause__:
             raise
         # A sound dump with nothing in it is what a game or a web view gives.
-        return Screen(picture)
+        return with_words(Screen(picture))
     packages = Counter(e.package for e in tree.content if e.package != "android")
-    return Screen(
-        picture, max(packages, key=packages.__getitem__, default=""), with_appearance(tree, picture)
-    )
+    app = max(packages, key=packages.__getitem__, default="")
+    return with_words(Screen(picture, app, with_appearance(tree, picture)))
 
 
 def answer(row: dict, screens: Path, *, trees: bool) -> tuple[list[int] | None, str]:
@@ -66,7 +68,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", type=Path, metavar="PAIRS")
     parser.add_argument("--screens", type=Path, required=True, metavar="DIR", help="holds owner/name/path")
-    parser.add_argument("--no-tree", action="store_true", help="use pixels alone")
+    parser.add_argument("--no-tree", action="store_true", help="use the pictures alone")
     parser.add_argument("--explain", action="store_true", help="give the reason for each miss and wrong tap")
     options = parser.parse_args()
     try:

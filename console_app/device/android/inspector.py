@@ -10,7 +10,8 @@ from console_app.config.logs import LOG
 from console_app.device.adb import Adb
 from console_app.device.android.automator import Automator
 from console_app.device.base import SPLASH_SECONDS, Focus, Inspection
-from console_app.screen.hierarchy import NoTree, read_box, read_tree
+from console_app.screen.hierarchy import HollowTree, NoTree, read_box, read_tree
+from tapdeck_agents.elements import Box
 from tapdeck_agents.language import tr
 from tapdeck_agents.pictures import Size
 from tapdeck_agents.tree import Tree
@@ -242,7 +243,13 @@ class Inspector:
         try:
             return await asyncio.to_thread(self._read, xml, windows), False
         except NoTree as reason:
-            return Inspection(app, no_tree=str(reason)), True
+            hollow, keyboard = isinstance(reason, HollowTree), self._keyboard(xml, windows)
+            return Inspection(app, no_tree=str(reason), hollow=hollow, keyboard=keyboard), True
+
+    def _keyboard(self, xml: str, windows: Windows) -> Box | None:
+        turned = re.search(r'<hierarchy rotation="[13]"', xml)
+        box = read_box(windows.keyboard, self.display[::-1] if turned else self.display)
+        return box if box.share else None
 
     def _read(self, xml: str, windows: Windows) -> Inspection:
         app = windows.focus.app

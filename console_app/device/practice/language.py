@@ -211,6 +211,8 @@ class AppSpec(Strict):
     build: int = 10
     icon: str = ""
     tile: str = "accent"
+    #: It draws itself, as a game does, so its UI tree is one empty view.
+    canvas: bool = False
     colors: dict[Literal["light", "dark"], Values] = {}
     vars: Values = {}
     lists: list[str] = []

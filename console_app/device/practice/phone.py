@@ -25,7 +25,7 @@ from console_app.device.base import (
 from console_app.device.practice.system import PracticeSystem
 from console_app.errors import ActionFailed
 from console_app.screen.frames import Frame, StillFrame, to_pixels
-from console_app.screen.hierarchy import read_tree
+from console_app.screen.hierarchy import HollowTree, read_tree
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.language import tr
 
@@ -152,7 +152,10 @@ class PracticePhone(Device):
     async def inspect(self) -> Inspection:
         app = self.system.foreground
         toasts = tuple(dict.fromkeys(toast.text for toast in self.system.toasts.recent()))
-        return Inspection(app, read_tree(self.system.xml(), self.system.size, app=app), toasts=toasts)
+        try:
+            return Inspection(app, read_tree(self.system.xml(), self.system.size, app=app), toasts=toasts)
+        except HollowTree as reason:
+            return Inspection(app, no_tree=str(reason), toasts=toasts, hollow=True)
 
     async def foreground(self) -> str:
         return self.system.foreground

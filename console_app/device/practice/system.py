@@ -219,7 +219,8 @@ class PracticeSystem:
             return self._changes, self._progress(), self.toasts.showing
 
     def xml(self) -> str:
-        return dump(self._scene)
+        scene = self._scene
+        return dump(scene, canvas=self._state.specs[scene.package].canvas)
 
     def snapshot(self) -> dict[str, Any]:
         with self._lock:

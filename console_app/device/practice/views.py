@@ -147,8 +147,9 @@ _FLAGS = ("checkable", "checked", "focused", "password", "selected")
 _SPECIAL = re.compile('[&<>"\x00-\x1f]')
 
 
-def dump(scene: Scene) -> str:
-    windows = _node(scene.window, 0, scene.package, SCREEN) + _node(scene.status_bar, 1, SYSTEM_UI, SCREEN)
+def dump(scene: Scene, *, canvas: bool = False) -> str:
+    window = View(SCREEN, "android.view.SurfaceView") if canvas else scene.window
+    windows = _node(window, 0, scene.package, SCREEN) + _node(scene.status_bar, 1, SYSTEM_UI, SCREEN)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n<hierarchy rotation="0">{windows}</hierarchy>'
 
 

@@ -4,13 +4,14 @@ import asyncio
 import contextlib
 import math
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from console_app.clock import Clock
 from console_app.device.base import Device
 from console_app.screen.frames import Frame
 from console_app.screen.same_screen import same_element
+from console_app.screen.sight import unread_regions, words_at
 from console_app.session.gestures import SLOP, Movement, named
 from console_app.session.log import SessionLog
 from console_app.session.manual.events import Check, Input, TextInput, Touch, Wheel
@@ -22,6 +23,7 @@ from console_app.session.observation import (
     has_moved,
     observation_of,
     settle,
+    sight_of,
     with_exposure,
 )
 from console_app.session.results import Effect, TextFailed
@@ -29,7 +31,7 @@ from console_app.session.secrets import Secrets, placeholder
 from console_app.session.text_entry import TextField
 from console_app.store.masking import Mask
 from console_app.store.records import StepRecord
-from tapdeck_agents.actions import DoubleTap, Key, Swipe, Tap, Type, on_screen
+from tapdeck_agents.actions import DoubleTap, Key, Press, Swipe, Tap, Type, on_screen
 from tapdeck_agents.elements import Element
 from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target, target_of
@@ -126,6 +128,10 @@ class ObservationListener(Protocol):
     ) -> None: ...
 
 
+def _is_hollow(observation: Observation) -> bool:
+    return observation.hollow or bool(observation.tree and unread_regions(observation.tree))
+
+
 class HierarchyPoller:
     """Keeps a UI tree ready while the operator uses the phone, so that no gesture waits for one."""
 
@@ -143,6 +149,8 @@ class HierarchyPoller:
         self.inputs = 0
         #: The newest tree, which may no longer be true.
         self.last_tree = seen.tree if seen else None
+        #: The app draws itself, so only the picture will ever say what is on it.
+        self._hollow = seen is not None and _is_hollow(seen)
 
     async def begin_input(self) -> Observation:
         """What the operator is acting on: the last still view if it still shows, else only a picture."""
@@ -179,7 +187,7 @@ class HierarchyPoller:
     async def _read(self) -> None:
         settled = await settle(self._device, self._clock)
         asked_at = self.inputs
-        observation = await observation_of(settled, await self._device.inspect(), self._mask)
+        observation = await observation_of(self._device, settled, await self._device.inspect(), self._mask)
         still = not await has_moved(settled, await self._device.frame()) and asked_at == self.inputs
         observation = await with_exposure(
             observation, self._device, self._clock, self._mask, unsure=not still
@@ -187,7 +195,8 @@ class HierarchyPoller:
         earlier, self.last_tree = self.last_tree, observation.tree
         self._still = observation if still else None
         self._learn(observation, asked_at, earlier, still=still and not self._busy)
-        self._read_at = asked_at
+        self._read_at, self._hollow = asked_at, _is_hollow(observation)
+        await observation.read_words()
 
     async def _changed(self) -> bool:
         return self._still is not None and await has_changed(self._still.settled, await self._frame())
@@ -199,6 +208,8 @@ class HierarchyPoller:
 
     async def _bare(self, frame: Frame) -> Observation:
         observation = Observation(Settled(frame), no_tree=tr("the operator acted before a UI tree was read"))
+        if self._hollow:
+            observation = replace(observation, sight=sight_of(self._device, frame, None))
         return await with_exposure(observation, self._device, self._clock, self._mask, unsure=True)
 
 
@@ -240,6 +251,7 @@ class Recorder:
         self._unplaced: list[_Tap] = []
         #: The last tap that is known to have hit a control, which may be bringing up the keyboard.
         self._opener: _Tap | None = None
+        self._naming: list[asyncio.Task[None]] = []
 
     @property
     def typing_view(self) -> Observation | None:
@@ -251,9 +263,10 @@ class Recorder:
         watching = asyncio.create_task(self._poller.watch())
         try:
             yield
-            await self._poller.caught_up(watching)
+            await asyncio.gather(self._poller.caught_up(watching), *self._naming)
         finally:
-            watching.cancel()
+            for task in (watching, *self._naming):
+                task.cancel()
             self._end_typing()
             for typing in self._unread:
                 typing.step.note = tr("The run ended before the field could be read.")
@@ -338,7 +351,9 @@ class Recorder:
     def _name_gesture(self, step: StepRecord) -> StepRecord:
         action = step.action = named(self._path)
         tree = self._observation.tree if self._observation else None
-        step.target = target_of(action, tree)
+        step.target = target_of(action, self._observation.full_tree if self._observation else None)
+        if self._observation and self._observation.sight.pending and isinstance(action, Press):
+            self._naming.append(asyncio.create_task(self._name_by_sight(step, action, self._observation)))
         step.timings["perform"] = round((self._path[-1].at - self._path[0].at) * 1000)
         earlier = self._log.steps[step.number - 2] if step.number > 1 else None
         quick, self._lifted = self._path[0].at - self._lifted < _DOUBLE_TAP, self._path[-1].at
@@ -362,6 +377,13 @@ class Recorder:
             else:
                 self._unplaced, self._opener = [], tap if step.target else None
         return step
+
+    async def _name_by_sight(self, step: StepRecord, press: Press, observation: Observation) -> None:
+        """For a tap that came before the screen's words had been read."""
+        words = await asyncio.to_thread(lambda: words_at(observation.frame.picture(), press.x, press.y))
+        if words and step.target is None and step.action == press and step in self._log.steps:
+            step.target = target_of(press, self._secrets.mask.tree(words))
+            self._log.save(step)
 
     def _may_be_behind(self, tree: Tree) -> bool:
         """The video and the tree lag, so a keyboard can be up while both still show the screen without it."""

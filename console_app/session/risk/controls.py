@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from console_app.session.risk.words import has, id_words, is_readable
 from tapdeck_agents.actions import Point
 from tapdeck_agents.elements import Element
+from tapdeck_agents.read_text import label_pieces
 from tapdeck_agents.tree import Tree
 
 # These are shares of the screen.
@@ -32,6 +33,8 @@ _SLIDERS = ("SeekBar", "RatingBar", "Slider")
 
 def pressed_at(tree: Tree, point: Point) -> list[Element]:
     """What a finger there would press, and then whatever else may take the tap."""
+    if (word := tree.at(*point)) and word.by_sight:
+        return [word]
     stack = tree.stack(*point)
     # Many icons that react to a tap are not marked clickable.
     icons = (e for e, cover in stack if not cover and "Image" in e.cls and e.box.share < _LARGEST_ICON)
@@ -60,6 +63,8 @@ def parts(tree: Tree, control: Element) -> list[Element]:
 
 def names(tree: Tree, control: Element) -> list[str]:
     """Its own words. A control with none is known by its caption, or a switch by its row."""
+    if control.by_sight:  # A label may have been read in pieces, as "Pay" and "$5.00".
+        return list(dict.fromkeys([*control.names, *(e.text for e in label_pieces(tree, control))]))
     own = [name for e in parts(tree, control) if not e.editable for name in e.names]
     if control.checkable or control.cls.endswith(_SLIDERS):
         own += tree.context(control)[:1]
@@ -90,6 +95,8 @@ def is_up_button(control: Element) -> bool:
 def closes_page(tree: Tree, control: Element) -> bool:
     """Whether it is a button at the foot of a full page, where Pay or Publish stands, and not a tab."""
     box, inside = control.box, [e for e in tree.family(control) if e.names]
+    if control.by_sight:
+        return box.centre[1] >= _FOOT and len(tree.context(control)) < 2
     if box.centre[1] < _FOOT or box.width < _BUTTON_WIDTH or box.height > _BUTTON_HEIGHT or len(inside) > 2:
         return False
     if control.checkable or not control.actionable or in_list(tree, control):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from console_app.config.risk_rules import AllowedControl, Gesture, RiskRules
-from console_app.screen.content import OPAQUE
+from console_app.screen.content import OPAQUE, unreadable_views
 from console_app.screen.image_diff import is_black
 from console_app.session.observation import Observation
 from console_app.session.risk import controls
@@ -61,11 +61,14 @@ def assess(action: Action, observation: Observation, rules: RiskRules) -> Risk |
         return Risk(tr("{app} is on the list of apps that need a person.", app=observation.app))
     waived = observation.app.casefold() in map(str.casefold, rules.blind_apps)
     risks = _secret_risks(action, observation, rules)
-    risks += (
-        _Judge(observation, observation.tree, rules).risks(action)
-        if observation.tree
-        else _unseen_risks(action, observation)
-    )
+    if (words := observation.full_tree) and _is_on_words(action, words):
+        risks += _Judge(observation, words, rules).risks(action)
+    elif observation.tree:
+        risks += _Judge(observation, observation.tree, rules).risks(action)
+    else:
+        risks += _unseen_risks(action, observation)
+    if words and words.words and isinstance(action, Stroke):
+        risks[:0] = _Judge(observation, words, rules).invitations(action)
     return next(
         (r for r in risks if r.control not in rules.allowed and not (waived and r.blind_in is not None)), None
     )
@@ -105,6 +108,12 @@ def _secret_risks(action: Action, observation: Observation, rules: RiskRules) ->
     return [Risk(reason, control=control if name and observation.app else None)]
 
 
+def _is_on_words(action: Action, tree: Tree) -> bool:
+    """Whether it is a tap on words that were read well. One letter or sign is more likely an icon."""
+    word = tree.at(action.x, action.y) if isinstance(action, Press) else None
+    return bool(word and word.by_sight and not word.doubtful and sum(map(str.isalnum, word.text)) > 1)
+
+
 def _unseen_risks(action: Action, observation: Observation) -> list[Risk]:
     """With no tree, only scrolling and plain typing are known to be harmless."""
     if _submits(action) or isinstance(action, Press | Drag) or _is_sideways(action):
@@ -140,7 +149,7 @@ class _Judge:
                 tr("the picture is black: the screen is off, or the app forbids capture."),
                 self._observation.app,
             )
-        elif not pressed and any(e.cls.endswith(OPAQUE) for e in tree.under(*point)):
+        elif not pressed and self._is_hollow(point):
             reason = tr("the rules cannot see what this would press, because that part has no UI tree.")
             yield Risk(reason, self._observation.app)
 
@@ -191,7 +200,9 @@ class _Judge:
             if kind and (is_button or leads or len(name) <= longest):
                 return _looks_like(name, kind)
         for words in ids:
-            if kind := self._id_kind(words, only_clue=is_button or not names, is_item=is_item):
+            if kind := self._id_kind(
+                words, only_clue=is_button or not any(map(str.isalpha, "".join(names))), is_item=is_item
+            ):
                 return tr("the id of {name} suggests {kind}.", name=quoted((*names, words)[0]), kind=tr(kind))
         if names and not any(map(str.isalnum, "".join(names))) and controls.ends_field(self._tree, control):
             return _looks_like(names[0], SENDING)  # Such as an arrow.
@@ -336,8 +347,9 @@ class _Judge:
             for text in texts
         )
 
-    def _stroke(self, action: Stroke) -> Iterator[Risk]:
-        tree, (start, end), sideways = self._tree, points(action), _is_sideways(action)
+    def invitations(self, action: Stroke) -> Iterator[Risk]:
+        """Words on the screen that ask for this gesture, such as "Swipe up to pay"."""
+        tree, start, sideways = self._tree, points(action)[0], _is_sideways(action)
         gesture: Gesture = "drag" if isinstance(action, Drag) else "swipe"
         scrolls = not sideways and gesture == "swipe" and any(e.scrollable for e in tree.under(*start))
         for element in tree.content:
@@ -350,6 +362,11 @@ class _Judge:
                 )
                 if kind and not passes and not tree.hidden_by(element):
                     yield Risk(_looks_like(name, kind), control=self._identity(element, gesture))
+
+    def _stroke(self, action: Stroke) -> Iterator[Risk]:
+        tree, (start, end), sideways = self._tree, points(action), _is_sideways(action)
+        gesture: Gesture = "drag" if isinstance(action, Drag) else "swipe"
+        yield from self.invitations(action)
         if sideways and (row := controls.row_at(tree, start)):
             reason = tr("sliding {name} sideways may delete or archive it.", name=quoted(tree.label(row)))
             holder = next((e.id for e in (row, *tree.ancestors(row)) if e.id), "")
@@ -369,15 +386,15 @@ class _Judge:
                 yield Risk(
                     tr("the rules cannot see what appears at the edge during a drag."), self._observation.app
                 )
-        if (
-            (sideways or gesture == "drag")
-            and not tree.at(*start)
-            and any(e.cls.endswith(OPAQUE) for e in tree.under(*start))
-        ):
+        if (sideways or gesture == "drag") and not tree.at(*start) and self._is_hollow(start):
             yield Risk(
                 tr("the rules cannot see what this would press, because that part has no UI tree."),
                 self._observation.app,
             )
+
+    def _is_hollow(self, point: Point) -> bool:
+        hollow = unreadable_views(self._tree)
+        return any(e.cls.endswith(OPAQUE) or e.box in hollow for e in self._tree.under(*point))
 
     def _focused(self) -> Element | None:
         tree = self._tree

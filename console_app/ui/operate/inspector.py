@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from console_app.flows.writing import command_text, written
 from console_app.screen.selector_generator import for_tap
-from console_app.ui.panes.details import Facts
+from console_app.ui.panes.details import Facts, source_words
 from console_app.ui.state.picking import ElementPicker
 from console_app.ui.widgets.controls import Button
 from console_app.ui.widgets.layout import column, named, row
@@ -48,15 +48,15 @@ class InspectorPane(QWidget):
 
     def _fill(self) -> None:
         view = self._picking.view
-        tree = view.tree if view else None
+        tree = view.full_tree if view else None
         missing = (
             tr("There is nothing to inspect, because {reason}.", reason=view.no_tree)
             if view and not tree
             else ""
         )
-        self.notice.set(
-            missing or ("" if view else tr("Reading the screen…")), "edited" if missing else "hand"
-        )
+        read = tr("Some words were read from the picture, since no UI tree has them.")
+        news = tr("Reading the screen…") if view is None else read if tree and tree.words else ""
+        self.notice.set(missing or news, "edited" if missing else "hand")
         if tree is not self._shown:
             self._shown, self._items = tree, []
             self.tree.clear()
@@ -89,6 +89,7 @@ class InspectorPane(QWidget):
         pixels = (round(edge * side / SCALE) for edge, side in zip(element.box, tree.size * 2, strict=True))
         facts = {
             tr("Text"): element.text,
+            tr("Source", "element"): source_words(element),
             tr("Described", "element"): element.description,
             tr("Hint", "element"): element.hint,
             tr("Id"): element.id.rpartition("/")[2],
@@ -120,4 +121,6 @@ def _state(element: Element) -> str:
 
 def _line(element: Element) -> str:
     name = quoted(element.names[0][:40]) if element.names else ""
+    if element.by_sight:
+        return name or (tr("Words in the picture") if element.parent is None else tr("(unreadable)"))
     return " ".join(filter(None, (element.cls.rpartition(".")[2], name, element.id.rpartition("/")[2])))

@@ -12,6 +12,7 @@ from console_app.ui.widgets.text import Label, Prose
 from tapdeck_agents.actions import points
 from tapdeck_agents.agent import Messages
 from tapdeck_agents.describe import quoted, short
+from tapdeck_agents.elements import Element
 from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target
 
@@ -122,12 +123,17 @@ def _target_facts(step: StepRecord, target: Target | None, no_tree: str) -> list
     element = target.element
     facts = {
         tr("Text"): target.label,
+        tr("Source", "element"): source_words(element),
         tr("Beside", "element"): ", ".join(list(dict.fromkeys(target.context))[:3]),
         tr("Id"): element.id.rpartition("/")[2],
         tr("Class", "element"): element.cls.rpartition(".")[2],
         tr("App"): element.package,
     }
     return [(name, value) for name, value in facts.items() if value]
+
+
+def source_words(element: Element) -> str:
+    return tr("Read from the picture, {share:.0%} sure", share=element.confidence) if element.by_sight else ""
 
 
 def _prompt_text(prompt: Messages) -> str:

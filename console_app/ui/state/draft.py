@@ -64,7 +64,7 @@ class Draft(QObject):
 
     @property
     def target(self) -> Target | None:
-        return target_of(self.action, self.review.observation.tree) if self.review else None
+        return target_of(self.action, self.review.observation.full_tree) if self.review else None
 
     @property
     def complete(self) -> bool:

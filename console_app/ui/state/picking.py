@@ -70,7 +70,7 @@ class ElementPicker(QObject):
             self.changed.emit()
 
     def hover(self, x: int, y: int) -> None:
-        target = check_target(self.view.tree, (x, y)) if self.view and self.view.tree else None
+        target = check_target(self.view.full_tree, (x, y)) if self.view and self.view.full_tree else None
         self.hovered = target.element if target else None
         self.moved.emit()
 
@@ -86,10 +86,10 @@ class ElementPicker(QObject):
 
     def add_check(self, receiver: Receiver) -> None:
         view, element = self.view, self.chosen
-        if view and view.tree and element:
-            if selector := for_check(view.tree, element):
+        if view and view.full_tree and element:
+            if selector := for_check(view.full_tree, element):
                 check = Check(
-                    command_words("assertVisible", selector), selector, Target.of(view.tree, element)
+                    command_words("assertVisible", selector), selector, Target.of(view.full_tree, element)
                 )
                 self.end()
                 receiver(check, view)
@@ -104,7 +104,9 @@ class ElementPicker(QObject):
                 if self.view is None or await has_moved(self.view.settled, await device.frame()):
                     self.view = None  # An old tree must not answer a click.
                     session = self._runs.session
-                    self.view = await observe(device, self._clock, session.secrets.mask if session else str)
+                    view = await observe(device, self._clock, session.secrets.mask if session else str)
+                    await view.read_words()
+                    self.view = view
                     self.chosen = self.hovered = None
                     self.changed.emit()
                 await self._clock.sleep(_POLL)

@@ -1,0 +1,63 @@
+"""Holds a selector's text against words that were read from a picture, exactly and nearly."""
+
+import re
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from console_app.screen.patterns import matches, plain_text
+from tapdeck_agents.elements import Element
+from tapdeck_agents.read_text import legible_form, readings, reads_as
+from tapdeck_agents.tree import Tree
+
+#: The share of a text's characters that may differ in a near match.
+_NEAR = 0.25
+#: A shorter text is near too many others, unless they were read badly.
+_SHORTEST_NEAR = 3
+_SURE = 0.9
+
+
+def is_read_as(pattern: str, tree: Tree, word: Element) -> bool:
+    """Whether it is the text beyond doubt. A label that was read in pieces is found by its first."""
+    if word.doubtful:
+        return False
+    if (wanted := plain_text(pattern)) is None:
+        return any(matches(pattern, name) for name in word.names)
+    return any(reads_as(text, wanted) and not weakest.doubtful for text, weakest in readings(tree, word))
+
+
+def comes_close(pattern: str, tree: Tree, word: Element) -> bool:
+    """Whether the screen may show the text there, and it was misread, joined to its neighbours or cut up."""
+    wanted = plain_text(pattern)
+    for text, weakest in readings(tree, word):
+        if wanted is None:
+            close = matches(pattern, text) or any(
+                _is_near(w, text, weakest, whole=False) for w in _words(pattern)
+            )
+        else:
+            close = _is_near(wanted, text, weakest, whole=True)
+        if close:
+            return True
+    return False
+
+
+def _is_near(wanted: str, text: str, word: Element, *, whole: bool) -> bool:
+    one, other = legible_form(wanted), legible_form(text)
+    slips = max(1, int(_NEAR * len(one))) if len(one) >= _SHORTEST_NEAR or word.confidence < _SURE else 0
+    if Levenshtein.distance(one, other) <= min(slips, len(one) - 1):
+        return True
+    if len(other) <= len(one):
+        return False
+    # "Pay" is in "Pay now", but not in "Payment".
+    if re.search(rf"(?<![a-z0-9]){re.escape(wanted.casefold())}(?![a-z0-9])", text.casefold()):
+        return True
+    return (len(one) >= 2 * _SHORTEST_NEAR or not whole) and fuzz.partial_ratio(one, other) >= 100 * (
+        1 - _NEAR / 2
+    )
+
+
+def _words(pattern: str) -> list[str]:
+    """The longest stretch of plain text in each of a pattern's alternatives."""
+    bare = re.sub(r"\\\w|\[[^\]]*\]|\{[^}]*\}|\(\?\w*:?|.[?*]", "\0", pattern)
+    stretches = (re.findall(r"[^\0.+()^$]+", choice.replace("\\", "")) for choice in bare.split("|"))
+    return [longest for found in stretches if (longest := max(found, key=len, default="").strip())]
