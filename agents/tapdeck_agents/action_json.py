@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import MISSING, fields
 from typing import Any, get_args
 
-from tapdeck_agents.actions import DIRECTIONS, FLOW_KEYS, KEYS, SCALE, Action, Flick
+from tapdeck_agents.actions import BUTTONS, DIRECTIONS, FLOW_KEYS, KEYS, SCALE, Action, Flick
 from tapdeck_agents.language import tr
 
 LONGEST_SECONDS = 600
@@ -25,10 +25,12 @@ def to_json(action: Action) -> dict[str, Any]:
     return {"kind": action.kind, **given}
 
 
-def from_json(data: Mapping[str, Any], *, any_key: bool = False) -> Action:
+def from_json(
+    data: Mapping[str, Any], *, any_key: bool = False, keys: tuple[str, ...] = KEYS + BUTTONS
+) -> Action:
     """Check every field, and ignore those the kind does not have. Nothing is clamped or guessed.
 
-    `any_key` admits the keys that only a flow may press.
+    `any_key` also admits the keys that only a flow may press.
     """
     kind = data.get("kind")
     if not isinstance(kind, str) or kind not in _BY_KIND:
@@ -45,7 +47,7 @@ def from_json(data: Mapping[str, Any], *, any_key: bool = False) -> Action:
         if required and (value is None or (value == "" and not only_clears)):
             raise InvalidAction(tr("{kind} needs {field}", kind=kind, field=field.name))
         if value is not None:
-            values[field.name] = _checked(field.name, value, KEYS + FLOW_KEYS if any_key else KEYS)
+            values[field.name] = _checked(field.name, value, keys + FLOW_KEYS * any_key)
     if ("x" in values) != ("y" in values):
         raise InvalidAction(tr("{kind} needs both x and y", kind=kind))
     action: Action = cls(**values)

@@ -12,7 +12,10 @@ KEYS = (
     "up", "down", "left", "right",
 )  # fmt: skip
 
-#: The further keys that a flow may press, as Maestro spells them. No model may propose one.
+#: The phone's own buttons, which some vendors' prompts offer. They are no words of the literal agent.
+BUTTONS = ("volume up", "volume down", "mute", "power", "camera")
+
+#: The further keys that a flow may press, as Maestro spells them. No model may propose one but a button.
 FLOW_KEYS = (
     "lock", "power", "escape", "volume up", "volume down",
     "remote dpad up", "remote dpad down", "remote dpad left", "remote dpad right", "remote dpad center",

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, Protocol
 
 from tapdeck_agents.actions import Action
@@ -79,6 +79,15 @@ class Completion:
     cut_off: bool = False
     tokens_in: int | None = None
     tokens_out: int | None = None
+    #: The model that the server says answered.
+    model: str = ""
+    #: The fields that went beside the messages, and the names of those that the server has refused.
+    options: Mapping[str, Any] = field(default_factory=dict)
+    refused: Sequence[str] = ()
+
+
+class TooManyPictures(Exception):
+    """A server refused a request that it may take with fewer pictures."""
 
 
 Complete = Callable[[Messages], Awaitable[Completion]]

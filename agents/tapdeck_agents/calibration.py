@@ -68,16 +68,9 @@ class Calibration:
 
 
 async def calibrate(
-    dialect: Dialect,
-    complete: Complete,
-    longest_side: int = 1280,
-    *,
-    system_prompt: str | None = None,
-    space: str | None = None,
-    on_shot: Callable[[CalibrationShot], object] | None = None,
+    dialect: Dialect, complete: Complete, on_shot: Callable[[CalibrationShot], object] | None = None
 ) -> Calibration:
-    """Takes what ModelAgent takes, and asks the model SHOTS times. The endpoint's errors pass through."""
-    dialect = dialect.adapted(prompt=system_prompt, space=space)
+    """Asks the model SHOTS times. The endpoint's errors pass through."""
     if not dialect.aims:
         return Calibration(
             (), None, tr("This dialect uses no coordinates, so there is nothing to calibrate.")
@@ -85,7 +78,7 @@ async def calibrate(
     shots = []
     for label, size in zip(_BUTTONS, _PICTURES, strict=True):
         screen = Screen(await asyncio.to_thread(_draw, size))
-        picture = await asyncio.to_thread(dialect.picture, screen, longest_side)
+        picture = await asyncio.to_thread(dialect.picture, screen)
         task = f'Tap the button labelled "{label}". Do not use the action that opens apps.'
         completion = await complete(dialect.messages(Turn(task, screen), picture))
         shot = CalibrationShot(screen.picture, label, _box(label, size), picture.size, completion.text, None)

@@ -20,6 +20,11 @@ _KEYS = {
     "down": tr_noop("Press Down"),
     "left": tr_noop("Press Left"),
     "right": tr_noop("Press Right"),
+    "volume up": tr_noop("Press Volume up"),
+    "volume down": tr_noop("Press Volume down"),
+    "mute": tr_noop("Press Mute"),
+    "power": tr_noop("Press Power"),
+    "camera": tr_noop("Press Camera"),
 }
 _SWIPES = {
     "up": tr_noop("Swipe up"),

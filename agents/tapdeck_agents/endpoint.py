@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import asyncio
+import difflib
 import ipaddress
 import json
 import os
 import re
 import ssl
 from collections.abc import AsyncIterator, Callable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Final, Literal
+from urllib.parse import parse_qsl, urlsplit
 
-from tapdeck_agents.agent import Completion, Messages
+from tapdeck_agents import refusals
+from tapdeck_agents.agent import Completion, Messages, TooManyPictures
 from tapdeck_agents.describe import join_surrogates, short
 from tapdeck_agents.language import tr, tr_noop
+from tapdeck_agents.layout import USUAL_SAMPLING
 from tapdeck_agents.limits import REFUSAL_BYTES, RESPONSE_BYTES, too_deep
+from tapdeck_agents.sent import pictures_in
 
 if TYPE_CHECKING:
     import httpx2
@@ -25,6 +29,10 @@ if TYPE_CHECKING:
 
 #: How much of a growing reply is shown.
 _TAIL = 20_000
+#: The reasons for which a reply ends that are the server's doing, and not the model's.
+_BROKEN_OFF = re.compile("error|abort|cancel|time_?out|insufficient|overload|unavailable")
+_FILTERED = re.compile("content_?filter|sensitive|safety|prohibited|blocklist")
+_CUT_OFF = re.compile("length|max_\\w*tokens|context_window")
 
 
 class BadReply(Exception):
@@ -60,6 +68,7 @@ class ChatReply:
         self._calls: dict[object, list[str]] = {}
         self._usage: dict[str, Any] = {}
         self._chosen = False
+        self._model = ""
 
     @property
     def so_far(self) -> str:
@@ -89,8 +98,10 @@ class ChatReply:
             raise BadReply(tr("broke off in the middle of its reply"), 502)
 
     def _completion(self, body: str) -> Completion:
-        if self._finish == "error":
+        if _BROKEN_OFF.search(self._finish):
             raise BadReply(tr("broke off in the middle of its reply"), 502)
+        if _FILTERED.search(self._finish):
+            raise BadReply(tr("withheld its reply ({reason})", reason=self._finish), 400)
         if not self._chosen:
             raise BadReply(
                 tr(
@@ -106,9 +117,10 @@ class ChatReply:
         return Completion(
             join_surrogates("\n".join(filter(None, (self._text.whole(), *calls)))),
             reasoning=join_surrogates(self._reasoning.whole()),
-            cut_off=self._finish == "length",
+            cut_off=bool(_CUT_OFF.search(self._finish)),
             tokens_in=_count(self._usage.get("prompt_tokens")),
-            tokens_out=_count(self._usage.get("completion_tokens")),
+            tokens_out=_written(self._usage),
+            model=join_surrogates(short(self._model)),
         )
 
     def _take(self, text: str) -> None:
@@ -119,7 +131,8 @@ class ChatReply:
             if error := body.get("error") or choice.get("error"):
                 raise BadReply(tr("reported an error: {said}", said=said(json.dumps(error))), _status(error))
             self._usage = dict(body.get("usage") or self._usage)
-            self._finish = choice.get("finish_reason") or self._finish
+            self._finish = _text(choice.get("finish_reason")).lower() or self._finish
+            self._model = _text(body.get("model")) or self._model
             self._chosen |= any(isinstance(choice.get(name), dict) for name in ("delta", "message"))
             part = choice.get("delta") or choice.get("message") or {}
             self._text.add(_text(part.get("content")))
@@ -210,8 +223,23 @@ def _count(value: Any) -> int | None:
     return value if isinstance(value, int) and 0 <= value < 2**53 else None
 
 
+def _written(usage: Mapping[str, Any]) -> int | None:
+    """Thinking is billed as output, but some servers count it only in the total, or only in the details."""
+    read, written, total = (_count(usage.get(f"{name}_tokens")) for name in ("prompt", "completion", "total"))
+    details = usage.get("completion_tokens_details")
+    thought = _count((details if isinstance(details, dict) else usage).get("reasoning_tokens")) or 0
+    if written is not None and thought > written:
+        written += thought
+    return max(written or 0, total - read) if read is not None and total else written
+
+
 #: As a proxy: go straight to the endpoint, whatever the environment says.
 NO_PROXY = "none"
+#: As a token limit or a temperature: whatever the sampling of the request has.
+AUTO: Final = "auto"
+_LIST_SECONDS = 10
+_MOST_OFFERED = 5
+_AZURE = re.compile(r"\.azure(?:-api)?\.(?:com|net|us|cn)/|/openai/deployments/|[?&]api-version=")
 _ADVICE = {
     200: tr_noop("Try again, or check the provider's status."),
     401: tr_noop("Check the profile's key."),
@@ -222,14 +250,11 @@ _ADVICE = {
     413: tr_noop("Lower the profile's picture size."),
     429: tr_noop("Wait a little and try again, or check the account's quota."),
 }
-#: Options that some servers refuse by name, and can do without.
+#: Options that some servers refuse by name, and can do without. So can any of a dialect's sampling.
 _DISPENSABLE = (
     "max_tokens", "max_completion_tokens", "temperature", "top_p", "seed", "frequency_penalty",
     "stream_options", "stream",
 )  # fmt: skip
-_UNKNOWN = re.compile(
-    r"unsupported|not support|unknown|unrecogni|not permitted|deprecated|不支持", re.IGNORECASE
-)
 
 Listener = Callable[[str], None] | None
 
@@ -245,9 +270,18 @@ class EndpointError(Exception):
         self.retry_after = retry_after
 
 
+class ModelGone(EndpointError):
+    """The endpoint does not offer the model: it was withdrawn, or never had that name."""
+
+
+class PicturesRefused(EndpointError, TooManyPictures):
+    """The endpoint refused a request with several pictures, perhaps for their number."""
+
+
 class _Refusal(Exception):
     def __init__(self, status: int, text: str, wait: str) -> None:
         self.status, self.text, self.wait = status, text, wait
+        self.what = tr("answered {status}: {said}", status=status, said=said(text))
 
 
 @dataclass(frozen=True)
@@ -257,8 +291,8 @@ class EndpointSpec:
     base_url: str
     model: str
     key: str = field(default="", repr=False)
-    max_tokens: int | None = 2048
-    temperature: float | None = 0.0
+    max_tokens: int | Literal["auto"] | None = AUTO
+    temperature: float | Literal["auto"] | None = AUTO
     deadline: float = 120.0
     stream: bool = False
     #: More fields for every request.
@@ -269,43 +303,92 @@ class EndpointSpec:
     ca_file: str = ""
 
 
+def options_of(spec: EndpointSpec, sampling: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields that are asked for beside the messages: `sampling`, but for what the spec sets."""
+    own = {"max_tokens": spec.max_tokens, "temperature": spec.temperature}
+    if spec.max_tokens == AUTO and "max_completion_tokens" in spec.extra_body:
+        own["max_tokens"] = None
+    options = {**sampling, **{name: value for name, value in own.items() if value != AUTO}, **spec.extra_body}
+    return {name: value for name, value in options.items() if value is not None}
+
+
 class Endpoint:
     """A connection to an OpenAI-compatible endpoint."""
 
     def __init__(self, spec: EndpointSpec) -> None:
         self._spec = spec
         self._client: openai.AsyncOpenAI | None = None
-        options: dict[str, Any] = {"max_tokens": spec.max_tokens, "temperature": spec.temperature}
-        if spec.stream:
-            options |= {"stream": True, "stream_options": {"include_usage": True}}
-        self._options = {
-            name: value for name, value in {**options, **spec.extra_body}.items() if value is not None
-        }
+        #: What goes in place of each option that the server has refused, for the rest of this one's life.
+        self._instead: dict[str, dict[str, Any]] = {}
 
     async def complete(
-        self, messages: Messages, on_text: Listener = None, on_refused: Listener = None
+        self,
+        messages: Messages,
+        on_text: Listener = None,
+        on_refused: Listener = None,
+        sampling: Mapping[str, Any] = USUAL_SAMPLING,
     ) -> Completion:
         """Cancelling this closes the connection.
 
         `on_text` is given the reply as it grows, and `on_refused` each option that is no longer sent.
         """
-        if self._client is None:
-            # Importing the SDK takes most of a second, which would freeze a window.
-            self._client = await asyncio.to_thread(self._connect)
+        client = await self._connected()
         try:
             return await asyncio.wait_for(
-                self._request(self._client, messages, on_text, on_refused), self._spec.deadline
+                self._request(client, messages, sampling, on_text, on_refused), self._spec.deadline
             )
         except asyncio.TimeoutError:
             what = tr("did not answer within {seconds:g} s", seconds=self._spec.deadline)
             raise self._error(what, tr("Try again, or raise the profile's deadline.")) from None
         except BadReply as error:
-            raise self._error(str(error), _advice(error.status or 404), error.status) from None
+            if error.status is None:
+                raise self._error(str(error), _advice(404)) from None
+            raise await self._explained(str(error), str(error), error.status, "", messages) from None
+        except _Refusal as refusal:
+            raise await self._explained(
+                refusal.what, refusal.text, refusal.status, refusal.wait, messages
+            ) from None
+
+    async def models(self) -> list[str]:
+        """The names in the endpoint's own list, the newest first where it dates them."""
+        import httpx2
+        import openai
+
+        client = await self._connected()
+
+        async def fetch() -> str:
+            async with client.models.with_streaming_response.list() as response:
+                chunks = [chunk async for chunk in _limited(response.iter_bytes())]
+            return b"".join(chunks).decode("utf-8", "replace")
+
+        by_hand = tr("Give the model's name yourself.")
+        try:
+            names = _model_names(await asyncio.wait_for(fetch(), _LIST_SECONDS))
+        except asyncio.TimeoutError:
+            raise self._error(
+                tr("did not answer within {seconds:g} s", seconds=_LIST_SECONDS), by_hand
+            ) from None
+        except BadReply as error:
+            raise self._error(str(error), by_hand) from None
+        except _Refusal as refusal:
+            advice = _advice(refusal.status) if refusal.status in (401, 403) else by_hand
+            raise self._error(refusal.what, advice, refusal.status) from None
+        except (openai.APIConnectionError, httpx2.HTTPError) as error:
+            raise self._unreachable(error.__cause__ or error) from None
+        if not names:
+            raise self._error(tr("lists no models"), by_hand)
+        return names
 
     async def close(self) -> None:
         if self._client is not None:
             await self._client.close()
             self._client = None
+
+    async def _connected(self) -> openai.AsyncOpenAI:
+        if self._client is None:
+            # Importing the SDK takes most of a second, which would freeze a window.
+            self._client = await asyncio.to_thread(self._connect)
+        return self._client
 
     def _connect(self) -> openai.AsyncOpenAI:
         import openai
@@ -323,10 +406,11 @@ class Endpoint:
             ["OpenAI-Organization", "OpenAI-Project", *inherited], openai.omit
         )
         headers["Authorization"] = f"Bearer {spec.key or 'none'}"
-        direct = spec.proxy == NO_PROXY or (
-            not spec.proxy and _is_local(urlsplit(spec.base_url).hostname or "")
-        )
-        plain = direct and urlsplit(spec.base_url).scheme == "http"
+        if spec.key and _AZURE.search(spec.base_url + "/"):
+            headers["api-key"] = spec.key
+        address = urlsplit(spec.base_url)
+        direct = spec.proxy == NO_PROXY or (not spec.proxy and _is_local(address.hostname or ""))
+        plain = direct and address.scheme == "http"
         try:
             # A redirect would carry the screen, and perhaps the key, to an address nobody chose.
             http = openai.DefaultAsyncHttpxClient(
@@ -338,7 +422,8 @@ class Endpoint:
                 verify=not plain and _trusting(spec.ca_file or os.environ.get("SSL_CERT_FILE", "")),
             )
             client = openai.AsyncOpenAI(
-                base_url=spec.base_url,
+                base_url=address._replace(query="").geturl(),
+                default_query=dict(parse_qsl(address.query, keep_blank_values=True)),
                 api_key=spec.key or "none",
                 max_retries=0,
                 timeout=openai.Timeout(None, connect=10),
@@ -352,46 +437,93 @@ class Endpoint:
         return client
 
     async def _request(
-        self, client: openai.AsyncOpenAI, messages: Messages, on_text: Listener, on_refused: Listener
+        self,
+        client: openai.AsyncOpenAI,
+        messages: Messages,
+        sampling: Mapping[str, Any],
+        on_text: Listener,
+        on_refused: Listener,
     ) -> Completion:
         import httpx2
         import openai
 
         create: Any = client.chat.completions.with_streaming_response.create
         while True:
+            options = self._options(sampling)
             try:
-                body = {**self._options, "messages": messages}
+                body = {**options, "messages": messages}
                 async with create(model=self._spec.model, messages=[], extra_body=body) as response:
-                    return await ChatReply().read(response.iter_bytes(), on_text)
+                    completion = await ChatReply().read(response.iter_bytes(), on_text)
+                shaping = {name: value for name, value in options.items() if not name.startswith("stream")}
+                return replace(completion, options=shaping, refused=list(self._instead))
             except _Refusal as refusal:
-                status, text = refusal.status, refusal.text
-                if status in (400, 422) and (option := self._adapt(text)):
-                    if on_refused:
-                        on_refused(option)
-                else:
-                    raise self._error(
-                        tr("answered {status}: {said}", status=status, said=said(text)),
-                        _advice(status),
-                        status,
-                        refusal.wait,
-                    ) from None
+                option = refusal.status in (400, 422) and self._adapt(refusal.text, options, sampling)
+                if not option:
+                    raise
+                if on_refused:
+                    on_refused(option)
             except (openai.APIConnectionError, httpx2.HTTPError) as error:
                 raise self._unreachable(error.__cause__ or error) from None
 
-    def _adapt(self, refusal: str) -> str:
-        """Drop or rename the option that a server refuses, for the rest of this endpoint's life."""
-        for name in _DISPENSABLE:
+    def _options(self, sampling: Mapping[str, Any]) -> dict[str, Any]:
+        streams = self._spec.stream and "stream" not in self._instead
+        streaming = {"stream": True, "stream_options": {"include_usage": True}} if streams else {}
+        options = options_of(self._spec, {**sampling, **streaming})
+        for name, instead in self._instead.items():
+            if name in options:
+                del options[name]
+                options |= instead
+        return options
+
+    def _adapt(self, refusal: str, options: Mapping[str, Any], sampling: Mapping[str, Any]) -> str:
+        """Drop, rename or lower the option that a server refuses. Returns its name, or nothing."""
+        named = (n for n in (*_DISPENSABLE, *sampling) if re.search(rf"(?<![a-z_]){n}(?![a-z_])", refusal))
+        for name in named:
             # A complaint about the limit's size is no reason to go without one.
-            if name.endswith("_tokens") and not _UNKNOWN.search(refusal):
-                continue
-            if name in self._options and re.search(rf"(?<![a-z_]){name}(?![a-z_])", refusal):
-                value = self._options.pop(name)
-                if name == "max_tokens" and "max_completion_tokens" in refusal:
-                    self._options["max_completion_tokens"] = value
-                if name == "stream":
-                    self._options.pop("stream_options", None)
+            dispensable = not name.endswith("_tokens") or refusals.UNKNOWN_OPTION.search(refusal)
+            if name in options and dispensable and self._instead.get(name) != {}:
+                renamed = name == "max_tokens" and "max_completion_tokens" in refusal
+                self._instead[name] = {"max_completion_tokens": options[name]} if renamed else {}
                 return name
+        # A vendor's limit may be more than this server has room for. The user's own is theirs to lower.
+        limit, usual = options.get("max_tokens"), USUAL_SAMPLING["max_tokens"]
+        vendors = self._spec.max_tokens == AUTO and "max_tokens" not in self._spec.extra_body
+        if vendors and limit and limit > usual and refusals.TOO_MANY_TOKENS.search(refusal):
+            self._instead["max_tokens"] = {"max_tokens": usual}
+            return "max_tokens"
         return ""
+
+    async def _explained(
+        self, what: str, text: str, status: int, wait: str, messages: Messages
+    ) -> EndpointError:
+        """The error for a refusal, with the advice that fits its cause."""
+        if status in (200, 400, 403, 422, 451) and refusals.FILTERED.search(text):
+            return self._error(what, tr("Its content filter refused the task or the screen."), status)
+        said_gone = status in (200, 400, 403, 404, 410, 422) and refusals.NO_SUCH_MODEL.search(text)
+        if (said_gone or status == 404) and (advice := await self._other_models(sure=bool(said_gone))):
+            return self._error(what, advice, status, kind=ModelGone)
+        if pictures_in(messages) > 1 and refusals.may_be_the_pictures(status, text):
+            advice = tr("It may take fewer pictures in one request. Raise that limit on the server.")
+            return self._error(what, advice, status, kind=PicturesRefused)
+        if status in (400, 422) and refusals.TOO_MANY_TOKENS.search(text):
+            advice = tr("Lower the profile's token limit or picture size, or give the server more context.")
+            return self._error(what, advice, status)
+        return self._error(what, _advice(status), status, wait)
+
+    async def _other_models(self, *, sure: bool) -> str:
+        """Advice for a model that is not offered. A bare 404 shows that only if the list lacks it too."""
+        model = self._spec.model
+        try:
+            names = await self.models()
+        except EndpointError:
+            names = []
+        if not sure and (not names or model in names):
+            return ""
+        gone = tr("It does not offer the model {model}, which may have been withdrawn.", model=model)
+        others = difflib.get_close_matches(model, [one for one in names if one != model], _MOST_OFFERED, 0)
+        if not others:
+            return f"{gone} " + tr("Check the model's name in the profile.")
+        return f"{gone} " + tr("Choose one from its list, such as {names}.", names=", ".join(others))
 
     def _unreachable(self, cause: BaseException) -> EndpointError:
         what = tr("cannot be reached ({cause})", cause=str(cause) or tr("no connection"))
@@ -404,11 +536,18 @@ class Endpoint:
         error.retry_after = None if type(cause).__name__ in ("ConnectError", "ProxyError") else 0
         return error
 
-    def _error(self, what: str, advice: str, status: int | None = None, wait: str = "") -> EndpointError:
+    def _error(
+        self,
+        what: str,
+        advice: str,
+        status: int | None = None,
+        wait: str = "",
+        kind: type[EndpointError] = EndpointError,
+    ) -> EndpointError:
         if self._spec.key:
             what = what.replace(self._spec.key, "<key>")
-        passing = status is not None and (status in (408, 429) or status >= 500)
-        return EndpointError(
+        passing = status is not None and (status in (408, 429) or status >= 500) and kind is EndpointError
+        return kind(
             tr(
                 "The endpoint {url} {fault}. {advice}",
                 url=self._spec.base_url,
@@ -430,6 +569,16 @@ async def _raise_refusal(response: httpx2.Response) -> None:
                 break
         text = body[:REFUSAL_BYTES].decode(response.encoding or "utf-8", "replace")
         raise _Refusal(response.status_code, text, response.headers.get("retry-after", ""))
+
+
+def _model_names(text: str) -> list[str]:
+    body = _json(text)
+    listed = (body.get("data") or body.get("models")) if isinstance(body, dict) else body
+    entries = [one for one in listed if isinstance(one, dict)] if isinstance(listed, list) else []
+    entries.sort(key=lambda one: _count(one.get("created")) or 0, reverse=True)
+    # Gemini lists "models/NAME", and is asked for NAME.
+    names = (_text(one.get("id") or one.get("name")).removeprefix("models/").strip() for one in entries)
+    return list(dict.fromkeys(name for name in names if name and name.isprintable() and len(name) < 300))
 
 
 def _advice(status: int) -> str:

@@ -16,6 +16,8 @@ _OLD_HINTS = 10
 _LONGEST_THOUGHT = 400
 _LONGEST_SUMMARY = 2000
 _LONGEST_ACTION = 600
+#: More than the token limit of any vendor's client lets a model write in earnest.
+_LONGEST_REPLY = 20_000
 
 
 @dataclass
@@ -23,6 +25,7 @@ class _Asked:
     size: Size
     picture: SentPicture | None
     reading: Reading | None
+    app: str | None
 
 
 class PromptHistory:
@@ -37,35 +40,37 @@ class PromptHistory:
 
     def keep(self, turn: Turn, picture: SentPicture, reading: Reading | None) -> None:
         place = len(turn.history)
-        first = place - self._dialect.longest_history
+        first = place - self._dialect.layout.longest_history
         self._asked = {
             at: asked
             for at, asked in self._asked.items()
             if at < place and (at >= first or _operator_spoke(turn.history[at]))
         }
         worth = [at for at in self._asked if turn.history[at].how in PERFORMED]
-        for at in self._asked.keys() - worth[::-1][: self._dialect.earlier_pictures]:
+        for at in self._asked.keys() - worth[::-1][: self._dialect.layout.pictures - 1]:
             self._asked[at].picture = None
-        self._asked[place] = _Asked(picture.size, picture, reading)
+        self._asked[place] = _Asked(picture.size, picture, reading, turn.screen.app)
 
     def steps(self, turn: Turn, sent: Size) -> list[PromptStep]:
         history = turn.history
-        first = max(0, len(history) - self._dialect.longest_history)
+        first = max(0, len(history) - self._dialect.layout.longest_history)
         hints = [at for at in range(first) if _operator_spoke(history[at])][-_OLD_HINTS:]
         return [self._step(at, history[at], sent) for at in (*hints, *range(first, len(history)))]
 
     def _step(self, place: int, event: Event, sent: Size) -> PromptStep:
-        asked = self._asked.get(place) or _Asked(sent, None, None)
+        asked = self._asked.get(place) or _Asked(sent, None, None, None)
         reading = asked.reading
         # What the model thought explains only its own action, done as it asked.
         own = reading and reading.action == event.action and event.how in ("performed", "answered")
         thought = short(reading.reasoning.replace("\n", " "), _LONGEST_THOUGHT) if reading and own else ""
         summary = short(reading.summary, _LONGEST_SUMMARY) if reading and own else ""
         said = self._recall(event.action, asked.size) if event.action else None
-        if said is None or len(said) > _LONGEST_ACTION:
-            return PromptStep(place + 1, event, thought=thought, summary=summary)
-        reply = self._dialect.reply(said, thought)
-        return PromptStep(place + 1, event, said, reply, thought, summary, asked.picture)
+        said = said if said and len(said) <= _LONGEST_ACTION else ""
+        as_written = reading.reply if reading and own and len(reading.reply) <= _LONGEST_REPLY else ""
+        reply = as_written and self._dialect.replayed(as_written)
+        if said and not reply:
+            reply = self._dialect.replayed(self._dialect.reply(said, thought))
+        return PromptStep(place + 1, event, said, reply, thought, summary, asked.picture, asked.app)
 
 
 def _operator_spoke(event: Event) -> bool:

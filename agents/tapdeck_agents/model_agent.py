@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
+
+from PIL import Image
 
 from tapdeck_agents.action_json import InvalidAction
 from tapdeck_agents.actions import Tap
-from tapdeck_agents.agent import PERFORMED, Complete, Completion, Proposal, Turn
+from tapdeck_agents.agent import PERFORMED, Complete, Completion, Messages, Proposal, TooManyPictures, Turn
 from tapdeck_agents.dialects.base import Dialect, Reading
 from tapdeck_agents.history import PromptHistory
 from tapdeck_agents.language import tr
 from tapdeck_agents.pictures import SentPicture, Size
 from tapdeck_agents.screen import Screen
+from tapdeck_agents.sent import Sent, one_request, pictures_in
 
 _NEAR = 50
 
@@ -38,32 +42,31 @@ class ModelAgent:
     """Lives for one run, because it remembers the pictures it sent and what the model thought of them."""
 
     def __init__(
-        self,
-        dialect: Dialect,
-        complete: Complete,
-        longest_side: int = 1280,
-        *,
-        system_prompt: str | None = None,
-        space: str | None = None,
+        self, dialect: Dialect, complete: Complete, on_sent: Callable[[Sent], object] | None = None
     ) -> None:
-        """`system_prompt` replaces the dialect's prompt, and `space`, a name in SPACES, its coordinates."""
-        self._dialect = dialect.adapted(prompt=system_prompt, space=space)
+        """`on_sent` is told of each request that was answered."""
+        self._dialect = dialect
         self._complete = complete
-        self._longest_side = longest_side
-        self._memory = PromptHistory(self._dialect)
+        self._on_sent = on_sent
+        self._memory = PromptHistory(dialect)
+        #: As many as the server has proved to take, once it has refused more.
+        self._most_pictures = 0
 
     @property
     def earlier_pictures(self) -> int:
-        return self._dialect.earlier_pictures
+        return self._dialect.layout.pictures - 1
 
     def witness(self, turn: Turn) -> None:
         """Remember the picture of a turn that someone else took. It blocks."""
-        self._memory.keep(turn, self._dialect.picture(turn.screen, self._longest_side), None)
+        turn = self._dialect.visible(turn)
+        self._memory.keep(turn, self._dialect.picture(turn.screen), None)
 
     async def propose(self, turn: Turn) -> Proposal:
-        picture = await asyncio.to_thread(self._picture, turn.screen)
-        prompt = self._dialect.messages(turn, picture, self._memory.steps(turn, picture.size))
-        completion = await self._complete(prompt)
+        shown = self._dialect.visible(turn)
+        picture = await asyncio.to_thread(self._picture, shown.screen)
+        prompt, completion = await self._ask(shown, picture)
+        # A number means what the model was shown. Otherwise the tree only helps to carry the action out.
+        turn = turn if self._dialect.aims else shown
         reading, problem = None, ""
         try:
             reading = self._read(completion, turn, picture.size)
@@ -82,12 +85,32 @@ class ModelAgent:
             caution=reading.caution if reading else "",
         )
 
+    async def _ask(self, turn: Turn, picture: SentPicture) -> tuple[Messages, Completion]:
+        """A lower limit on pictures is kept only if it helped, since a refusal may have another cause."""
+        steps, most = self._memory.steps(turn, picture.size), self._most_pictures
+        while True:
+            prompt = self._dialect.adapted(pictures=most).messages(turn, picture, steps)
+            try:
+                completion = await self._complete(prompt)
+                break
+            except TooManyPictures:
+                if not (most := pictures_in(prompt) - 1):
+                    raise
+        self._most_pictures = most
+        if self._on_sent:
+            completion = replace(completion, refused=[*completion.refused, *["pictures"] * bool(most)])
+            listed = self._dialect.lists_elements(turn)
+            self._on_sent(one_request(prompt, picture.size, completion, lists_elements=listed))
+        return prompt, completion
+
     def _picture(self, screen: Screen) -> SentPicture:
-        if screen.scaler:
-            size = self._dialect.sizing.fit(screen.picture.size, self._longest_side)
+        sizing = self._dialect.sizing
+        # The phone's quicker way stands in only for the plainest filter.
+        if screen.scaler and sizing.resample == Image.Resampling.BILINEAR:
+            size = sizing.fit(screen.picture.size, self._dialect.longest_side)
             if size[0] < screen.picture.width:
                 screen = replace(screen, picture=screen.scaler(size))
-        return self._dialect.picture(screen, self._longest_side)
+        return self._dialect.picture(screen)
 
     def _read(self, completion: Completion, turn: Turn, sent: Size) -> Reading:
         if completion.cut_off:

@@ -1,14 +1,13 @@
-"""What all prompts share: the rules, the task with its history, and the two layouts of messages."""
+"""What all prompts share: the rules, the placeholders, and how a past step is told."""
 
 from __future__ import annotations
 
 import datetime
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
-from tapdeck_agents.agent import PERFORMED, Event, How, Messages, Turn
+from tapdeck_agents.agent import Event, How
 from tapdeck_agents.describe import describe, quoted, short
 from tapdeck_agents.pictures import SentPicture, Size
 
@@ -37,20 +36,33 @@ ${PASSWORD} 这样的名字代表保密内容。照原样输入这个名字即�
 
 _PLACEHOLDER = re.compile(r"(?<!\$)\{(\w+)\}")
 _CHINESE = re.compile("[\u4e00-\u9fff]")
+#: With the names that vendors' prompts have for it.
+_TASK = ("instruction", "task", "goal", "user_task")
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
-def filled(template: str, instruction: str, sent: Size, corner: Size) -> str:
-    """One pass of plain replacement: other braces stay, and so does whatever the instruction holds."""
-    values = {
-        **dict.fromkeys(("instruction", "task", "goal"), instruction),
-        **dict.fromkeys(("date", "today", "formatted_date"), datetime.date.today().isoformat()),
+def filled(template: str, values: Mapping[str, object]) -> str:
+    """One pass of plain replacement: other braces stay, and so does whatever a value holds."""
+    return _PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), template)
+
+
+def holds_task(template: str) -> bool:
+    return any(name in _TASK for name in _PLACEHOLDER.findall(template))
+
+
+def values_of(instruction: str, sent: Size, corner: Size, today: datetime.date) -> dict[str, object]:
+    return {
+        **dict.fromkeys(_TASK, instruction),
+        **dict.fromkeys(("date", "today", "formatted_date"), today.isoformat()),
+        **dict(zip(("year", "month", "day"), today.isoformat().split("-"), strict=True)),
+        "weekday": _WEEKDAYS[today.weekday()],
+        "weekday_zh": "星期" + "一二三四五六日"[today.weekday()],
         "language": "Chinese" if _CHINESE.search(instruction) else "English",
         "width": sent[0],
         "height": sent[1],
         "max_x": corner[0],
         "max_y": corner[1],
     }
-    return _PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), template)
 
 
 _LONGEST_NOTE = 2000
@@ -79,8 +91,14 @@ class PromptStep:
     #: The model's own words, kept only if its action was performed unchanged.
     thought: str = ""
     summary: str = ""
-    #: What the model was looking at.
+    #: What the model was looking at, and the package in front. None where that is not known.
     picture: SentPicture | None = None
+    app: str | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        """It went as proposed, which is the only kind of step that a vendor's client knows."""
+        return self.event.how == "performed" and not self.event.note
 
     def line(self) -> str:
         event = self.event
@@ -89,73 +107,14 @@ class PromptStep:
             action += f" on {quoted(event.target)}"
         return f"{_LINES[event.how].format(action=action)} {short(event.note, _LONGEST_NOTE)}".strip()
 
-
-@dataclass(frozen=True)
-class Situation:
-    """All that goes into one prompt: the task, the screen, and the steps so far."""
-
-    prompt: str
-    turn: Turn
-    picture: SentPicture
-    steps: Sequence[PromptStep]
-    earlier_pictures: int = 0
-
-    def task(self) -> str:
-        return f"Task: {self.turn.instruction}"
-
-    def past(self) -> list[str]:
-        """The steps as a numbered list."""
-        if not self.steps:
-            return ["No steps so far."]
-        lines = [
-            f"{step.number}. {step.line()}" + (f" (You said: {step.thought})" if step.thought else "")
-            for step in self.steps
-        ]
-        return ["Steps so far:", *self.omitted(), *lines]
-
-    def omitted(self) -> list[str]:
-        count = len(self.turn.history) - len(self.steps)
-        return [f"({count} earlier steps are left out.)"] if count > 0 else []
-
-    def present(self) -> list[str]:
-        """What ends the last message in every dialect."""
-        turn = self.turn
-        lines = [f"App in front: {turn.screen.app}"] if turn.screen.app else []
-        # A vendor's prompt knows nothing of our secrets.
-        if "${" in turn.instruction and "${PASSWORD}" not in self.prompt:
-            lines.append(SECRETS)
-        return [*lines, *turn.notes, "The picture is the screen now. Give the next action."]
-
-
-def system(text: str) -> dict[str, Any]:
-    return {"role": "system", "content": text}
-
-
-def user(lines: Sequence[str], picture: SentPicture | None) -> dict[str, Any]:
-    text = {"type": "text", "text": "\n".join(lines)}
-    return {"role": "user", "content": [text, picture.part()] if picture else [text]}
-
-
-def one_turn(situation: Situation, task: str = "", extra: Sequence[str] = ()) -> Messages:
-    """The whole run as one message with the current picture, which every endpoint accepts."""
-    lines = [task or situation.task(), "", *situation.past(), "", *extra, *situation.present()]
-    return [system(situation.prompt), user(lines, situation.picture)]
-
-
-def turns(situation: Situation, opening: Sequence[str], extra: Sequence[str] = ()) -> Messages:
-    """What was performed becomes the model's own replies, and all else is told by the user between them.
-
-    The roles alternate, because some chat templates refuse anything else.
-    """
-    replies = [step for step in situation.steps if step.reply and step.event.how in PERFORMED]
-    pictured = [step for step in replies if step.picture][::-1][: situation.earlier_pictures]
-    messages: Messages = []
-    lines = [*opening, *situation.omitted()]
-    for step in situation.steps:
-        if step in replies:
-            messages.append(user(lines or ["Go on."], step.picture if step in pictured else None))
-            messages.append({"role": "assistant", "content": step.reply})
-            lines = []
-        if step not in replies or step.event.how != "performed" or step.event.note:
-            lines.append(step.line())
-    return [*messages, user([*lines, *extra, *situation.present()], situation.picture)]
+    def values(self) -> dict[str, object]:
+        """For the template of one step in a list."""
+        line = self.line()
+        in_words = self.summary or describe(self.event.action)
+        return {
+            "number": self.number,
+            "index": self.number - 1,
+            "account": line + (f" (You said: {self.thought})" if self.thought else ""),
+            "summary": in_words if self.is_plain else f"{self.summary} {line}".strip(),
+            "reply": (self.reply or in_words) if self.is_plain else line,
+        }

@@ -18,15 +18,17 @@ from console_app.cli.terminal import attended
 from console_app.clock import Clock
 from console_app.config.files import read_text, write_atomic
 from console_app.config.keys import forget_key, read_key, save_key
-from console_app.config.profiles import ENV, LITERAL, Profile, explain, providers
+from console_app.config.profiles import ENV, LITERAL, Profile, Provider, explain, providers
+from console_app.config.prompt_file import write_prompt_file
 from console_app.config.settings import load_settings, update_settings
-from console_app.errors import BadInput
+from console_app.errors import BadInput, TapdeckError
 from console_app.session.agents import default_agent, find_profile
+from console_app.session.model_list import offered_models, pick_model
 from console_app.session.profile_check import LEGEND, calibrate_profile, marked, try_profile
 from tapdeck_agents.action_json import InvalidAction, to_json
 from tapdeck_agents.calibration import CalibrationShot
 from tapdeck_agents.describe import short
-from tapdeck_agents.dialects import DIALECTS, Dialect
+from tapdeck_agents.dialects import DIALECTS, Dialect, dialect_for
 
 app = typer.Typer()
 models_app = typer.Typer(help="List, add, test and remove model profiles.")
@@ -53,6 +55,18 @@ def models_add(
 def models_test(name: Annotated[str | None, typer.Argument()] = None) -> None:
     """Show the model the practice phone, and say what came back."""
     execute(lambda out: test_model(out, name), as_json=False)
+
+
+@models_app.command("offered")
+def models_offered(name: Annotated[str | None, typer.Argument()] = None, as_json: Json = False) -> None:
+    """List the models that a profile's endpoint offers."""
+    execute(lambda out: list_offered(out, name), as_json)
+
+
+@models_app.command("prompt")
+def models_prompt(dialect: str, file: Annotated[Path, typer.Argument(metavar="FILE.yaml")]) -> None:
+    """Write a dialect's words to a new file, to change and then give as a profile's prompt_file."""
+    execute(lambda out: save_words(out, dialect, file), as_json=False)
 
 
 @models_app.command("remove")
@@ -93,7 +107,7 @@ async def list_models(out: Output) -> int:
         out.say("\n" * bool(profiles), "Add one with `tapdeck models add NAME --provider P`:")
         out.table(
             ("Provider", "Dialect", "Model", "Note"),
-            [[p.name, p.fields["dialect"], p.fields["model"], p.note] for p in ready],
+            [[p.name, p.fields["dialect"], p.fields["model"] or "your own", p.note] for p in ready],
         )
     return 0
 
@@ -102,27 +116,76 @@ async def add_model(out: Output, name: str, provider: str | None, changes: list[
     """A profile of that name is changed instead."""
     profiles = load_settings().profiles
     old = next((profile for profile in profiles if profile.name.casefold() == name.casefold()), None)
-    ready = {one.name.casefold(): one.fields for one in providers()}
-    if provider and provider.casefold() not in ready:
-        raise BadInput(f"There is no provider {provider}. Choose one of {', '.join(ready)}.")
-    start = ready[provider.casefold()] if provider else old.model_dump() if old else {}
-    given = dict(map(_setting, changes))
+    known = {one.name.casefold(): one for one in providers()}
+    if provider and provider.casefold() not in known:
+        raise BadInput(f"There is no provider {provider}. Choose one of {', '.join(known)}.")
+    ready, given = known.get((provider or "").casefold()), dict(map(_setting, changes))
+    values = {**(ready.fields if ready else old.model_dump() if old else {}), "name": readable(name), **given}
+    picking = ready if ready and ready.models and "model" not in given else None
     try:
-        profile = Profile.model_validate({**start, "name": readable(name), **given})
+        profile = Profile.model_validate(values | ({"model": "to be picked"} if picking else {}))
     except ValidationError as error:
-        raise BadInput(f"{explain(error)}. Give it with --set FIELD=VALUE.") from None
+        note = ready.note if ready and not ready.fields["base_url"] else ""
+        raise BadInput(f"{explain(error)}. Give it with --set FIELD=VALUE. {note}".strip()) from None
     moved = old is None or old.base_url != profile.base_url
     if moved and "key_variable" not in given:
         profile = profile.model_copy(update={"key_variable": ""})  # That key was set for the old address.
-    if (
-        moved
-        and not profile.key_variable
-        and attended()
-        and (key := getpass.getpass("Key (Enter for none): ").strip())
-    ):
+    asks = moved and not profile.key_variable and attended()
+    key = getpass.getpass("Key (Enter for none): ").strip() if asks else ""
+    if picking:
+        profile = profile.model_copy(update={"model": await _offered_model(out, profile, picking, key)})
+    suited = dialect_for(profile.model)
+    if suited not in ("", profile.dialect) and "dialect" not in given:
+        if ready or old is None:
+            profile = profile.model_copy(
+                update={"dialect": suited, "space": profile.space * ("space" in given)}
+            )
+            out.say(f"The dialect is {suited}, by the model's name.")
+        elif "model" in given:
+            out.say(("Warning: ", "edited"), f"By its name, this model needs --set dialect={suited}.")
+    if key:
         save_key(profile, key)
     update_settings(profiles=[profile if one is old else one for one in profiles] + [profile] * (old is None))
     out.say(f"Saved {profile.name}. Try it with `tapdeck models test`, and use it with --agent.")
+    return 0
+
+
+async def _offered_model(out: Output, profile: Profile, provider: Provider, key: str) -> str:
+    """The ready profile's own name stands in where the endpoint's list has none, or cannot be had."""
+    try:
+        offered = await offered_models(profile, key or await asyncio.to_thread(read_key, profile))
+        why = f"The endpoint lists {short(', '.join(offered), 300)}, and none is known to suit."
+    except TapdeckError as error:
+        offered, why = [], str(error)
+    if picked := pick_model(provider, offered):
+        out.say(f"Picked {picked} from the endpoint's list.")
+        return picked
+    if not (model := str(provider.fields["model"])):
+        raise BadInput(f"{why} Name the model with --set model=NAME.")
+    out.say(("Warning: ", "edited"), f"{why} The model is {model}, which may have been withdrawn.")
+    return model
+
+
+async def list_offered(out: Output, name: str | None) -> int:
+    profile = _chosen(name)
+    offered = await offered_models(profile, await asyncio.to_thread(read_key, profile))
+    out.result({"model": profile.model, "listed": profile.model in offered, "models": offered})
+    if not out.as_json:
+        out.table(("Model", "Dialect"), [[model, dialect_for(model)] for model in offered])
+        if profile.model not in offered:
+            out.say(
+                ("Warning: ", "edited"), f"{profile.model} is not among them, and may have been withdrawn."
+            )
+    return 0
+
+
+async def save_words(out: Output, name: str, path: Path) -> int:
+    if (dialect := DIALECTS.get(name.casefold())) is None:
+        raise BadInput(f"There is no dialect {readable(name)}. Choose one of {', '.join(DIALECTS)}.")
+    if path.exists():
+        raise BadInput(f"{path} exists already. Delete it, or choose another name.")
+    write_prompt_file(path, dialect)
+    out.say(f"Wrote {path}. Change its words, and give it with --set prompt_file={path.absolute()}.")
     return 0
 
 

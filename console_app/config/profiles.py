@@ -2,17 +2,28 @@
 
 import json
 import os
+import re
 from dataclasses import dataclass
-from typing import Any
-from urllib.parse import urlsplit
+from typing import Annotated, Any, Literal
+from urllib.parse import parse_qsl, urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from console_app.config.paths import resource
 from console_app.config.validation import FieldError, fault_words
 from console_app.errors import BadInput
 from tapdeck_agents.dialects import DIALECTS, SPACES
 from tapdeck_agents.language import tr, tr_noop
+from tapdeck_agents.sight import TreeUse
 
 LITERAL = "literal"
 ENV = "env"
@@ -22,8 +33,31 @@ _ENV_NAMES = {
     "model": "MODEL_NAME",
     "dialect": "TAPDECK_DIALECT",
     "space": "TAPDECK_SPACE",
+    "prompt_file": "TAPDECK_PROMPT_FILE",
+    "tree": "TAPDECK_TREE",
     "subgoals": "TAPDECK_SUBGOALS",
 }
+
+#: The parts of the runtime, which are fields of a profile. docs/runtime.md describes them.
+PARTS = {
+    "guard": tr_noop("Ask again after an unreadable reply"),
+    "recovery": tr_noop("Notice loops and stalls, and recover"),
+    "subgoals": tr_noop("Set subgoals, and check the claim of done"),
+    "planner": tr_noop("Planner"),
+    "reflector": tr_noop("Reflector"),
+    "memory": tr_noop("Memory"),
+}
+SMALLEST_PICTURE = 256
+
+_NUMBERS: dict[str | None, TypeAdapter[Any]] = {
+    "max_tokens": TypeAdapter(Annotated[int, Field(ge=1)]),
+    "temperature": TypeAdapter(Annotated[float, Field(ge=0, le=2)]),
+}
+#: In a query, a name or a value that could be a credential.
+_SECRET_NAME = re.compile(
+    "key|token|secret|sig|pass|pwd|auth|cred|code|session|jwt|^(?:k|ak|sk)$", re.IGNORECASE
+)
+_SECRET_VALUE = re.compile(r"[A-Za-z0-9+/_]{16}|^sk-")
 
 
 class Profile(BaseModel):
@@ -37,15 +71,18 @@ class Profile(BaseModel):
     dialect: str = "json"
     #: The environment variable that holds the key. Without one, the key is looked for in the keyring.
     key_variable: str = ""
-    #: None leaves the field out of the request.
-    max_tokens: int | None = Field(default=2048, ge=1)
-    temperature: float | None = Field(default=0.0, ge=0, le=2)
+    #: "auto" is as the dialect has it, and None leaves the field out of the request.
+    max_tokens: int | Literal["auto"] | None = "auto"
+    temperature: float | Literal["auto"] | None = "auto"
     deadline_seconds: float = Field(default=120, gt=0, le=3600)
-    #: The longest side of the picture sent, in pixels.
-    picture_size: int = Field(default=1280, ge=256, le=8192)
+    #: The longest side of a picture, in pixels, and the most pictures in a request. 0 is the dialect's.
+    picture_size: int = Field(default=0, ge=0, le=8192)
+    pictures: int = Field(default=0, ge=0, le=100)
+    #: When the model is shown the UI tree.
+    tree: TreeUse = "on-demand"
     #: A name in SPACES, for a model that does not use its dialect's coordinates.
     space: str = ""
-    #: A text file that replaces the dialect's prompt.
+    #: A file with words to use in place of the dialect's.
     prompt_file: str = ""
     #: More fields for every request.
     extra_body: dict[str, JsonValue] = {}
@@ -59,7 +96,6 @@ class Profile(BaseModel):
     price_in: float = Field(default=0, ge=0, le=1e6)
     price_out: float = Field(default=0, ge=0, le=1e6)
     currency: str = Field(default="USD", min_length=1, max_length=8)
-    #: The parts of the runtime; docs/runtime.md describes them.
     guard: bool = True
     recovery: bool = True
     subgoals: bool = True
@@ -85,11 +121,27 @@ class Profile(BaseModel):
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
             raise FieldError(tr_noop("{field} must be an address such as https://api.openai.com/v1"))
-        if parts.username or parts.password or parts.query:
+        query = parse_qsl(parts.query, keep_blank_values=True)
+        keyed = any(_SECRET_NAME.search(n) or _SECRET_VALUE.search(v or n) for n, v in query)
+        if parts.username or parts.password or keyed:
             raise FieldError(
-                tr_noop("{field} must hold no password or ?query, because addresses are saved and logged")
+                tr_noop("{field} must hold no password or key, because addresses are saved and logged")
             )
-        return url.rstrip("/").removesuffix("/chat/completions")
+        base = url.partition("?")[0].rstrip("/").removesuffix("/chat/completions")
+        return f"{base}?{parts.query}" if query else base
+
+    @field_validator("max_tokens", "temperature", mode="before")
+    @classmethod
+    def _number_or_auto(cls, value: Any, info: ValidationInfo) -> Any:
+        """Checked apart, since a fault in a union would be reported once for each of its members."""
+        return value if value in (None, "auto") else _NUMBERS[info.field_name].validate_python(value)
+
+    @field_validator("picture_size")
+    @classmethod
+    def _large_enough(cls, size: int) -> int:
+        if 0 < size < SMALLEST_PICTURE:
+            raise FieldError(tr_noop("{field} should be 0, or {least} or more"), least=SMALLEST_PICTURE)
+        return size
 
     @field_validator("dialect")
     @classmethod
@@ -140,7 +192,8 @@ def env_is_set() -> bool:
     return bool(os.environ.get("API_BASE") and os.environ.get("MODEL_NAME"))
 
 
-def env_profile() -> Profile:
+def env_profile(*, subgoals: bool = False) -> Profile:
+    """Scripts that set these variables expect one request a step, so subgoals are off unless asked for."""
     given = {field: os.environ[name] for field, name in _ENV_NAMES.items() if os.environ.get(name)}
     if missing := [_ENV_NAMES[field] for field in ("base_url", "model") if field not in given]:
         needed = (
@@ -150,8 +203,7 @@ def env_profile() -> Profile:
             tr("The profile “env” needs {variables} in the environment. Set and try again.", variables=needed)
         )
     try:
-        # Scripts that set these variables expect one request a step, so subgoals are off unless asked for.
-        defaults = {"name": "unnamed", "key_variable": "API_KEY", "subgoals": False}
+        defaults = {"name": "unnamed", "key_variable": "API_KEY", "subgoals": subgoals}
         profile = Profile.model_validate(defaults | given)
     except ValidationError as error:
         raise BadInput(tr("{fault}.", fault=explain(error, _ENV_NAMES))) from error
@@ -172,8 +224,10 @@ class Provider:
     name: str
     #: What its user should know.
     note: str
-    #: The fields of a profile, apart from its name.
+    #: The fields of a profile, apart from its name. Its model is empty where only the server can know it.
     fields: dict[str, Any]
+    #: Patterns for the names that may take that model's place, the best first.
+    models: list[str]
 
 
 def providers() -> list[Provider]:

@@ -1,6 +1,7 @@
 """Writes labels as a dataset in LLaMA-Factory's sharegpt layout, which docs/training-data.md describes."""
 
 import base64
+import contextlib
 import hashlib
 import json
 import math
@@ -14,14 +15,17 @@ from typing import Any, Literal, NamedTuple
 
 from console_app.benchmarks.base import read_json
 from console_app.config.files import require_writable, write_atomic
+from console_app.config.profiles import Profile
 from console_app.datasets.labels import ActionLabel, Selection, screen_of
 from console_app.datasets.past_sessions import disagreement
 from console_app.errors import BadInput
-from tapdeck_agents.action_json import to_json
+from console_app.session.agents import dialect_of
+from tapdeck_agents.action_json import InvalidAction, to_json
 from tapdeck_agents.actions import SCALE, Action, Drag, Flick, Point, Press, Swipe, points
 from tapdeck_agents.agent import Messages, Turn
 from tapdeck_agents.describe import heading, quoted
 from tapdeck_agents.dialects import DIALECTS, Dialect
+from tapdeck_agents.dialects.agentcpm import PICTURE_TOKEN
 from tapdeck_agents.dialects.base import Reading
 from tapdeck_agents.dialects.marks import marks_of
 from tapdeck_agents.history import PromptHistory
@@ -135,12 +139,15 @@ def write_dataset(
     selection: Selection,
     folder: Path,
     kind: Format,
-    dialect: str,
-    longest_side: int,
+    model: str | Profile,
+    longest_side: int = 0,
     stopped: Callable[[], bool] = lambda: False,
 ) -> WrittenDataset:
-    """It blocks. What cannot be exported is noted in the selection. Other datasets in the folder are kept."""
-    dialect = dialect.strip().casefold()
+    """It blocks. What cannot be exported is noted in the selection. Other datasets in the folder are kept.
+
+    `model` is a dialect's name, or a profile whose requests the examples are to equal.
+    """
+    dialect = model.dialect if isinstance(model, Profile) else model.strip().casefold()
     if dialect not in DIALECTS:
         raise BadInput(
             tr(
@@ -157,7 +164,9 @@ def write_dataset(
     if not isinstance(known, dict):
         raise BadInput(tr("{path} is damaged. Restore it, or use another folder.", path=index))
     require_writable(written.file)
-    lines, prompter = [], _Prompter(selection, dialect, longest_side)
+    profile = model if isinstance(model, Profile) else Profile.model_construct(dialect=dialect)
+    form = dialect_of(profile).adapted(longest_side=longest_side)
+    lines, prompter = [], _Prompter(selection, dialect, form)
     for label in selection.labels:
         if stopped():
             raise BadInput(tr("The export was stopped."))
@@ -165,8 +174,9 @@ def write_dataset(
             selection.leave_out(label, "no_pair")
             continue
         turn, picture, prompt = prompter.asked(label.before_refusal() if kind == "pairs" else label)
-        replies = _pair(label, dialect, turn, picture.size) if kind == "pairs" else None
-        replies = replies or _answer(label, dialect, turn, picture.size)
+        replies = _pair(label, form, turn, picture.size) if kind == "pairs" else None
+        replies = replies or _answer(label, form, thought_of(label, dialect), turn, picture.size)
+        prompt = _without_token(prompt)
         if isinstance(replies, str) or _RESERVED.search(json.dumps([prompt, replies])):
             selection.leave_out(label, replies if isinstance(replies, str) else "placeholder")
             continue
@@ -196,50 +206,65 @@ def write_dataset(
 class _Prompter:
     """Makes the prompt that a model would have got, had it taken the earlier steps itself."""
 
-    def __init__(self, selection: Selection, dialect: str, longest_side: int) -> None:
+    def __init__(self, selection: Selection, name: str, dialect: Dialect) -> None:
         self._selection = selection
-        self._name = dialect
-        self._longest_side = longest_side
+        self._name = name
+        self._dialect = dialect
         #: Of the present session, by label.
         self._pictures: dict[str, SentPicture] = {}
         self.most_pixels = 0
 
     def asked(self, label: ActionLabel) -> tuple[Turn, SentPicture, Messages]:
-        # A task may say "tomorrow".
-        day = datetime.fromisoformat(label.session.started_at).astimezone().date().isoformat()
-        dialect = DIALECTS[self._name].adapted(prompt=DIALECTS[self._name].prompt.replace("{date}", day))
-        turn = label.turn(screen_of(label.before))
+        """The turn is the one that the model's reply is read by."""
+        dialect, whole = self._dialect, label.turn(screen_of(label.before))
         earlier, memory = self._selection.earlier(label), PromptHistory(dialect)
         self._pictures = {
-            one.id: self._pictures.get(one.id) or self._picture(dialect, one) for one in earlier
+            one.id: self._pictures.get(one.id) or self._picture(one.turn(screen_of(one.before)))
+            for one in earlier
         }
         for past in earlier:
-            reading = Reading(past.action, thought_of(past, self._name))
-            memory.keep(past.turn(turn.screen), self._pictures[past.id], reading)
-        picture = self._pictures[label.id] = self._sized(dialect.picture(turn.screen, self._longest_side))
-        return turn, picture, dialect.messages(turn, picture, memory.steps(turn, picture.size))
+            screen = Screen(whole.screen.picture, past.before.app, past.before.tree)
+            picture = self._pictures[past.id]
+            memory.keep(past.turn(screen), picture, self._reading(past, screen, picture.size))
+        turn, picture = dialect.visible(whole), self._picture(whole)
+        self._pictures[label.id] = picture
+        # A task may say "tomorrow".
+        day = datetime.fromisoformat(label.session.started_at).astimezone().date()
+        prompt = dialect.messages(turn, picture, memory.steps(turn, picture.size), day)
+        return whole if dialect.aims else turn, picture, prompt
 
-    def _picture(self, dialect: Dialect, label: ActionLabel) -> SentPicture:
-        return self._sized(dialect.picture(screen_of(label.before), self._longest_side))
+    def _reading(self, label: ActionLabel, screen: Screen, sent: Size) -> Reading:
+        """Of the model's own reply where that still means the action, and otherwise of one written for it."""
+        dialect, thought = self._dialect, thought_of(label, self._name)
+        own = label.step.reply if label.session.dialect == self._name else None
+        if dialect.aims and label.step.decision == "approved":
+            for reply in filter(None, (own, dialect.write(label.action, sent, screen, thought))):
+                with contextlib.suppress(InvalidAction):
+                    if (reading := dialect.read(reply, sent, screen)).action == label.action:
+                        return reading._replace(reasoning=thought)
+        return Reading(label.action, thought)
 
-    def _sized(self, picture: SentPicture) -> SentPicture:
+    def _picture(self, turn: Turn) -> SentPicture:
+        picture = self._dialect.picture(self._dialect.visible(turn).screen)
         self.most_pixels = max(self.most_pixels, picture.size[0] * picture.size[1])
         return picture
 
 
-def _answer(label: ActionLabel, dialect: str, turn: Turn, sent: Size) -> dict[str, Any] | str:
+def _answer(
+    label: ActionLabel, dialect: Dialect, thought: str, turn: Turn, sent: Size
+) -> dict[str, Any] | str:
     """Its columns, or the reason why there are none."""
-    reply = reply_for(DIALECTS[dialect], label.action, turn.screen, sent, thought_of(label, dialect))
+    reply = reply_for(dialect, label.action, turn.screen, sent, thought)
     if reply is None:
         return "unsayable"
     return {"chosen": _said(reply.text), "action": json.dumps(to_json(reply.action), ensure_ascii=False)}
 
 
-def _pair(label: ActionLabel, dialect: str, turn: Turn, sent: Size) -> dict[str, Any] | str:
+def _pair(label: ActionLabel, dialect: Dialect, turn: Turn, sent: Size) -> dict[str, Any] | str:
     """Neither side has reasoning. Only the wrong one could, and the model would learn to prefer silence."""
     proposal = label.proposal
     assert proposal
-    chosen, rejected = (reply_for(DIALECTS[dialect], a, turn.screen, sent) for a in (label.action, proposal))
+    chosen, rejected = (reply_for(dialect, a, turn.screen, sent) for a in (label.action, proposal))
     if chosen is None or rejected is None:
         return "unsayable"
     nudged = (
@@ -270,21 +295,39 @@ def _about(label: ActionLabel) -> dict[str, Any]:
     }
 
 
+def _without_token(prompt: Messages) -> Messages:
+    """AgentCPM's text ends with a token for the picture that follows. The trainer has its own."""
+    parts = [
+        {**part, "text": part["text"].removesuffix(PICTURE_TOKEN)} if "text" in part else part
+        for part in prompt[-1]["content"]
+    ]
+    return [*prompt[:-1], {**prompt[-1], "content": parts}]
+
+
 def _flattened(prompt: Messages, folder: Path) -> tuple[Messages, list[str]]:
-    """Each picture becomes a file, with a placeholder where it stood."""
+    """Each picture becomes a file, with a placeholder where it stood.
+
+    The trainer drops an example whose roles do not alternate. So two messages of one role are joined by
+    the tokens that Qwen's template puts between them, which the families with such layouts are built on.
+    """
     images = []
 
     def text(part: dict[str, Any]) -> str:
         if "text" in part:
             return str(part["text"])
-        data = base64.b64decode(part["image_url"]["url"].partition(",")[2])
-        images.append(f"images/{hashlib.sha256(data).hexdigest()[:24]}.jpg")
+        header, _, encoded = part["image_url"]["url"].partition(",")
+        data, suffix = base64.b64decode(encoded), "png" if "png" in header else "jpg"
+        images.append(f"images/{hashlib.sha256(data).hexdigest()[:24]}.{suffix}")
         if not (folder / images[-1]).exists():
             write_atomic(folder / images[-1], data, private=False)
         return "<image>"
 
-    messages = [
-        m if isinstance(m["content"], str) else {**m, "content": "".join(map(text, m["content"]))}
-        for m in prompt
-    ]
+    messages: Messages = []
+    for message in prompt:
+        role, content = message["role"], message["content"]
+        content = content if isinstance(content, str) else "".join(map(text, content))
+        if messages and messages[-1]["role"] == role:
+            messages[-1]["content"] += f"<|im_end|>\n<|im_start|>{role}\n{content}"
+        else:
+            messages.append({"role": role, "content": content})
     return messages, images

@@ -15,7 +15,7 @@ from console_app.doctor.finding import Finding
 from console_app.errors import TapdeckError
 from console_app.session.agents import default_agent, find_profile, open_endpoint
 from tapdeck_agents.agent import Messages
-from tapdeck_agents.endpoint import Endpoint, EndpointError
+from tapdeck_agents.endpoint import Endpoint, EndpointError, ModelGone
 from tapdeck_agents.language import tr
 
 NUMBER = "742"
@@ -66,7 +66,8 @@ async def _ask(endpoint: Endpoint, profile: Profile) -> Finding:
     try:
         reply = await endpoint.complete(await in_thread(_question))
     except EndpointError as refusal:
-        if refusal.status not in _MAYBE_THE_PICTURE or _BAD_KEY.search(str(refusal)):
+        plain = isinstance(refusal, ModelGone) or _BAD_KEY.search(str(refusal))
+        if plain or refusal.status not in _MAYBE_THE_PICTURE:
             return _failure(refusal, profile)
         try:
             await endpoint.complete([{"role": "user", "content": "Answer with the word OK."}])
@@ -89,6 +90,10 @@ def _failure(error: EndpointError, profile: Profile) -> Finding:
             tr("The endpoint of “{name}” cannot be reached, or is no chat API.", name=profile.name),
         )
         fix = tr("Check its address, that its server is running, and any proxy or VPN.")
+    elif isinstance(error, ModelGone):
+        outcome = "refused"
+        cause = tr("The model {model} is not offered, and may have been withdrawn.", model=profile.model)
+        fix = tr("Choose another from the endpoint's list, in Models.")
     elif error.status in (401, 403) or _BAD_KEY.search(str(error)):
         outcome, cause = (
             "wrong_key",

@@ -3,14 +3,16 @@
 import asyncio
 import contextlib
 import math
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from console_app.config.files import read_text
 from console_app.config.keys import read_key
+from console_app.config.paths import resource
 from console_app.config.profiles import ENV, LITERAL, Profile, env_is_set, env_profile
+from console_app.config.prompt_file import OwnWords, read_prompt_file
 from console_app.config.settings import Settings
 from console_app.errors import BadInput
 from console_app.session.observation import Observation
@@ -18,13 +20,15 @@ from console_app.session.session import Session
 from console_app.store.pictures import without_pictures
 from console_app.store.records import AgentInfo, StepFields
 from tapdeck_agents.advisers import question
-from tapdeck_agents.agent import Agent, Complete, Completion, Messages
+from tapdeck_agents.agent import Agent, Completion, Messages, TooManyPictures
 from tapdeck_agents.describe import quoted
-from tapdeck_agents.dialects import DIALECTS
+from tapdeck_agents.dialects import DIALECTS, Dialect
 from tapdeck_agents.endpoint import Endpoint, EndpointError, EndpointSpec
 from tapdeck_agents.language import tr
+from tapdeck_agents.layout import USUAL_SAMPLING
 from tapdeck_agents.literal import LiteralAgent, UnreadableStep
 from tapdeck_agents.model_agent import ModelAgent
+from tapdeck_agents.sent import Sent, summed
 
 #: A server that asks for a longer wait is not going to serve this run.
 _LONGEST_WAIT = 120
@@ -38,11 +42,24 @@ class Model:
         self._endpoint = endpoint
         #: With none, as when a profile is tested, a request is made once.
         self.session: Session | None = None
+        #: What its requests for an action held.
+        self.sent: Sent = {}
+        self._takes_one_picture = profile.pictures == 1
 
-    async def complete(self, messages: Messages) -> Completion:
+    def agent(self) -> ModelAgent:
+        """Raises BadInput for a prompt file that cannot be used."""
+        dialect = dialect_of(self.profile)
+        return ModelAgent(dialect, partial(self.complete, sampling=dialect.layout.sampling), self._count)
+
+    def _count(self, request: Sent) -> None:
+        if self.session and "pictures" in set(request["refused"]) - set(self.sent.get("refused", ())):
+            self.session.log.event("option_refused", option="pictures")
+        self.sent = summed([self.sent, request])
+
+    async def complete(self, messages: Messages, sampling: Mapping[str, Any] = USUAL_SAMPLING) -> Completion:
         """Raises EndpointError."""
         if (session := self.session) is None:
-            return await self._endpoint.complete(messages)
+            return await self._endpoint.complete(messages, sampling=sampling)
         tries = 0
         while True:
             try:
@@ -50,6 +67,7 @@ class Model:
                     messages,
                     lambda text: session.listener.reply_grew(session.secrets.mask(text)),
                     lambda option: session.log.event("option_refused", option=option),
+                    sampling,
                 )
             except EndpointError as error:
                 if (
@@ -73,10 +91,17 @@ class Model:
         assert self.session
         clock, lines = self.session.clock, list(map(self.session.secrets.mask, lines))
         size, began = self.profile.picture_size, clock.now()
-        prompt = await asyncio.to_thread(
-            lambda: question(system, lines, [v.redacted().picture() for v in observations], size)
-        )
-        completion = await self.complete(prompt)
+        pictures = await asyncio.to_thread(lambda: [one.redacted().picture() for one in observations])
+
+        async def put(*, joined: bool) -> tuple[Messages, Completion]:
+            prompt = await asyncio.to_thread(question, system, lines, pictures, size, joined=joined)
+            return prompt, await self.complete(prompt)
+
+        try:
+            prompt, completion = await put(joined=self._takes_one_picture)
+        except TooManyPictures:
+            prompt, completion = await put(joined=True)
+            self._takes_one_picture = True
         return "" if completion.cut_off else completion.text, {
             "prompt": without_pictures(prompt),
             "reply": completion.text,
@@ -180,7 +205,7 @@ async def open_agent(
         model = Model(profile, endpoint)
         setup = profile.model_dump(exclude={"name", "model", "dialect", "key_variable", "proxy", "ca_file"})
         info = AgentInfo(profile.name, profile.model, profile.dialect, setup)
-        yield ChosenAgent(_model_agent(profile, model.complete), info, model)
+        yield ChosenAgent(model.agent(), info, model)
 
 
 @contextlib.asynccontextmanager
@@ -197,36 +222,51 @@ async def open_adviser(name: str, settings: Settings) -> AsyncIterator[ChosenAge
 async def open_model(profile: Profile, key: str) -> AsyncIterator[ModelAgent]:
     """The bare model, outside any session."""
     async with open_endpoint(profile, key) as endpoint:
-        yield _model_agent(profile, endpoint.complete)
+        yield Model(profile, endpoint).agent()
 
 
 @contextlib.asynccontextmanager
 async def open_endpoint(profile: Profile, key: str) -> AsyncIterator[Endpoint]:
-    shared = {
-        name: getattr(profile, name)
-        for name in ("max_tokens", "temperature", "stream", "extra_body", "proxy")
-    }
-    ca_file = profile.ca_file and str(Path(profile.ca_file).expanduser())
-    spec = EndpointSpec(
-        profile.base_url, profile.model, key, deadline=profile.deadline_seconds, ca_file=ca_file, **shared
-    )
-    endpoint = Endpoint(spec)
+    endpoint = Endpoint(endpoint_spec(profile, key))
     try:
         yield endpoint
     finally:
         await endpoint.close()
 
 
-def own_prompt(profile: Profile) -> str | None:
-    return (
-        read_text(Path(profile.prompt_file).expanduser()).replace("\r\n", "\n")
-        if profile.prompt_file
-        else None
+def endpoint_spec(profile: Profile, key: str) -> EndpointSpec:
+    shared = {
+        name: getattr(profile, name)
+        for name in ("max_tokens", "temperature", "stream", "extra_body", "proxy")
+    }
+    ca_file = profile.ca_file and str(Path(profile.ca_file).expanduser())
+    return EndpointSpec(
+        profile.base_url, profile.model, key, deadline=profile.deadline_seconds, ca_file=ca_file, **shared
     )
 
 
-def _model_agent(profile: Profile, complete: Complete) -> ModelAgent:
-    dialect, prompt = DIALECTS[profile.dialect], own_prompt(profile)
-    return ModelAgent(
-        dialect, complete, profile.picture_size, system_prompt=prompt, space=profile.space or None
+def dialect_of(profile: Profile) -> Dialect:
+    """With all that the profile changes. Raises BadInput for a prompt file that cannot be used."""
+    dialect, path = DIALECTS[profile.dialect], Path(profile.prompt_file).expanduser()
+    own = read_prompt_file(path, dialect) if profile.prompt_file else OwnWords({}, {})
+    names_apps = any("{app}" in text for text in (dialect.words | own.words).values())
+    return dialect.adapted(
+        words=own.words,
+        apps=own.apps or (app_labels() if names_apps else None),
+        space=profile.space,
+        tree=profile.tree,
+        longest_side=profile.picture_size,
+        pictures=profile.pictures,
     )
+
+
+def app_labels() -> dict[str, str]:
+    """A name for each known package. The models that are told one know the system's apps in English."""
+    labels: dict[str, str] = {}
+    for line in resource("app_names.txt").read_text(encoding="utf-8").splitlines():
+        left, _, packages = ("" if line.startswith("#") else line).partition("=")
+        names = [name.strip() for name in left.split(",")]
+        of_system = " com.android." in packages or " com.google." in packages
+        label = next((name for name in names if not (of_system or name.isascii())), names[0])
+        labels |= dict.fromkeys(packages.split(), label)
+    return labels

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from PIL import Image, ImageDraw
@@ -13,13 +14,12 @@ from console_app.config.settings import Settings
 from console_app.device.base import PRACTICE
 from console_app.device.connect import connect
 from console_app.errors import CouldNotRun
-from console_app.session.agents import open_endpoint, open_model, own_prompt
+from console_app.session.agents import dialect_of, open_endpoint, open_model
 from console_app.session.observation import observe
 from tapdeck_agents.actions import SCALE, Open
 from tapdeck_agents.agent import Turn
 from tapdeck_agents.calibration import Calibration, CalibrationShot, CalibrationTarget, calibrate
 from tapdeck_agents.describe import describe, quoted
-from tapdeck_agents.dialects import DIALECTS
 from tapdeck_agents.endpoint import EndpointError
 from tapdeck_agents.language import tr, tr_noop
 from tapdeck_agents.target import target_of
@@ -69,16 +69,11 @@ async def try_profile(profile: Profile, key: str, clock: Clock) -> ProfileCheck:
 async def calibrate_profile(
     profile: Profile, key: str, on_shot: Callable[[CalibrationShot], object] | None = None
 ) -> Calibration:
-    dialect, prompt = DIALECTS[profile.dialect], own_prompt(profile)
+    dialect = dialect_of(profile)
     try:
         async with open_endpoint(profile, key) as endpoint:
             return await calibrate(
-                dialect,
-                endpoint.complete,
-                profile.picture_size,
-                system_prompt=prompt,
-                space=profile.space or None,
-                on_shot=on_shot,
+                dialect, partial(endpoint.complete, sampling=dialect.layout.sampling), on_shot
             )
     except EndpointError as error:
         raise CouldNotRun(str(error)) from error

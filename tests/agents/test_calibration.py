@@ -38,7 +38,7 @@ def thousandths(x, y, *_):
 )
 async def test_the_space_that_fits_is_named(space, answer):
     seen = []
-    result = await calibrate(DIALECTS["ui-tars"], model(answer), 1000, on_shot=seen.append)
+    result = await calibrate(DIALECTS["ui-tars"].adapted(longest_side=1000), model(answer), seen.append)
     assert (result.space, len(seen)) == (space, SHOTS)
     assert ("Nothing needs changing" if space == "1000" else f"to “{space}”") in result.verdict
     assert all(shot.hits(shot.best) for shot in result.shots)
@@ -48,7 +48,7 @@ async def test_the_space_that_fits_is_named(space, answer):
 
 async def test_the_profiles_own_space_is_the_current_one():
     complete = model(thousandths, '{{"kind": "tap", "x": {}, "y": {}}}')
-    result = await calibrate(DIALECTS["json"], complete, space="pixels")
+    result = await calibrate(DIALECTS["json"].adapted(space="pixels"), complete)
     assert "from “pixels” to “1000”" in result.verdict
 
 
@@ -61,7 +61,7 @@ async def test_the_profiles_own_space_is_the_current_one():
     ],
 )
 async def test_it_says_plainly_when_no_space_would_help(complete, verdict, swapped):
-    result = await calibrate(DIALECTS["ui-tars"], complete)
+    result = await calibrate(DIALECTS["ui-tars"].adapted(longest_side=1000), complete)
     assert (result.space, result.swapped) == (None, swapped)
     assert verdict in result.verdict
     assert all(shot.reply for shot in result.shots)

@@ -33,7 +33,7 @@ actions = st.one_of(
     st.builds(a.Flick, directions),
     st.builds(a.Flick, directions, n, n),
     st.builds(a.Type, words, st.booleans(), st.booleans()),
-    st.builds(a.Key, st.sampled_from(a.KEYS)),
+    st.builds(a.Key, st.sampled_from(a.KEYS + a.BUTTONS)),
     st.builds(a.Open, words.filter(str.strip)),
     st.builds(a.Wait, seconds),
 )
@@ -91,11 +91,13 @@ SAMPLES = {
 }  # fmt: skip
 CANNOT_SAY = {
     "json": "",
-    "marks": "tap double hold swipe drag",  # No number stands at these points.
-    "ui-tars": "fail",
-    "ui-tars-1.5": "fail",
+    "marks": "",
+    "ui-tars": "drag fail",
+    "ui-tars-1.5": "drag fail",
     "qwen2.5-vl": "double drag submit",
     "qwen3-vl": "double drag submit",
+    "gui-owl-1.5": "double drag submit",
+    "ui-venus": "submit fail",
     "mai-ui": "swipe submit recents",
     "autoglm": "drag submit enter recents fail",
     "agentcpm": "double drag submit recents open answer",
@@ -150,13 +152,19 @@ RUNAWAYS = [
     "\n", "\\", "type(content='", "type(content='a') b ", 'do(action="Type", text="a" ', "\nleft_click ",
     "Thought: ", '{"action":"click","coordinate":[1,\n\n', "<function=click><parameter=a>", "action:",
     "explain:a</think>", "action:TYPE\tvalue:</think>\n", "1", "a", '{"a" "b\n\n', "// ",
-    "action:A  value:action:A  value:b",
+    "action:A  value:action:A  value:b", "<conclusion>",
 ]  # fmt: skip
 
 
 @pytest.mark.parametrize(
     ("name", "length"),
-    [("mai-ui", 150_000), ("ui-tars", 150_000), ("contest", 150_000), ("step-gui", 900_000)],
+    [
+        ("mai-ui", 150_000),
+        ("ui-tars", 150_000),
+        ("ui-venus", 50_000),
+        ("contest", 150_000),
+        ("step-gui", 900_000),
+    ],
 )
 def test_runaway_replies_take_linear_time(name, length):
     """Copying the rest of the reply for each repeat is counted. Searching it is left to the timeout."""

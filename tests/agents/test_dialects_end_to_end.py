@@ -38,6 +38,12 @@ FAMILIES = {
     ),
     "qwen2.5-vl": (PIXELS, CLICK, SUCCESS),
     "qwen3-vl": (999, f"Thought: Go.\nAction: Tap it.\n{CLICK}", SUCCESS),
+    "gui-owl-1.5": (1000, f"Action: Tap it.\n{CLICK}", SUCCESS),
+    "ui-venus": (
+        999,
+        "<think>Go.</think><action>Click(box=($X,$Y))</action><conclusion>Tapped.</conclusion>",
+        "<action>Finished(content='')</action>",
+    ),
     "mai-ui": (999, f"<thinking>\nGo.\n</thinking>\n{CLICK}", SUCCESS),
     "autoglm": (1000, '点它。\ndo(action="Tap", element=[$X,$Y])', 'finish(message="好了")'),
     "agentcpm": (1000, '{"thought":"点它","POINT":[$X,$Y]}', '{"STATUS":"finish"}'),

@@ -6,18 +6,19 @@ import subprocess
 
 import pytest
 
-from tapdeck_agents.endpoint import ChatReply, Endpoint, EndpointError, EndpointSpec
+from tapdeck_agents.endpoint import ChatReply, Endpoint, EndpointError, EndpointSpec, ModelGone
+from tapdeck_agents.layout import USUAL_SAMPLING
 from tests.support.endpoint import HANG, LoopbackEndpoint, Raw, Stream, chat
 from tests.support.rig import until
 
 HELLO = [{"role": "user", "content": "hello"}]
 
 
-def ask(url, times=1, **spec):
+def ask(url, times=1, sampling=USUAL_SAMPLING, **spec):
     async def run():
         endpoint = Endpoint(EndpointSpec(url, "m", **spec))
         try:
-            return [await endpoint.complete(HELLO) for _ in range(times)][-1]
+            return [await endpoint.complete(HELLO, sampling=sampling) for _ in range(times)][-1]
         finally:
             await endpoint.close()
 
@@ -60,7 +61,7 @@ def test_a_local_model_is_reached_without_the_proxy(monkeypatch):
     ("response", "message"),
     [
         (Raw('{"error": {"message": "Bad key sk-1"}}', 401), "401: Bad key <key>. Check the profile's key"),
-        (Raw('[{"error": {"message": "No such model"}}]', 404), "No such model. Check the model's name"),
+        (Raw('[{"error": {"message": "No such model"}}]', 404), "No such model. It does not offer"),
         (Raw("", 503), "503: nothing. The fault is on the server"),
         (Raw("<html>Sign in</html>"), "other than a chat reply: a web page"),
         (Raw("{}"), "other than a chat reply"),
@@ -145,6 +146,10 @@ def test_a_stream_is_put_together_as_it_comes():
         (Stream([{"error": {"code": "503", "message": "busy"}}]), 503, 0),
         (Stream([{"error": {"code": None, "type": "server_error"}}]), 500, 0),
         (chat("", finish_reason="error"), 502, 0),
+        (chat('{"kind": "done"}', finish_reason="network_error"), 502, 0),
+        (Stream(["a", {"choices": [{"delta": {}, "finish_reason": "abort"}]}]), 502, 0),
+        (chat("", finish_reason="insufficient_system_resource"), 502, 0),
+        (chat('{"kind": "done"}', finish_reason="sensitive"), 400, None),
         (Raw("'max_tokens' or 'max_completion_tokens' is too large", 400), 400, None),
         (Raw('[{"error": {"message": "busy"}}]', 503, {"Retry-After": "7"}), 503, 7),
         (Raw('{"error": {"code": 402, "message": "no credit"}}'), 402, None),
@@ -201,3 +206,56 @@ async def test_a_stream_is_read_live_however_its_events_are_set_apart(between, s
     shown = []
     assert (await ChatReply().read(chunks(), shown.append)).text == "".join(pieces)
     assert shown[0] == pieces[0]
+
+
+@pytest.mark.parametrize(
+    ("usage", "written"),
+    [
+        ({"completion_tokens": 20, "total_tokens": 1120}, 1020),
+        ({"completion_tokens": 20, "completion_tokens_details": {"reasoning_tokens": 1000}}, 1020),
+        ({"completion_tokens": 1020, "total_tokens": 1120, "reasoning_tokens": 1000}, 1020),
+        ({"completion_tokens": 20, "total_tokens": 0}, 20),
+    ],
+)
+def test_thinking_is_counted_once_wherever_it_is_reported(usage, written):
+    body = {"choices": [{"message": {"content": "hi"}}], "usage": {"prompt_tokens": 100, **usage}}
+    with LoopbackEndpoint(Raw(json.dumps(body))) as server:
+        assert ask(server.url).tokens_out == written
+
+
+def test_a_vendors_sampling_gives_way_to_the_profile_and_to_the_server():
+    sampling = {"max_tokens": 65535, "temperature": 0, "top_p": 0.7, "top_k": -1, "seed": 42}
+    refusals = Raw("top_k must be positive", 400), Raw("This model's maximum context length is 32768", 400)
+    with LoopbackEndpoint(*refusals, "hi") as server:
+        done = ask(server.url, sampling=sampling, temperature=0.5, extra_body={"seed": None})
+    assert done.options == {"max_tokens": 2048, "temperature": 0.5, "top_p": 0.7}
+    assert server.requests[-1] == {"model": "m", "messages": HELLO, **done.options}
+    assert done.refused == ["top_k", "max_tokens"]
+
+
+def test_azures_query_and_its_key_header_are_sent():
+    with LoopbackEndpoint("hi", "hi") as server:
+        ask(server.url + "?api-version=preview", key="k-1")
+        ask(server.url, key="k-1")
+    assert server.paths == ["/v1/chat/completions?api-version=preview", "/v1/chat/completions"]
+    assert [headers.get("api-key") for headers in server.headers] == ["k-1", None]
+
+
+@pytest.mark.parametrize(
+    ("refusal", "listed", "advice"),
+    [
+        (Raw("The model or endpoint m does not exist", 404), ["x", "m2"], "withdrawn.*such as m2, x"),
+        (Raw("models/m is no longer available to new users", 404), ["m", "n"], "withdrawn.*such as n."),
+        (Raw('{"error": {"message": "模型不存在，请检查模型代码。"}}', 400), None, "withdrawn. Check"),
+        (Raw("", 404), ["n"], "withdrawn.*such as n."),
+        (Raw("", 404), None, "base path"),
+        (Raw("No endpoints found that support image input", 404), ["m"], "base path"),
+    ],
+)
+def test_a_withdrawn_model_is_named_as_such(refusal, listed, advice):
+    with (
+        LoopbackEndpoint(refusal, models=listed) as server,
+        pytest.raises(EndpointError, match=advice) as got,
+    ):
+        ask(server.url)
+    assert isinstance(got.value, ModelGone) == ("withdrawn" in advice)

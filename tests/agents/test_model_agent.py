@@ -5,7 +5,7 @@ import itertools
 import pytest
 from PIL import Image
 
-from tapdeck_agents.actions import Ask, Done, Drag, Flick, Key, Tap, Type
+from tapdeck_agents.actions import Ask, Done, Drag, Flick, Key, Open, Tap, Type
 from tapdeck_agents.agent import Completion, Event, Turn
 from tapdeck_agents.dialects import DIALECTS
 from tapdeck_agents.elements import Box, Element
@@ -35,7 +35,7 @@ def button(text, box=(100, 800, 500, 900)):
 
 class Run:
     def __init__(self, name, task="Buy tea", **options):
-        self.agent = ModelAgent(DIALECTS[name], self._complete, **options)
+        self.agent = ModelAgent(DIALECTS[name].adapted(**options), self._complete)
         self.task, self.history = task, []
 
     async def _complete(self, messages):
@@ -74,7 +74,6 @@ async def test_an_edit_replaces_the_models_action_and_its_thought(name):
     assert "coffee" not in text and "Espresso" not in text
     assert "${PASSWORD}" in text and "{max_x}" not in text
     assert prompt[-1]["role"] == "user" and "Subgoal: the cart" in words(prompt[-1:])
-    assert all(one["role"] != other["role"] for one, other in itertools.pairwise(prompt))
 
 
 @every_dialect
@@ -82,12 +81,12 @@ async def test_a_long_run_keeps_its_prompt_short_and_the_operators_hint(name):
     run = Run(name)
     run.history = [Event("hint", note="never pay"), *[Event("performed", Type("x" * 5000))] * 500]
     text = words((await run.ask()).prompt)
-    assert "never pay" in text and "earlier steps are left out" in text
-    assert len(text) < 8000
+    assert "never pay" in text and ("earlier steps are left out" in text) == (name != "agentcpm")
+    assert len(text) < 4000 + 130 * DIALECTS[name].layout.longest_history
 
 
 @pytest.mark.parametrize(
-    ("name", "count"), [("ui-tars", 5), ("ui-tars-1.5", 5), ("mai-ui", 3), ("autoglm", 1), ("qwen3-vl", 1)]
+    ("name", "count"), [("ui-tars", 5), ("gui-owl-1.5", 5), ("mai-ui", 3), ("autoglm", 1), ("qwen3-vl", 1)]
 )
 async def test_the_latest_pictures_are_sent_again_where_the_family_expects_them(name, count):
     run = Run(name)
@@ -119,7 +118,7 @@ async def test_step_gui_gets_its_last_true_summary_and_what_happened_since():
     run.history.append(Event("edited", Key("back")))
     (message,) = (await run.ask()).prompt
     text = words([message])
-    assert "in the shop" in text and "3. action:BACK. The operator changed" in text
+    assert "in the shop\naction:BACK. The operator changed" in text
     assert "paid" not in text and "value:Shop" not in text
 
 
@@ -128,8 +127,13 @@ async def test_step_gui_gets_its_last_true_summary_and_what_happened_since():
     [
         ("json", (1080, 2400), 1280, (576, 1280)),
         ("qwen2.5-vl", (1080, 2400), 4000, (672, 1484)),
-        ("ui-tars-1.5", (2400, 1080), 1280, (1260, 560)),
-        ("ui-tars-1.5", (108, 240), 1280, (196, 420)),
+        ("qwen2.5-vl", (1080, 2400), 1280, (616, 1344)),
+        ("ui-tars-1.5", (1080, 2400), 0, (1092, 2408)),
+        ("ui-tars-1.5", (1440, 3200), 0, (1176, 2660)),
+        ("ui-tars-1.5", (2400, 1080), 1280, (1344, 616)),
+        ("ui-tars", (1080, 2400), 0, (975, 2168)),
+        ("qwen3-vl", (1080, 2400), 0, (1080, 2400)),
+        ("json", (1080, 2400), 0, (576, 1280)),
         ("agentcpm", (1080, 2400), 4000, (504, 1120)),
     ],
 )
@@ -138,16 +142,26 @@ async def test_pictures_are_sized_so_that_no_server_resizes_them(name, size, lon
     assert picture.size == sent
 
 
+@pytest.mark.parametrize("name", [name for name in DIALECTS if name != "marks"])
+def test_a_picture_for_answers_in_pixels_lies_within_llama_cpps_bounds(name):
+    sizing = DIALECTS[name].adapted(space="pixels").sizing
+    screens = [(108, 240), (720, 1600), (1080, 2520), (1440, 3200), (2560, 1600)]
+    for size, longest in itertools.product(screens, [0, 256, 1280, 8192]):
+        patch, (width, height) = sizing.multiple, sizing.fit(size, longest)
+        assert patch in (28, 32) and width % patch == height % patch == 0
+        assert 1024 <= width * height / patch**2 <= 4096
+
+
 async def test_the_users_own_prompt_is_filled_by_plain_replacement():
     template = '{instruction}|{language}|{width}x{height}|{"a": {b}}|{0.__class__}'
-    prompt = (await Run("json", "输入 ${PIN} {width}", system_prompt=template).ask()).prompt
+    prompt = (await Run("json", "输入 ${PIN} {width}", words={"prompt": template}).ask()).prompt
     assert prompt[0]["content"] == '输入 ${PIN} {width}|Chinese|540x1200|{"a": {b}}|{0.__class__}'
     assert "stands for a secret" in words(prompt[1:])
 
 
 @pytest.mark.parametrize(
     ("space", "point", "corner"),
-    [("1000", "500,250", "999x999"), ("pixels", "256,296", "512x1184"), ("fraction", "0.5,0.25", "1x1")],
+    [("1000", "500,250", "999x999"), ("pixels", "352,384", "704x1536"), ("fraction", "0.5,0.25", "1x1")],
 )
 async def test_the_space_can_be_overridden_for_one_agent(space, point, corner):
     proposal = await Run("qwen3-vl", space=space).ask(f'{{"action":"click","coordinate":[{point}]}}')
@@ -231,3 +245,38 @@ async def test_with_no_tree_marks_are_the_cells_of_a_grid():
     assert proposal.action == Tap(188, 83) and "grid" in words(proposal.prompt[-1:])
     assert (await run.ask('{"action_type": "scroll", "direction": "down"}')).action == Flick("up")
     assert (await run.ask('{"action_type": "status", "goal_status": "complete"}')).action == Done()
+
+
+async def test_with_no_tree_marks_reach_every_point():
+    run = Run("marks")
+    for arguments, action in (
+        ('"click", "x": 7, "y": 993', Tap(7, 993)),
+        ('"click", "index": 10, "x": 130, "y": 60', Tap(130, 60)),
+        ('"click", "index": 10, "x": 900, "y": 900', Tap(188, 83)),
+        ('"drag", "index": 10, "x2": 5, "y2": 6', Drag(188, 83, 5, 6)),
+        ('"click", "x": 1500, "y": 6', None),
+        ('"click", "coordinate": [5, 6]', None),
+    ):
+        proposal = await run.ask(f'{{"action_type": {arguments}}}')
+        assert proposal.action == action and '"x" and "y" in place of the index' in words(proposal.prompt)
+
+
+@every_dialect
+async def test_with_the_picture_only_nothing_of_the_tree_is_in_the_prompt(name):
+    run = Run(name, tree="never")
+    run.history = [
+        Event("performed", Tap(5, 6), "Sencha"),
+        Event("failed", Type("a"), "Sencha", "“Sencha” takes no text."),
+        Event("stale", Tap(5, 6), "Sencha", "“Sencha” has moved."),
+        Event("performed", Type("a"), note="The field holds “Sencha”."),
+        Event("failed", Open("Tea"), note="No app called Tea."),
+        Event("rejected", Tap(5, 6), "Sencha", "not that"),
+    ]
+    text = words((await run.ask(on=screen(button("Sencha")))).prompt)
+    assert "Sencha" not in text and "No app called Tea." in text and "not that" in text
+
+
+@every_dialect
+async def test_the_tree_can_be_in_every_prompt(name):
+    text = words((await Run(name, tree="always").ask(on=screen(button("Sencha")))).prompt)
+    assert text.count("“Sencha”") == 1

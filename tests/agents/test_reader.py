@@ -3,7 +3,7 @@
 import pytest
 
 from tapdeck_agents.action_json import InvalidAction
-from tapdeck_agents.actions import Ask, Done, Drag, Fail, Flick, Key, LongPress, Open, Swipe, Tap, Type, Wait
+from tapdeck_agents.actions import Ask, Done, Fail, Flick, Key, LongPress, Open, Swipe, Tap, Type, Wait
 from tapdeck_agents.dialects import DIALECTS
 
 SENT = (500, 2000)
@@ -47,7 +47,21 @@ READ = [
     ("ui-tars", "Action: click(start_box=(5,6))<|im_end|>", TAP),
     ("ui-tars", "Action: click(start_box='(5,6)", TAP),
     ("ui-tars", "Action: click(point=<point>5 6</point>)", TAP),
-    ("ui-tars", "Action: drag(start_box='(1,2)' end_box='(3,4)')", Drag(1, 2, 3, 4)),
+    ("ui-tars", "Action: drag(start_box='(1,2)' end_box='(3,4)')", Swipe(1, 2, 3, 4)),
+    ("ui-tars", "Action: scroll(point='<point>5 6</point>', direction='left')", Flick("left", 5, 6)),
+    ("ui-tars-1.5", "Action: scroll(direction='right')", Flick("right")),
+    ("ui-tars", "Action: hotkey(key='mute')", Key("mute")),
+    ("ui-tars", "Action: hotkey(key='lock')", Key("power")),
+    ("gui-owl-1.5", '{"action": "key", "text": "volume_up"}', Key("volume up")),
+    ("gui-owl-1.5", '{"action": "key", "text": "KEYCODE_VOLUME_DOWN"}', Key("volume down")),
+    ("gui-owl-1.5", '{"action": "key", "text": "power"}', Key("power")),
+    ("qwen2.5-vl", '{"action": "key", "text": "camera"}', Key("camera")),
+    ("qwen2.5-vl", '{"action": "key", "text": "clear"}', Type("", clear=True)),
+    ("ui-venus", "<action>Click(box=(5, 6))</action><conclusion>Next, PressBack()</conclusion>", TAP),
+    ("ui-venus", "<think>Wait()</think><action>Scroll(start=(1,2), end=(3,4))</action>", Swipe(1, 2, 3, 4)),
+    ("ui-venus", "<action>PressRecent()</action>", Key("recents")),
+    ("ui-venus", "<action>Launch(app='微信')</action>", Open("微信")),
+    ("ui-venus", "<action>CallUser(content='Which?')</action>", Ask("Which?")),
     ("ui-tars", "Action: scroll(start_box='(1,2)', end_box='(3,4)')", Swipe(1, 2, 3, 4)),
     ("ui-tars", "Action: long_press(start_box='(5,6)', time='2')", LongPress(5, 6, 2)),
     ("ui-tars", "Action: type(content='\\n')", Key("enter")),
@@ -113,6 +127,7 @@ REFUSED = [
     ("step-gui", "action:CLICK\tpoint:(5,6", "cut off"),
     ("ui-tars", "Action: type(content='f('a') and th", "cut off"),
     ("ui-tars", "Action: finished(content='all", "cut off"),
+    ("json", '{"kind":"key","key":"power"}', "key must be one of"),
     ("ui-tars", "Action: pinch(point='(5,6)')", "not an action"),
     ("ui-tars", "<function=finished>", "cut off"),
     ("autoglm", 'do(action="Type", text="a") then finish(message="b")', "more than one"),

@@ -43,7 +43,10 @@ class LoopbackEndpoint:
     An item may also be a function of the request's body that returns one of those.
     """
 
-    def __init__(self, *script):
+    def __init__(self, *script, models=None):
+        #: What it lists under /models: names, or Raw. With none, that page is not found.
+        self.models = models
+        self.paths = []
         self.script = list(script)
         self.requests = []
         self.headers = []
@@ -72,7 +75,7 @@ class LoopbackEndpoint:
 
     def prompt(self, index=-1):
         """The text of a request's last message."""
-        return self.requests[index]["messages"][-1]["content"][0]["text"]
+        return "".join(part.get("text", "") for part in self.requests[index]["messages"][-1]["content"])
 
 
 def chat(content, **choice):
@@ -84,8 +87,17 @@ def chat(content, **choice):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        endpoint = self.server.endpoint
+        endpoint.paths.append(self.path)
+        if isinstance(endpoint.models, list):
+            self._send(Raw(json.dumps({"data": [{"id": name} for name in endpoint.models]})))
+        else:
+            self._send(endpoint.models or Raw("", 404))
+
     def do_POST(self):
         endpoint = self.server.endpoint
+        endpoint.paths.append(self.path)
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         endpoint.headers.append({name.lower(): value for name, value in self.headers.items()})
         endpoint.requests.append(body)
@@ -110,7 +122,9 @@ class _Handler(BaseHTTPRequestHandler):
             return
         if isinstance(item, dict):
             item = json.dumps(item, ensure_ascii=False)
-        raw = item if isinstance(item, Raw) else chat(item)
+        self._send(item if isinstance(item, Raw) else chat(item))
+
+    def _send(self, raw):
         data = raw.body.encode()
         self.send_response(raw.status)
         for name, value in {

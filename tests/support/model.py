@@ -14,7 +14,9 @@ from tapdeck_agents.calibration import _BUTTONS
 from tests.support.endpoint import LoopbackEndpoint
 from tests.support.rig import centre
 
-ROLES = {text: name.lower() for name, text in vars(advisers).items() if name.isupper()}
+ROLES = {
+    text: name.lower() for name, text in vars(advisers).items() if name.isupper() and isinstance(text, str)
+}
 DONE, BACK = {"kind": "done"}, {"kind": "key", "key": "back"}
 
 
@@ -43,7 +45,7 @@ class ScriptedModel(LoopbackEndpoint):
         return Profile(name="scripted", base_url=self.url, model="scripted", **given)
 
     def _answer(self, body):
-        role = ROLES.get(body["messages"][0]["content"], "actor")
+        role = ROLES.get(str(body["messages"][0]["content"]), "actor")
         self.asked.append(role)
         script = self.scripts.get(role) or [DONE if role == "actor" else "I do not know."]
         item = script.pop(0)

@@ -1,6 +1,8 @@
 import threading
+from pathlib import Path
 
 import pytest
+from PySide6.QtWidgets import QFileDialog
 
 from console_app.config.profiles import providers
 from console_app.config.settings import load_settings
@@ -82,3 +84,33 @@ async def test_a_ready_profile_is_calibrated_and_saved():
             me.click(dialog.ok)
             await until(lambda: me.runs.agent == "Gemini")
     assert [(p.name, p.space, p.max_tokens) for p in load_settings().profiles] == [("Gemini", "pixels", 8192)]
+
+
+async def test_a_model_is_picked_from_the_endpoints_list(tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "words.yaml"), ""))
+    with LoopbackEndpoint(models=["MAI-UI-8B", "GUI-Owl-1.5-8B"]) as endpoint:
+        async with opened() as me:
+            me.window.top.editors.models()
+            dialog = me.dialog(ModelsDialog)
+            form = dialog.form
+            dialog.add_provider(next(provider for provider in providers() if provider.name == "vLLM"))
+            form.address.setText(endpoint.url)
+            me.click(form.list_models)
+            await until(lambda: form.offered.count() == 2)
+            assert (form.model.text(), form.dialect.currentText()) == ("MAI-UI-8B", "mai-ui")
+            form.model.setText("old")
+            me.click(form.list_models)
+            await until(lambda: "may have been withdrawn" in me.words(dialog))
+            await me.shot("profile-withdrawn")
+            form.offered.textActivated.emit("GUI-Owl-1.5-8B")
+            form.tree.setCurrentIndex(form.tree.findData("never"))
+            me.click(form.tabs.buttons[1])
+            form.temperature.setValue(0.3)
+            me.click(form.save_words)
+            await me.shot("profile-words")
+            me.click(dialog.ok)
+            await until(lambda: me.runs.agent == "vLLM")
+    (saved,) = load_settings().profiles
+    assert (saved.model, saved.dialect, saved.tree) == ("GUI-Owl-1.5-8B", "gui-owl-1.5", "never")
+    assert (saved.temperature, saved.max_tokens, saved.picture_size) == (0.3, "auto", 0)
+    assert "mobile_use" in Path(saved.prompt_file).read_text(encoding="utf-8")

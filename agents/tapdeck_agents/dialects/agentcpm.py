@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from PIL import Image
+
 from tapdeck_agents import actions
 from tapdeck_agents.action_json import InvalidAction
 from tapdeck_agents.actions import Action
-from tapdeck_agents.agent import Messages
 from tapdeck_agents.dialects.base import Dialect
 from tapdeck_agents.dialects.call import Call, numbers_in
 from tapdeck_agents.dialects.meaning import ReplyContext
@@ -17,8 +18,9 @@ from tapdeck_agents.dialects.syntax.literals import Cursor
 from tapdeck_agents.dialects.syntax.objects import OBJECT_START
 from tapdeck_agents.dialects.vocabulary import plain
 from tapdeck_agents.language import tr, tr_noop
+from tapdeck_agents.layout import Layout
 from tapdeck_agents.pictures import Sizing
-from tapdeck_agents.prompting import GROUND_RULES_IN_CHINESE, Situation, one_turn
+from tapdeck_agents.prompting import GROUND_RULES_IN_CHINESE
 
 _POINT = {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}
 _SCHEMA = {
@@ -49,6 +51,15 @@ SYSTEM = f"""\
 
 {GROUND_RULES_IN_CHINESE}"""
 
+#: Where vLLM puts the picture for this model. With none, the picture would come before the question.
+PICTURE_TOKEN = "(<image>./</image>)"
+LAYOUT = Layout(
+    words={"task": "<Question>{instruction}</Question>\n{notes}现在的屏幕：" + PICTURE_TOKEN},
+    # It was tuned with no history at all, but the operator's corrections must reach it.
+    longest_history=6,
+    sizing=Sizing(longest_side=1120, resample=Image.Resampling.LANCZOS, quality=75),
+    sampling={"max_tokens": 2048, "temperature": 0.1},
+)
 
 _LONGEST_TAP = 200
 _USUAL_DURATION = 1000
@@ -94,11 +105,10 @@ class AgentCpm(Dialect):
     """The dialect of AgentCPM-GUI."""
 
     about = tr_noop("AgentCPM-GUI, from OpenBMB; it cannot open an app by name")
+    models = "agentcpm"
     prompt = SYSTEM
+    layout = LAYOUT
     reader = Reader(Syntax(OBJECT_START, _read))
-    sizing = Sizing(longest_side=1120)
-    # It was tuned with no history at all, but the operator's corrections must reach it.
-    longest_history = 6
 
     def spell(self, action: Action, context: ReplyContext) -> str | None:
         path = context.path(action)
@@ -124,6 +134,3 @@ class AgentCpm(Dialect):
 
     def reply(self, spelled: str, thought: str) -> str:
         return _compact({"thought": thought, **json.loads(spelled)}) if thought else spelled
-
-    def arrange(self, situation: Situation) -> Messages:
-        return one_turn(situation, f"<Question>{situation.turn.instruction}</Question>")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import replace
 from typing import Any
 
 from tapdeck_agents import actions
 from tapdeck_agents.actions import Action, Type, Wait
-from tapdeck_agents.agent import Messages
 from tapdeck_agents.dialects.base import Dialect, Reading
 from tapdeck_agents.dialects.call import Call
 from tapdeck_agents.dialects.meaning import ReplyContext
@@ -17,13 +17,14 @@ from tapdeck_agents.dialects.spaces import BELOW_THOUSAND
 from tapdeck_agents.dialects.syntax.functions import FUNCTIONS
 from tapdeck_agents.dialects.vocabulary import PRESSES, TEXT_NAMES, plain
 from tapdeck_agents.language import tr_noop
-from tapdeck_agents.pictures import Size, Sizing
-from tapdeck_agents.prompting import GROUND_RULES, Situation, system, turns
+from tapdeck_agents.layout import ALL, PICTURE, Layout
+from tapdeck_agents.pictures import Size
+from tapdeck_agents.prompting import GROUND_RULES
 from tapdeck_agents.screen import Screen
 
 SYSTEM = (
     """\
-The date is {date}. You work an Android phone to carry out a task, one action at a time.
+The date is {date}, a {weekday}. You work an Android phone to carry out a task, one action at a time.
 
 Reply as <think>a few words in {language} on why</think><answer>one call</answer>, with one of these calls:
 
@@ -44,6 +45,23 @@ finish(message="...")  the screen shows that the task is finished
     + GROUND_RULES
 )
 
+LAYOUT = Layout(
+    words={
+        "task": '{instruction}\n\n{"current_app": "{app}"}',
+        "screen": 'The screen now:\n\n{"current_app": "{app}"}',
+        "home": "System Home",
+        "other_app": "{package}",
+    },
+    first=(PICTURE, "task"),
+    later=(PICTURE, "screen"),
+    turns=ALL,
+    sampling={"max_tokens": 3000, "temperature": 0.0, "top_p": 0.85, "frequency_penalty": 0.2},
+)
+
+# Its reasoning is free text, so only its own two functions are calls.
+_CALL = r"(?<![A-Za-z0-9_])(?:do|finish)\("
+_TAGS = re.compile(r"</?(?:think|answer)>")
+
 
 def _call(function: str, **arguments: Any) -> str:
     written = (
@@ -62,11 +80,11 @@ class AutoGlm(Dialect):
     """The dialect of AutoGLM."""
 
     about = tr_noop("AutoGLM-Phone, from Zhipu, hosted or open")
+    models = "autoglm"
     prompt = SYSTEM
-    # Its reasoning is free text, so only its own two functions are calls.
-    reader = Reader(FUNCTIONS._replace(start=r"(?<![A-Za-z0-9_])(?:do|finish)\("), announcer="<answer>")
+    layout = LAYOUT
+    reader = Reader(FUNCTIONS._replace(start=_CALL), announcer="<answer>")
     space = BELOW_THOUSAND
-    sizing = Sizing(multiple=28, most_pixels=5_000_000)
 
     def interpret(self, call: Call, context: ReplyContext) -> Reading:
         if plain(call.verb) in ("note", "callapi"):
@@ -110,6 +128,9 @@ class AutoGlm(Dialect):
     def reply(self, spelled: str, thought: str) -> str:
         return f"<think>{thought}</think><answer>{spelled}</answer>"
 
-    def arrange(self, situation: Situation) -> Messages:
-        app = json.dumps({"current_app": situation.turn.screen.app}, ensure_ascii=False)
-        return [system(situation.prompt), *turns(situation, [situation.task()], [app])]
+    def replayed(self, reply: str) -> str:
+        after_thought = max(0, reply.find("</think>"), reply.find("<answer>"))
+        if not (call := re.compile(_CALL).search(reply, after_thought)):
+            return ""
+        thought, spelled = _TAGS.sub("", reply[: call.start()]), reply[call.start() :]
+        return self.reply(spelled.rpartition("</answer>")[0] or spelled, thought.strip())

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import copy
+import datetime
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -14,11 +16,13 @@ from tapdeck_agents.agent import Messages, Turn
 from tapdeck_agents.dialects.call import Call
 from tapdeck_agents.dialects.meaning import ReplyContext, action_of
 from tapdeck_agents.dialects.reader import Reader
-from tapdeck_agents.dialects.spaces import SPACES, THOUSAND, Space
+from tapdeck_agents.dialects.spaces import PIXELS, SPACES, THOUSAND, Space
 from tapdeck_agents.language import tr
-from tapdeck_agents.pictures import SentPicture, Size, Sizing, encode, resized
-from tapdeck_agents.prompting import PromptStep, Situation, filled, one_turn
+from tapdeck_agents.layout import ALL, GENERAL, Layout, Situation, build
+from tapdeck_agents.pictures import FEW_PATCHES_OF_28, SentPicture, Size, Sizing
+from tapdeck_agents.prompting import PromptStep
 from tapdeck_agents.screen import Screen
+from tapdeck_agents.sight import ELEMENTS, TreeUse, element_lines, without_tree
 
 
 class Reading(NamedTuple):
@@ -26,12 +30,14 @@ class Reading(NamedTuple):
 
     action: Action
     reasoning: str = ""
-    #: The model's account of the run so far, for a family whose memory that is.
+    #: The model's account of this step or of the run so far, for a family whose history that is.
     summary: str = ""
     #: The model's warning that the action pays or touches private data.
     caution: str = ""
     #: Where the text is meant to go, if the model said.
     field: Point | None = None
+    #: The whole reply, as long as the action is the one that it holds.
+    reply: str = ""
 
 
 class Dialect(ABC):
@@ -39,17 +45,25 @@ class Dialect(ABC):
 
     #: One line on the models that it suits, marked with `tr_noop`.
     about: str
-    #: A template; see prompts/template.py.
+    #: A pattern that is found in their names, in any case.
+    models = "(?!)"
+    #: A template, like the layout's other words.
     prompt: str
+    layout: Layout = GENERAL
     reader: Reader
     space: Space = THOUSAND
     #: False where the model chooses among things and gives no coordinates.
     aims = True
-    sizing = Sizing()
+    #: In place of the layout's, when the space is changed to pixels.
+    sizing_in_pixels = FEW_PATCHES_OF_28
     #: The finger's direction for each word after `scroll`. Empty where the family has no rule for it.
     scroll: Mapping[str, str] = MappingProxyType({})
-    longest_history = 30
-    earlier_pictures = 0
+    #: Whether its vendor's prompt offers the phone's own buttons, such as Power.
+    has_buttons = False
+    #: These three are the user's, from `adapted`.
+    tree: TreeUse = "on-demand"
+    longest_side = 0
+    apps: Mapping[str, str] = MappingProxyType({})
 
     @abstractmethod
     def spell(self, action: Action, context: ReplyContext) -> str | None:
@@ -61,34 +75,101 @@ class Dialect(ABC):
 
     def interpret(self, call: Call, context: ReplyContext) -> Reading:
         """Override this for what the family means differently from the others."""
-        action = action_of(call, context, self.scroll)
+        action = action_of(call, context, self.scroll, self.has_buttons)
         thought = call.first(("thought", "explain", "reason"))
         return Reading(action, thought if isinstance(thought, str) else "")
 
-    def arrange(self, situation: Situation) -> Messages:
-        return one_turn(situation)
+    def replayed(self, reply: str) -> str:
+        """A past reply as the family's client sends it back. Empty has it spelled anew from its action."""
+        return reply
 
-    def picture(self, screen: Screen, longest_side: int) -> SentPicture:
-        return encode(resized(screen.picture, self.sizing.fit(screen.picture.size, longest_side)))
+    def summary(self, reply: str) -> str:
+        """The sentence of a reply that stands for its step in a list."""
+        return ""
+
+    def listed(self, steps: Sequence[PromptStep]) -> Sequence[PromptStep]:
+        """Those of the past steps that the family is told of."""
+        return steps
+
+    def remarks(self, screen: Screen, sent: Size) -> list[str]:
+        """Lines on the present screen. A model that was tuned without them gets none."""
+        return [f"App in front: {screen.app}"] if screen.app and type(self).layout is GENERAL else []
+
+    @property
+    def words(self) -> dict[str, str]:
+        """Every text of a request, by its name."""
+        return {"prompt": self.prompt, **self.layout.words}
+
+    @property
+    def sizing(self) -> Sizing:
+        return self.layout.sizing
+
+    def visible(self, turn: Turn) -> Turn:
+        """The turn with as much of the UI tree as the model is to be shown."""
+        if self.tree == "never":
+            return without_tree(turn)
+        if self.tree == "always" and self.aims and turn.screen.tree:
+            return replace(turn, notes=[*turn.notes, *element_lines(turn.screen.tree)])
+        return turn
+
+    def lists_elements(self, turn: Turn) -> bool:
+        return ELEMENTS in turn.notes
+
+    def picture(self, screen: Screen) -> SentPicture:
+        return self.sizing.encode(self.sizing.scaled(screen.picture, self.longest_side))
 
     def recall(self, action: Action, sent: Size) -> str | None:
         """A past action for the history. None has it told in words."""
         spelled = self.spell(action, ReplyContext(self.space, sent))
         return spelled if spelled and self._means(self.reply(spelled, ""), action, sent, None) else None
 
-    def adapted(self, *, prompt: str | None = None, space: str | None = None) -> Dialect:
-        """A copy with the user's prompt or coordinate space."""
+    def adapted(
+        self,
+        *,
+        words: Mapping[str, str] | None = None,
+        apps: Mapping[str, str] | None = None,
+        space: str | None = None,
+        tree: TreeUse | None = None,
+        longest_side: int = 0,
+        pictures: int = 0,
+    ) -> Dialect:
+        """A copy with the user's choices. `pictures` is the most in one request."""
         if space and space not in SPACES:
             raise ValueError(f"the coordinate space must be one of {', '.join(SPACES)}, not {space!r}")
-        other = copy.copy(self)
-        other.prompt = prompt or self.prompt
+        other, texts, layout = copy.copy(self), {**self.words, **(words or {})}, self.layout
         if space and space != self.space.name and self.aims:
             other.space = SPACES[space]
+            layout = replace(layout, sizing=self.sizing_in_pixels) if other.space is PIXELS else layout
+        if 0 < pictures < layout.pictures:
+            # Where only the pictured steps are turns, the others join the list.
+            layout = replace(layout, pictures=pictures, turns=ALL if layout.turns == ALL else pictures - 1)
+        other.prompt = texts.pop("prompt")
+        other.layout = replace(layout, words=texts)
+        other.apps, other.longest_side = apps or self.apps, longest_side or self.longest_side
+        other.tree = tree or self.tree
+        if not self.aims and other.tree == "on-demand":
+            other.tree = "always"  # Its numbers are the tree's elements.
         return other
 
-    def messages(self, turn: Turn, picture: SentPicture, steps: Sequence[PromptStep] = ()) -> Messages:
-        prompt = filled(self.prompt, turn.instruction, picture.size, self.space.corner(picture.size))
-        return self.arrange(Situation(prompt, turn, picture, steps, self.earlier_pictures))
+    def messages(
+        self,
+        turn: Turn,
+        picture: SentPicture,
+        steps: Sequence[PromptStep] = (),
+        today: datetime.date | None = None,
+    ) -> Messages:
+        """`turn` is a visible one."""
+        told = replace(turn, notes=[*self.remarks(turn.screen, picture.size), *turn.notes])
+        situation = Situation(
+            told,
+            picture,
+            self.space.corner(picture.size),
+            self.listed(steps),
+            len(turn.history) - len(steps),
+            today or datetime.date.today(),
+            self.apps,
+        )
+        return build(replace(self.layout, words=self.words), situation)
 
     def read(self, reply: str, sent: Size, screen: Screen | None = None) -> Reading:
         """`sent` is the size of the picture the model saw. Raises InvalidAction."""
@@ -97,7 +178,10 @@ class Dialect(ABC):
         if len({reading.action for reading in readings}) > 1:
             raise InvalidAction(tr("the reply holds more than one action"))
         reading = max(readings, key=lambda one: bool(one.caution))
-        return reading._replace(reasoning="\n".join(filter(None, (prose, reading.reasoning.strip()))))
+        reasoning = "\n".join(filter(None, (prose, reading.reasoning.strip())))
+        return reading._replace(
+            reasoning=reasoning, summary=reading.summary or self.summary(reply), reply=reply
+        )
 
     def write(
         self, action: Action, sent: Size, screen: Screen | None = None, thought: str = ""

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+import json
 import re
 
 from tapdeck_agents.action_json import InvalidAction
 from tapdeck_agents.actions import Action, Ask, DoubleTap, Drag, Flick, Key, LongPress, Wait
-from tapdeck_agents.agent import Messages
 from tapdeck_agents.describe import short
 from tapdeck_agents.dialects.base import Dialect, Reading
 from tapdeck_agents.dialects.call import Call
 from tapdeck_agents.dialects.meaning import ReplyContext
 from tapdeck_agents.dialects.mobile_use import ANNOUNCER, SYNTAXES, as_json, common_arguments, tool_call
-from tapdeck_agents.dialects.reader import Reader, Syntax
+from tapdeck_agents.dialects.reader import Reader, Syntax, between
 from tapdeck_agents.dialects.spaces import BELOW_THOUSAND
 from tapdeck_agents.dialects.syntax.literals import Cursor
 from tapdeck_agents.dialects.syntax.objects import call_in
 from tapdeck_agents.language import tr, tr_noop
-from tapdeck_agents.pictures import Sizing
-from tapdeck_agents.prompting import GROUND_RULES, Situation, system, turns
+from tapdeck_agents.layout import ALL, PICTURE, Layout
+from tapdeck_agents.pictures import PATCHES_OF_32
+from tapdeck_agents.prompting import GROUND_RULES
 
 SYSTEM = (
     """\
@@ -51,6 +52,18 @@ moves; the coordinate may be left out
     + GROUND_RULES
 )
 
+LAYOUT = Layout(
+    words={"task": "{instruction}"},
+    opening=(("system", "prompt"), ("user", "task")),
+    first=(PICTURE,),
+    bare_text=False,
+    turns=ALL,
+    pictures=3,
+    sampling={
+        "max_tokens": 2048, "temperature": 0.0, "top_p": 1.0, "top_k": -1, "seed": 42,
+        "frequency_penalty": 0.0, "presence_penalty": 0.0, "repetition_penalty": 1.0,
+    },
+)  # fmt: skip
 
 _GROUNDING = re.compile(r'<answer>\s{0,20}(?=\{\s{0,20}"coordinate")')
 
@@ -65,11 +78,12 @@ class MaiUi(Dialect):
     """The dialect of MAI-UI."""
 
     about = tr_noop("MAI-UI, from Tongyi")
+    models = "mai-?ui"
     prompt = SYSTEM
+    layout = LAYOUT
     reader = Reader(Syntax(_GROUNDING.pattern, _read_grounding), *SYNTAXES, announcer=ANNOUNCER)
     space = BELOW_THOUSAND
-    sizing = Sizing(multiple=32)
-    earlier_pictures = 2
+    sizing_in_pixels = PATCHES_OF_32
 
     def interpret(self, call: Call, context: ReplyContext) -> Reading:
         # This model is also trained to call MCP tools, whose names could be anything.
@@ -98,5 +112,13 @@ class MaiUi(Dialect):
     def reply(self, spelled: str, thought: str) -> str:
         return super().reply(tool_call(spelled), thought and f"<thinking>\n{thought}\n</thinking>")
 
-    def arrange(self, situation: Situation) -> Messages:
-        return [system(situation.prompt), *turns(situation, [situation.task()])]
+    def replayed(self, reply: str) -> str:
+        """The call is compact, and all in ASCII."""
+        thought, _, rest = reply.replace("</thinking>", "</think>").rpartition("</think>")
+        try:
+            arguments = json.loads(between(rest, "<tool_call>", "</tool_call>"))["arguments"]
+        except (ValueError, LookupError, TypeError, RecursionError):
+            return ""
+        call = json.dumps({"name": "mobile_use", "arguments": arguments}, separators=(",", ":"))
+        thought = re.sub(r"^\s*<think(?:ing)?>", "", thought).strip().strip('"')
+        return f"<thinking>\n{thought}\n</thinking>\n<tool_call>\n{call}\n</tool_call>"

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from tapdeck_agents import actions
 from tapdeck_agents.action_json import InvalidAction, to_json
 from tapdeck_agents.actions import SCALE, Action, Point, points
-from tapdeck_agents.agent import Messages
+from tapdeck_agents.agent import Turn
 from tapdeck_agents.describe import quoted, short
 from tapdeck_agents.dialects.base import Dialect, Reading
 from tapdeck_agents.dialects.call import Call
@@ -21,8 +21,8 @@ from tapdeck_agents.dialects.syntax.objects import OBJECTS
 from tapdeck_agents.dialects.vocabulary import END_NAMES, PRESSES, START_NAMES
 from tapdeck_agents.elements import Box, Element
 from tapdeck_agents.language import tr, tr_noop
-from tapdeck_agents.pictures import SentPicture, Size, encode, resized
-from tapdeck_agents.prompting import CONDUCT, Situation, one_turn
+from tapdeck_agents.pictures import SentPicture, Size
+from tapdeck_agents.prompting import CONDUCT
 from tapdeck_agents.screen import Screen
 from tapdeck_agents.tree import Tree
 
@@ -59,9 +59,10 @@ empties it first, and submit presses Enter afterwards
 )
 
 GRID = (
-    "This screen lists no elements, so the numbers mark the cells of a grid. A tap lands in a cell's middle."
+    "This screen lists no elements, so the numbers mark the cells of a grid. A tap lands in a cell's middle. "
+    'To reach any other point, give "x" and "y" in place of the index, each from 0 at the top left to 1000 '
+    'at the bottom right. A drag then ends at "x2" and "y2".'
 )
-
 
 _MOST_MARKS = 150
 #: Each costs a search of the whole tree.
@@ -153,6 +154,7 @@ def _grid(sent: Size) -> tuple[Mark, ...]:
 
 
 _PLACES = {"index": "start", "to_index": "end"}
+_AXES = {"index": ("x", "y"), "to_index": ("x2", "y2")}
 _GUESSES = (*START_NAMES, *END_NAMES, "x", "y", "x1", "y1", "x2", "y2")
 _VERBS = {"tap": "click", "type": "input_text", "ask": "ask_user", "done": "answer"}
 _KEYS = {"enter": "keyboard_enter", "back": "navigate_back", "home": "navigate_home"}
@@ -167,25 +169,32 @@ class Marks(Dialect):
     aims = False
     scroll = OPPOSITE
 
-    def picture(self, screen: Screen, longest_side: int) -> SentPicture:
-        picture = resized(screen.picture, self.sizing.fit(screen.picture.size, longest_side))
+    def picture(self, screen: Screen) -> SentPicture:
+        picture = self.sizing.scaled(screen.picture, self.longest_side)
         draw(picture, marks_of(screen, picture.size))
-        return encode(picture)
+        return self.sizing.encode(picture)
 
-    def arrange(self, situation: Situation) -> Messages:
-        marks = marks_of(situation.turn.screen, situation.picture.size)
+    def remarks(self, screen: Screen, sent: Size) -> list[str]:
+        marks = marks_of(screen, sent)
         listed = [f"[{number}] {mark.words}" for number, mark in enumerate(marks, 1) if mark.words]
-        return one_turn(situation, extra=["Numbered elements:", *listed, ""] if listed else [GRID])
+        return [*(["Numbered elements:", *listed, ""] if listed else [GRID]), *super().remarks(screen, sent)]
+
+    def lists_elements(self, turn: Turn) -> bool:
+        return bool(turn.screen.tree and _elements(turn.screen.tree))
 
     def interpret(self, call: Call, context: ReplyContext) -> Reading:
-        if call.meaning in (*PRESSES, "drag") and call.arguments.get("index") is None:
-            raise InvalidAction(tr("{verb} needs an index", verb=short(call.verb, 40)))
         marks = marks_of(context.screen, context.sent)
-        # This model was told of no coordinate space, so any coordinates of its own are guesses.
         arguments = {name: value for name, value in call.arguments.items() if name not in _GUESSES}
         for name, place in _PLACES.items():
-            if arguments.get(name) is not None:
-                arguments[place] = list(_chosen(marks, arguments[name]))
+            mark = None if arguments.get(name) is None else _chosen(marks, arguments[name])
+            # Beside elements the model is told of no coordinate space, so its own points are guesses.
+            own = None if marks[0].words else _own_point(call, _AXES[name], context)
+            if own and (mark is None or mark.box.contains(*own)):
+                arguments[place] = list(own)
+            elif mark:
+                arguments[place] = list(mark.point)
+        if call.meaning in (*PRESSES, "drag") and "start" not in arguments:
+            raise InvalidAction(tr("{verb} needs an index", verb=short(call.verb, 40)))
         call = Call(call.verb, arguments)
         return self.into_field(super().interpret(call, context), call, context)
 
@@ -203,9 +212,14 @@ class Marks(Dialect):
             case actions.Done(text="") | actions.Fail():
                 verb, data["goal_status"] = "status", "complete" if action.kind == "done" else "infeasible"
         marks = marks_of(context.screen, context.sent)
-        numbers = {name: _number(marks, point) for name, point in zip(_PLACES, path, strict=False)}
-        if not all(numbers.values()):
-            return None
+        numbers: dict[str, int] = {}
+        for name, point in zip(_PLACES, path, strict=False):
+            if number := _number(marks, point):
+                numbers[name] = number
+            elif marks[0].words:
+                return None
+            else:
+                numbers |= zip(_AXES[name], point, strict=True)
         return json.dumps({"action_type": verb, **numbers, **data}, ensure_ascii=False)
 
     def recall(self, action: Action, sent: Size) -> str | None:
@@ -218,7 +232,13 @@ class Marks(Dialect):
         return super().reply(f"Action: {spelled}", thought and f"Reason: {thought}")
 
 
-def _chosen(marks: tuple[Mark, ...], index: Any) -> Point:
+def _own_point(call: Call, axes: tuple[str, str], context: ReplyContext) -> Point | None:
+    given = {axis: call.arguments.get(name) for axis, name in zip("xy", axes, strict=True)}
+    numbers = Call(call.verb, given).start()
+    return context.point(numbers) if numbers else None
+
+
+def _chosen(marks: tuple[Mark, ...], index: Any) -> Mark:
     by_number = {str(number): mark for number, mark in enumerate(marks, 1)}
     if str(index) not in by_number:
         raise InvalidAction(
@@ -228,7 +248,7 @@ def _chosen(marks: tuple[Mark, ...], index: Any) -> Point:
                 value=short(repr(index), 40),
             )
         )
-    return by_number[str(index)].point
+    return by_number[str(index)]
 
 
 def _number(marks: tuple[Mark, ...], point: Point) -> int | None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tapdeck_agents.action_json import InvalidAction, from_json
-from tapdeck_agents.actions import KEYS, Action, Key, Point, points
+from tapdeck_agents.actions import BUTTONS, KEYS, Action, Key, Point, Type, points
 from tapdeck_agents.describe import heading, short
 from tapdeck_agents.dialects import vocabulary as words
 from tapdeck_agents.dialects.call import Call, Numbers, two_readings
@@ -18,6 +18,8 @@ from tapdeck_agents.screen import Screen
 
 #: For models whose `scroll` names the side to reveal: the finger goes the other way.
 OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
+#: For those whose executors turn only the vertical words round.
+OPPOSITE_IF_VERTICAL = {**OPPOSITE, "left": "left", "right": "right"}
 _NO_QUESTION = tr_noop("The model needs your help on this screen.")
 
 
@@ -37,7 +39,7 @@ class ReplyContext(NamedTuple):
         return [self.space.numbers(point, self.sent) for point in points(action)]
 
 
-def action_of(call: Call, context: ReplyContext, scroll: Mapping[str, str]) -> Action:
+def action_of(call: Call, context: ReplyContext, scroll: Mapping[str, str], has_buttons: bool) -> Action:
     """`scroll` gives the finger's direction for each direction word that follows that verb."""
     kind = call.meaning
     if plain(call.verb) in words.KEY_VERBS:
@@ -48,6 +50,8 @@ def action_of(call: Call, context: ReplyContext, scroll: Mapping[str, str]) -> A
         return from_json({"kind": kind, **_place(call.start(), context), "seconds": call.seconds()})
     if kind in words.STROKES:
         return from_json(_stroke(call, context, scroll))
+    if kind == "key":
+        return _pressed(call, has_buttons)
     if not kind:
         raise InvalidAction(tr("{verb} is not an action", verb=short(repr(call.verb), 40)))
     return from_json(_pointless(kind, call))
@@ -86,8 +90,6 @@ def _pointless(kind: str, call: Call) -> dict[str, Any]:
         case "type":
             text = call.only(("text", "content", "value")) or text
             return {**call.arguments, "kind": kind, "text": text}
-        case "key":
-            return {"kind": kind, "key": _key(call.only(("key", "button", "keys"), _key) or text)}
         case "open":
             return {"kind": kind, "app": call.only(("app", "app_name"), plain) or text}
         case "wait":
@@ -121,8 +123,16 @@ def _status(call: Call) -> str:
     return kind(call.only(("status", "goal_status"), kind))
 
 
+def _pressed(call: Call, has_buttons: bool) -> Action:
+    key = _key(call.only(("key", "button", "keys"), _key) or call.first(words.TEXT_NAMES))
+    if has_buttons and key == "clear":
+        # Text fields do not heed Android's key of this name, so the field is emptied as for typing.
+        return Type("", clear=True)
+    return from_json({"kind": "key", "key": key}, keys=KEYS + BUTTONS * has_buttons)
+
+
 def _key(given: Any) -> Any:
     if isinstance(given, list) and len(given) == 1:
         given = given[0]
     name = plain(given).removeprefix("keycode")
-    return name if name in KEYS else words.KEY_NAMES.get(name, given)
+    return name if name in (*KEYS, *BUTTONS, "clear") else words.KEY_NAMES.get(name, given)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 
-from tapdeck_agents.actions import Action, Ask, Flick, Key, LongPress, Swipe, Wait
+from tapdeck_agents.actions import Action, Ask, Flick, Key, LongPress, Swipe, Type, Wait
 from tapdeck_agents.dialects.base import Dialect, Reading
 from tapdeck_agents.dialects.call import Call
 from tapdeck_agents.dialects.meaning import ReplyContext
 from tapdeck_agents.dialects.mobile_use import ANNOUNCER, SYNTAXES, as_json, common_arguments, tool_call
-from tapdeck_agents.dialects.reader import Reader
-from tapdeck_agents.dialects.spaces import BELOW_THOUSAND, PIXELS
+from tapdeck_agents.dialects.reader import Reader, between
+from tapdeck_agents.dialects.spaces import BELOW_THOUSAND, PIXELS, THOUSAND
 from tapdeck_agents.language import tr_noop
-from tapdeck_agents.pictures import PATCHES_OF_28, Sizing
+from tapdeck_agents.layout import Layout
+from tapdeck_agents.pictures import FEW_PATCHES_OF_28, FULL_SIZE, PATCHES_OF_32
 from tapdeck_agents.prompting import GROUND_RULES
 
 _ACTIONS = {
@@ -21,7 +23,7 @@ _ACTIONS = {
     "swipe": "move the finger from `coordinate` to `coordinate2`",
     "type": "enter `text` in the focused field",
     "system_button": "press `button`; Menu shows the recent apps",
-    "key": "press the Android key named in `text`, such as del or tab",
+    "key": "press the Android key named in `text`, such as del, tab or volume_up; clear empties the field",
     "open": "start the app named in `text`",
     "wait": "let `time` seconds pass",
     "interact": "ask the operator the question in `text`",
@@ -50,14 +52,16 @@ _FUNCTION = {
     },
 }
 
-SYSTEM = f"""\
+_TOOL = f"""\
 You work an Android phone to carry out a task, one action at a time, through this function:
 <tools>
 {json.dumps({"type": "function", "function": _FUNCTION})}
 </tools>
 
-Reply with these three parts and nothing else:
-Thought: one sentence in {{language}} on what you see
+Reply with these parts and nothing else:
+"""
+_THOUGHT = "Thought: one sentence in {language} on what you see\n"
+_CALL = f"""\
 Action: one sentence on what you will do
 <tool_call>
 {{"name": "mobile_use", "arguments": {{"action": "click", "coordinate": [x, y]}}}}
@@ -65,19 +69,52 @@ Action: one sentence on what you will do
 
 {GROUND_RULES}"""
 
+#: Qwen's client sets no sampling, so the server takes the model's own.
+LAYOUT = Layout(
+    words={
+        "task": "Task: {instruction}\nSteps so far: {history}\n",
+        "no_history": "none",
+        "step": "Step {number}: {summary}",
+        "separator": "; ",
+    },
+    bare_text=False,
+)
+OWL_LAYOUT = Layout(
+    words={
+        **LAYOUT.words,
+        "task": "The date is {date}, a {weekday}.\nTask: {instruction}\n\nEarlier steps:\n{history}",
+        "separator": "\n",
+    },
+    bare_text=False,
+    turns=4,
+    pictures=5,
+    sizing=replace(FULL_SIZE, multiple=28, fewest_pixels=3136, most_pixels=10_035_200),
+)
 
 _BUTTONS = {"back": "Back", "home": "Home", "enter": "Enter", "recents": "Menu"}
-_ANDROID_KEYS = {"backspace": "del", "delete": "forward_del"}
+_ANDROID_KEYS = {
+    "backspace": "del", "delete": "forward_del",
+    "volume up": "volume_up", "volume down": "volume_down", "mute": "volume_mute",
+}  # fmt: skip
+
+
+def _sentence(reply: str) -> str:
+    """What the model says that it does: after "Action:", or for GUI-Owl 1 in a conclusion."""
+    prose = reply.rpartition("</think>")[2]
+    return between(prose, "<conclusion>", "</conclusion>") or between(prose, "Action:", "<tool_call>")
 
 
 class Qwen3(Dialect):
     """The dialect of Qwen3-VL, with points in thousandths."""
 
-    about = tr_noop("Qwen3-VL and later, GUI-Owl 1.5, and the dated gui-plus models")
-    prompt = SYSTEM
+    about = tr_noop("Qwen3-VL and later")
+    models = r"qwen-?3"
+    prompt = _TOOL + _THOUGHT + _CALL
+    layout = LAYOUT
     reader = Reader(*SYNTAXES, announcer=ANNOUNCER)
     space = BELOW_THOUSAND
-    sizing = Sizing(multiple=32)
+    sizing_in_pixels = PATCHES_OF_32
+    has_buttons = True
 
     def interpret(self, call: Call, context: ReplyContext) -> Reading:
         reading = super().interpret(call, context)
@@ -97,6 +134,8 @@ class Qwen3(Dialect):
                 return as_json({"action": "system_button", "button": _BUTTONS[action.key]})
             case Key():
                 return as_json({"action": "key", "text": _ANDROID_KEYS.get(action.key, action.key)})
+            case Type(text="", clear=True):
+                return as_json({"action": "key", "text": "clear"})
             case Wait():
                 return as_json({"action": "wait", "time": action.seconds})
             case Ask():
@@ -104,12 +143,34 @@ class Qwen3(Dialect):
         return as_json(common_arguments(action, context, "failure"))
 
     def reply(self, spelled: str, thought: str) -> str:
-        return super().reply(tool_call(spelled), thought and f"Action: {thought}")
+        before, _, last = thought.rpartition("\n")
+        lines = (before and f"Thought: {before}", last and f"Action: {last}", tool_call(spelled))
+        return "\n".join(filter(None, lines))
+
+    def summary(self, reply: str) -> str:
+        return _sentence(reply).replace("\n", "").replace('"', "")
 
 
 class Qwen25(Qwen3):
     """The dialect of Qwen2.5-VL, with points in pixels."""
 
     about = tr_noop("Qwen2.5-VL and GUI-Owl 1, which answer in pixels")
+    models = r"qwen-?2[._-]?5-?vl|gui-?owl"
+    layout = replace(LAYOUT, sizing=FEW_PATCHES_OF_28)
     space = PIXELS
-    sizing = PATCHES_OF_28
+
+
+class GuiOwl(Qwen3):
+    """The dialect of GUI-Owl 1.5, which sees its last four steps again."""
+
+    about = tr_noop("GUI-Owl 1.5, of Mobile-Agent v3.5, and the dated gui-plus models")
+    models = r"gui-?owl-?1[._-]5|gui-plus-\d"
+    prompt = _TOOL + _CALL
+    layout = OWL_LAYOUT
+    space = THOUSAND
+
+    def reply(self, spelled: str, thought: str) -> str:
+        return super().reply(spelled, thought.replace("\n", " "))
+
+    def summary(self, reply: str) -> str:
+        return _sentence(reply)

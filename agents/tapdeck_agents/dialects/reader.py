@@ -12,8 +12,6 @@ from tapdeck_agents.dialects.syntax.literals import Cursor
 from tapdeck_agents.language import tr
 from tapdeck_agents.limits import REPLY_CHARACTERS
 
-#: Far above any token limit in use.
-
 # Seed's tag has a suffix that varies, and MAI-UI's may have a prefix.
 _THINK = r" ?(?i:(?:[a-z]{1,12}[:_])?th?ink\w{0,60}) ?>"
 END_OF_THINKING = rf"< ?/{_THINK}"
@@ -121,3 +119,9 @@ def _attempt(syntax: Syntax, cursor: Cursor) -> Call | InvalidAction | None:
 
 def _says_something(text: str) -> bool:
     return bool(_WRAPPING.sub("", text).strip())
+
+
+def between(text: str, opening: str, closing: str) -> str:
+    """What stands between the first pair of these marks, or nothing."""
+    inside, closed, _ = text.partition(opening)[2].partition(closing)
+    return inside.strip() if closed else ""

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from types import MappingProxyType
+from collections.abc import Sequence
 
 from tapdeck_agents import actions
 from tapdeck_agents.actions import Action
-from tapdeck_agents.agent import Messages
 from tapdeck_agents.dialects.base import Dialect, Reading
 from tapdeck_agents.dialects.call import Call
-from tapdeck_agents.dialects.meaning import ReplyContext
+from tapdeck_agents.dialects.meaning import OPPOSITE_IF_VERTICAL, ReplyContext
 from tapdeck_agents.dialects.reader import Reader
 from tapdeck_agents.dialects.syntax.fields import FIELDS
 from tapdeck_agents.language import tr_noop
-from tapdeck_agents.prompting import GROUND_RULES_IN_CHINESE, Situation, user
+from tapdeck_agents.layout import PICTURE, Layout
+from tapdeck_agents.pictures import PATCHES_OF_32
+from tapdeck_agents.prompting import GROUND_RULES_IN_CHINESE, PromptStep
 
 SYSTEM = (
     """\
@@ -41,15 +41,31 @@ REMINDER = """\
 <THINK> 你的判断 </THINK>
 explain:这一步的目的\taction:动作和它的字段\tsummary:到目前为止的进展"""
 
+LAYOUT = Layout(
+    words={
+        "task": "\n任务：{instruction}\n到目前为止：{history}\n{notes}现在的屏幕：\n",
+        "no_history": "还没有做过任何动作",
+        "step": "{summary}",
+        "separator": "\n",
+        "closing": "\n" + REMINDER,
+    },
+    opening=(),
+    first=("prompt", "task", PICTURE, "closing"),
+    sampling={"max_tokens": 4096, "temperature": 0.1, "top_p": 0.95, "frequency_penalty": 0.0},
+)
+
 
 class StepGui(Dialect):
     """The dialect of Step-GUI."""
 
     about = tr_noop("Step-GUI and GELab-Zero, from StepFun")
+    models = "step-?gui|gelab"
     prompt = SYSTEM
+    layout = LAYOUT
     reader = Reader(FIELDS)
-    # The vendor's executor turns only the vertical directions round.
-    scroll = MappingProxyType({"up": "down", "down": "up", "left": "left", "right": "right"})
+    sizing_in_pixels = PATCHES_OF_32
+    scroll = OPPOSITE_IF_VERTICAL
+    has_buttons = True
 
     def interpret(self, call: Call, context: ReplyContext) -> Reading:
         reading = self.into_field(super().interpret(call, context), call, context)
@@ -82,12 +98,7 @@ class StepGui(Dialect):
     def reply(self, spelled: str, thought: str) -> str:
         return super().reply(spelled, thought and f"<THINK> {thought} </THINK>")
 
-    def arrange(self, situation: Situation) -> Messages:
+    def listed(self, steps: Sequence[PromptStep]) -> Sequence[PromptStep]:
         """The last summary that came true stands for the steps before it. What happened since corrects it."""
-        last = next((step for step in reversed(situation.steps) if step.summary), None)
-        past = situation.past()
-        if last:
-            since = [s for s in situation.steps if s.number >= last.number or s.event.note]
-            past = [f"Your summary: {last.summary}", *replace(situation, steps=since).past()]
-        lines = [situation.prompt, "", situation.task(), "", *past, "", *situation.present(), REMINDER]
-        return [user(lines, situation.picture)]
+        last = next((step.number for step in reversed(steps) if step.summary), 0)
+        return [step for step in steps if step.number >= last or step.event.note]

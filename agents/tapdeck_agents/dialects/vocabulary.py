@@ -31,6 +31,7 @@ KEY_VERBS = _by_word(
     back="back pressback navigateback goback",
     home="home presshome navigatehome",
     enter="enter pressenter keyboardenter",
+    recents="pressrecent",
 )
 PRESSES = ("tap", "double_tap", "long_press")
 STROKES = ("swipe", "scroll", "drag")
@@ -44,7 +45,9 @@ KEY_NAMES = _by_word(
     down="dpaddown arrowdown",
     left="dpadleft arrowleft",
     right="dpadright arrowright",
-)
+    mute="volumemute",
+    power="lock",
+) | {"volumeup": "volume up", "volumedown": "volume down"}
 STATUSES = _by_word(
     done="success succeeded complete completed done finish finished satisfied",
     fail="failure fail failed infeasible impossible interrupt",
@@ -54,7 +57,7 @@ STATUSES = _by_word(
 VERB_NAMES = ("kind", "action", "action_type")
 START_NAMES = (
     "start_coordinate", "start_point", "start_box", "start", "point1", "coordinate1",
-    "coordinate", "coordinates", "point", "element",
+    "coordinate", "coordinates", "point", "box", "element",
 )  # fmt: skip
 END_NAMES = ("end_coordinate", "end_point", "end_box", "end", "point2", "coordinate2")
 TEXT_NAMES = ("text", "content", "return", "value", "message", "instruction")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from console_app.config.profiles import Profile
 from console_app.device.app_names import matching
 from console_app.session.agents import Model
 from console_app.session.observation import Observation
@@ -41,7 +42,7 @@ class SubgoalTracker:
 
     async def renew(self, observation: Observation, steps: list[str]) -> None:
         """Close the subgoal if a cheap check shows it reached, and get the next if there is none."""
-        if self._current and holds(self._current, observation):
+        if self._current and self._holds(self._current, observation):
             self._close("reached", "check")
         if self._current or self._finished or self._failures >= _MOST_FAILURES:
             return
@@ -53,7 +54,7 @@ class SubgoalTracker:
             if (goal := read_subgoal(reply)) is None:
                 break
             goal = await self._grounded(goal)
-            if goal.text and holds(goal, observation):
+            if goal.text and self._holds(goal, observation):
                 self._log(goal, "refused", "check")
                 lines.append(f"This is true already, so it can prove nothing: {evidence_words(vars(goal))}.")
                 continue
@@ -80,7 +81,7 @@ class SubgoalTracker:
     ) -> tuple[str, str]:
         """One of PROGRESS_WORDS or "", and its evidence. The model is asked only as a last resort."""
         goal = self._current
-        known = holds(goal, after) if goal else False
+        known = self._holds(goal, after) if goal else False
         if known:
             self._close("reached", "check")
             return "completed", ""
@@ -103,7 +104,7 @@ class SubgoalTracker:
     async def check_claim(self, observation: Observation, answer: str) -> tuple[bool | None, str]:
         """Whether the evidence bears out "done", and why. None if there is no telling."""
         goal = self._current
-        if goal and holds(goal, observation) is False:
+        if goal and self._holds(goal, observation) is False:
             return (
                 False,
                 tr(
@@ -113,7 +114,7 @@ class SubgoalTracker:
                 ),
             )
         last = self._reached[-1] if self._reached and goal is None else None
-        if last and last.last and holds(last, observation):
+        if last and last.last and self._holds(last, observation):
             return True, tr("It is so that {evidence}.", evidence=evidence_words(vars(last)))
         if self._failures >= _MOST_FAILURES:
             return None, ""
@@ -127,6 +128,9 @@ class SubgoalTracker:
         if verdict[0] and goal:
             self._close("reached", "model")
         return verdict
+
+    def _holds(self, goal: Subgoal, observation: Observation) -> bool | None:
+        return holds(goal, as_shown(observation, self._model.profile))
 
     async def _grounded(self, goal: Subgoal) -> Subgoal:
         """An app that the phone does not have could never come to the front."""
@@ -149,6 +153,11 @@ class SubgoalTracker:
 
     def _log(self, goal: Subgoal, state: str, by: str) -> None:
         self._session.log.event("subgoal", state=state, by=by, **vars(goal))
+
+
+def as_shown(observation: Observation, profile: Profile) -> Observation:
+    """For the runtime's own checks. What they found in the tree would reach a model that is to see none."""
+    return replace(observation, tree=None) if profile.tree == "never" else observation
 
 
 def holds(goal: Subgoal, observation: Observation) -> bool | None:

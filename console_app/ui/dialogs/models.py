@@ -1,10 +1,12 @@
 """Adds, edits, tests and removes model profiles."""
 
 import asyncio
+import contextlib
 import json
 from collections.abc import Coroutine
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,6 +16,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
+    QFileDialog,
     QLineEdit,
     QListWidget,
     QMenu,
@@ -24,8 +27,10 @@ from PySide6.QtWidgets import (
 
 from console_app.clock import Clock
 from console_app.config.keys import forget_key, read_key, save_key
-from console_app.config.profiles import Profile, Provider, explain, providers
+from console_app.config.profiles import PARTS, Profile, Provider, explain, providers
+from console_app.config.prompt_file import write_prompt_file
 from console_app.errors import BadInput, TapdeckError
+from console_app.session.model_list import offered_models, pick_model
 from console_app.session.profile_check import try_profile
 from console_app.ui.dialogs.base import Dialog, form
 from console_app.ui.dialogs.calibrate import CalibrateDialog
@@ -34,8 +39,9 @@ from console_app.ui.state.tasks import Tasks
 from console_app.ui.widgets.controls import Button, Choice, MenuButton, add_item
 from console_app.ui.widgets.layout import STRETCH, column, named, row, surface
 from console_app.ui.widgets.text import Label
-from tapdeck_agents.dialects import DIALECTS, SPACES
-from tapdeck_agents.language import tr, tr_noop
+from tapdeck_agents.dialects import DIALECTS, SPACES, dialect_for
+from tapdeck_agents.language import tr, tr_count, tr_noop
+from tapdeck_agents.sight import TREE_USES
 
 _NAMES = {
     "name": tr_noop("The name"),
@@ -45,6 +51,7 @@ _NAMES = {
     "proxy": tr_noop("The proxy"),
     "extra_body": tr_noop("The extra fields"),
     "currency": tr_noop("The currency"),
+    "picture_size": tr_noop("The picture's size"),
 }
 
 
@@ -57,10 +64,13 @@ class ProfileDraft:
     saved: Profile | None = None
     #: A key typed here and not yet saved.
     key: str = field(default="", repr=False)
+    #: The ready profile that it began as, until its model has been picked from the endpoint's list.
+    provider: Provider | None = None
+    offered: list[str] = field(default_factory=list)
 
-    def profile(self) -> Profile:
+    def profile(self, **changes: Any) -> Profile:
         try:
-            return Profile.model_validate(self.values)
+            return Profile.model_validate(self.values | changes)
         except ValidationError as error:
             names = {key: tr(words) for key, words in _NAMES.items()}
             raise BadInput(tr("{fault}.", fault=explain(error, names))) from error
@@ -84,29 +94,48 @@ def _origin(url: str) -> tuple[str, str]:
     return parts.scheme, parts.netloc.lower()
 
 
-_PARTS = {
-    "guard": (
-        tr_noop("Ask again after an unreadable reply"),
-        tr_noop("Once, with the error and the screen's elements."),
-    ),
-    "recovery": (
-        tr_noop("Notice loops and stalls, and recover"),
-        tr_noop("Twice at most; then it is over to you."),
-    ),
-    "subgoals": (
-        tr_noop("Set subgoals, and check the claim of done"),
-        tr_noop("More requests. Switch it off for a model that only acts."),
-    ),
-    "planner": (tr_noop("Planner"), tr_noop("One more request before each step.")),
-    "reflector": (tr_noop("Reflector"), tr_noop("One more request after each step.")),
-    "memory": (tr_noop("Memory"), tr_noop("One more request after each step, to note facts for later.")),
+_UNSET = ("auto", None)
+_COSTS = {
+    "guard": tr_noop("Once, with the error."),
+    "recovery": tr_noop("Twice at most; then it is over to you."),
+    "subgoals": tr_noop("More requests. Switch it off for a model that only acts."),
+    "planner": tr_noop("One more request before each step."),
+    "reflector": tr_noop("One more request after each step."),
+    "memory": tr_noop("One more request after each step, to note facts for later."),
 }
+
+
+class _Option(QWidget):
+    """A number in each request: as the dialect has it, left out, or the user's own."""
+
+    edited = Signal()
+
+    def __init__(self, name: str, number: QSpinBox | QDoubleSpinBox) -> None:
+        super().__init__()
+        self.how = named(name, QComboBox())
+        self.number: Any = named(name, number)
+        self.how.addItems([tr("The dialect's own"), tr("Not sent"), tr("This value")])
+        self.setLayout(row((self.how, 1), (self.number, 1)))
+        self.number.hide()
+        self.how.currentIndexChanged.connect(lambda how: self.number.setVisible(how == len(_UNSET)))
+        self.how.currentIndexChanged.connect(self.edited)
+        self.number.valueChanged.connect(self.edited)
+
+    def value(self) -> Any:
+        return (*_UNSET, self.number.value())[self.how.currentIndex()]
+
+    def setValue(self, value: Any) -> None:
+        self.how.setCurrentIndex(_UNSET.index(value) if value in _UNSET else len(_UNSET))
+        if value not in _UNSET:
+            self.number.setValue(value)
 
 
 class ProfileForm(QWidget):
     """The fields of one model profile."""
 
     edited = Signal()
+    list_wanted = Signal()
+    words_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -114,6 +143,18 @@ class ProfileForm(QWidget):
         self.name, self.currency = QLineEdit(), named(tr("Currency"), QLineEdit(maxLength=8))
         self.address = QLineEdit(placeholderText="https://api.openai.com/v1")
         self.model = QLineEdit(placeholderText=tr("As the endpoint names it"))
+        self.offered = named(tr("Model"), QComboBox(editable=True))
+        self.offered.setLineEdit(self.model)
+        self.model.setStyleSheet("border: none; padding: 0; min-height: 0")  # The box around it has these.
+        self.offered.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.offered.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.offered.setCompleter(None)  # type: ignore[arg-type]  # It would lengthen a name as it is typed.
+        self.offered.textActivated.connect(self.choose_model)
+        self.list_models = Button(tr("Get the list"), self.list_wanted.emit)
+        self.save_words = Button(tr("Start one…"), self.words_wanted.emit)
+        self.tree = QComboBox()
+        for use, words in TREE_USES.items():
+            self.tree.addItem(tr(words), use)
         self.key = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self.key_variable = QLineEdit(placeholderText=tr("Or take the key from this environment variable"))
         self.dialect, self.space = QComboBox(), QComboBox()
@@ -122,20 +163,17 @@ class ProfileForm(QWidget):
         self.space.addItem(tr("The dialect's own"), "")
         for space in SPACES.values():
             self.space.addItem(tr("{name}: {value}", name=space.name, value=tr(space.about)), space.name)
-        self.max_tokens = named(tr("Token limit"), QSpinBox(maximum=1_000_000, suffix=tr(" tokens")))
-        self.temperature = QDoubleSpinBox(minimum=-0.1, maximum=2, singleStep=0.1)
-        for optional in (self.max_tokens, self.temperature):
-            optional.setSpecialValueText(tr("Not sent"))
+        self.max_tokens = _Option(tr("Token limit"), QSpinBox(minimum=1, maximum=1_000_000, value=2048))
+        self.temperature = _Option(tr("Temperature"), QDoubleSpinBox(maximum=2, singleStep=0.1))
+        self.prompt_file = QLineEdit(placeholderText=tr("Your own words, or the vendor's"))
         self.extra_body = QLineEdit(placeholderText=tr('JSON for every request, such as {"top_p": 0.8}'))
-        self.flags = {name: QCheckBox(tr(words)) for name, (words, _) in _PARTS.items()} | {
+        self.flags = {name: QCheckBox(tr(words)) for name, words in PARTS.items()} | {
             "stream": QCheckBox(tr("Stream", "verb"))
         }
         self._lines = {
             "name": self.name, "base_url": self.address, "model": self.model,
             "key_variable": self.key_variable, "currency": self.currency,
-            "prompt_file": QLineEdit(
-                placeholderText=tr("A text file to use instead of the dialect's prompt")
-            ),
+            "prompt_file": self.prompt_file,
             "proxy": QLineEdit(placeholderText=tr("From the environment; or an address, or none")),
             "ca_file": QLineEdit(placeholderText=tr("A PEM file, if your company inspects HTTPS")),
         }  # fmt: skip
@@ -144,9 +182,8 @@ class ProfileForm(QWidget):
                 tr("Deadline"), QDoubleSpinBox(minimum=0.1, maximum=3600, decimals=1, suffix=tr(" s"))
             ),
             "retries": named(tr("Retries"), QSpinBox(maximum=20, suffix=tr(" retries"))),
-            "picture_size": QSpinBox(
-                minimum=256, maximum=8192, singleStep=128, suffix=tr(" px on the longest side")
-            ),
+            "picture_size": QSpinBox(maximum=8192, singleStep=256, suffix=tr(" px on the longest side")),
+            "pictures": QSpinBox(maximum=100, suffix=tr(" in a request, at most")),
             "price_in": named(
                 tr("Price of input"),
                 QDoubleSpinBox(maximum=1e6, decimals=3, suffix=tr(" in", "price of input")),
@@ -156,12 +193,16 @@ class ProfileForm(QWidget):
                 QDoubleSpinBox(maximum=1e6, decimals=3, suffix=tr(" out", "price of output")),
             ),
         }
+        for name in ("picture_size", "pictures"):
+            self._numbers[name].setSpecialValueText(tr("The dialect's own"))
         self._lay_out()
         for line in (*self._lines.values(), self.key, self.extra_body):
             line.textChanged.connect(self._read)
-        for number in (*self._numbers.values(), self.max_tokens, self.temperature):
+        for number in self._numbers.values():
             number.valueChanged.connect(self._read)
-        for box in (self.dialect, self.space):
+        for option in (self.max_tokens, self.temperature):
+            option.edited.connect(self._read)
+        for box in (self.dialect, self.space, self.tree):
             box.currentIndexChanged.connect(self._read)
         for flag in self.flags.values():
             flag.toggled.connect(self._read)
@@ -169,21 +210,24 @@ class ProfileForm(QWidget):
     def _lay_out(self) -> None:
         lines, numbers = self._lines, self._numbers
         model = form(
-            (tr("Name"), self.name), (tr("Address"), self.address), (tr("Model"), self.model),
+            (tr("Name"), self.name), (tr("Address"), self.address),
             (tr("Key", "API key"), self.key), (tr("Key variable"), self.key_variable),
+            (tr("Model"), row((self.offered, 1), self.list_models)),
             (tr("Dialect"), self.dialect), ("", self.about), (tr("Coordinates"), self.space),
+            (tr("Sees"), self.tree),
         )  # fmt: skip
         requests = form(
-            (tr("Reply", "noun"), row(self.max_tokens, numbers["deadline_seconds"], self.flags["stream"])),
-            (tr("After a fault"), numbers["retries"]),
-            (tr("Temperature"), self.temperature), (tr("Picture"), numbers["picture_size"]),
-            (tr("Prompt file"), lines["prompt_file"]), (tr("Extra fields"), self.extra_body),
+            (tr("Reply", "noun"), row(numbers["deadline_seconds"], numbers["retries"], self.flags["stream"])),
+            (tr("Token limit"), self.max_tokens), (tr("Temperature"), self.temperature),
+            (tr("Picture"), numbers["picture_size"]), (tr("Number of pictures"), numbers["pictures"]),
+            (tr("Prompt file"), row((self.prompt_file, 1), self.save_words)),
+            (tr("Extra fields"), self.extra_body),
             (tr("Proxy"), lines["proxy"]), (tr("Certificates"), lines["ca_file"]),
             (tr("A million tokens"), row(numbers["price_in"], numbers["price_out"], self.currency)),
         )  # fmt: skip
         parts = (
             column(self.flags[name], Label(tr(cost), "neutral", size=12), gap=2)
-            for name, (_, cost) in _PARTS.items()
+            for name, cost in _COSTS.items()
         )
         self.tabs, pages = Choice((tr("Model"), tr("Requests"), tr("Runtime"))), QStackedWidget()
         for layout in (model, requests, column(*parts, STRETCH, gap=14)):
@@ -194,6 +238,9 @@ class ProfileForm(QWidget):
 
     def show_entry(self, entry: ProfileDraft) -> None:
         self._entry, values = None, entry.values
+        self.offered.clear()
+        self.offered.addItems(entry.offered)
+        self.offered.setCurrentIndex(self.offered.findText(values["model"]))
         for name, line in self._lines.items():
             line.setText(values[name])
         for name, number in self._numbers.items():
@@ -203,12 +250,20 @@ class ProfileForm(QWidget):
         self.key.setText(entry.key)
         self.dialect.setCurrentText(values["dialect"])
         self.space.setCurrentIndex(self.space.findData(values["space"]))
-        self.max_tokens.setValue(values["max_tokens"] or 0)
-        self.temperature.setValue(-0.1 if values["temperature"] is None else values["temperature"])
+        self.tree.setCurrentIndex(self.tree.findData(values["tree"]))
+        self.max_tokens.setValue(values["max_tokens"])
+        self.temperature.setValue(values["temperature"])
         extra = values["extra_body"] or ""
         self.extra_body.setText(extra if isinstance(extra, str) else json.dumps(extra, ensure_ascii=False))
         self._entry = entry
         self._explain(entry)
+
+    def choose_model(self, name: str) -> None:
+        """Its name may also say which dialect it needs."""
+        self.model.setText(name)
+        if dialect_for(name) not in ("", self.dialect.currentText()):
+            self.dialect.setCurrentText(dialect_for(name))
+            self.space.setCurrentIndex(0)
 
     def _read(self) -> None:
         if (entry := self._entry) is None:
@@ -225,8 +280,9 @@ class ProfileForm(QWidget):
             **{name: flag.isChecked() for name, flag in self.flags.items()},
             "dialect": self.dialect.currentText(),
             "space": self.space.currentData(),
-            "max_tokens": self.max_tokens.value() or None,
-            "temperature": None if self.temperature.value() < 0 else self.temperature.value(),
+            "max_tokens": self.max_tokens.value(),
+            "temperature": self.temperature.value(),
+            "tree": self.tree.currentData(),
             "extra_body": extra,
         }
         if was_same and not entry.same_endpoint:
@@ -274,6 +330,8 @@ class ModelsDialog(Dialog):
         self.setMinimumWidth(840)
         self.names.currentRowChanged.connect(self._show)
         self.form.edited.connect(lambda: self.names.currentItem().setText(self.form.name.text()))
+        self.form.list_wanted.connect(lambda: self._start(self._list_models()))
+        self.form.words_wanted.connect(self._save_words)
         self.finished.connect(lambda: self._work and self._work.cancel())
         if self._entries:
             self.names.setCurrentRow(0)
@@ -303,6 +361,7 @@ class ModelsDialog(Dialog):
             self.names.setCurrentRow(len(self._entries) - 1)
             self._remove()  # The blank one that the dialog opened with.
         self._add(provider)
+        self._entries[-1].provider = provider
         self.notice.set(tr(provider.note), "hand")
         self.form.key.setFocus()
 
@@ -338,10 +397,55 @@ class ModelsDialog(Dialog):
     async def _chosen(self) -> tuple[Profile, str]:
         """As it stands in the form, with its key."""
         entry = self._entries[self.names.currentRow()]
+        await self._pick_model(entry)
         profile = entry.profile()
-        return profile, await (
-            asyncio.to_thread(read_key, profile) if profile.key_variable else _keyring_key(entry)
+        return profile, await _key(entry, profile)
+
+    async def _list_models(self) -> None:
+        entry = self._entries[self.names.currentRow()]
+        self.notice.set(tr("Asking the endpoint for its models…"), "hand")
+        await self._get_list(entry)
+        news = tr_count(
+            len(entry.offered), "The endpoint offers {n} model.", "The endpoint offers {n} models."
         )
+        if (model := entry.values["model"].strip()) and model not in entry.offered:
+            gone = tr("{model} is not among them, and may have been withdrawn.", model=model)
+            self.notice.set(f"{news} {gone}", "edited")
+        else:
+            self.notice.set(news, "hand")
+
+    async def _pick_model(self, entry: ProfileDraft) -> None:
+        """Before a ready profile is first used. With no list to be had, it keeps the name that it has."""
+        if (
+            entry.provider
+            and entry.provider.models
+            and entry.values["model"] == entry.provider.fields["model"]
+        ):
+            with contextlib.suppress(TapdeckError):
+                await self._get_list(entry)
+
+    async def _get_list(self, entry: ProfileDraft) -> None:
+        profile = entry.profile(model="to be picked")
+        entry.offered = await offered_models(profile, await _key(entry, profile))
+        ready, entry.provider, model = entry.provider, None, entry.values["model"]
+        if ready and model == ready.fields["model"] and (picked := pick_model(ready, entry.offered)):
+            entry.values["model"] = picked
+            if entry.values["dialect"] == ready.fields["dialect"]:
+                entry.values["dialect"] = dialect_for(picked) or ready.fields["dialect"]
+        self._show()
+
+    def _save_words(self) -> None:
+        name = self.form.dialect.currentText()
+        path, _ = QFileDialog.getSaveFileName(self, tr("Prompt file"), f"{name}.yaml", "YAML (*.yaml *.yml)")
+        if not path:
+            return
+        try:
+            write_prompt_file(Path(path), DIALECTS[name])
+        except TapdeckError as error:
+            self.notice.set(str(error), "bad")
+        else:
+            self.form.prompt_file.setText(path)
+            self.notice.set(tr("{path} holds the dialect's words. Change them there.", path=path), "hand")
 
     async def _calibrate(self) -> None:
         dialog, space = CalibrateDialog(self, *await self._chosen(), self._tasks), self.form.space
@@ -355,6 +459,8 @@ class ModelsDialog(Dialog):
         self.notice.set(trial.message, {"good": "hand", "warning": "edited", "bad": "bad"}[trial.level])
 
     async def _save(self) -> None:
+        for entry in list(self._entries):
+            await self._pick_model(entry)
         profiles = [self._checked(number) for number in range(len(self._entries))]
         if len({profile.name.casefold() for profile in profiles}) < len(profiles):
             raise BadInput(tr("Two profiles have the same name. Rename one."))
@@ -385,6 +491,10 @@ class ModelsDialog(Dialog):
         except BadInput:
             self.names.setCurrentRow(number)
             raise
+
+
+async def _key(entry: ProfileDraft, profile: Profile) -> str:
+    return await (asyncio.to_thread(read_key, profile) if profile.key_variable else _keyring_key(entry))
 
 
 async def _keyring_key(entry: ProfileDraft) -> str:

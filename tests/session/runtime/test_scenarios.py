@@ -6,6 +6,7 @@ from console_app.datasets.labels import read_labels
 from console_app.device.base import Inspection
 from console_app.session.approval import Decision
 from tapdeck_agents.actions import Open
+from tapdeck_agents.sent import pictures_in
 from tests.support.endpoint import HANG, Raw, chat
 from tests.support.model import BACK, DONE, ScriptedModel, opening, subgoal, supervised
 from tests.support.rig import APPROVE, SIGN_IN, ScriptedOperator, rigged
@@ -321,3 +322,41 @@ async def test_the_time_budget_leaves_out_review_and_covers_the_roles():
         model = ScriptedModel(BACK, reflector=[HANG])
         ending = await supervised(rig, model, limits={"seconds": 2}, reflector=True, deadline_seconds=3600)
     assert ending.reason == "max_seconds"
+
+
+async def test_with_the_picture_only_no_part_of_the_runtime_gives_the_tree_away():
+    actions = "Hmm", opening("Nope"), *["@Notes", BACK] * 2, "@Notes", "@Settings"
+    model = ScriptedModel(*actions, subgoal=[subgoal("text", "Bluetooth")])
+    async with rigged() as rig:
+        await supervised(rig, model, "Look around", tree="never", planner=True, reflector=True, memory=True)
+    assert events(rig, "loop", "signal") == ["cycle"] and not events(rig, "tree_request", "trigger")
+    assert "check" not in events(rig, "subgoal", "by")
+    texts = "".join(map(model.prompt, range(len(model.requests))))
+    assert "Do not do this again: Tap at" in texts and "“Notes”" not in texts and "“Settings”" not in texts
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        Raw('{"message": "At most 1 image(s) may be provided in one request."}', 400),
+        Raw('{"error": "this model only supports one image while more than one image requested"}', 500),
+        Raw('{"error": {"code": "1210", "message": "API 调用参数有误，请检查文档。"}}', 400),
+    ],
+)
+async def test_a_server_that_takes_one_picture_is_sent_one(refusal):
+    back, done = "Action: press_back()", "Action: finished()"
+    model = ScriptedModel(back, refusal, back, done, reflector=[refusal, "Fine.", "Fine."])
+    async with rigged() as rig:
+        ending = await supervised(rig, model, dialect="ui-tars", reflector=True, picture_size=256)
+    assert ending.status == "done" and events(rig, "option_refused", "option") == ["pictures"]
+    assert [pictures_in(body["messages"]) for body in model.requests] == [1, 2, 1, 2, 1, 1, 1]
+    assert "side by side" in model.prompts("reflector")[-1]
+
+
+async def test_auto_run_does_not_lock_the_phone_unasked():
+    async with rigged() as rig:
+        keys = ({"kind": "key", "key": key} for key in ("volume up", "camera", "power"))
+        ending = await supervised(
+            rig, ScriptedModel(*keys), reviewer=rig.auto(), dialect="qwen3-vl", picture_size=256
+        )
+    assert (ending.reason, performed(rig)) == ("risky", ["Press Volume up", "Press Camera"])

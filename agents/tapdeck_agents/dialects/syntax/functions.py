@@ -26,6 +26,11 @@ _IN_TEXT = re.compile(
     rf"""\\.|["']|(?P<beyond>{END_OF_THINKING}|</answer>|(?<![A-Za-z0-9_]){_NAME}\((?:{_NAME}=|\)))""",
     re.DOTALL,
 )
+_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r"})
+
+
+def as_literal(text: str) -> str:
+    return f"'{text.translate(_ESCAPES)}'"
 
 
 def _read(cursor: Cursor) -> Call | None:
