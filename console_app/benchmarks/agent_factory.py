@@ -1,7 +1,6 @@
 """The agent that takes a benchmark's tasks, and what the results record of it."""
 
 import contextlib
-import hashlib
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from typing import Any
@@ -15,14 +14,11 @@ from console_app.config.settings import Settings
 from console_app.device.base import Device
 from console_app.device.recorded import RecordedScreens
 from console_app.errors import BadInput
-from console_app.session.agents import ChosenAgent, find_profile, open_agent, own_prompt
+from console_app.session.agents import ChosenAgent, find_profile, open_agent
+from console_app.session.runtime.switches import described as described_profile
+from console_app.session.runtime.switches import switches
 from console_app.store.records import AgentInfo
-from tapdeck_agents.dialects import DIALECTS
 from tapdeck_agents.language import tr
-
-_CORE = ("guard", "recovery", "subgoals")
-_ROLES = ("planner", "reflector", "memory")
-_SHAPING = ("model", "dialect", "space", "picture_size", "temperature", "max_tokens", "extra_body")
 
 
 def describe_agents(benchmark: Benchmark, options: BenchmarkOptions, settings: Settings) -> dict[str, Any]:
@@ -66,7 +62,8 @@ async def open_task_agent(
         with contextlib.closing(ExternalAgent(file, walk)) as plugged:
             yield ChosenAgent(task.briefed(plugged), AgentInfo(file.path.name))
         return
-    async with open_agent(name, task.instruction, settings, **_features(options)) as chosen:
+    changes = {} if name.casefold() == LITERAL else _switches(name, options, settings)
+    async with open_agent(name, task.instruction, settings, **changes) as chosen:
         yield replace(chosen, agent=task.briefed(chosen.agent))
 
 
@@ -85,7 +82,7 @@ def _described(
             )
         )
     if is_agent_file(name):
-        if options.runtime:
+        if options.runtime or options.parts or options.tree:
             raise BadInput(tr("The runtime works only with a model's profile. Run your agent without it."))
         return AgentFile(name, options.python).describe()
     if name.casefold() == LITERAL:
@@ -94,15 +91,10 @@ def _described(
                 tr("Recorded screens have no UI tree for the literal agent. Choose a model, or oracle.")
             )
         return {"model": LITERAL}
-    profile = find_profile(name, settings).model_copy(update=_features(options))
+    profile = find_profile(name, settings).model_copy(update=_switches(name, options, settings))
     read_key(profile)  # A key that is missing would otherwise spoil every task.
-    prompt = own_prompt(profile) or DIALECTS[profile.dialect].prompt
-    return {
-        **{field: getattr(profile, field) for field in _SHAPING},
-        "prompt_sha256": hashlib.sha256(prompt.encode()).hexdigest(),
-        "runtime": [feature for feature in (*_CORE, *_ROLES) if getattr(profile, feature)],
-    }
+    return described_profile(profile)
 
 
-def _features(options: BenchmarkOptions) -> dict[str, bool]:
-    return dict.fromkeys(_CORE, True) if options.runtime else dict.fromkeys((*_CORE, *_ROLES), False)
+def _switches(name: str, options: BenchmarkOptions, settings: Settings) -> dict[str, Any]:
+    return switches(find_profile(name, settings), options.runtime, options.parts, options.tree)

@@ -127,6 +127,7 @@ class Attempt(Job):
             cost=used.cost,
             currency=profile.currency if profile and used.cost is not None else "",
             details=masked_data(judged.details, mask) if judged else {},
+            sent=self._chosen.model.sent if self._chosen.model else {},
         )
 
 

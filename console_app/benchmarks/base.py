@@ -40,6 +40,9 @@ class BenchmarkOptions:
     python: Path | None = None
     #: Whether a model may use memory. It never adds to it.
     memory: bool = False
+    #: Exactly these parts of the runtime, and when the model sees the UI tree.
+    parts: tuple[str, ...] = ()
+    tree: str = ""
 
 
 _MOST_MENDS = 20

@@ -80,7 +80,7 @@ def write_reports(
         parts=[("all", run.summary), *group_rates(run.summary)],
         shares=own_shares(run.summary),
         results=sorted(results, key=lambda result: result.won),
-        setup=list(flat({**run.setup, "versions": run.versions})),
+        setup=list(flat({**run.setup, "sent": run.sent, "versions": run.versions})),
         percent="{:.1%}".format,
     )
     write_atomic(folder.path / "report.html", page, private=False)

@@ -52,6 +52,8 @@ class TaskResult:
     details: dict[str, Any] = field(default_factory=dict)
     #: Of the task as it then was.
     digest: str = ""
+    #: What the requests for an action really held.
+    sent: dict[str, Any] = field(default_factory=dict)
 
     @property
     def key(self) -> tuple[str, int]:
@@ -80,6 +82,8 @@ class Manifest:
     options: dict[str, Any] = field(default_factory=dict)
     #: As of the last result.
     summary: dict[str, Any] = field(default_factory=dict)
+    #: The sum of the results' own.
+    sent: dict[str, Any] = field(default_factory=dict)
 
 
 class RunFolder:

@@ -25,6 +25,7 @@ from console_app.runner.evaluation import Batch
 from console_app.runner.workspace import Frontend, Runner
 from console_app.session.agents import default_agent
 from console_app.session.log import SessionListener
+from console_app.session.runtime.switches import departures
 from console_app.session.session import Job
 from tapdeck_agents.describe import short
 
@@ -56,7 +57,13 @@ def _evaluate(
         int | None, typer.Option(min=1, metavar="N", help="Default: the benchmark's.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="For a graph's random choices.")] = 42,
-    runtime: Annotated[bool, typer.Option("--runtime", help="Add the guard, subgoals and recovery.")] = False,
+    runtime: Annotated[bool, typer.Option("--runtime", help="Add the profile's parts of it.")] = False,
+    parts: Annotated[
+        list[str] | None, typer.Option(metavar="PART,...", help="Add exactly these parts of the runtime.")
+    ] = None,
+    tree: Annotated[
+        str, typer.Option(metavar="never|on-demand|always", help="When a model sees the UI tree.")
+    ] = "",
     allow_risky: Annotated[
         bool, typer.Option("--allow-risky", help="Lift the risk rules on a phone.")
     ] = False,
@@ -71,7 +78,7 @@ def _evaluate(
 
     options = BenchmarkOptions(
         tuple(agent or ()), tuple(device or ()), start_index, end_index, repeat, max_steps, seed, runtime,
-        allow_risky, python, memory,
+        allow_risky, python, memory, tuple(parts or ()), tree,
     )  # fmt: skip
     execute(lambda out: evaluate(out, lambda: load(python), options, output_dir, verbose=verbose), as_json)
 
@@ -147,6 +154,7 @@ def sessions(
     output_dir: Annotated[Path | None, typer.Option(metavar="DIR", help="A run in it is resumed.")] = None,
     repeat: Annotated[int, typer.Option(min=1, metavar="N", help="Ask at each step N times.")] = 1,
     python: Annotated[Path | None, typer.Option(metavar="PATH", help="Runs your agent.")] = None,
+    tree: Annotated[str, typer.Option(metavar="never|always", help="When a model sees the UI tree.")] = "",
     verbose: Annotated[bool, typer.Option("--verbose", help="Show every step.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -156,7 +164,7 @@ def sessions(
     from console_app.datasets.labels import LabelFilter
 
     wanted = LabelFilter(ids, instruction, person_only)
-    options = BenchmarkOptions(tuple(agent or ()), repeat=repeat, python=python)
+    options = BenchmarkOptions(tuple(agent or ()), repeat=repeat, python=python, tree=tree)
     execute(lambda out: evaluate_sessions(out, wanted, options, output_dir, verbose=verbose), as_json)
 
 
@@ -226,11 +234,12 @@ def sum_up(out: Output, batch: Batch, resume_from: Path) -> tuple[dict[str, Any]
     """Say a run's figures. Returns its JSON and its exit code."""
     figures, path = batch.manifest.summary, batch.folder.path
     _say_figures(out, figures)
+    say_warnings(out, departures(batch.manifest.sent))
     unfinished = figures["faults"] or figures["not_run"]
     advice = f"; give {'it' if resume_from == path else resume_from} as --output-dir to resume."
     out.say((f"Results are in {path}" + (advice if unfinished else ""), "neutral"))
     about = {"output_dir": str(path), "setup": batch.manifest.setup, "warnings": batch.benchmark.warnings}
-    data = figures | about | {"results": list(map(vars, batch.results))}
+    data = figures | about | {"sent": batch.manifest.sent, "results": list(map(vars, batch.results))}
     if batch.stopped:
         return data, 1
     return data, 3 if unfinished else 2 if figures["broken_tasks"] == figures["total_tasks"] else 0

@@ -24,7 +24,7 @@ from console_app.datasets.sharegpt import Format, write_dataset
 from console_app.errors import BadInput
 from console_app.runner.evaluation import SIDES, batches_for, new_folder, run_trial
 from console_app.runner.workspace import Runner
-from console_app.session.agents import default_agent
+from console_app.session.agents import default_agent, find_profile
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
 
@@ -43,8 +43,11 @@ def dataset(
     dialect: Annotated[str, typer.Option(metavar="D", help="The prompt, syntax and coordinates.")] = "json",
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR")] = Path("dataset"),
     picture_size: Annotated[
-        int, typer.Option(min=256, max=8192, metavar="PX", help="The longest side, as in a profile.")
-    ] = 1280,
+        int | None, typer.Option(min=256, max=8192, metavar="PX", help="Default: the dialect's.")
+    ] = None,
+    agent: Annotated[
+        str | None, typer.Option(metavar="PROFILE", help="Its dialect, words and pictures, for --dialect.")
+    ] = None,
     instruction: Instruction = "",
     person_only: PersonOnly = False,
     as_json: Json = False,
@@ -53,7 +56,7 @@ def dataset(
     from console_app.datasets.labels import LabelFilter
 
     wanted = LabelFilter(ids, instruction, person_only)
-    execute(lambda out: export_dataset(out, wanted, output, kind, dialect, picture_size), as_json)
+    execute(lambda out: export_dataset(out, wanted, output, kind, dialect, picture_size or 0, agent), as_json)
 
 
 @export_app.command()
@@ -124,12 +127,19 @@ async def evaluate_sessions(
 
 
 async def export_dataset(
-    out: Output, wanted: LabelFilter, folder: Path, kind: Format, dialect: str, longest_side: int
+    out: Output,
+    wanted: LabelFilter,
+    folder: Path,
+    kind: Format,
+    dialect: str,
+    longest_side: int,
+    agent: str | None,
 ) -> int:
+    model = find_profile(readable(agent), load_settings()) if agent else readable(dialect)
     selection, stopped = await _selected(wanted), threading.Event()
     try:
         written = await asyncio.to_thread(
-            write_dataset, selection, folder, kind, readable(dialect), longest_side, stopped.is_set
+            write_dataset, selection, folder, kind, model, longest_side, stopped.is_set
         )
     finally:
         stopped.set()

@@ -15,7 +15,9 @@ from tapdeck_agents.language import tr
 from tapdeck_agents.screen import Screen
 
 _TAPS = {"tap": "tapOn", "double_tap": "doubleTapOn", "long_press": "longPressOn"}
-_KEYS = {key: name for name, key in KEY_NAMES.items()} | {k: k for k in ("home", "enter", "backspace", "tab")}
+_KEYS = {key: name for name, key in KEY_NAMES.items()} | {
+    key: key for key in ("home", "enter", "backspace", "tab", "power", "volume up", "volume down")
+}
 
 
 @dataclass

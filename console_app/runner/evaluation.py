@@ -27,11 +27,13 @@ from console_app.memory.library import Memory
 from console_app.runner.pool import Pool, side_by_side
 from console_app.runner.workspace import Runner, Workspace
 from console_app.session.memory_guide import MemoryGuide
+from console_app.session.runtime.switches import departures
 from console_app.session.secrets import without_spelled
 from console_app.store.database import Store
 from console_app.store.records import timestamp
 from console_app.version import __version__
 from tapdeck_agents.language import tr
+from tapdeck_agents.sent import summed
 
 #: Tries of one task that end in a fault; and faults in a row after which a worker gives up.
 _ATTEMPTS, _FAULTS_IN_A_ROW = 3, 4
@@ -127,7 +129,11 @@ class Batch:
             await self._run(runner, on_result, store)
             self.stopped = runner.stopped
             await asyncio.to_thread(
-                write_reports, self.folder, self.manifest, self.results, self.benchmark.warnings
+                write_reports,
+                self.folder,
+                self.manifest,
+                self.results,
+                [*self.benchmark.warnings, *departures(self.manifest.sent)],
             )
         finally:
             lock.release()
@@ -269,6 +275,7 @@ class Batch:
         self.manifest.summary = scores.summary(
             results, self.planned, self._attempts
         ) | self.benchmark.figures(results)
+        self.manifest.sent = summed(result.sent for result in results)
         self.folder.save(self.manifest)
         self.benchmark.write_files(results, self.folder.path)
 

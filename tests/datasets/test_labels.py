@@ -121,7 +121,7 @@ def test_two_agents_are_scored_on_what_was_performed_and_compared(tmp_path, fast
     }
     assert first["groups"]["correction"]["edited"]["success_rate"] == 1
     assert "B less A is -50.0%" in again.out
-    assert '"x": 300, "y": 250} on “Milk”' in a.prompt()
+    assert '"x": 300, "y": 250}\n' in a.prompt() and "“Milk”" not in a.prompt()
     last = json.dumps(b.requests[-1])
     assert (last.count("data:image"), "my own guess" in last, "refused" in last) == (5, False, False)
     assert len(tapdeck("sessions", "--json").json) == 1

@@ -50,7 +50,7 @@ def test_faults_are_retried_counted_apart_and_resumed(cases):
     kept = RunFolder(cases.parent / "run").results()
     assert [(r.outcome, r.attempts) for r in kept] == [("passed", 1), ("passed", 2), ("failed", 1)]
     ran, requests = evaluate(cases, "run", temperature=1)
-    assert (ran.code, requests, "agent.temperature" in ran.err) == (2, 0, True)
+    assert (ran.code, requests, "agent.asked_for.temperature" in ran.err) == (2, 0, True)
 
 
 def test_an_endpoint_that_is_down_leaves_its_tasks_to_the_other(cases):
@@ -73,7 +73,7 @@ def test_reports_keep_text_as_text_and_runs_are_compared(cases):
     assert ("1 of 3 passed" in page, "<script" in page) == (True, False)
     found = tapdeck("eval", "compare", one, two, "--json").json
     assert (found["improved"], found["difference"]) == (["a"], 0.3333)
-    assert found["differs"] == {"agent.picture_size": [1280, 800]}
+    assert found["differs"] == {"agent.picture_size": [0, 800]}
     assert found["a"]["interval"] == [0.0615, 0.7923]
     assert "may be chance" in tapdeck("eval", "compare", one, two).out
 
@@ -93,7 +93,9 @@ async def test_help_earns_nothing_and_a_stopped_task_is_left_to_run(cases, monke
 def test_version_1_of_a_run_opens_whole():
     run = RunFolder(Path(__file__).parents[1] / "fixtures/run-1")
     stored = [json.loads(line) for line in (run.path / "results.jsonl").read_text().splitlines()]
-    assert [vars(result) for result in run.results()] == [line | {"remembered": 0} for line in stored]
+    assert [vars(result) for result in run.results()] == [
+        line | {"remembered": 0, "sent": {}} for line in stored
+    ]
     assert tapdeck("eval", "compare", run.path, run.path, "--json").json["shared_tasks"] == 2
 
 

@@ -141,6 +141,18 @@ async def consent(me, dialog):
     me.click((await until(lambda: dialog.findChild(QDialog))).ok)
 
 
+async def test_the_runtimes_parts_and_the_tree_are_chosen():
+    async with opened() as me:
+        dialog = await ask(me, "practice", "literal")
+        dialog.runtime.mode.setCurrentIndex(2)
+        dialog.runtime.parts["planner"].setChecked(True)
+        dialog.runtime.tree.setCurrentIndex(dialog.runtime.tree.findData("always"))
+        await me.shot("ablation")
+        plan = dialog._plan()
+        dialog.reject()
+    assert (plan.runtime, plan.parts, plan.tree) == (False, ("planner",), "always")
+
+
 async def test_a_damaged_run_says_so_and_a_folder_with_none_is_refused(tmp_path):
     (runs_folder() / "old").mkdir(parents=True)
     (runs_folder() / "old" / "run.json").write_text("{")

@@ -3,7 +3,8 @@
 KEYCODES = {
     "home": 3, "back": 4, "up": 19, "down": 20, "left": 21, "right": 22, "tab": 61, "enter": 66,
     "backspace": 67, "menu": 82, "delete": 112, "recents": 187,
-    "lock": 276, "power": 26, "escape": 111, "volume up": 24, "volume down": 25,
+    "lock": 276, "power": 26, "escape": 111, "volume up": 24, "volume down": 25, "mute": 164,
+    "camera": 27,
     "remote dpad up": 19, "remote dpad down": 20, "remote dpad left": 21, "remote dpad right": 22,
     "remote dpad center": 23, "remote media play pause": 85, "remote media stop": 86,
     "remote media next": 87, "remote media previous": 88, "remote media rewind": 89,

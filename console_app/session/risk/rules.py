@@ -59,6 +59,8 @@ def assess(action: Action, observation: Observation, rules: RiskRules) -> Risk |
         return None
     if observation.app.casefold() in map(str.casefold, rules.all_apps()):
         return Risk(tr("{app} is on the list of apps that need a person.", app=observation.app))
+    if action == Key("power"):
+        return Risk(tr("the Power key would lock the phone."))
     waived = observation.app.casefold() in map(str.casefold, rules.blind_apps)
     risks = _secret_risks(action, observation, rules)
     if (words := observation.full_tree) and _is_on_words(action, words):

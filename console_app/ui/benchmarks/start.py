@@ -24,6 +24,7 @@ from console_app.session.agents import agent_names
 from console_app.ui.benchmarks.past_runs import KINDS, PastRun
 from console_app.ui.dialogs.base import Dialog, form
 from console_app.ui.dialogs.questions import choose_file, confirm
+from console_app.ui.dialogs.runtime_choice import RuntimeChoice
 from console_app.ui.state.batches import Batches
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.tasks import Tasks
@@ -55,6 +56,8 @@ class BenchmarkPlan(BaseModel):
     max_steps: int = 0
     seed: int = 42
     runtime: bool = False
+    parts: tuple[str, ...] = ()
+    tree: str = ""
     allow_risky: bool = False
     memory: bool = False
     review: bool = False
@@ -73,7 +76,7 @@ class BenchmarkPlan(BaseModel):
         options = BenchmarkOptions(
             (self.agent,), (serial,) if benchmark.needs_phone else (), self.start, self.end or None,
             self.repeat, self.max_steps or None, self.seed, self.runtime, self.allow_risky, python,
-            self.memory,
+            self.memory, self.parts, self.tree,
         )  # fmt: skip
         return Batch(benchmark, options, settings, folder)
 
@@ -108,7 +111,9 @@ def plan_of(run: PastRun) -> BenchmarkPlan:
             repeat=asked["repeat"],
             max_steps=setup["max_steps"] or 0,
             seed=setup["seed"],
-            runtime=bool(setup["agent"].get("runtime")),
+            runtime=bool(asked.get("runtime")),
+            parts=tuple(asked.get("parts", ())),
+            tree=asked.get("tree", ""),
             allow_risky=asked["allow_risky"],
             memory=asked.get("memory", False),
         )
@@ -197,7 +202,7 @@ class StartDialog(Dialog):
         self._numbers = ("start", "end", "repeat", "max_steps", "seed")
         boxes = [getattr(self, name) for name in self._numbers]
         numbers = row(*((column(Label(b.accessibleName(), "neutral", size=12), b, gap=4), 1) for b in boxes))
-        self.runtime = QCheckBox(tr("Add the runtime: guard, subgoals and recovery"))
+        self.runtime = RuntimeChoice(_LABELS)
         self.memory = QCheckBox(tr("Let the model use memory"))
         self.allow_risky = QCheckBox(tr("Allow risky actions on the phone without asking"))
         self.review = QCheckBox(tr("Review each step. A task that you correct counts as assisted"))
@@ -283,7 +288,8 @@ class StartDialog(Dialog):
         for name in self._numbers:
             box = getattr(self, name)
             box.setValue(max(box.minimum(), min(box.maximum(), getattr(plan, name))))
-        for name in ("runtime", "memory", "allow_risky", "review"):
+        self.runtime.show_choice(plan.runtime, plan.parts, plan.tree)
+        for name in ("memory", "allow_risky", "review"):
             getattr(self, name).setChecked(getattr(plan, name))
         self._arrange()
 
@@ -297,6 +303,7 @@ class StartDialog(Dialog):
         self.allow_risky.setVisible(kind not in ("contest", "graph"))
 
     def _plan(self) -> BenchmarkPlan:
+        runtime, parts, tree = self.runtime.choice()
         # Windows' "Copy as path" adds the quotes.
         typed = {name: edit.text().strip().strip('"') for name, edit in self.fields.items()}
         file, python = typed.pop("agent"), typed.pop("python")
@@ -305,7 +312,9 @@ class StartDialog(Dialog):
             source={name: text for name, text in typed.items() if text},
             agent=self.agent.currentData() or file,
             python=python,
-            runtime=self.runtime.isChecked(),
+            runtime=runtime,
+            parts=parts,
+            tree=tree,
             memory=self.memory.isChecked(),
             allow_risky=self.allow_risky.isChecked() and not self.allow_risky.isHidden(),
             review=self.review.isChecked(),

@@ -125,13 +125,17 @@ class DatasetDialog(_ExportDialog):
         self.kind, self.dialect = QComboBox(), QComboBox()
         self.kind.addItem(tr("Conversations, one for each step (SFT)"), "sft")
         self.kind.addItem(tr("Chosen and rejected pairs, from corrections (DPO)"), "pairs")
-        self.dialect.addItems(list(DIALECTS))
+        for name in DIALECTS:
+            self.dialect.addItem(name, name)
         self.dialect.setCurrentText(chosen[0].dialect)
-        self.longest = QSpinBox(minimum=256, maximum=8192, singleStep=160, suffix=tr(" px"))
-        self.longest.setValue(1280)
+        self.longest = QSpinBox(maximum=8192, singleStep=256, suffix=tr(" px"))
+        self.longest.setSpecialValueText(tr("The dialect's own"))
         self.lossless = QCheckBox(tr("From now on, log pictures without loss"))
         try:
-            self.lossless.setChecked(load_settings().lossless_pictures)
+            settings = load_settings()
+            self.lossless.setChecked(settings.lossless_pictures)
+            for profile in settings.profiles:
+                self.dialect.addItem(tr("As the profile “{name}”", name=profile.name), profile)
         except TapdeckError:
             self.lossless.setEnabled(False)  # The window has said what is wrong with the file.
         self.lossless.toggled.connect(self._keep_lossless)
@@ -147,7 +151,7 @@ class DatasetDialog(_ExportDialog):
         self.lay_out(about, "Tapdeck dataset", fields, self.choosing, self.lossless)
 
     async def write(self, selection: Selection, folder: Path) -> list[str]:
-        how = self.kind.currentData(), self.dialect.currentText(), self.longest.value()
+        how = self.kind.currentData(), self.dialect.currentData(), self.longest.value()
         written = await asyncio.to_thread(write_dataset, selection, folder, *how, self.closing.is_set)
         news = tr(
             "Saved {path}. Examples: {n}, of which a person decided {person}.",

@@ -14,7 +14,7 @@ from console_app.ui.state.draft import KINDS, Draft
 from console_app.ui.widgets.controls import Button
 from console_app.ui.widgets.layout import STRETCH, column, named, row, surface
 from console_app.ui.widgets.text import Notice, Prose
-from tapdeck_agents.actions import KEYS, SCALE, Ask, Done, Fail, Key, Open, Type, points
+from tapdeck_agents.actions import BUTTONS, KEYS, SCALE, Ask, Done, Fail, Key, Open, Type, points
 from tapdeck_agents.describe import describe, short
 from tapdeck_agents.language import tr, tr_noop
 
@@ -33,6 +33,11 @@ def key_name(key: str) -> str:
         "down": tr("Down", "key"),
         "left": tr("Left", "key"),
         "right": tr("Right", "key"),
+        "volume up": tr("Volume up"),
+        "volume down": tr("Volume down"),
+        "mute": tr("Mute"),
+        "power": tr("Power"),
+        "camera": tr("Camera"),
     }[key]
 
 
@@ -59,7 +64,7 @@ class ActionEditor(QWidget):
             self.kind.addItem(tr(words), kind)
         self.kind.setPlaceholderText(tr("Choose an action"))
         self.kind.setMaxVisibleItems(len(KINDS))
-        self.key.addItems([key_name(key) for key in KEYS])
+        self.key.addItems([key_name(key) for key in KEYS + BUTTONS])
         self.numbers = [self._number(name) for name in ("x", "y", tr("to x"), "y")]
         self.text = QLineEdit(maxLength=1_000_000)
         self.clear, self.submit = QCheckBox(tr("Clear the field first")), QCheckBox(tr("Then press Enter"))
@@ -96,7 +101,7 @@ class ActionEditor(QWidget):
             if field.value() != value:
                 field.setValue(value)
         if isinstance(action, Key):
-            self.key.setCurrentIndex(KEYS.index(action.key))
+            self.key.setCurrentIndex((KEYS + BUTTONS).index(action.key))
         text = action.app if isinstance(action, Open) else getattr(action, "text", "")
         if text != self.text.text():
             self.text.setText(text)
@@ -118,7 +123,7 @@ class ActionEditor(QWidget):
             self.chosen.emit()
 
     def _key_chosen(self, index: int) -> None:
-        self._draft.edit(Key(KEYS[index]))
+        self._draft.edit(Key((KEYS + BUTTONS)[index]))
         self.chosen.emit()
 
     def _number_edited(self) -> None:
