@@ -88,6 +88,8 @@ class Element:
     source: Literal["tree", "ocr"] = "tree"
     #: From 0 to 1: how sure the reading of its least sure character is.
     confidence: float = 1.0
+    #: For such words, the blank around them, which is probably their row or their button.
+    surface: Box | None = None
 
     @property
     def by_sight(self) -> bool:

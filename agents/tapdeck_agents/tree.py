@@ -109,7 +109,9 @@ class Tree:
     def stack(self, x: float, y: float) -> list[tuple[Element, Cover | None]]:
         """Every element at a point, smallest first, with what covers it there."""
         found = [(self.elements[index], cover) for index, cover in self._occlusion.stack(x, y).items()]
-        found += [(e, self.cover(e)) for e in self.words if e.box.contains(x, y)]
+        on = [e for e in self.words if e.box.contains(x, y)]
+        near = [e for e in self.words if e.surface and e.surface.contains(x, y)]
+        found += [(e, self.cover(e)) for e in on or near[:1]]
         return sorted(found, key=lambda pair: (pair[0].box.share, -pair[0].index))
 
     def under(self, x: float, y: float) -> list[Element]:

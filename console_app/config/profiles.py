@@ -23,7 +23,7 @@ from console_app.config.validation import FieldError, fault_words
 from console_app.errors import BadInput
 from tapdeck_agents.dialects import DIALECTS, SPACES
 from tapdeck_agents.language import tr, tr_noop
-from tapdeck_agents.sight import TreeUse
+from tapdeck_agents.tree_use import TreeUse
 
 LITERAL = "literal"
 ENV = "env"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from console_app.errors import BadInput
 from console_app.screen.content import ScreenContent, screen_content
-from console_app.screen.sight import with_words
+from console_app.screen.ocr_tree import with_words
 from console_app.session.secrets import names_in
 from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions

@@ -154,7 +154,10 @@ class ChosenAgent:
     @property
     def needs_words(self) -> bool:
         """Whether it chooses among a screen's elements, so that those read from the picture count too."""
-        return isinstance(self.agent, LiteralAgent) or self.info.dialect == "marks"
+        if self.model is None:
+            return isinstance(self.agent, LiteralAgent)
+        profile = self.model.profile
+        return profile.tree == "always" or (profile.tree != "never" and not DIALECTS[profile.dialect].aims)
 
 
 def agent_names(settings: Settings) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Unpack
 from weakref import WeakKeyDictionary
 
-from console_app.screen.sight import Sight
+from console_app.screen.ocr_tree import LazyWords
 from console_app.session.observation import Observation
 from console_app.session.redaction import Exposure
 from console_app.session.secrets import Secrets
@@ -52,7 +52,7 @@ class SessionLog:
         self._secrets = secrets
         self._listener = listener
         self._numbers: WeakKeyDictionary[Observation, int] = WeakKeyDictionary()
-        self._exposures: dict[int, tuple[Exposure, Sight]] = {}
+        self._exposures: dict[int, tuple[Exposure, LazyWords]] = {}
 
     async def open(self) -> None:
         await self._writer.open(self.masked_session())
@@ -115,7 +115,7 @@ class SessionLog:
             )
             self._numbers[observation], self._exposures[number] = (
                 number,
-                (observation.exposure, observation.sight),
+                (observation.exposure, observation.words),
             )
             self._listener.screen_logged(number, own)
         return self._numbers[observation]

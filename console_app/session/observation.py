@@ -13,7 +13,7 @@ from console_app.clock import Clock
 from console_app.device.base import SPLASH_SECONDS, Device, Focus, Inspection
 from console_app.screen.frames import Frame, StillFrame
 from console_app.screen.image_diff import Cells, changed_cells, changed_finely, fine_shades, is_motion, joined
-from console_app.screen.sight import Sight, filled, read_words, unread_regions
+from console_app.screen.ocr_tree import LazyWords, filled, read_words, unread_regions
 from console_app.session.redaction import Exposure, Redactor
 from console_app.store.masking import Mask, masked_tree
 from console_app.store.pictures import painted
@@ -195,21 +195,21 @@ class Observation:
     #: As in `Inspection`.
     hollow: bool = False
     #: The words in the picture that `tree` says nothing of.
-    sight: Sight = field(default_factory=Sight)
+    words: LazyWords = field(default_factory=LazyWords)
 
     async def read_words(self) -> None:
         """Make `full_tree` whole. It costs nothing where the phone's own tree is."""
-        if self.sight.pending:
-            self.redactor.notice_screen(await asyncio.to_thread(self.sight.read), ())
+        if self.words.pending:
+            self.redactor.notice_screen(await asyncio.to_thread(self.words.read), ())
 
     @property
     def full_tree(self) -> Tree | None:
         """The phone's tree, and the words that have been read where it is missing or hollow."""
-        return self._filled if self.sight.words else self.tree
+        return self._filled if self.words.tree else self.tree
 
     @cached_property
     def _filled(self) -> Tree | None:
-        return filled(self.tree, self.sight.words and self.redactor.tree(self.sight.words))
+        return filled(self.tree, self.words.tree and self.redactor.tree(self.words.tree))
 
     @property
     def frame(self) -> Frame:
@@ -218,7 +218,7 @@ class Observation:
 
     def redacted(self) -> Frame:
         """The frame with every secret painted out, for whatever is stored or sent. It may block."""
-        boxes = self.redactor.boxes(self.tree, self.exposure, self.sight)
+        boxes = self.redactor.boxes(self.tree, self.exposure, self.words)
         return StillFrame(painted(self.frame.picture(), boxes)) if boxes else self.frame
 
     async def screen(self, *, words: bool = False) -> Screen:
@@ -312,23 +312,23 @@ async def observation_of(device: Device, settled: Settled, found: Inspection, ma
     if found.starting:
         return replace(observation, no_tree=found.no_tree, starting=True)
     if found.tree is None:
-        sight = sight_of(device, settled.frame, None, found.keyboard)
-        return replace(observation, no_tree=found.no_tree, hollow=found.hollow, sight=sight)
+        words = lazy_words(device, settled.frame, None, found.keyboard)
+        return replace(observation, no_tree=found.no_tree, hollow=found.hollow, words=words)
     if (found.tree.size[0] > found.tree.size[1]) != settled.frame.landscape:
         return replace(observation, no_tree=tr("the screen rotated while its UI tree was read"))
     tree = await asyncio.to_thread(_seen_in, found.tree, settled.frame)
     return replace(
         observation,
         tree=mask.tree(tree) if isinstance(mask, Redactor) else masked_tree(tree, mask),
-        sight=sight_of(device, settled.frame, tree),
+        words=lazy_words(device, settled.frame, tree),
     )
 
 
-def sight_of(device: Device, frame: Frame, tree: Tree | None, keyboard: Box | None = None) -> Sight:
+def lazy_words(device: Device, frame: Frame, tree: Tree | None, keyboard: Box | None = None) -> LazyWords:
     reader = device.text_reader
     if reader is None or not unread_regions(tree):
-        return Sight()
-    return Sight(lambda: read_words(frame.picture(), tree, keyboard, reader))
+        return LazyWords()
+    return LazyWords(lambda: read_words(frame.picture(), tree, keyboard, reader))
 
 
 def _seen_in(tree: Tree, frame: Frame) -> Tree:

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from console_app.screen.ocr_tree import LazyWords
 from console_app.screen.patterns import PLACEHOLDER
-from console_app.screen.sight import Sight
 from console_app.session.secret_text import SecretValue, mask_values, placeholder
 from console_app.store.masking import NEXT_BOX, masked_tree
 from tapdeck_agents.actions import SCALE
@@ -142,8 +142,8 @@ class Redactor:
             clipboard=now - self.pasted_at < _OVERLAY_SECONDS,
         )
 
-    def boxes(self, tree: Tree | None, exposure: Exposure, sight: Sight | None = None) -> list[Box]:
-        """The parts of a picture that may show a secret. It blocks while `sight` is read."""
+    def boxes(self, tree: Tree | None, exposure: Exposure, words: LazyWords | None = None) -> list[Box]:
+        """The parts of a picture that may show a secret. It blocks while `words` are read."""
         if not self.active:
             return []
         tree = self.tree(tree) if tree else None
@@ -160,8 +160,8 @@ class Redactor:
                 found += typed.boxes if typed.landscape == exposure.landscape else [WHOLE_SCREEN]
             elif tree and typed.element is None:
                 found += [box for box in typed.boxes if _says_nothing_at(tree, box)]
-        if words := sight and sight.read():
-            found += self._shown(self.tree(words), ())
+        if read := words and words.read():
+            found += self._shown(self.tree(read), ())
         if any(self.mentions(self(toast)) for toast in exposure.toasts):
             found.append(_TOASTS)
         return [box for box in (*found, *self._system_windows(tree, exposure)) if box.share]

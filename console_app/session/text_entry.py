@@ -11,7 +11,7 @@ from console_app.clock import Clock
 from console_app.device.base import Device, is_practice
 from console_app.errors import ActionFailed, TapdeckError
 from console_app.screen.times import without_clocks
-from console_app.session.observation import Observation, has_changed, settle, sight_of
+from console_app.session.observation import Observation, has_changed, lazy_words, settle
 from console_app.session.redaction import Redactor
 from console_app.session.results import Effect, TextFailed
 from console_app.session.text_match import Match, compare, is_masked
@@ -423,12 +423,12 @@ class TextEntry:
 
     async def _is_in_picture(self, before: Observation) -> bool:
         """Whether one more line now reads as the text, or one that was there has gained it at its end."""
-        if self._password or (then := await asyncio.to_thread(before.sight.read)) is None:
+        if self._password or (then := await asyncio.to_thread(before.words.read)) is None:
             return False
         async for _ in self._keyboard.poll(0 if self._keyboard.device.instant else BRIEF):
             device = self._keyboard.require_open()
             found, frame = await device.inspect(), (await settle(device, self._keyboard.clock)).frame
-            now = await asyncio.to_thread(sight_of(device, frame, found.tree, found.keyboard).read)
+            now = await asyncio.to_thread(lazy_words(device, frame, found.tree, found.keyboard).read)
             if now and _has_gained(then, now, self.text):
                 return True
         return False

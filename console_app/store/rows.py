@@ -122,5 +122,5 @@ def _element_data(element: Element) -> dict[str, Any]:
 
 def _read_element(data: Mapping[str, Any]) -> Element:
     values = {name: value for name, value in data.items() if name in _ELEMENT_DEFAULTS}
-    values["box"] = Box(*data["box"])
+    values |= {name: Box(*data[name]) for name in ("box", "surface") if data.get(name)}
     return Element(**values)

@@ -13,7 +13,7 @@ from PIL import Image
 from console_app.screen.healing.fingerprint import capture, from_data, to_data
 from console_app.screen.healing.matching import heal
 from console_app.screen.hierarchy import NoTree, read_tree
-from console_app.screen.sight import with_words
+from console_app.screen.ocr_tree import with_words
 from tapdeck_agents.actions import SCALE, on_screen
 from tapdeck_agents.appearance import with_appearance
 from tapdeck_agents.screen import Screen

@@ -16,9 +16,9 @@ from PIL import Image
 from console_app.flows.polling import foremost
 from console_app.screen import ocr
 from console_app.screen.hierarchy import NoTree, read_tree
+from console_app.screen.ocr_tree import read_words, words_at
 from console_app.screen.patterns import escaped
 from console_app.screen.selectors import is_ambiguous, select
-from console_app.screen.sight import read_words, words_at
 from tapdeck_agents.appearance import with_appearance
 from tapdeck_agents.read_text import legible_form
 

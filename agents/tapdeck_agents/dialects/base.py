@@ -22,7 +22,7 @@ from tapdeck_agents.layout import ALL, GENERAL, Layout, Situation, build
 from tapdeck_agents.pictures import FEW_PATCHES_OF_28, SentPicture, Size, Sizing
 from tapdeck_agents.prompting import PromptStep
 from tapdeck_agents.screen import Screen
-from tapdeck_agents.sight import ELEMENTS, TreeUse, element_lines, without_tree
+from tapdeck_agents.tree_use import ELEMENTS, TreeUse, element_lines, without_tree
 
 
 class Reading(NamedTuple):

@@ -58,11 +58,15 @@ empties it first, and submit presses Enter afterwards
     + CONDUCT
 )
 
-GRID = (
-    "This screen lists no elements, so the numbers mark the cells of a grid. A tap lands in a cell's middle. "
+_POINTS = (
     'To reach any other point, give "x" and "y" in place of the index, each from 0 at the top left to 1000 '
     'at the bottom right. A drag then ends at "x2" and "y2".'
 )
+GRID = (
+    "This screen lists no elements, so the numbers mark the cells of a grid. A tap lands in a cell's middle. "
+    + _POINTS
+)
+WORDS = "The words were read from the picture, so icons and empty fields have no number. " + _POINTS
 
 _MOST_MARKS = 150
 #: Each costs a search of the whole tree.
@@ -113,9 +117,8 @@ def draw(picture: Image.Image, marks: tuple[Mark, ...]) -> None:
 @lru_cache(maxsize=2)
 def _elements(tree: Tree) -> tuple[Mark, ...]:
     """Asks what a tap would reach, which leaves out what a dialog or the keyboard covers."""
-    candidates = [
-        e for e in tree.elements if e.box.share and e.layer != "keyboard" and (e.actionable or e.names)
-    ]
+    shown = (e for e in tree.elements if e.box.share and e.layer != "keyboard" and not e.doubtful)
+    candidates = [e for e in shown if e.actionable or e.names]
     reached: dict[Element, Point] = {}
     for candidate in sorted(candidates, key=lambda e: not e.actionable)[:_MOST_CANDIDATES]:
         point = candidate.box.centre
@@ -128,7 +131,11 @@ def _elements(tree: Tree) -> tuple[Mark, ...]:
 
 
 def _words(tree: Tree, element: Element) -> str:
-    kind = "field" if element.editable else element.cls.rpartition(".")[2] or "element"
+    kind = (
+        "field"
+        if element.editable
+        else element.cls.rpartition(".")[2] or ("words" if element.by_sight else "element")
+    )
     name = (element.hint or element.description) if element.editable else tree.label(element)
     name = name or element.id.rpartition("/")[2]
     states = {
@@ -177,7 +184,12 @@ class Marks(Dialect):
     def remarks(self, screen: Screen, sent: Size) -> list[str]:
         marks = marks_of(screen, sent)
         listed = [f"[{number}] {mark.words}" for number, mark in enumerate(marks, 1) if mark.words]
-        return [*(["Numbered elements:", *listed, ""] if listed else [GRID]), *super().remarks(screen, sent)]
+        lines = ["Numbered elements:", *listed, ""] if listed else [GRID]
+        return [
+            *lines,
+            *([WORDS] if listed and _takes_points(screen, marks) else []),
+            *super().remarks(screen, sent),
+        ]
 
     def lists_elements(self, turn: Turn) -> bool:
         return bool(turn.screen.tree and _elements(turn.screen.tree))
@@ -188,7 +200,7 @@ class Marks(Dialect):
         for name, place in _PLACES.items():
             mark = None if arguments.get(name) is None else _chosen(marks, arguments[name])
             # Beside elements the model is told of no coordinate space, so its own points are guesses.
-            own = None if marks[0].words else _own_point(call, _AXES[name], context)
+            own = _own_point(call, _AXES[name], context) if _takes_points(context.screen, marks) else None
             if own and (mark is None or mark.box.contains(*own)):
                 arguments[place] = list(own)
             elif mark:
@@ -216,7 +228,7 @@ class Marks(Dialect):
         for name, point in zip(_PLACES, path, strict=False):
             if number := _number(marks, point):
                 numbers[name] = number
-            elif marks[0].words:
+            elif not _takes_points(context.screen, marks):
                 return None
             else:
                 numbers |= zip(_AXES[name], point, strict=True)
@@ -230,6 +242,11 @@ class Marks(Dialect):
 
     def reply(self, spelled: str, thought: str) -> str:
         return super().reply(f"Action: {spelled}", thought and f"Reason: {thought}")
+
+
+def _takes_points(screen: Screen | None, marks: tuple[Mark, ...]) -> bool:
+    """Whether the numbers leave things out, as those of a grid or of words read from the picture do."""
+    return not marks[0].words or bool(screen and screen.tree and screen.tree.words)
 
 
 def _own_point(call: Call, axes: tuple[str, str], context: ReplyContext) -> Point | None:

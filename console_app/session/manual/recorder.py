@@ -10,8 +10,8 @@ from typing import NamedTuple, Protocol
 from console_app.clock import Clock
 from console_app.device.base import Device
 from console_app.screen.frames import Frame
+from console_app.screen.ocr_tree import unread_regions, words_at
 from console_app.screen.same_screen import same_element
-from console_app.screen.sight import unread_regions, words_at
 from console_app.session.gestures import SLOP, Movement, named
 from console_app.session.log import SessionLog
 from console_app.session.manual.events import Check, Input, TextInput, Touch, Wheel
@@ -21,9 +21,9 @@ from console_app.session.observation import (
     Settled,
     has_changed,
     has_moved,
+    lazy_words,
     observation_of,
     settle,
-    sight_of,
     with_exposure,
 )
 from console_app.session.results import Effect, TextFailed
@@ -209,7 +209,7 @@ class HierarchyPoller:
     async def _bare(self, frame: Frame) -> Observation:
         observation = Observation(Settled(frame), no_tree=tr("the operator acted before a UI tree was read"))
         if self._hollow:
-            observation = replace(observation, sight=sight_of(self._device, frame, None))
+            observation = replace(observation, words=lazy_words(self._device, frame, None))
         return await with_exposure(observation, self._device, self._clock, self._mask, unsure=True)
 
 
@@ -352,7 +352,7 @@ class Recorder:
         action = step.action = named(self._path)
         tree = self._observation.tree if self._observation else None
         step.target = target_of(action, self._observation.full_tree if self._observation else None)
-        if self._observation and self._observation.sight.pending and isinstance(action, Press):
+        if self._observation and self._observation.words.pending and isinstance(action, Press):
             self._naming.append(asyncio.create_task(self._name_by_sight(step, action, self._observation)))
         step.timings["perform"] = round((self._path[-1].at - self._path[0].at) * 1000)
         earlier = self._log.steps[step.number - 2] if step.number > 1 else None

@@ -112,8 +112,11 @@ def _secret_risks(action: Action, observation: Observation, rules: RiskRules) ->
 
 def _is_on_words(action: Action, tree: Tree) -> bool:
     """Whether it is a tap on words that were read well. One letter or sign is more likely an icon."""
-    word = tree.at(action.x, action.y) if isinstance(action, Press) else None
-    return bool(word and word.by_sight and not word.doubtful and sum(map(str.isalnum, word.text)) > 1)
+    if not isinstance(action, Press) or (word := tree.at(action.x, action.y)) is None or not word.by_sight:
+        return False
+    # A wide blank beside the words may be another control's.
+    near = word.box.contains(action.x, action.y) or abs(word.box.centre[0] - action.x) < word.box.width
+    return near and not word.doubtful and sum(map(str.isalnum, word.text)) > 1
 
 
 def _unseen_risks(action: Action, observation: Observation) -> list[Risk]:

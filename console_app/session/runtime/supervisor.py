@@ -20,7 +20,7 @@ from tapdeck_agents.advisers import read_words
 from tapdeck_agents.agent import Proposal
 from tapdeck_agents.describe import describe, short
 from tapdeck_agents.language import tr
-from tapdeck_agents.sight import element_lines
+from tapdeck_agents.tree_use import element_lines
 
 _MOST_FACTS = 30
 

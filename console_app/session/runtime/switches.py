@@ -12,7 +12,7 @@ from tapdeck_agents.describe import quoted
 from tapdeck_agents.dialects import DIALECTS
 from tapdeck_agents.endpoint import options_of
 from tapdeck_agents.language import tr
-from tapdeck_agents.sight import TREE_USES
+from tapdeck_agents.tree_use import TREE_USES
 
 
 def switches(profile: Profile, runtime: bool, parts: Sequence[str] = (), tree: str = "") -> dict[str, Any]:

@@ -41,7 +41,7 @@ from console_app.ui.widgets.layout import STRETCH, column, named, row, surface
 from console_app.ui.widgets.text import Label
 from tapdeck_agents.dialects import DIALECTS, SPACES, dialect_for
 from tapdeck_agents.language import tr, tr_count, tr_noop
-from tapdeck_agents.sight import TREE_USES
+from tapdeck_agents.tree_use import TREE_USES
 
 _NAMES = {
     "name": tr_noop("The name"),

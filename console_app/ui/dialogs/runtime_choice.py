@@ -8,7 +8,7 @@ from console_app.config.profiles import PARTS
 from console_app.ui.dialogs.base import form
 from console_app.ui.widgets.layout import column, surface
 from tapdeck_agents.language import tr
-from tapdeck_agents.sight import TREE_USES
+from tapdeck_agents.tree_use import TREE_USES
 
 _NONE, _PROFILES, _CHOSEN = range(3)
 

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 from PIL import Image
 
 from console_app.screen import ocr
 from console_app.screen.content import unreadable_views
 from console_app.screen.image_diff import inside
-from console_app.screen.ocr import WHOLE, Line, TextReader
+from console_app.screen.ocr import WHOLE, Line, Pixels, TextReader
+from tapdeck_agents.actions import SCALE
 from tapdeck_agents.elements import Box, Element
 from tapdeck_agents.screen import Screen
 from tapdeck_agents.tree import Tree
@@ -26,7 +28,8 @@ _HAN = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _MARKS = r"<>‹›〈〉く×✕✓√○●◎□■△▲▽▼∇☆★♡•·|丨→←↑↓"
 #: What an icon beside a label reads as. A magnifying glass is a Q and a radio button an O.
 _ICON = regex.compile(
-    rf"^(?:[{_MARKS}]+(?! ?\d)|[QO)] (?=\S+ \S|\p{{Lu}})|[QOCVX+](?= ?{_HAN}{{2}}))|(?:[{_MARKS}]+|(?<={_HAN}{{2}} ?)[QOCVXv])$"
+    rf"^(?:[{_MARKS}]+(?! ?\d)|[QO)] (?=\S+ \S|\p{{Lu}})|[QOCVX+](?= ?{_HAN}{{2}}))"
+    rf"|(?:[{_MARKS}]+|(?<={_HAN}{{2}} ?)[QOCVXv])$"
 )
 
 
@@ -49,14 +52,14 @@ def read_words(
     return _as_tree(picture, lines, keyboard)
 
 
-class Sight:
+class LazyWords:
     """The words of one picture, which are read when they are first needed."""
 
     def __init__(self, read: Callable[[], Tree | None] | None = None) -> None:
         self._read = read
         self._lock = threading.Lock()
         #: None until they have been read, and if there are none to read.
-        self.words: Tree | None = None
+        self.tree: Tree | None = None
 
     @property
     def pending(self) -> bool:
@@ -66,8 +69,8 @@ class Sight:
         """It blocks."""
         with self._lock:
             if self._read:
-                self.words, self._read = self._read(), None
-            return self.words
+                self.tree, self._read = self._read(), None
+            return self.tree
 
 
 def words_at(picture: Image.Image, x: int, y: int) -> Tree | None:
@@ -103,7 +106,8 @@ def _as_tree(picture: Image.Image, lines: list[Line], keyboard: Box | None) -> T
     bar = _STATUS_BAR * (1.8 if picture.width > picture.height else 1)
     status = [line for line in lines if line.box.bottom <= bar]
     lines = _in_reading_order([line for line in lines if line not in status])
-    card, lit = _dialog(picture, lines)
+    light = np.asarray(picture.reduce(max(1, min(picture.size) // 360))).max(axis=2)
+    card, lit = _dialog(light, lines)
     elements: list[Element] = []
     windows = ((WHOLE, [*status, *(one for one in lines if one not in lit)]), (card, lit))
     for box, own in windows[: 2 if lit else 1]:
@@ -111,7 +115,11 @@ def _as_tree(picture: Image.Image, lines: list[Line], keyboard: Box | None) -> T
         elements.append(Element(root, None, box, source="ocr"))
         for line in own:
             element = _element(line, len(elements), root)
-            elements.append(replace(element, layer="system") if line in status else element)
+            if line in status:
+                element = replace(element, layer="system")
+            elif len(element.text) > 1 and not element.doubtful:
+                element = replace(element, surface=_surface(light, line.box, [one.box for one in lines]))
+            elements.append(element)
     return Tree(tuple(elements), picture.size, keyboard)
 
 
@@ -145,9 +153,34 @@ def _in_reading_order(lines: list[Line]) -> list[Line]:
     return [line for row in rows for line in sorted(row, key=lambda line: line.box.left)]
 
 
-def _dialog(picture: Image.Image, lines: list[Line]) -> tuple[Box, list[Line]]:
+def _surface(light: Pixels, box: Box, others: list[Box]) -> Box:
+    """As far as the paper of the words runs on unmarked, and at most halfway to other words."""
+    own = inside(light, box)
+    if not own.size:
+        return box
+    down, across = (SCALE / side for side in light.shape)
+    plain = np.abs(light.astype(np.int16) - int(np.median(own))) <= _OTHER_PAPER
+
+    def run(marks: NDArray[np.bool_], start: float, step: int, pitch: float) -> float:
+        cells = marks[int(start / pitch) :] if step > 0 else marks[: int(start / pitch)][::-1]
+        return start + step * pitch * (len(cells) if cells.all() else int(cells.argmin()))
+
+    columns = inside(plain, box._replace(left=0, right=SCALE)).all(axis=0) if box.height > down else plain[0]
+    left, right = run(columns, box.left, -1, across), run(columns, box.right, 1, across)
+    rows = inside(plain, box._replace(top=0, bottom=SCALE)).all(axis=1)
+    top = max(run(rows, box.top, -1, down), box.top - box.height)
+    bottom = min(run(rows, box.bottom, 1, down), box.bottom + box.height)
+    for other in others:
+        if other.top < box.centre[1] < other.bottom and other != box:
+            if other.left >= box.centre[0]:
+                right = min(right, (box.right + other.left) / 2)
+            else:
+                left = max(left, (other.right + box.left) / 2)
+    return box.union(Box(*(round(edge, 2) for edge in (left, top, right, bottom))))
+
+
+def _dialog(light: Pixels, lines: list[Line]) -> tuple[Box, list[Line]]:
     """The card on a darkened page, and the lines on it. No lines if there is no such card."""
-    light = np.asarray(picture.reduce(max(1, min(picture.size) // 360))).max(axis=2)
     shades = {line: pixels for line in lines if (pixels := inside(light, line.box)).size}
     peaks = {line: float(np.percentile(pixels, 98)) for line, pixels in shades.items()}
     brightest = max(peaks.values(), default=0)
