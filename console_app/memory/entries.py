@@ -17,6 +17,7 @@ from tapdeck_agents.language import tr
 VERSION = 1
 LONGEST_NOTE = 1000
 PACKAGE = r"^[A-Za-z]\w*(\.\w+)+$"
+_Place = Annotated[float, Field(allow_inf_nan=False)]
 
 
 class _Stored(BaseModel):
@@ -28,7 +29,10 @@ class Move(_Stored):
 
     #: As the log writes it.
     action: dict[str, Any]
+    #: For a swipe, what it begins on.
     target: ControlContent | None = None
+    #: Where the target was: its left, top, right and bottom.
+    box: tuple[_Place, _Place, _Place, _Place] | None = None
     #: For healing, once the app has another version.
     fingerprint: dict[str, Any] | None = None
 
@@ -74,7 +78,7 @@ class _Learned(_Entry):
     instruction: str = Field(min_length=1)
     #: By package, as they were then.
     app_versions: dict[str, str] = {}
-    #: A digest of the conversation's other instructions, which may be why an item was chosen.
+    #: A digest of the conversation's other runs, which may be why an item was chosen.
     context: str = ""
 
     @property

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from console_app.memory.vocabulary import Meaning, is_understood, may_say, says
 from console_app.screen.healing.words import HAN, words
 
 #: Chinese and Japanese have no spaces, so a value may begin or end beside any of their characters.
@@ -14,38 +15,8 @@ _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "「": "」", "«": "
 _LONGEST = 2000
 _MOST_WORDS = 3
 _MOST_VALUES = 8
-
-_ON_DATA = (
-    r"\b(?:if|unless|when|whenever|whether|until|otherwise|else|all|every|each|any|both|only|except|most|least"
-    r"|more|less|fewer|than|first|second|third|last|next|previous|top|bottom|recent|unread|cheaper|newer|older"
-    r"|best|worst|(?!(?:inte)?rest|request|guest|chest|forest|suggest|contest|digest|harvest)[a-z]{2,}est"
-    r"|sure|ensure|provid(?:ed|ing)|assuming|depending|exists?|already|missing|needed|necessary|match(?:es)?"
-    r"|same|as|case|once|should|under|over|below|above|enough|without|no|not|isn't|doesn't|there"
-    r"|wenn|falls|alle|si|tous|toutes|todos|todas|se|если|все)\b"
-    r"|如果|若|否则|除非|除了|直到|是否|全部|所有|每|最|第|上一|下一|未读|只|的话|就|没|不|确保|已|于|超过|一样|相同"
-)
-_ON_THE_DAY = (
-    r"\b(?:today|tonight|tomorrow|yesterday|(?:mon|tues|wednes|thurs|fri|satur|sun)day|days?|weeks?|weekend"
-    r"|months?|years?)\b|[今明昨前后][天日晚早年]|周|星期|礼拜|个月|本月|下月|上月|天[前后]"
-)
-_ON_THE_CLOCK = (
-    r"\b(?:from now|current time|ago|in (?:\d+|an?|one|two|half an) ?(?:min|hour|h\b|sec))"
-    r"|(?:分钟|小时|秒)[之以]?[前后]|当前时间"
-)
-_REFERS_BACK = (
-    r"\b(?:it|its|that|this|these|those|them|him|her|there|again|same|too|instead|other|another|undo|one)\b"
-    r"|[它他她那这再也还]|刚才|同样|一样|改成|换成|撤销"
-)
-#: With one of these, words that stand where a value stood describe it, or go on to another request.
-_NO_VALUE = (
-    r"\b(?:a|an|the|my|your|his|our|their|me|us|and|or|but|then|not|no|never|without|with|on|off|in|at|to|for"
-    r"|from|of|by|as|under|over|about|near|like|via|using|please|now|later|twice|quickly|\w*thing|\w*one|\w*body"
-    r"|times|before|after|during|while|since|into|out|up|down|so|slowly|fast|online|nearby|here"
-    r"|what\w*|which\w*|who\w*|some|random|\w+['’](?:s|t))\b"
-    r"|[的地和与及或并且不别没勿我你后前吧吗呢了次遍]|然后|随便|任意|什么|一下|一个|一些"
-    r"|购买|下单|删除|清[空除]|发[送给]|打开|关闭|加入|保存|分享|收藏|返回|结果|记录|历史|[\n,，;；。!！?？、()（）\"“”]"
-)
-_ONE_OFF = r"\b(?:once|this time|for now|today|my mind|actually|exception)\b|这一?次|本次|今天|暂时|临时|主意"
+_PUNCTUATION = r"[\n,，;；。!！?？¿¡、()（）\"“”]"
+_NO_VALUE: tuple[Meaning, ...] = ("no_value", "data", "day", "reference")
 #: An instruction with more words than this, or Chinese characters than twice this, is no plain command.
 _PLAIN_WORDS = 10
 
@@ -61,7 +32,7 @@ def lookup_key(text: str) -> str:
 
 def is_one_off(hint: str) -> bool:
     """Whether the operator's words are for this run alone."""
-    return _says(hint, _ONE_OFF)
+    return says(hint, "one_off")
 
 
 def mentions(text: str, name: str) -> bool:
@@ -72,7 +43,7 @@ def mentions(text: str, name: str) -> bool:
 
 def refers_back(instruction: str) -> bool:
     """Whether it may take its meaning from an earlier instruction."""
-    return _says(instruction, _REFERS_BACK)
+    return may_say(instruction, "reference")
 
 
 def similar(one: str, other: str) -> bool:
@@ -105,15 +76,18 @@ class Request:
     def depends_on_data(self) -> bool:
         """Whether it may compare or set a condition, so that any change of data may change a step."""
         length = sum(0.5 if re.match(f"[{HAN}]", word) else 1 for word in words(self.wording))
-        return length > _PLAIN_WORDS or _says(self.wording, rf"{_ON_DATA}|[$€£¥₹%<>]|\d ?[元块]")
+        amounts = _says(self.wording, r"[$€£¥₹₩%<>]|\d ?[元块塊]")
+        return length > _PLAIN_WORDS or amounts or may_say(self.wording, "data")
 
     @property
     def depends_on_day(self) -> bool:
-        return _says(self.wording, _ON_THE_DAY)
+        return may_say(self.wording, "day")
 
     @property
     def depends_on_clock(self) -> bool:
-        return _says(self.wording, _ON_THE_CLOCK)
+        return says(self.wording, "clock") or (
+            not is_understood(self.wording) and any(map(str.isdigit, self.wording))
+        )
 
 
 class Template:
@@ -173,14 +147,17 @@ class Template:
             return new.casefold() in self._offered[old] | {old.casefold()}
         if (closing := _QUOTES.get(before[-1:])) and after.startswith(closing):
             return closing not in new
-        if any(_says(new, pattern) for pattern in (_NO_VALUE, _ON_DATA, _ON_THE_DAY, _REFERS_BACK)):
+        fixed = " ".join(self._parts[::2])
+        if not is_understood(fixed) and any(map(str.isalpha, new)):
+            return False
+        if _says(new, _PUNCTUATION) or any(says(new, meaning, fixed) for meaning in _NO_VALUE):
             return False
         if (before.strip() and not before.endswith(" ") and not re.search(f"[{HAN}:：]$", before)) or _shape(
             new
         ) != _shape(old):
             return False
-        # More words may be more request, unless they are written as a name is.
-        most = _MOST_WORDS if new.istitle() else 1
+        # More words may be more request, unless they are written as a name is. Any first word is.
+        most = _MOST_WORDS if new.istitle() and before else 1
         longer = re.search(f"[{HAN}]", new) and len(new) > len(old) + 1
         return len(new.split()) <= max(most, len(old.split())) and not longer
 

@@ -9,7 +9,8 @@ from typing import Any
 
 from console_app.memory.entries import Correction, Entry, Move, Route, RouteStep
 from console_app.memory.instructions import is_one_off, lookup_key, mentions, normalised, refers_back
-from console_app.memory.recall import same_move
+from console_app.memory.recall import same_manner, same_move, touched
+from console_app.memory.vocabulary import is_understood
 from console_app.screen.content import ScreenContent, control_content, screen_content
 from console_app.screen.healing.fingerprint import capture, to_data
 from console_app.store.pictures import read_picture
@@ -23,18 +24,26 @@ from tapdeck_agents.tree import Tree
 
 
 def move_of(action: Action, tree: Tree | None) -> Move:
-    target = target_of(action, tree)
+    element = touched(action, tree)
     # It may be any action that was performed, such as a key that no model can propose.
     return Move.model_construct(
-        action=to_json(action), target=control_content(tree, target.element) if tree and target else None
+        action=to_json(action),
+        target=control_content(tree, element) if tree and element else None,
+        box=tuple(element.box) if element else None,
     )
 
 
 async def context_of(sessions: Sessions, continues: str | None, instruction: str) -> str:
-    """Empty unless the conversation has had another instruction."""
-    keys = (lookup_key(normalised(one.instruction)) for one in await sessions.conversation(continues))
-    others = [key for key in keys if key != lookup_key(normalised(instruction))]
-    return _digest(*others) if others else ""
+    """A digest of what the conversation's runs of other instructions did and found. Empty if it had none."""
+    chain, own = await sessions.conversation(continues), lookup_key(normalised(instruction))
+    before = chain[0].continues if chain else continues
+    # What a deleted run found is not known any more, so no other conversation is like this one.
+    told: list[object] = [before] if before and not await sessions.exists(before) else []
+    for one in chain:
+        if (key := lookup_key(normalised(one.instruction))) != own:
+            steps = await sessions.steps(one.id, prompts=False)
+            told.append((key, one.answer, [(s.title, s.hint) for s in steps if s.hint or _acted(s)]))
+    return _digest(*told) if told else ""
 
 
 async def lessons(sessions: Sessions, session: SessionRecord) -> list[Entry]:
@@ -96,7 +105,8 @@ async def _corrections(
 ) -> AsyncIterator[Correction]:
     for place, step in enumerate(steps):
         changed = step.decided_by == "operator" and step.decision in ("edited", "rejected")
-        if not changed or step.proposal is None or isinstance(step.proposal, Ask):
+        overtaken = not changed and _taken_over(step, steps[place + 1 : place + 2])
+        if not (changed or overtaken) or step.proposal is None or isinstance(step.proposal, Ask):
             continue
         screen = await sessions.screen(session.id, step.before)
         if screen is None or (content := _content(screen)) is None:
@@ -107,14 +117,22 @@ async def _corrections(
             there = await sessions.screen(session.id, instead.before)
             if _content(there) == content and getattr(instead.action, "key", "") not in FLOW_KEYS:
                 chosen = await asyncio.to_thread(_move, instead.action, there)
-        if chosen and same_move(proposed, chosen):
+        if chosen and same_move(proposed, chosen) and same_manner(proposed, chosen):
             continue  # The point was only nudged, or an answer reworded.
-        done = []
-        for before in filter(_acted, steps[:place]):
-            then = await sessions.screen(session.id, before.before)
-            done += [move_of(before.action, then.tree if then else None)] if before.action else []
+        later = await _moves(sessions, session, steps[place:], screen.tree) if overtaken else []
+        if any(same_move(proposed, move) for move in later):
+            continue  # It was only put off.
+        done = await _moves(sessions, session, steps[:place], None)
         mistakes, choices = (
             sum(bool(m and same_move(m, other)) for other in done) for m in (proposed, chosen)
+        )
+        # A hint against what the instruction names is more likely a change of task than a correction, and
+        # one in an unknown language may be for this run alone.
+        against = proposed.target and mentions(session.instruction, proposed.target.label)
+        doubtful = step.hint and (against or not is_understood(step.hint))
+        # An operator may take over just to look around.
+        aside = overtaken and not (
+            session.status == "done" and chosen and chosen.parsed.kind == proposed.parsed.kind
         )
         yield Correction(
             id=_digest(session.id, step.number),
@@ -123,13 +141,28 @@ async def _corrections(
             proposed=proposed,
             chosen=chosen,
             hint=step.hint,
-            # A hint against what the instruction names is more likely a change of task than a correction.
-            offered=not (
-                step.hint and proposed.target and mentions(session.instruction, proposed.target.label)
-            ),
+            offered=not (doubtful or aside),
             earlier=(mistakes, choices),
             **common,
         )
+
+
+def _taken_over(step: StepRecord, following: Sequence[StepRecord]) -> bool:
+    """Whether the operator used the phone instead of letting this proposal through."""
+    waiting = step.outcome == "not_performed" and step.decided_by not in ("operator", "runtime")
+    return waiting and any(one.source == "hand" for one in following)
+
+
+async def _moves(
+    sessions: Sessions, session: SessionRecord, steps: Sequence[StepRecord], likely: Tree | None
+) -> list[Move]:
+    """What those steps performed. `likely` stands in for a tree that was not read."""
+    moves = []
+    for step in filter(_acted, steps):
+        assert step.action
+        screen = await sessions.screen(session.id, step.before)
+        moves.append(move_of(step.action, screen.tree if screen and screen.tree else likely))
+    return moves
 
 
 def _content(screen: ScreenRecord | None) -> ScreenContent | None:

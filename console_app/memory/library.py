@@ -43,15 +43,12 @@ if TYPE_CHECKING:
 #: Of the entries that fit an instruction, and of an app's newest corrections, how many are looked at.
 _MOST_FITTING, _MOST_OF_APP = 20, 300
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
-#: The entries that gave a session a step that was then struck out, or any step if the session failed.
-_MISLED = """SELECT memory_entry FROM steps WHERE session = ?1 AND outcome = 'performed'
-    AND decision = 'approved' AND (?2 OR struck_out)"""
-#: The routes that took steps from a session's own, and those that took from them. A route has its
-#: session's id.
-_COPIES = """WITH RECURSIVE copies(id) AS (
-        SELECT ?1 WHERE ?2 OR EXISTS (SELECT 1 FROM steps WHERE session = ?1 AND struck_out)
-        UNION SELECT steps.session FROM steps JOIN copies ON memory_entry = copies.id WHERE memory_entry != ''
-    ) SELECT id FROM copies WHERE id != ?1"""
+#: What a session did on the phone.
+_ACTS = """SELECT title, struck_out, memory_entry, decision FROM steps WHERE session = ?
+    AND outcome = 'performed' AND json_extract(action, '$.kind') NOT IN ('done', 'fail')"""
+#: Whether the operator departed from memory in a session.
+_MENDED = """SELECT 1 FROM steps WHERE session = ?
+    AND (source = 'hand' OR memory_entry != '' AND decision IN ('edited', 'rejected'))"""
 
 
 class Listing(NamedTuple):
@@ -259,9 +256,7 @@ def _relearn(db: "Database", session: SessionRecord, changes: int, learned: Sequ
         own = "FROM memory WHERE session = ? AND kind != 'note'"
         worded = dict(db.execute(f"SELECT id, text {own}", [session.id]).fetchall())
         db.execute(f"DELETE {own}", [session.id])
-        for query in (_MISLED, _COPIES):
-            suspect = db.execute(query, [session.id, session.verdict == "failure"]).fetchall()
-            _dismiss(db, (id_ for (id_,) in suspect), forget=False)
+        _dismiss(db, _discredited(db, session, worded.keys() - {one.id for one in learned}), forget=False)
         marks = "SELECT entry, forgotten FROM dismissed WHERE session = ?"
         forgotten = dict(db.execute(marks, [session.id]).fetchall())
         for lesson in (one for one in learned if not forgotten.get(one.id)):
@@ -272,6 +267,30 @@ def _relearn(db: "Database", session: SessionRecord, changes: int, learned: Sequ
             entry = lesson.model_copy(update=kept)
             if not isinstance(entry, Route) or _supersede(db, entry):
                 _put(db, entry)
+
+
+def _discredited(db: "Database", session: SessionRecord, withdrawn: set[str]) -> set[str]:
+    """The entries that hold a session's struck-out steps, or its way to a failure.
+
+    Those are the ones that it used, and the routes that took steps from them, from its own route or from
+    its `withdrawn` corrections. A route has its session's id.
+    """
+    failed = session.verdict == "failure"
+    bad = [act for act in db.execute(_ACTS, [session.id]) if failed or act[1]]
+    titles = {title for title, *_ in bad}
+    found = {entry for _, _, entry, decision in bad if entry and decision == "approved"}
+    sources = [session.id, *withdrawn, *found] if bad else []
+    takers = "SELECT DISTINCT session FROM steps WHERE memory_entry = ? AND memory_entry != ''"
+    while sources:
+        for (copy,) in db.execute(takers, [sources.pop()]).fetchall():
+            if copy in found or copy == session.id:
+                continue
+            kept = titles & {title for title, struck, *_ in db.execute(_ACTS, [copy]) if not struck}
+            # A plain copy may have other values, and so other titles.
+            if (kept == titles if failed else kept) or not db.execute(_MENDED, [copy]).fetchone():
+                found.add(copy)
+                sources.append(copy)
+    return found
 
 
 def _dismiss(db: "Database", entries: Iterable[str], *, forget: bool) -> None:
@@ -294,7 +313,7 @@ def _rivals(db: "Database", route: Route) -> list[Route]:
 def _supersede(db: "Database", route: Route) -> bool:
     """Remove its rivals, unless they are switched off. False if one of those is to stay."""
     for other in _rivals(db, route):
-        old, new = ([move.title for move in one.moves] for one in (other, route))
+        old, new = ([(m.title, m.target and m.target.item[:1]) for m in one.moves] for one in (other, route))
         # A run that found the last steps done already says nothing against them.
         shorter = other.enabled and len(new) < len(old) and new == old[: len(new)]
         if (

@@ -1,23 +1,24 @@
 """Decides whether a remembered step is right for the screen now. In doubt, it is not."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from console_app.memory.entries import Correction, Move, Route
-from console_app.memory.instructions import Request, mentions
+from console_app.memory.instructions import Request, mentions, refers_back
+from console_app.memory.vocabulary import same_label
 from console_app.screen.content import ControlContent, ScreenContent, control_content
 from console_app.screen.healing.controls import SLIDERS
 from console_app.screen.healing.fingerprint import from_data
 from console_app.screen.healing.matching import heal
-from console_app.screen.healing.words import extends, opposed
+from console_app.screen.healing.words import opposed
 from console_app.screen.same_screen import (
     about_another_item,
     is_launcher,
     rows_came_or_went,
     same_but_for_rows,
-    same_figures,
 )
 from tapdeck_agents.actions import (
     Action,
@@ -31,10 +32,12 @@ from tapdeck_agents.actions import (
     Swipe,
     Type,
     Wait,
+    on_screen,
     points,
 )
-from tapdeck_agents.elements import Element
+from tapdeck_agents.elements import Box, Element
 from tapdeck_agents.screen import Screen
+from tapdeck_agents.target import target_of
 from tapdeck_agents.tree import Tree
 
 #: Steps that the model may take on screens of its own, such as a pop-up's, before the route's place is lost.
@@ -42,6 +45,8 @@ _MOST_STRAYS = 2
 #: Where on one of these the finger lands is a value.
 _SLIDERS = (*SLIDERS, "Picker")
 _LARGEST_CONTROL = 0.2
+#: A point that is moved no further than this still means the same.
+_NUDGE = 40
 
 
 @dataclass(frozen=True)
@@ -75,13 +80,23 @@ class Recalled:
     unchanged: bool
 
 
+def touched(action: Action, tree: Tree | None) -> Element | None:
+    """An action's target, or what a swipe begins on."""
+    if tree and isinstance(action, Swipe | Flick):
+        return tree.at(*points(action)[0])
+    return target.element if (target := target_of(action, tree)) else None
+
+
 def same_move(one: Move, other: Move, request: Request | None = None) -> bool:
     """Whether `other` does what `one` did, with the request's values."""
     a, b, rewritten = one.parsed, other.parsed, request.rewritten if request else str
     if a.kind != b.kind:
         return False
     if isinstance(a, Swipe | Flick):
-        return _direction(a) == _direction(b)
+        # A swipe across may act on the row that it begins on.
+        across, _ = way = _direction(a)
+        if way != _direction(b) or not (across and one.target and other.target):
+            return way == _direction(b)
     if isinstance(a, Open) and isinstance(b, Open):
         return a.app.casefold() == b.app.casefold()
     if isinstance(a, Done | Fail | Wait):
@@ -92,6 +107,13 @@ def same_move(one: Move, other: Move, request: Request | None = None) -> bool:
         return a == b
     then, now = ((t.label, *t.item[:1]) for t in (one.target, other.target))
     return _kind(one.target) == _kind(other.target) and _folded(map(rewritten, then)) == _folded(now)
+
+
+def same_manner(one: Move, other: Move) -> bool:
+    """For two that are the same move: whether they also go as far, last as long and land on the same part."""
+    places = zip(_places(one), _places(other), strict=True)
+    seconds = {getattr(move.parsed, "seconds", None) for move in (one, other)}
+    return len(seconds) == 1 and all(math.dist(a, b) <= _NUDGE for a, b in places)
 
 
 class Matcher:
@@ -107,7 +129,9 @@ class Matcher:
         now = sight.content
         if then is None or now is None or then.app != now.app:
             return False
-        return is_launcher(now.app) or self._expected(then, now) == now.folded()
+        # A launcher also shows the recent apps, among which an instruction may choose.
+        at_home = is_launcher(now.app) and not self.request.depends_on_data
+        return at_home or self._expected(then, now) == now.folded()
 
     def same_page(self, then: ScreenContent | None, sight: Sight) -> bool:
         """Whether all but the rows of its lists is as it was."""
@@ -125,12 +149,7 @@ class Matcher:
         values = _folded(self.request.changed.values())
         if same_but_for_rows(expected, now) or about_another_item(expected, now, values):
             return True
-        # A new version may rename or move a button. Any other word may be another item's.
-        gone, come = Counter(expected.page) - Counter(now.page), Counter(now.page) - Counter(expected.page)
-        renamed = come.total() <= gone.total() and all(
-            self._is_button(name) or _is_reworded(name, come, sight) for name in gone
-        )
-        return renamed and self._redesigned(sight) and same_figures(expected, now)
+        return self._redesigned(sight) and _only_reworded(expected, now, sight)
 
     def aim(self, then: ScreenContent | None, move: Move, sight: Sight, *, steady: bool) -> Action | None:
         """`steady` says that every earlier screen of this run was unchanged too."""
@@ -147,14 +166,24 @@ class Matcher:
         )
         if on_page and not (unchanged or rows_came_or_went(expected, sight.content.folded())):
             return None
+        tree = sight.screen.tree
         if isinstance(action, Swipe | Flick | Drag):
             # How far to go depends on what is sought, and a drag's ends are places and not controls.
-            same_way = unchanged and steady and not request.changed
-            return action if same_way and not isinstance(action, Drag) else None
+            if isinstance(action, Drag) or not (tree and unchanged and steady) or request.changed:
+                return None
+            # The same words may stand elsewhere, as on another phone.
+            start = touched(action, tree)
+            if (control_content(tree, start) if start else None) != target:
+                return None
+            right = not target or (
+                not _is_slider(target) and self._still_right(then, target, target, steady=steady)
+            )
+            return action if right else None
+        if isinstance(action, Open) and not self._settled(action.app, steady=steady and unchanged):
+            return None
         if not isinstance(action, Press | Type):
             harmless = _is_retreat(action) or is_launcher(then.app)
             return action if harmless or expected.page == sight.content.folded().page else None
-        tree = sight.screen.tree
         if not (tree and target) or _is_slider(target) or not (element := self._find(move, target, sight)):
             return None
         if isinstance(action, Type):
@@ -167,7 +196,14 @@ class Matcher:
             )
         if not self._still_right(then, target, control_content(tree, element), steady=steady):
             return None
-        return _aimed(action, tree, element, in_place=unchanged)
+        among_others = is_launcher(then.app) or (not target.items and _has_rival(tree, element))
+        if among_others and not self._settled(target.label, steady=steady):
+            return None
+        return _aimed(action, move, tree, element)
+
+    def _settled(self, name: str, *, steady: bool) -> bool:
+        """Whether an app or a button is asked for by name, or nothing has changed that it was chosen by."""
+        return mentions(self.entry.instruction, name) or (steady and self.same_context)
 
     def _still_right(
         self, then: ScreenContent, target: ControlContent, found: ControlContent, *, steady: bool
@@ -207,7 +243,9 @@ class Matcher:
         if alike or not (self._redesigned(sight) and move.fingerprint) or target.items:
             return alike[0] if len(alike) == 1 else None
         healing = heal(from_data(move.fingerprint), sight.screen)
-        return tree.at(*healing.found.point) if healing.found and not healing.state_change else None
+        found = tree.at(*healing.found.point) if healing.found and not healing.state_change else None
+        # "Save as template" may well have the place and the id that "Save" had.
+        return found if found and same_label(target.label, tree.label(found)) else None
 
     def _expected(self, then: ScreenContent, now: ScreenContent) -> ScreenContent:
         """The screen that offered both the old item and the new one is the same whichever is wanted."""
@@ -220,11 +258,6 @@ class Matcher:
         # A list may have held the old value by chance, before that was typed.
         rows = then.rows if then.rows == now.rows and not entered else rewritten.rows
         return replace(rewritten, entered=entered, rows=rows).folded()
-
-    def _is_button(self, name: str) -> bool:
-        return any(
-            m.target and not m.target.items and m.target.label.casefold() == name for m in self.entry.moves
-        )
 
     def _redesigned(self, sight: Sight) -> bool:
         then = self.entry.app_versions.get(sight.screen.app)
@@ -249,7 +282,7 @@ class RouteFollower:
             if self._next == 0 and not self.matcher.same_context and not self._names_app(step.move.parsed):
                 break  # Another conversation may mean another app or item, so the model makes the start.
             unchanged = self.matcher.unchanged(step.screen, sight)
-            anywhere = place == 0 and self.matcher.timely and _leaves(step.move.parsed)
+            anywhere = place == 0 and self._starts_anywhere
             action = (
                 step.move.parsed
                 if anywhere
@@ -277,7 +310,10 @@ class RouteFollower:
         here = [n for n in range(self._next, len(steps)) if matcher.same_page(steps[n].screen, sight)]
         due = [n for n in self._candidates() if n in here][:1]
         same = [n for n in here if same_move(steps[n].move, move, matcher.request)]
-        if due and (due[0] in same or self._stands_in(due[0], move)):
+        first = steps[0].move
+        if self._next == 0 and _leaves(first.parsed) and same_move(first, move):
+            self._pass(0, sight)
+        elif due and (due[0] in same or self._stands_in(due[0], move)):
             self._pass(due[0], sight)
             self._steady &= due[0] in same
         elif len(same) == 1:
@@ -296,6 +332,19 @@ class RouteFollower:
 
     def lose(self) -> None:
         self._lost, self._steady = True, False
+
+    @property
+    def _starts_anywhere(self) -> bool:
+        """Whether the first step leaves its screen, and was not chosen for what that screen said."""
+        first, request = self.route.steps[0], self.matcher.request
+        action, then = first.move.parsed, first.screen
+        if not (self.matcher.timely and _leaves(action)):
+            return False
+        if then and is_launcher(then.app):
+            return True
+        said = " ".join(text for texts in (then.page, *then.rows) for text in texts) if then else ""
+        read_there = isinstance(action, Open) and mentions(said, action.app) and not self._names_app(action)
+        return not (read_there or request.depends_on_data or refers_back(request.wording))
 
     def _names_app(self, action: Action) -> bool:
         return isinstance(action, Open) and mentions(self.route.instruction, action.app)
@@ -329,20 +378,37 @@ class RouteFollower:
         return () if self._lost else range(self._next, min(last + 1, len(steps)))
 
 
-def _aimed(action: Press, tree: Tree, element: Element, *, in_place: bool) -> Press | None:
-    point = tree.exposed_point(element)
-    if point is None or tree.at(*point) is not element or element.box.share > _LARGEST_CONTROL:
+def _aimed(action: Press, move: Move, tree: Tree, element: Element) -> Press | None:
+    """At the same part of the control, since that may have been a link within a text."""
+    point, new = tree.exposed_point(element), element.box
+    if move.box and (old := Box(*move.box)).share:
+        across, down = (action.x - old.left) / old.width, (action.y - old.top) / old.height
+        point = on_screen(new.left + across * new.width), on_screen(new.top + down * new.height)
+    if point is None or tree.at(*point) is not element or new.share > _LARGEST_CONTROL:
         return None
-    # The old point is better where it still holds, since it may have been on a link within a text.
-    kept = in_place and tree.at(action.x, action.y) is element
-    return action if kept else replace(action, x=point[0], y=point[1])
+    return replace(action, x=point[0], y=point[1])
 
 
-def _is_reworded(old: str, new: Iterable[str], sight: Sight) -> bool:
-    """Whether a button now says the same with a word more or fewer, as "Pay now" does for "Pay"."""
+def _only_reworded(then: ScreenContent, now: ScreenContent, sight: Sight) -> bool:
+    """Whether the page's words have only moved, apart from buttons that say the same in other words."""
     tree = sight.screen.tree
-    buttons = _folded(tree.label(e) for e in tree.content if e.cls.endswith(".Button")) if tree else ()
-    return any(name in buttons and extends(old, name) and not opposed(old, name) for name in new)
+    buttons = _folded(tree.label(e) for e in tree.content if e.actionable) if tree else ()
+    gone, come = Counter(then.page) - Counter(now.page), Counter(now.page) - Counter(then.page)
+    return gone.total() == come.total() and all(
+        any(new in buttons and same_label(old, new) for new in come) for old in gone
+    )
+
+
+def _has_rival(tree: Tree, button: Element) -> bool:
+    """Whether it is one of a pair of worded buttons, as "Accept" is beside "Decline"."""
+    beside = (e for e in tree.content if (e.parent, e.cls) == (button.parent, button.cls) and e is not button)
+    return bool(button.text) and not button.editable and any(e.actionable and e.text for e in beside)
+
+
+def _places(move: Move) -> list[tuple[float, float]]:
+    """A press is measured from its target's corner, since the target may move."""
+    left, top = move.box[:2] if move.box and isinstance(move.parsed, Press) else (0, 0)
+    return [(x - left, y - top) for x, y in points(move.parsed)]
 
 
 def _outnames(other: Sequence[str], item: Sequence[str], request: Request) -> bool:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from console_app.errors import BadInput
+from console_app.session.log import SessionLog
 from console_app.session.secrets import without_spelled
+from console_app.store.deletion import TOLD
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord, StepRecord
 from tapdeck_agents.describe import short
@@ -24,10 +26,17 @@ class Conversation:
     resumes: bool
     #: For the model's prompt.
     lines: list[str]
+    #: The part of those lines that tells of each session.
+    parts: dict[str, str]
 
     @property
     def instruction(self) -> str:
         return without_spelled(self.last.instruction)
+
+    def note_in(self, log: SessionLog) -> None:
+        """So that deleting one of the sessions can take it out of this run's prompts."""
+        for source, text in self.parts.items():
+            log.event(TOLD, from_session=source, text=text)
 
 
 def can_resume(session: SessionRecord) -> bool:
@@ -40,7 +49,7 @@ async def read_conversation(sessions: Sessions, session_id: str, *, resumes: boo
     last = await sessions.get(session_id)
     if last.kind != "run" or last.status == "running":
         raise BadInput(tr("Session {id} is not a run that has ended. Choose one that is.", id=last.id))
-    if resumes and last.status not in _UNFINISHED:
+    if resumes and (last.status not in _UNFINISHED or last.verdict == "success"):
         raise BadInput(
             tr("Session {id} has finished its task. Give an instruction to follow it.", id=last.id)
         )
@@ -48,15 +57,16 @@ async def read_conversation(sessions: Sessions, session_id: str, *, resumes: boo
         raise BadInput(
             tr("Session {id} was resumed as session {later}. Continue that one.", id=last.id, later=later)
         )
-    lines = ["This conversation so far, oldest first:"]
-    for session in await sessions.conversation(last.id):
-        lines += _told(session, await sessions.steps(session.id, prompts=False))
+    chain = await sessions.conversation(last.id)
+    parts = {one.id: "\n".join(_told(one, await sessions.steps(one.id, prompts=False))) for one in chain}
+    gap = ["(Earlier runs are left out, so more may have been done.)"] * bool(chain[0].continues)
+    lines = ["This conversation so far, oldest first:", *gap, *parts.values()]
     lines.append(
         "The last of these was broken off, and is the task now. Go on, and do not repeat what was done."
         if resumes
         else "Those tasks are over. The task now may refer to them. If it repeats one, carry it out anew."
     )
-    return Conversation(last, resumes, lines)
+    return Conversation(last, resumes, lines, parts)
 
 
 def _told(session: SessionRecord, steps: list[StepRecord]) -> list[str]:

@@ -11,11 +11,20 @@ from console_app.memory.entries import AppNote, Correction, Entry, Move, Route
 from console_app.memory.instructions import Request, normalised, refers_back
 from console_app.memory.learning import move_of
 from console_app.memory.library import Memory
-from console_app.memory.recall import Matcher, Recalled, RouteFollower, RunFacts, Sight, same_move
+from console_app.memory.recall import (
+    Matcher,
+    Recalled,
+    RouteFollower,
+    RunFacts,
+    Sight,
+    same_manner,
+    same_move,
+)
 from console_app.screen.content import screen_content
 from console_app.session.observation import Observation
 from console_app.session.risk.rules import assess
 from console_app.session.session import Session
+from console_app.store.deletion import TOLD
 from console_app.store.masking import masked_action
 from console_app.store.records import Remembered, StepFields, StepRecord
 from tapdeck_agents.action_json import to_json
@@ -41,6 +50,9 @@ class MemoryGuide:
         self._of_app: dict[str, list[Entry]] = {}
         self._done: list[Move] = []
         self._leader: RouteFollower | None = None
+        #: Each line of the prompt that came from a session, with that session, and those that the log has.
+        self._lines: list[tuple[str, str]] = []
+        self._logged: set[tuple[str, str]] = set()
         self._sight: Sight
         self._observation: Observation
 
@@ -73,10 +85,9 @@ class MemoryGuide:
     async def look(self, observation: Observation) -> None:
         session, app = self._session, observation.app
         for step in session.log.steps[self._heard :]:
-            if step.hint:  # The operator may have changed the task.
+            # The operator may have changed the task, or done any part of it.
+            if step.hint or step.source == "hand":
                 self._followers, self._corrections = [], []
-            elif step.source == "hand":
-                self._lose()
         self._heard = len(session.log.steps)
         if app not in self._of_app:
             self._of_app[app] = await self._memory.of_app(app, self._instruction)
@@ -109,29 +120,36 @@ class MemoryGuide:
     def notes(self) -> list[str]:
         """Lines for the model's prompt. It blocks."""
         entries = self._of_app[self._sight.screen.app]
-        notes = [e.text for e in entries if isinstance(e, AppNote)][:_MOST_NOTES]
-        lines = [f"The operator's note on this app: {text}" for text in notes]
+        notes = [e for e in entries if isinstance(e, AppNote)][:_MOST_NOTES]
+        lines: dict[str, Entry] = {f"The operator's note on this app: {note.text}": note for note in notes}
         plain = Request(normalised(self._instruction))
         matchers = {e.id: Matcher(e, plain, self._run) for e in entries if isinstance(e, Correction)}
         matchers = {m.entry.id: m for m in self._corrections} | {
             id_: m for id_, m in matchers.items() if all(id_ != own.entry.id for own in self._corrections)
         }
-        told = [
-            _told(one)
+        told = {
+            line: one
             for matcher in matchers.values()
-            if isinstance(one := matcher.entry, Correction) and matcher.same_page(one.screen, self._sight)
-        ]
-        lines += list(dict.fromkeys(told))[:_MOST_TOLD]
+            if isinstance(one := matcher.entry, Correction)
+            and matcher.same_page(one.screen, self._sight)
+            and (line := _told(one))
+        }
+        lines |= list(told.items())[:_MOST_TOLD]
         for follower in self._followers[:1]:
             if move := follower.hint(self._sight):
-                lines.append(
+                lines[
                     f"For the task {quoted(follower.route.instruction)}, an earlier run did this here: "
                     f"{_said(move)}. Things may have changed since, so decide from the screen."
-                )
-        return lines
+                ] = follower.route
+        self._lines = [(entry.session, line) for line, entry in lines.items() if entry.session]
+        return list(lines)
 
     async def correct(self, proposal: Proposal) -> tuple[Proposal, StepFields]:
         """The operator's earlier choice, if the model has repeated the mistake that they corrected."""
+        for source, line in self._lines:
+            if (source, line) not in self._logged:
+                self._session.log.event(TOLD, from_session=source, text=line)
+        self._logged.update(self._lines)
         action = proposal.action
         correction = await asyncio.to_thread(self._corrected, action, None) if action else None
         instead = await asyncio.to_thread(self._instead, correction) if correction else None
@@ -178,7 +196,11 @@ class MemoryGuide:
             if (since and one.learned_at <= since) or not matcher.same_page(one.screen, self._sight):
                 continue
             if one.chosen and same_move(one.chosen, move, request):
-                return None
+                # It may have corrected only the place, the distance or the time.
+                if same_manner(one.chosen, move) or not same_move(one.proposed, one.chosen):
+                    return None
+                if not same_manner(one.proposed, move):
+                    continue
             counts = tuple(
                 sum(bool(m and same_move(m, done, request)) for done in self._done)
                 for m in (one.proposed, one.chosen)
@@ -224,10 +246,14 @@ def _proposal(found: Recalled, kind: Remembered) -> tuple[Proposal, StepFields]:
 def _said(move: Move) -> str:
     row = move.target.item if move.target else ()
     beside = [name for name in row if move.target and name != move.target.label][:2]
-    return short(move.title, 200) + (f" (beside {', '.join(map(quoted, beside))})" if beside else "")
+    on = f" on {quoted(move.target.name)}" if move.target and move.parsed.kind == "swipe" else ""
+    return short(move.title, 200) + on + (f" (beside {', '.join(map(quoted, beside))})" if beside else "")
 
 
 def _told(correction: Correction) -> str:
+    """Empty if words cannot tell the two moves apart."""
+    if correction.chosen and not correction.hint and _said(correction.chosen) == _said(correction.proposed):
+        return ""
     answer = f"chose this instead: {_said(correction.chosen)}" if correction.chosen else "refused it"
     hint = f" They said: {short(correction.hint, 300)}" if correction.hint else ""
     return (

@@ -1,4 +1,4 @@
-"""Deletes sessions, with what their replays copied from them, and says what is left."""
+"""Deletes sessions, with what replays copied and later runs were told of them, and says what is left."""
 
 import contextlib
 import json
@@ -17,10 +17,13 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 WHAT_GOES = tr_noop(
-    "The steps and pictures are removed for good, also from memory and from any replays, which keep only "
-    "their result. Cases, reports and exports that were saved from them stay, and so does what later runs "
-    "were told of them."
+    "The steps and pictures are removed for good, also from memory, from later runs' prompts and from any "
+    "replays, which keep only their result. Cases, reports and exports that were saved from them stay."
 )
+
+#: The kind of event that holds a `text` of a run's prompts, and the session that it came from.
+TOLD = "told"
+_UNTOLD = "(This came from a session that has been deleted.)"
 
 #: Why the log's files may still hold deleted content, or "" if they do not.
 Obstacle = Literal["", "reader", "run", "disk"]
@@ -111,9 +114,24 @@ def erase(store: Store, db: "Database", seconds: float = 0) -> Obstacle:
     `secure_delete` is not enough: when SQLite moves rows between pages, it can leave copies behind.
     """
     due, obstacle = store.folder / _DUE, None
-    if due.exists() and not (obstacle := _rewrite(store, db)):
-        due.unlink(missing_ok=True)
+    if due.exists():
+        _clear_prompts(db)
+        if not (obstacle := _rewrite(store, db)):
+            due.unlink(missing_ok=True)
     return (obstacle or "") if checkpoint(db, seconds) else "reader"
+
+
+def _clear_prompts(db: "Database") -> None:
+    """Take out what runs were told of deleted sessions. One that is still going has its turn later."""
+    query = """SELECT session, number, json_extract(data, '$.text') AS text FROM events WHERE kind = ?
+        AND json_extract(data, '$.from_session') NOT IN (SELECT id FROM sessions)
+        AND session NOT IN (SELECT id FROM sessions WHERE status = 'running') ORDER BY length(text) DESC"""
+    with transaction(db):
+        for session, number, text in db.execute(query, [TOLD]).fetchall():
+            db.execute("DELETE FROM events WHERE session = ? AND number = ?", [session, number])
+            values = [json.dumps(text, ensure_ascii=False)[1:-1], _UNTOLD, session]
+            db.execute("UPDATE steps SET prompt = replace(prompt, ?, ?) WHERE session = ?", values)
+            db.execute("UPDATE events SET data = replace(data, ?, ?) WHERE session = ?", values)
 
 
 def _rewrite(store: Store, db: "Database") -> Obstacle:

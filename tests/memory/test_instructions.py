@@ -79,3 +79,37 @@ def test_references_and_likeness():
         True,
         False,
     ]
+
+
+@pytest.mark.parametrize(
+    ("learned", "value", "fits", "others"),
+    [
+        ("{} suchen", "Tee", ["Kaffee"], ["Nicht Tee", "Keinen Kaffee", "Billigsten Kaffee", "Nichts"]),
+        ("suche {}", "Tee", ["Kaffee", "Earl Grey"], ["morgen", "es", "irgendwas"]),
+        ("busca {}", "té verde", ["café"], ["café barato", "eso", "café mañana", "sin azúcar"]),
+        ("{}を検索して", "ジャスミン茶", ["紅茶"], ["一番安い紅茶", "紅茶以外", "それ", "格安紅茶"]),
+        ("{} 검색해 줘", "유기농 녹차", ["커피"], ["최저가 커피", "커피 말고", "그거", "내일 커피"]),
+        ("搜尋{}", "茉莉花茶", ["紅茶"], ["紅茶後結帳", "這個", "便宜紅茶", "紅茶並購買"]),
+        ("search for {}", "green tea", ["coffee"], ["cheap coffee"]),
+        ("cherche {}", "thé", [], ["rien", "ça"]),
+        ("cherche «{}»", "thé", ["rien"], []),
+    ],
+)
+def test_a_negation_a_day_or_a_comparison_is_no_value_in_any_language(learned, value, fits, others):
+    template = Template(learned.format(value), [value], {})
+    assert [new for new in (*fits, *others) if template.fit(learned.format(new))] == fits
+
+
+@pytest.mark.parametrize(
+    ("leaning", "standing"),
+    [
+        ("それを削除して", "メモを作成して"),
+        ("그거 삭제해 줘", "메모를 만들어 줘"),
+        ("lösche das wieder", "erstelle eine Notiz"),
+        ("ahora bórrala", "crea una nota"),
+        ("刪除剛才的筆記", "新增筆記"),
+        ("supprime-la", "turn on Bluetooth"),
+    ],
+)
+def test_a_reference_is_heard_in_any_language(leaning, standing):
+    assert (refers_back(leaning), refers_back(standing)) == (True, False)
