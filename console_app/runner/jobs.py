@@ -37,7 +37,7 @@ class InstructionJob(Job):
     ) -> None:
         context = conversation.lines if conversation else ()
         self._loop = AgentLoop(chosen, budget, referee=referee, guide=guide, context=context)
-        self._continued = conversation.last if conversation else None
+        self._conversation = conversation
         self._info = SessionInfo(
             instruction=instruction,
             agent=chosen.info,
@@ -52,12 +52,18 @@ class InstructionJob(Job):
         return self._info
 
     async def run(self, session: Session) -> RunResult:
-        if last := self._continued:
+        if self._conversation:
+            last = self._conversation.last
             await session.secrets.inherit(last.id, last.secrets, names_in(self._info.instruction))
         try:
-            return await session.run(self._loop)
+            return await session.run(self._drive)
         finally:
             session.secrets.bequeath(session.record.id)
+
+    async def _drive(self, session: Session) -> RunResult:
+        if self._conversation:
+            self._conversation.note_in(session.log)
+        return await self._loop(session)
 
 
 class RecordingJob(Job):

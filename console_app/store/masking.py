@@ -93,6 +93,7 @@ _FIXED = (
     "level",
     "verdict",
     "result",
+    "from_session",
 )
 
 
