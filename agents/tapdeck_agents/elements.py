@@ -101,6 +101,11 @@ class Element:
         return self.confidence < _LEAST_CONFIDENCE
 
     @property
+    def is_stray(self) -> bool:
+        """Whether it was read from the picture and is no name: a misreading, or an icon taken for a letter."""
+        return self.by_sight and (self.doubtful or sum(map(str.isalnum, self.text)) < 2)
+
+    @property
     def editable(self) -> bool:
         return self.password or self.cls.endswith(("EditText", "AutoCompleteTextView", "SearchAutoComplete"))
 

@@ -67,7 +67,7 @@ class Tree:
         """The other names in its row, which tell one "Add" button from the next."""
         if element.by_sight:
             line = (e for e in self.words if e.box.top < element.box.centre[1] < e.box.bottom)
-            return tuple(e.text for e in line if len(e.text) > 1 and not e.doubtful and e is not element)
+            return tuple(e.text for e in line if not e.is_stray and e is not element)
         for holder in (element, *self.ancestors(element)):
             if holder.box.share > _LARGEST_ROW or holder.scrollable:
                 break

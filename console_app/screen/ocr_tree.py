@@ -3,10 +3,10 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 from PIL import Image
 
 from console_app.screen import ocr
@@ -117,7 +117,7 @@ def _as_tree(picture: Image.Image, lines: list[Line], keyboard: Box | None) -> T
             element = _element(line, len(elements), root)
             if line in status:
                 element = replace(element, layer="system")
-            elif len(element.text) > 1 and not element.doubtful:
+            elif not element.is_stray:
                 element = replace(element, surface=_surface(light, line.box, [one.box for one in lines]))
             elements.append(element)
     return Tree(tuple(elements), picture.size, keyboard)
@@ -161,7 +161,7 @@ def _surface(light: Pixels, box: Box, others: list[Box]) -> Box:
     down, across = (SCALE / side for side in light.shape)
     plain = np.abs(light.astype(np.int16) - int(np.median(own))) <= _OTHER_PAPER
 
-    def run(marks: NDArray[np.bool_], start: float, step: int, pitch: float) -> float:
+    def run(marks: Any, start: float, step: int, pitch: float) -> float:
         cells = marks[int(start / pitch) :] if step > 0 else marks[: int(start / pitch)][::-1]
         return start + step * pitch * (len(cells) if cells.all() else int(cells.argmin()))
 

@@ -399,6 +399,9 @@ def same_landmarks(then: Landmarks, now: Landmarks, target: Traits | None) -> bo
             return False
         # Ids and toolbar icons are the same on all of an app's pages, so only the words on it can speak.
         return (_shared(_lasting(then.texts) - own, _lasting(now.texts) - own) or 0) >= _ENOUGH_RETITLED
+    if target and not target.cls:
+        # Words from a picture are all that there is to go by, and bare numbers and Cancel are everywhere.
+        own |= {"#", "cancel", "取消"}
     named = _shared(_lasting(then.labels) - own, _lasting(now.labels) - own)
     ids = _shared(set(then.ids), set(now.ids) - {target.id if target else ""}) if then.ids else None
     parts = [(weight, share) for weight, share in ((_LABELS, named), (_IDS, ids)) if share is not None]

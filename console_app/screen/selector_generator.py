@@ -25,7 +25,7 @@ WHOLE_PLACEHOLDER = re.compile(rf"(\$\{{\w+{PART}\}})")
 def for_tap(tree: Tree | None, point: Point) -> WrittenSelector:
     """A point only as a last resort. Secrets in the tree stay as names; see `written`."""
     element = tree.at(*point) if tree else None
-    if tree is None or element is None or (element.by_sight and len(element.text) < 2):  # An icon.
+    if tree is None or element is None or element.is_stray:
         return {"point": percent(point)}
 
     def lands(found: Element) -> bool:

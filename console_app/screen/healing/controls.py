@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from console_app.screen.healing.words import plain
 from tapdeck_agents.actions import Point
-from tapdeck_agents.elements import Element
+from tapdeck_agents.elements import Box, Element
 from tapdeck_agents.tree import Tree
 
 
@@ -140,14 +140,14 @@ def controls(tree: Tree) -> list[Element]:
 def own_name(tree: Tree, element: Element) -> str:
     if element.editable:
         return short(element.hint) or description_of(tree, element)
-    if not element.names:
+    if not element.names or element.is_stray:
         return ""
     text = "" if element.checkable and element.text.casefold() in _STATES else element.text
     return _untyped(tree, element, text) or description_of(tree, element)
 
 
 def description_of(tree: Tree, element: Element) -> str:
-    return _untyped(tree, element, element.description)
+    return "" if element.by_sight else _untyped(tree, element, element.description)
 
 
 def face_of(tree: Tree, element: Element) -> Element:
@@ -359,6 +359,12 @@ class ControlIndex:
         return {name: list(faces) for name, faces in groups.items()}
 
 
+def words_beside(tree: Tree, box: Box) -> str:
+    """The first words that were read on its line, which tell one row's switch from the next."""
+    line = (e for e in tree.words if not e.is_stray and box.top < e.box.bottom and e.box.top < box.bottom)
+    return next((short(e.text) for e in line if any(map(str.isalpha, e.text))), "")
+
+
 def distinct(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, names)))
 
@@ -380,7 +386,10 @@ def landmarks(index: ControlIndex, target: Control | None = None, near: Point | 
 
     top = min((e.box.top for e in index.shown), default=0)
     written = [e for e in index.shown if _is_written(e) and any(map(str.isalpha, e.text))]
-    titles = (e for e in written if e.box.top <= top + _TITLE_BAND and _may_be_title(e, index))
+    # In a picture, nothing tells a title from the tabs and buttons around it.
+    titles = (
+        e for e in written if not e.by_sight and e.box.top <= top + _TITLE_BAND and _may_be_title(e, index)
+    )
     tabs = (e for e in written if _is_selected(e, index))
     return Landmarks(
         title=next((index.names[e.index] for e in titles), ""),

@@ -186,13 +186,16 @@ def _renamed(then: Traits, now: Traits, evidence: Evidence) -> str:
         return tr("similar id, new label") if extended or words.extends(job, id_words(now.id)) else ""
     if words.counted(then.label, now.label):
         return tr("same label, with a count")
+    if not then.cls and lasting(then.label) == lasting(now.label) and any(map(str.isalpha, then.label)):
+        return tr("same words, with other figures")  # In a picture, a name and its price run together.
     if _repeats(then, now):
         # Among items, "Green tea" is not a new name for "Tea" or for "Black tea".
         grown = alike and words.continues(then.label, now.label) and evidence.neighbours >= _ALIKE
         return tr("same neighbours, similar label") if grown else ""
     if extended:
         return tr("similar label")
-    in_its_place = between_the_same(then, now) and evidence.role == 1
+    # Words from a picture have no class, so nothing but they themselves says what the control is.
+    in_its_place = between_the_same(then, now) and evidence.role == 1 and bool(then.cls)
     return tr("same neighbours, similar label") if alike and in_its_place else ""
 
 

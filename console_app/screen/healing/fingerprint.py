@@ -11,7 +11,7 @@ from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from console_app.config.validation import fault_words
-from console_app.screen.healing.controls import ControlIndex, Landmarks, Traits, landmarks
+from console_app.screen.healing.controls import ControlIndex, Landmarks, Traits, landmarks, words_beside
 from console_app.screen.healing.patches import LARGEST_PATCH, THUMBNAIL, GreyScreen, is_flat, repeats
 from tapdeck_agents.actions import SCALE, Point
 from tapdeck_agents.elements import Box
@@ -45,6 +45,8 @@ class Fingerprint:
     patch_repeats: bool
     #: A grey PNG of the whole screen, too coarse to read.
     thumbnail: bytes
+    #: For a target with no name on a screen with no tree: the words on its line.
+    beside: str = ""
 
     @property
     def name(self) -> str:
@@ -74,6 +76,7 @@ def capture(screen: Screen, point: Point) -> Fingerprint:
         patch_box=patch.area,
         patch_repeats=not is_flat(patch.picture) and repeats(patch.picture, canvas.picture),
         thumbnail=_png(canvas.thumbnail(), shades=256),
+        beside=words_beside(screen.tree, patch.area) if screen.tree and not control else "",
     )
 
 
@@ -90,6 +93,7 @@ def to_data(fingerprint: Fingerprint) -> dict[str, Any]:
         "patch_box": list(fingerprint.patch_box),
         "patch_repeats": fingerprint.patch_repeats,
         "thumbnail": base64.b64encode(fingerprint.thumbnail).decode(),
+        "beside": fingerprint.beside,
     }
 
 
@@ -114,6 +118,7 @@ class _Stored(BaseModel):
     patch_box: _Edges
     patch_repeats: bool
     thumbnail: str = Field(max_length=_LONGEST_PICTURE)
+    beside: str = ""
 
 
 def from_data(data: object) -> Fingerprint:
@@ -142,6 +147,7 @@ def from_data(data: object) -> Fingerprint:
         patch_box=_box(stored.patch_box, "patch_box"),
         patch_repeats=stored.patch_repeats,
         thumbnail=_picture(stored.thumbnail, "thumbnail", THUMBNAIL),
+        beside=stored.beside,
     )
 
 

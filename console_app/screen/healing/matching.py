@@ -1,10 +1,17 @@
 """Looks for a recorded target on a changed screen. A wrong tap is far worse than a refusal."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from PIL import Image
 
-from console_app.screen.healing.controls import Control, ControlIndex, Landmarks, Traits, landmarks
+from console_app.screen.healing.controls import (
+    Control,
+    ControlIndex,
+    Landmarks,
+    Traits,
+    landmarks,
+    words_beside,
+)
 from console_app.screen.healing.evidence import Evidence, match_reason, state_change, veto, weigh
 from console_app.screen.healing.fingerprint import Fingerprint
 from console_app.screen.healing.patches import (
@@ -15,14 +22,16 @@ from console_app.screen.healing.patches import (
     resemblance,
     sightings,
 )
+from console_app.screen.healing.words import plain
 from console_app.screen.same_screen import same_landmarks, same_thumbnail
-from tapdeck_agents.actions import Point, on_screen
+from tapdeck_agents.actions import SCALE, Point, on_screen
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.elements import Box, Element
 from tapdeck_agents.language import tr, tr_noop
 from tapdeck_agents.screen import Screen
 
 MOST_CANDIDATES = 5
+_SAME_SHAPE = 0.88
 ANOTHER_SCREEN = tr_noop("this is another screen")
 COVERED = tr_noop("the target is covered by something else")
 
@@ -58,6 +67,11 @@ def heal_by_pixels(recorded: Fingerprint, canvas: GreyScreen, index: ControlInde
     if is_flat(patch):
         return Healing(None, tr("the target's picture is too plain to look for"))
     seen = sightings(patch, canvas.original, recorded.size)
+    alike = recorded.patch_repeats or sum(s.is_rival for s in seen) > 1
+    if alike and recorded.beside and index and index.tree.words:
+        seen, recorded = _in_its_row(recorded, canvas, index), replace(recorded, patch_repeats=False)
+    if index and index.tree.words and not alike and not any(s.is_same for s in seen):
+        seen = _redrawn(recorded, canvas) or seen
     seen.sort(key=lambda s: not s.is_same)
     candidates = [_pixel_candidate(recorded, s, index) for s in seen]
     if refusal := _refusal_by_pixels(recorded, seen, canvas, index):
@@ -65,6 +79,23 @@ def heal_by_pixels(recorded: Fingerprint, canvas: GreyScreen, index: ControlInde
     if index and (control := index.at(*candidates[0].point)) and control.covered:
         return Healing(None, tr(COVERED), candidates)
     return Healing(candidates[0], tr("same picture"), candidates)
+
+
+def _in_its_row(recorded: Fingerprint, canvas: GreyScreen, index: ControlIndex) -> list[PatchMatch]:
+    """The look-alikes on the line of the words that stood beside it, if the screen has those once."""
+    rows = [e.box for e in index.tree.words if plain(e.text) == plain(recorded.beside) and not e.doubtful]
+    if len(rows) != 1:
+        return []
+    band = Box(0, rows[0].top - rows[0].height, SCALE, rows[0].bottom + 2 * rows[0].height)
+    seen = sightings(recorded.picture(), canvas.only(band), recorded.size)
+    return [s for s in seen if plain(words_beside(index.tree, s.box)) == plain(recorded.beside)]
+
+
+def _redrawn(recorded: Fingerprint, canvas: GreyScreen) -> list[PatchMatch]:
+    """The icon at its old place, if that is the same shape in another colour or weight."""
+    now = canvas.around(recorded.patch_box.centre)
+    score = 0 if is_flat(now.picture) else resemblance(recorded.picture(), now.picture)
+    return [PatchMatch(now.area, 1, 0, recorded.picture())] if score >= _SAME_SHAPE else []
 
 
 def _refusal_by_pixels(

@@ -49,6 +49,15 @@ class GreyScreen:
     def thumbnail(self) -> Image.Image:
         return self.picture.resize(THUMBNAIL, Image.Resampling.BOX)
 
+    def only(self, box: Box) -> Image.Image:
+        """The original, blank outside the box."""
+        edges, kept = (
+            _in_pixels(box.intersection(Box(0, 0, SCALE, SCALE)), self.original.size),
+            Image.new("L", self.original.size),
+        )
+        kept.paste(self.original.crop(edges), edges[:2])
+        return kept
+
     def within(self, box: Box) -> Patch:
         """What is drawn in the box, without the blank around it."""
         left, top, right, bottom = _in_pixels(box, self.picture.size)

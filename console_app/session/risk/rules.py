@@ -116,7 +116,7 @@ def _is_on_words(action: Action, tree: Tree) -> bool:
         return False
     # A wide blank beside the words may be another control's.
     near = word.box.contains(action.x, action.y) or abs(word.box.centre[0] - action.x) < word.box.width
-    return near and not word.doubtful and sum(map(str.isalnum, word.text)) > 1
+    return near and not word.is_stray
 
 
 def _unseen_risks(action: Action, observation: Observation) -> list[Risk]:
