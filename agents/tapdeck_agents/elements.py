@@ -102,7 +102,7 @@ class Element:
 
     @property
     def is_stray(self) -> bool:
-        """Whether it was read from the picture and is no name: a misreading, or an icon taken for a letter."""
+        """Whether it was read from the picture, and is a misreading or an icon taken for a letter."""
         return self.by_sight and (self.doubtful or sum(map(str.isalnum, self.text)) < 2)
 
     @property

@@ -14,6 +14,7 @@ from tapdeck_agents.describe import heading, short
 from tapdeck_agents.language import tr
 from tapdeck_agents.screen import Screen
 
+BY_SIGHT = "by sight"
 _TAPS = {"tap": "tapOn", "double_tap": "doubleTapOn", "long_press": "longPressOn"}
 _KEYS = {key: name for name, key in KEY_NAMES.items()} | {
     key: key for key in ("home", "enter", "backspace", "tab", "power", "volume up", "volume down")
@@ -36,6 +37,10 @@ def _rows_of(selector: WrittenSelector, screen: Screen | None) -> set[tuple[str,
     if screen is None or (tree := screen.tree) is None:
         return set()
     return {(tree.label(element), *tree.context(element)) for element in select(selector, tree)}
+
+
+def _is_by_sight(selector: WrittenSelector, screen: Screen | None) -> bool:
+    return bool(screen and screen.tree and any(e.by_sight for e in select(selector, screen.tree)[:1]))
 
 
 class FlowGenerator:
@@ -66,7 +71,8 @@ class FlowGenerator:
 
     def check(self, selector: WrittenSelector, screen: Screen | None) -> None:
         self._scroll_to(selector, screen)
-        self._write("assertVisible", selector)
+        self._write("assertVisible", selector, BY_SIGHT if _is_by_sight(selector, screen) else "")
+        self._warn_of_sight(selector, screen)
         if screen and screen.tree and (found := select(selector, screen.tree)):
             self._remember(selector, screen, found[0].box.centre)
 
@@ -80,9 +86,9 @@ class FlowGenerator:
             )
         else:
             self._scroll_to(selector, screen)
-        self._write(
-            _TAPS[action.kind], selector, step.target.label if step.target and "text" not in selector else ""
-        )
+            self._warn_of_sight(selector, screen)
+        remark = step.target.label if step.target and "text" not in selector else ""
+        self._write(_TAPS[action.kind], selector, BY_SIGHT if _is_by_sight(selector, screen) else remark)
         if screen:
             self._remember(selector, screen, point, only_if_known=by_point)
 
@@ -140,7 +146,7 @@ class FlowGenerator:
         if (
             screen
             and screen.tree
-            and any(e.scrollable for e in screen.tree.content)
+            and (screen.tree.words or any(e.scrollable for e in screen.tree.content))
             and not select(selector, screen.tree)
             # It would stop at a namesake that the swipes went past.
             and all(_rows_of(selector, one) <= _rows_of(selector, last) for one in passed)
@@ -151,6 +157,14 @@ class FlowGenerator:
                 "scrollUntilVisible", {"element": element, "direction": "DOWN" if way == "up" else "UP"}
             )
         self._scrolling = None
+
+    def _warn_of_sight(self, selector: WrittenSelector, screen: Screen | None) -> None:
+        warning = tr(
+            "Some texts were read from the picture, since no UI tree has them. Their commands are marked "
+            "“by sight”, and need Tapdeck: Maestro cannot find them."
+        )
+        if _is_by_sight(selector, screen) and warning not in self.case.warnings:
+            self.case.warnings.append(warning)
 
     def _write(self, name: str, value: object, remark: str = "") -> None:
         self.commands.append(command_text(name, written(value, self._secrets), short(remark, 60)))

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from console_app.errors import BadInput
 from console_app.screen.content import ScreenContent, screen_content
-from console_app.screen.ocr_tree import with_words
 from console_app.session.secrets import names_in
 from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
@@ -96,8 +95,7 @@ async def detours(recording: Recording, sessions: Sessions) -> list[int]:
 
 
 async def logged_screen(sessions: Sessions, session: str, number: int | None) -> Screen | None:
-    screen = await sessions.screen(session, number)
+    screen = await sessions.screen_with_words(session, number)
     if screen is None or screen.picture is None:
         return None
-    picture = await asyncio.to_thread(read_picture, screen.picture)
-    return await asyncio.to_thread(with_words, Screen(picture, screen.app, screen.tree))
+    return Screen(await asyncio.to_thread(read_picture, screen.picture), screen.app, screen.tree)

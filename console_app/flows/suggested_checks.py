@@ -30,10 +30,10 @@ class SuggestedCheck:
 
 
 async def suggested_checks(recording: Recording, sessions: Sessions) -> list[SuggestedCheck]:
-    """Best first. There are none if nothing changed, or if either screen has no tree."""
+    """Best first. There are none if nothing changed, or if either screen could not be read."""
     acted = [step for step in recording.steps if step.action and not isinstance(step.action, Wait)]
     numbers = ((acted or recording.steps)[-1].before, recording.last_screen)
-    before, last = [await sessions.screen(recording.session.id, number) for number in numbers]
+    before, last = [await sessions.screen_with_words(recording.session.id, number) for number in numbers]
     if not (before and before.tree and last and last.tree):
         return []
     typed = [step.action.text for step in acted if isinstance(step.action, Type)]
@@ -59,7 +59,7 @@ def changes(before: Tree, after: Tree, typed: Collection[str] = ()) -> list[Sugg
 
 def _readable(tree: Tree) -> Iterator[tuple[Element, str]]:
     """An icon's description, such as Back, would tell nothing."""
-    for element in tree.content:
+    for element in (e for e in tree.content if not e.is_stray):
         if element.checkable:
             name = next(iter((*tree.context(element), *element.names)), element.id.rpartition("/")[2])
             name = element.names[0] if element.names and "Switch" not in element.cls else name

@@ -78,7 +78,7 @@ async def lessons(sessions: Sessions, session: SessionRecord) -> list[Entry]:
             assert step.action
             if isinstance(step.action, Key) and step.action.key in FLOW_KEYS:
                 break
-            screen = await sessions.screen(session.id, step.before)
+            screen = await sessions.screen_with_words(session.id, step.before)
             move = await asyncio.to_thread(_move, step.action, screen)
             route.append(RouteStep(number=step.number, screen=_content(screen), move=move))
         learned += [Route(id=session.id, steps=route, **common)] if route else []
@@ -108,13 +108,13 @@ async def _corrections(
         overtaken = not changed and _taken_over(step, steps[place + 1 : place + 2])
         if not (changed or overtaken) or step.proposal is None or isinstance(step.proposal, Ask):
             continue
-        screen = await sessions.screen(session.id, step.before)
+        screen = await sessions.screen_with_words(session.id, step.before)
         if screen is None or (content := _content(screen)) is None:
             continue
         proposed, chosen = move_of(step.proposal, screen.tree), None
         instead = next((later for later in steps[place:] if later.outcome == "performed"), None)
         if instead and instead.action and instead.decided_by == "operator":
-            there = await sessions.screen(session.id, instead.before)
+            there = await sessions.screen_with_words(session.id, instead.before)
             if _content(there) == content and getattr(instead.action, "key", "") not in FLOW_KEYS:
                 chosen = await asyncio.to_thread(_move, instead.action, there)
         if chosen and same_move(proposed, chosen) and same_manner(proposed, chosen):
@@ -160,13 +160,16 @@ async def _moves(
     moves = []
     for step in filter(_acted, steps):
         assert step.action
-        screen = await sessions.screen(session.id, step.before)
+        screen = await sessions.screen_with_words(session.id, step.before)
         moves.append(move_of(step.action, screen.tree if screen and screen.tree else likely))
     return moves
 
 
 def _content(screen: ScreenRecord | None) -> ScreenContent | None:
-    return screen_content(screen.app, screen.tree) if screen else None
+    if screen is None:
+        return None
+    drawn = screen.picture and screen.tree and screen.tree.words and read_picture(screen.picture)
+    return screen_content(screen.app, screen.tree, drawn or None)
 
 
 def _move(action: Action, screen: ScreenRecord | None) -> Move:

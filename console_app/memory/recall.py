@@ -131,7 +131,7 @@ class Matcher:
             return False
         # A launcher also shows the recent apps, among which an instruction may choose.
         at_home = is_launcher(now.app) and not self.request.depends_on_data
-        return at_home or self._expected(then, now) == now.folded()
+        return at_home or (self._expected(then, now) == now.folded() and then.looks_like(now))
 
     def same_page(self, then: ScreenContent | None, sight: Sight) -> bool:
         """Whether all but the rows of its lists is as it was."""
@@ -140,6 +140,8 @@ class Matcher:
         expected, now = self._expected(then, sight.content), sight.content.folded()
         if is_launcher(now.app):
             return True
+        if then.drawn or now.drawn:  # A picture has no rows that could come and go.
+            return self.unchanged(then, sight)
         if expected.entered != now.entered:
             return False
         shown = {text for texts in (now.page, *now.rows) for text in texts}
@@ -184,6 +186,13 @@ class Matcher:
         if not isinstance(action, Press | Type):
             harmless = _is_retreat(action) or is_launcher(then.app)
             return action if harmless or expected.page == sight.content.folded().page else None
+        if isinstance(action, Type) and then.drawn and not target:
+            # The picture is as it was after the same steps, so the same field has the focus.
+            return (
+                action
+                if steady and not request.changed and mentions(self.entry.instruction, action.text)
+                else None
+            )
         if not (tree and target) or _is_slider(target) or not (element := self._find(move, target, sight)):
             return None
         if isinstance(action, Type):
@@ -196,7 +205,9 @@ class Matcher:
             )
         if not self._still_right(then, target, control_content(tree, element), steady=steady):
             return None
-        among_others = is_launcher(then.app) or (not target.items and _has_rival(tree, element))
+        among_others = (
+            is_launcher(then.app) or element.by_sight or (not target.items and _has_rival(tree, element))
+        )
         if among_others and not self._settled(target.label, steady=steady):
             return None
         return _aimed(action, move, tree, element)

@@ -1,9 +1,17 @@
 """Reads what a screen and a control say from a UI tree: the page's texts, its lists' rows, and its state."""
 
+import zlib
+from base64 import b85decode, b85encode
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import numpy as np
+from PIL import Image
+
+from console_app.screen.frames import SKETCH, StillFrame
 from console_app.screen.healing.controls import LISTS
+from console_app.screen.image_diff import inside, is_cursor, status_rows
+from tapdeck_agents.actions import SCALE
 from tapdeck_agents.elements import Box, Element
 from tapdeck_agents.tree import Tree
 
@@ -12,6 +20,9 @@ OPAQUE = ("WebView", "SurfaceView", "TextureView", "FlutterView")
 #: A row is at most this share of the screen.
 _LARGEST_ITEM = 0.35
 _SMALLEST_CANVAS = 0.5
+_CELLS = SKETCH[0] * SKETCH[1]
+#: Levels of 255.
+_OTHER_SHADE = 24
 
 
 @dataclass(frozen=True)
@@ -25,11 +36,28 @@ class ScreenContent:
     #: What the fields hold, and the names of what is switched on or selected.
     entered: tuple[str, ...]
     checked: tuple[str, ...]
+    #: Where words were read from the picture, a small grey copy of it, since they say nothing of a switch.
+    drawn: str = field(default="", compare=False, repr=False)
+
+    def looks_like(self, other: "ScreenContent") -> bool:
+        """Whether nothing but a cursor differs in the parts that no tree tells of."""
+        if not (self.drawn and other.drawn):
+            return self.drawn == other.drawn
+        try:
+            one, two = (
+                np.frombuffer(zlib.decompressobj().decompress(b85decode(c.drawn), _CELLS), np.uint8)
+                for c in (self, other)
+            )
+            changed = np.abs(one.astype(np.int16) - two).reshape(SKETCH[::-1]) > _OTHER_SHADE
+        except (ValueError, zlib.error):  # It may have been imported.
+            return False
+        rows = np.flatnonzero(changed.any(axis=1))
+        return not len(rows) or (len(rows) > 3 and is_cursor(changed))
 
     def mapped(self, change: Callable[[str], str]) -> "ScreenContent":
         """With each text changed, except what was entered."""
         page, checked, *rows = (tuple(map(change, texts)) for texts in (self.page, self.checked, *self.rows))
-        return ScreenContent(self.app, page, tuple(rows), self.entered, checked)
+        return ScreenContent(self.app, page, tuple(rows), self.entered, checked, self.drawn)
 
     def folded(self) -> "ScreenContent":
         return self.mapped(str.casefold)
@@ -55,9 +83,12 @@ class ControlContent:
         return self.label or self.id.rpartition("/")[2]
 
 
-def screen_content(app: str, tree: Tree | None) -> ScreenContent | None:
-    """None if the tree cannot say what is on the screen."""
-    if tree is None or unreadable_views(tree):
+def screen_content(app: str, tree: Tree | None, picture: Image.Image | None = None) -> ScreenContent | None:
+    """None if the tree cannot say what is on the screen. One with words read by sight needs its picture."""
+    if tree is None:
+        return None
+    regions = [Box(0, 0, SCALE, SCALE)] if tree.by_sight else unreadable_views(tree)
+    if regions and not (picture and tree.words):
         return None
     page: list[str] = []
     rows: dict[int, list[str]] = {}
@@ -76,7 +107,17 @@ def screen_content(app: str, tree: Tree | None) -> ScreenContent | None:
         tuple(tuple(row) for row in rows.values() if row),
         tuple("•" if e.password else e.value for e in tree.content if e.editable and e.value),
         tuple(tree.label(e) or next(iter(tree.context(e)), e.id) for e in marked),
+        _drawn(picture, regions) if picture and regions else "",
     )
+
+
+def _drawn(picture: Image.Image, regions: list[Box]) -> str:
+    grey = np.asarray(picture.convert("L").resize(SKETCH, Image.Resampling.BOX))
+    kept = np.zeros_like(grey)
+    for region in regions:
+        inside(kept, region)[:] = inside(grey, region) & 0xF8
+    kept[: status_rows(len(kept), StillFrame(picture))] = 0
+    return b85encode(zlib.compress(kept.tobytes())).decode()
 
 
 def control_content(tree: Tree, element: Element) -> ControlContent:
@@ -112,6 +153,8 @@ def _is_canvas(tree: Tree, view: Element) -> bool:
 
 
 def _said(element: Element) -> list[str]:
+    if element.by_sight:
+        return [] if element.is_stray or element.layer != "app" else [element.text]
     texts = (element.hint, element.description) if element.editable else element.names
     return [text for text in dict.fromkeys(texts) if text]
 

@@ -15,7 +15,6 @@ from console_app.screen.image_diff import inside
 from console_app.screen.ocr import WHOLE, Line, Pixels, TextReader
 from tapdeck_agents.actions import SCALE
 from tapdeck_agents.elements import Box, Element
-from tapdeck_agents.screen import Screen
 from tapdeck_agents.tree import Tree
 
 #: In the 0 to 1000 space, on an upright screen.
@@ -88,11 +87,6 @@ def filled(tree: Tree | None, words: Tree | None) -> Tree | None:
         for e in words.elements
     )
     return replace(tree, elements=(*tree.elements, *moved))
-
-
-def with_words(screen: Screen) -> Screen:
-    """For a screen from the log, which keeps only the phone's own tree. It blocks."""
-    return replace(screen, tree=filled(screen.tree, read_words(screen.picture, screen.tree)))
 
 
 def _is_untold(tree: Tree, box: Box, regions: Sequence[Box]) -> bool:

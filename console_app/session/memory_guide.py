@@ -98,8 +98,12 @@ class MemoryGuide:
                     and (version := await session.device.manager.version(app))
                 ):
                     session.record.app_versions[app] = version
-        screen = await observation.screen()
-        content = await asyncio.to_thread(screen_content, app, screen.tree)
+        # With nothing to recall, the model need not wait for the picture's words.
+        awaited = bool(self._followers or self._corrections) or any(
+            isinstance(entry, Correction) for entry in self._of_app[app]
+        )
+        screen = await observation.screen(words=awaited)
+        content = await asyncio.to_thread(screen_content, app, screen.tree, screen.picture)
         self._sight = Sight(screen, content, session.record.app_versions.get(app, ""))
         self._observation, self._leader = observation, None
 

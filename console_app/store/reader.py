@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from filelock import Timeout
 
 from console_app.errors import BadInput
+from console_app.screen.ocr_tree import filled, read_words, unread_regions
 from console_app.store import rows
 from console_app.store.database import Store, note_unlearned, transaction
 from console_app.store.deletion import Deletion, delete_sessions, erase
@@ -229,6 +230,14 @@ class Sessions:
         if screen and (late := await self._painted_late(session, number)):
             return replace(screen, picture=late["data"])
         return screen
+
+    async def screen_with_words(self, session: str, number: int | None) -> ScreenRecord | None:
+        """The log keeps only the phone's own tree. This adds the words that the picture shows beyond it."""
+        screen = await self.screen(session, number)
+        if screen is None or (data := screen.picture) is None or not unread_regions(screen.tree):
+            return screen
+        words = await asyncio.to_thread(lambda: read_words(read_picture(data), screen.tree))
+        return replace(screen, tree=filled(screen.tree, words))
 
     async def thumbnail(self, session: str, number: int | None) -> bytes | None:
         if late := await self._painted_late(session, number):

@@ -13,7 +13,7 @@ from PIL import Image
 from console_app.screen.healing.fingerprint import capture, from_data, to_data
 from console_app.screen.healing.matching import heal
 from console_app.screen.hierarchy import NoTree, read_tree
-from console_app.screen.ocr_tree import with_words
+from console_app.screen.ocr_tree import filled, read_words
 from tapdeck_agents.actions import SCALE, on_screen
 from tapdeck_agents.appearance import with_appearance
 from tapdeck_agents.screen import Screen
@@ -24,7 +24,7 @@ def load(png: Path, xml: Path | None) -> Screen:
     with Image.open(png) as file:
         picture = file.convert("RGB")
     if xml is None:
-        return with_words(Screen(picture))
+        return Screen(picture, tree=read_words(picture, None))
     # The bounds are in the picture's pixels, whatever rotation the dump claims.
     text = re.sub(r'rotation="\d"', "", xml.read_text("utf-8", "replace"), count=1)
     if "</hierarchy>" not in text:
@@ -35,10 +35,11 @@ def load(png: Path, xml: Path | None) -> Screen:
         if error.__cause__:
             raise
         # A sound dump with nothing in it is what a game or a web view gives.
-        return with_words(Screen(picture))
+        return Screen(picture, tree=read_words(picture, None))
     packages = Counter(e.package for e in tree.content if e.package != "android")
     app = max(packages, key=packages.__getitem__, default="")
-    return with_words(Screen(picture, app, with_appearance(tree, picture)))
+    tree = with_appearance(tree, picture)
+    return Screen(picture, app, filled(tree, read_words(picture, tree)))
 
 
 def answer(row: dict, screens: Path, *, trees: bool) -> tuple[list[int] | None, str]:
