@@ -2,29 +2,22 @@
 
 import asyncio
 import base64
-import contextlib
 import hashlib
 import json
 import os
 import pickle
-import tempfile
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
-
+from console_app.benchmarks.bridge import Bridge, BridgeReply, loggable, overdue
+from console_app.benchmarks.colorbench.config import find_config, read_config
 from console_app.benchmarks.contest.cases import CaseWalk
-from console_app.benchmarks.subprocesses import agent_source, find_python, kill, start
-from console_app.config.files import find_file, read_text
-from console_app.config.paths import resource
+from console_app.benchmarks.subprocesses import agent_source, find_python
+from console_app.config.files import read_text
 from console_app.device.recorded import Walk
 from console_app.errors import BadInput
-from console_app.flows.model import FlowError
-from console_app.flows.yaml_nodes import documents
 from tapdeck_agents.action_json import InvalidAction, from_json
 from tapdeck_agents.actions import KEYS, SCALE, Action, Done, Fail, Type, Wait
 from tapdeck_agents.agent import Proposal, Turn
@@ -32,96 +25,9 @@ from tapdeck_agents.endpoint import EndpointError
 from tapdeck_agents.language import tr, tr_noop
 from tapdeck_agents.pictures import Size
 
-_MARK = b"tapdeck-reply "
-_MOST_PRINTED = 4000
-_LONGEST_LINE = 8_000_000
-_KEYS = ("API_KEY", "VLM_API_KEY", "EVAL_API_KEY", "OPENAI_API_KEY")
-#: A shorter key is a stand-in such as EMPTY, and hiding it would garble ordinary words.
-_SHORTEST_KEY = 8
-
-BridgeReply = dict[str, Any]
-
-
-class AgentProcess:
-    """Requests are answered in order, so one that was given up on cannot be taken for the next."""
-
-    def __init__(self, python: str) -> None:
-        self._scratch = tempfile.TemporaryDirectory(prefix="tapdeck-agent-", ignore_cleanup_errors=True)
-        self.folder = Path(self._scratch.name)
-        self._read_to = 0
-        try:
-            with (self.folder / "printed").open("ab") as printed:
-                words = [python, "-uB", str(resource("bridges/plugged_agent.py"))]
-                self._process = start(words, printed, piped=True)
-        except OSError as error:
-            self._scratch.cleanup()
-            raise BadInput(
-                tr(
-                    "Cannot start {path} ({error}). Name another Python in the Python field or with "
-                    "--python.",
-                    path=python,
-                    error=error.strerror,
-                )
-            ) from error
-        self._thread = ThreadPoolExecutor(1)
-
-    def ask(self, request: dict[str, Any]) -> Future[BridgeReply]:
-        """If the agent raised or its process ended, the reply has `error`."""
-        return self._thread.submit(self._exchange, request)
-
-    def close(self) -> None:
-        kill(self._process)
-        self._thread.submit(self._release)
-        self._thread.shutdown(wait=False)
-
-    def _release(self) -> None:
-        with contextlib.suppress(OSError), self._process:
-            pass
-        self._scratch.cleanup()
-
-    def _exchange(self, request: dict[str, Any]) -> BridgeReply:
-        assert self._process.stdin
-        assert self._process.stdout
-        with contextlib.suppress(OSError):
-            self._process.stdin.write(json.dumps(request).encode() + b"\n")
-            self._process.stdin.flush()
-        while line := self._process.stdout.readline(_LONGEST_LINE):
-            if line.startswith(_MARK) and line.endswith(b"\n"):
-                reply: BridgeReply = json.loads(line.removeprefix(_MARK))
-                break
-            if line.startswith(_MARK) and len(line) == _LONGEST_LINE:
-                reply = {"error": tr("its answer is longer than {n:,} bytes", n=_LONGEST_LINE)}
-                self._skip_line()
-                break
-        else:
-            reply = {"error": tr("its process ended with code {code}", code=self._process.wait())}
-        return reply | {"printed": self._printed()}
-
-    def _skip_line(self) -> None:
-        """Or the bridge would still be writing it while the next request is written to the bridge."""
-        assert self._process.stdout
-        while (piece := self._process.stdout.readline(_LONGEST_LINE)) and not piece.endswith(b"\n"):
-            pass
-
-    def _printed(self) -> str:
-        """The end of what it has printed since the last reply."""
-        with (self.folder / "printed").open("rb") as file:
-            file.seek(max(self._read_to, file.seek(0, os.SEEK_END) - 8 * _MOST_PRINTED))
-            data, self._read_to = file.read(), file.tell()
-        return loggable(data.decode(errors="replace"))[-_MOST_PRINTED:].strip()
-
-
-def loggable(said: object) -> str:
-    """Whatever the agent gave as text, without the keys that it was handed or half characters."""
-    text = "" if said is None else str(said)
-    for name in _KEYS:
-        if len(key := os.environ.get(name, "")) >= _SHORTEST_KEY:
-            text = text.replace(key, f"${{{name}}}")
-    return text.encode(errors="replace").decode()
-
-
 #: For loading, which may read a model's weights, and for each step.
 SECONDS = 600.0
+_SCRIPT = "plugged_agent.py"
 _ENVIRONMENT = {"base_url": "API_BASE", "api_key": "API_KEY", "model": "MODEL_NAME"}
 _REFUSALS = {
     "none": tr_noop("{path} defines no agent. It needs a class with propose, act or agent_step."),
@@ -130,6 +36,10 @@ _REFUSALS = {
     "no_pillow": tr_noop(
         "{path} needs Pillow, which {detail} lacks. Install it, or name another Python in the Python field "
         "or with --python."
+    ),
+    "wrong_prompt": tr_noop(
+        "{path} cannot fill in the system prompt of {config} ({detail}). Name a config that was written for "
+        "it in the Config field or with --config."
     ),
     "old_python": tr_noop(
         "{path} would run on Python {detail}. Name 3.10 or later in the Python field or with --python."
@@ -144,16 +54,18 @@ def is_agent_file(name: str) -> bool:
 class AgentFile:
     """A user's agent as a Python file, with the interpreter that runs it."""
 
-    def __init__(self, name: str, python: Path | None) -> None:
+    def __init__(self, name: str, python: Path | None, config: Path | None = None) -> None:
+        """`config` is for a ColorBench agent, which otherwise gets the one that is found for it."""
         self.path = Path(name).expanduser().absolute()
         self.python = find_python(python)
         self._source = read_text(self.path)
         self.sha256 = hashlib.sha256(self.path.read_bytes()).hexdigest()
+        self.config_path = config or find_config(self.path)
         self._config: dict[str, Any] = {}
         #: It matters only if this proves to be a ColorBench agent.
         self._bad_config: BadInput | None = None
         try:
-            self._config = _config(self.path)
+            self._config = read_config(self.config_path).agent if self.config_path else {}
         except BadInput as error:
             self._bad_config = error
 
@@ -169,29 +81,29 @@ class AgentFile:
 
     def protocol(self, reply: BridgeReply) -> str:
         """From the reply to `request`. Raises BadInput if it did not load."""
-        if "refused" in reply:
-            cause, detail = reply["refused"]
-            raise BadInput(tr(_REFUSALS[cause], path=self.path, detail=detail))
+        self.raise_if_refused(reply)
         if "error" in reply:
             raise BadInput(
                 tr(
                     "{path} cannot be loaded: {error}. Correct it, or name a Python that has its packages "
                     "in the Python field or with --python.",
                     path=self.path,
-                    error=loggable(reply["error"]),
+                    error=reply["error"],
                 )
             )
         if self._bad_config and reply["protocol"] == "agent_step":
             raise self._bad_config
         return str(reply["protocol"])
 
+    def raise_if_refused(self, reply: BridgeReply) -> None:
+        if "refused" in reply:
+            cause, detail = reply["refused"]
+            raise BadInput(tr(_REFUSALS[cause], path=self.path, detail=detail, config=self.config_path))
+
     def describe(self) -> dict[str, Any]:
         """For the results. It loads the agent once, and blocks meanwhile."""
-        with closing(AgentProcess(self.python)) as process:
-            try:
-                reply = process.ask(self.request()).result(SECONDS)
-            except TimeoutError:
-                reply = overdue()
+        with closing(Bridge(self.python, _SCRIPT)) as process:
+            reply = process.ask_and_wait(self.request(), SECONDS)
         about = {
             "protocol": self.protocol(reply),
             "model": loggable(reply["model"]) or self.path.name,
@@ -202,30 +114,6 @@ class AgentFile:
             shaping = {key: value for key, value in self._config.items() if key not in _ENVIRONMENT}
             about["config_sha256"] = hashlib.sha256(json.dumps(shaping, sort_keys=True).encode()).hexdigest()
         return about
-
-
-def overdue() -> BridgeReply:
-    return {"error": tr("it did not answer within {seconds:g} seconds", seconds=SECONDS)}
-
-
-def _config(agent: Path) -> dict[str, Any]:
-    """The `agent` section of ColorBench's config, which holds the system prompt."""
-    places = [
-        (agent.parent, f"{agent.stem}.yaml"),
-        *((up, "config/default.yaml") for up in agent.parents[:3]),
-    ]
-    path = next(filter(None, (find_file(*place) for place in places)), None)
-    if path is None:
-        return {}
-    try:
-        text = read_text(path)
-        documents(text)  # It bounds the size, the aliases and the depth.
-        section = YAML(typ="safe").load(text)["agent"]
-        return dict(json.loads(json.dumps({**section}, default=str)))
-    except (FlowError, YAMLError, LookupError, TypeError, ValueError, RecursionError):
-        raise BadInput(
-            tr("{path} is not YAML with a section called agent. Correct it, or move it away.", path=path)
-        ) from None
 
 
 _CONTEST: dict[str, tuple[str, dict[str, tuple[str, ...]]]] = {
@@ -298,8 +186,8 @@ class ExternalAgent:
     def __init__(self, file: AgentFile, walk: Walk | None) -> None:
         self._file = file
         self._walk = walk
-        self._process = AgentProcess(file.python)
-        self._loaded = self._process.ask(file.request())
+        self._process = Bridge(file.python, _SCRIPT)
+        self._loaded = self._process.send(file.request())
         #: Once it has missed a deadline, every step fails at once.
         self._overdue = False
         self._steps = 0
@@ -312,12 +200,13 @@ class ExternalAgent:
     async def propose(self, turn: Turn) -> Proposal:
         protocol = self._file.protocol(await self._awaited(asyncio.shield(asyncio.wrap_future(self._loaded))))
         if self._overdue:
-            reply = overdue()
+            reply = overdue(SECONDS)
         else:
             request = await self._request(turn, protocol)
-            reply = await self._awaited(asyncio.wrap_future(self._process.ask(request)))
+            reply = await self._awaited(asyncio.wrap_future(self._process.send(request)))
         if reply.get("outage"):
-            raise EndpointError(tr("The agent's endpoint failed: {error}", error=loggable(reply["error"])))
+            raise outage(reply)
+        self._file.raise_if_refused(reply)
         action, note, problem = None, "", ""
         try:
             action, note = _read(protocol, reply, turn)
@@ -342,7 +231,7 @@ class ExternalAgent:
             return await asyncio.wait_for(reply, SECONDS)
         except TimeoutError:
             self._overdue = True
-            return overdue()
+            return overdue(SECONDS)
 
     async def _request(self, turn: Turn, protocol: str) -> dict[str, Any]:
         request = {"instruction": turn.instruction, "picture": str((await self._picture(turn)).absolute())}
@@ -366,6 +255,12 @@ class ExternalAgent:
         path = self._process.folder / f"{self._steps}.png"
         await asyncio.to_thread(turn.screen.picture.save, path, compress_level=1)
         return path
+
+
+def outage(reply: BridgeReply) -> EndpointError:
+    return EndpointError(
+        tr("The agent's endpoint failed: {error}", error=reply["error"]), reply.get("status")
+    )
 
 
 def _read(protocol: str, reply: BridgeReply, turn: Turn) -> tuple[Action, str]:

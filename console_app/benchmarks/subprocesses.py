@@ -141,7 +141,7 @@ class Program:
 
     async def run_on(self, device: Device, variables: Mapping[str, str]) -> ProgramResult:
         """It may read the UI tree, which Android gives to one client at a time. Cancelling kills it."""
-        reach = await asyncio.to_thread(_reaching, device.serial)
+        reach = await asyncio.to_thread(reaching, device.serial)
         await device.release_tree()
         with self._started({**reach, **variables}) as (process, output):
             finished = _finished(await in_thread(lambda: process.wait(self.seconds)), output)
@@ -195,7 +195,7 @@ def _finished(code: int, output: IO[bytes]) -> ProgramResult:
     return ProgramResult(code, output.read().decode("utf-8", "replace"))
 
 
-def _reaching(serial: str) -> dict[str, str]:
+def reaching(serial: str) -> dict[str, str]:
     """Variables that lead both the adb program and adbutils to our server and our phone."""
     import adbutils
 
@@ -211,3 +211,11 @@ def _reaching(serial: str) -> dict[str, str]:
         if ours and ours != shutil.which("adb"):
             variables["PATH"] = os.pathsep.join([str(Path(ours).parent), os.environ.get("PATH", "")])
     return variables
+
+
+def adb_command() -> list[str]:
+    """The same for a program that takes no notice of those variables."""
+    import adbutils
+
+    server = AdbServer()
+    return [shutil.which(adbutils.adb_path()) or "adb", "-H", server.host, "-P", str(server.port)]

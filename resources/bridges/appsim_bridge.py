@@ -15,6 +15,8 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+from tapdeck_channel import described
+
 DUMP = re.compile(r"uiautomator dump(?: --\w+)* (/(?:sdcard|data/local/tmp)/[\w./-]+)")
 NO_DUMP = "tapdeck-no-dump"
 
@@ -58,17 +60,12 @@ def forbid_tree_server() -> list[str]:
     return tried
 
 
-def described(error: BaseException) -> str:
-    places = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
-    real = [f"{frame.filename}:{frame.lineno}: " for frame in places if not frame.filename.startswith("<")]
-    return f"{real[-1] if real else ''}{type(error).__name__}: {error}"
-
-
 def listing(apps: dict[Any, Any]) -> dict[str, Any]:
     def task(item: Any) -> dict[str, Any]:
         return {
             "instruction": item.instruction,
             "human_steps": getattr(item, "human_steps", None),
+            "is_reasoning": getattr(item, "is_reasoning", None),
             "evaluation_type": getattr(item, "evaluation_type", "state"),
             "answer_schema": getattr(item, "answer_schema", None),
         }

@@ -1,4 +1,4 @@
-"""Runs a user's agent for Tapdeck, in the user's Python: a line of JSON in, and a marked line of JSON out.
+"""Runs a user's agent for Tapdeck, in the user's Python.
 
 The first request loads the file, and each later one is a step. See benchmarks/external_agent.py.
 """
@@ -11,9 +11,6 @@ import dataclasses
 import importlib.util
 import inspect
 import io
-import json
-import numbers
-import os
 import pickle
 import sys
 import traceback
@@ -21,10 +18,8 @@ from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from tapdeck_outages import Watch, is_outage
-
-#: Tells a reply from whatever the interpreter printed before this script began.
-MARK = b"\ntapdeck-reply "
+from tapdeck_channel import serve
+from tapdeck_outages import Watch, outage_of
 
 
 class Refused(Exception):
@@ -126,20 +121,39 @@ class Act:
         self._actions.append({**row, "is_valid": False})
 
 
+class Prompt(str):
+    """A config's system prompt. ColorBench's agents hide the error if it was written for another agent."""
+
+    unfilled = ""
+
+    def format(self, *given: Any, **named: Any) -> str:
+        try:
+            return super().format(*given, **named)
+        except (LookupError, ValueError) as error:
+            Prompt.unfilled = f"{type(error).__name__}: {error}"
+            raise
+
+
 class AgentStep:
     def __init__(self, made: Any, request: dict[str, Any]) -> None:
         if not callable(getattr(made, "set_task", None)):
             raise Refused("no_set_task", made.__name__)
-        self.agent = made(request["config"]) if inspect.signature(made).parameters else made()
+        config = request["config"]
+        if isinstance(config["system_prompt"], str):
+            config["system_prompt"] = Prompt(config["system_prompt"])
+        self.agent = made(config) if inspect.signature(made).parameters else made()
         self._begun = False
 
     def step(self, request: dict[str, Any]) -> dict[str, Any]:
         if not self._begun:
             self.agent.set_task(request["instruction"])
             self._begun = True
+        Prompt.unfilled = ""
         said = self.agent.agent_step(request["picture"])
         if not isinstance(said, (tuple, list)) or len(said) != 2:
             raise TypeError("agent_step must return an action and a description")
+        if Prompt.unfilled and not said[0]:
+            raise Refused("wrong_prompt", Prompt.unfilled)
         return {"action": said[0], "reasoning": said[1]}
 
 
@@ -192,42 +206,31 @@ def find_agent(module: ModuleType) -> Any:
     return last[0] if last else module
 
 
-def plain(value: Any) -> Any:
-    """NumPy's numbers count as numbers. Anything else becomes what no checker accepts."""
-    if isinstance(value, numbers.Real):
-        return int(value) if isinstance(value, numbers.Integral) else float(value)
-    return {"not_json": repr(value)}
+class Plugged:
+    """The agent, once the first request has loaded it."""
 
+    def __init__(self) -> None:
+        self._runner: Any = None
+        self._watch = Watch()
 
-def main() -> None:
-    # The channel moves to descriptors of its own, out of reach of print, input, C code and child processes.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    runner, watch = None, Watch()
-    for line in requests:
+    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        loading = self._runner is None
         try:
-            if runner is None:
-                runner, reply = load(json.loads(line))
-                watch.take()
+            if loading:
+                self._runner, reply = load(request)
             else:
-                reply = runner.step(json.loads(line))
-            text = json.dumps(reply, default=plain)
+                reply = self._runner.step(request)
         except Refused as refusal:
-            text = json.dumps({"refused": refusal.args})
+            reply = {"refused": refusal.args}
         except BaseException as error:
             traceback.print_exc()
             frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == sys.argv[0]]
             where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-            text = json.dumps(
-                {"error": f"{type(error).__name__}: {error}{where}", "outage": is_outage(error)}
-            )
-        if runner and (failure := watch.take()):  # Whatever it answered or raised, its model had no say.
-            text = json.dumps({"error": failure, "outage": True})
-        replies.write(MARK + text.encode() + b"\n")
-        replies.flush()
-    os._exit(0)  # Tapdeck has gone, and the agent's threads must not outlive it.
+            reply = {"error": f"{type(error).__name__}: {error}{where}", **outage_of(error)}
+        failure = self._watch.take()
+        # Whatever it answered or raised, its model had no say.
+        return failure if failure and not loading else reply
 
 
 if __name__ == "__main__":
-    main()
+    serve(Plugged().answer)

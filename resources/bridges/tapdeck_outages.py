@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import inspect
 import re
@@ -18,22 +19,29 @@ SENDERS = {
     "urllib.request": (("OpenerDirector", "open"),),
 }
 #: Other requests, such as for telemetry, say nothing about the model.
-MODEL_PATH = re.compile(r"(/completions|/responses|/messages|/chat|/generat(e|ion)|generateContent)/?$", re.I)
+MODEL_PATH = re.compile(
+    r"(/completions|/responses|/messages|/chat|/generat(e|ion)|generateContent|/score)/?$", re.I
+)
+#: How providers word a content filter's refusal. Any other 400 may be the agent's own mistake.
+FILTERED = re.compile(
+    r"content.?(filter|policy|management|exists risk)|data.?inspection|moderation|sensitive|inappropriate"
+    r"|prohibited|safety|high risk|敏感|不安全|违规",
+    re.I,
+)
 
 
-def is_outage(error: BaseException | None) -> bool:
-    """Whether its endpoint failed, as openai, httpx, requests and urllib say it."""
+def outage_of(error: BaseException | None) -> dict[str, Any]:
+    """What a reply gains if its endpoint failed, as openai, httpx, requests and urllib say it."""
     for _ in range(10):
         if error is None:
             break
-        if (status := status_of(getattr(error, "response", error))) is not None:
-            return is_refusal(status)
-        if any(word in type(error).__name__ for word in ("Connect", "Timeout", "URLError", "RemoteProtocol")):
-            return True
-        if isinstance(error, ConnectionError):
-            return True
+        if status_of(answer := getattr(error, "response", error)) is not None:
+            return refusal_in(answer)
+        names = ("Connect", "Timeout", "URLError", "RemoteProtocol")
+        if isinstance(error, ConnectionError) or any(word in type(error).__name__ for word in names):
+            return {"outage": True}
         error = error.__cause__ or error.__context__
-    return False
+    return {}
 
 
 def status_of(answer: Any) -> int | None:
@@ -41,22 +49,27 @@ def status_of(answer: Any) -> int | None:
     return status if isinstance(status, int) else None
 
 
-def is_refusal(status: int) -> bool:
-    return status in (401, 402, 403, 404, 408, 429) or status >= 500
+def refusal_in(answer: Any) -> dict[str, Any]:
+    status = status_of(answer) or 200
+    refused = status in (401, 402, 403, 404, 408, 429, 451) or status >= 500
+    if status in (400, 422):
+        with contextlib.suppress(Exception):  # A body that is streamed cannot be read here.
+            refused = bool(FILTERED.search(answer.text))
+    return {"outage": True, "status": status} if refused else {}
 
 
 class Watch:
     """Notes how the last request to a model ended. It changes no request, answer or error."""
 
     def __init__(self) -> None:
-        self._failure = ""
+        self._failure: dict[str, Any] = {}
         sys.meta_path.insert(0, self)
         for name in SENDERS.keys() & sys.modules.keys():
             self._watch(sys.modules[name])
 
-    def take(self) -> str:
-        """Why the last request since the previous call failed, if it did."""
-        failure, self._failure = self._failure, ""
+    def take(self) -> dict[str, Any]:
+        """A reply that says why the last request since the previous call failed, if it did."""
+        failure, self._failure = self._failure, {}
         return failure
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
@@ -111,7 +124,7 @@ class Watch:
         if not MODEL_PATH.search(url.path):
             return
         status = status_of(outcome)
-        failed = is_outage(outcome) if isinstance(outcome, Exception) else is_refusal(status or 200)
+        failed = outage_of(outcome) if isinstance(outcome, Exception) else refusal_in(outcome)
         # Only the host is named, since the rest of a URL can hold a key.
         cause = f"HTTP {status}" if status else type(outcome).__name__
-        self._failure = f"{cause} ({url.netloc.rpartition('@')[2]})" if failed else ""
+        self._failure = failed and failed | {"error": f"{cause} ({url.netloc.rpartition('@')[2]})"}

@@ -200,6 +200,11 @@ def propose(turn):
                 await agent.propose(Turn(model, TURN.screen))
             for urls in (f"{model} {model}", model, other):
                 assert (await agent.propose(Turn(urls, TURN.screen))).action == Done()
+        if "urllib" not in post:  # Its body can be read only once, and that is left to the agent.
+            with LoopbackEndpoint(Raw('{"error": {"code": "content_filter"}}', 400)) as endpoint:
+                with pytest.raises(EndpointError) as refusal:
+                    await agent.propose(Turn(f"{endpoint.url}/chat/completions", TURN.screen))
+                assert refusal.value.status == 400
         with socket.socket() as held, pytest.raises(EndpointError, match=r"Connect|URLError"):
             held.bind(("127.0.0.1", 0))
             await agent.propose(Turn(f"http://127.0.0.1:{held.getsockname()[1]}/v1/messages", TURN.screen))
