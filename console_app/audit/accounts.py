@@ -11,10 +11,11 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from console_app.config.files import read_text, refuse_newer, require_shallow
+from console_app.config.files import find_file, read_text, refuse_newer, require_shallow
 from console_app.config.given_paths import is_folder, is_there, real
 from console_app.errors import BadInput
 from console_app.reports.events import VERSION, ExportedEvent, session_events
+from console_app.reports.json_lines import PILOT_RUNS, PilotRun, json_lines, read_pilot_runs
 from console_app.store.reader import Sessions
 from tapdeck_agents.language import tr, tr_noop
 
@@ -59,6 +60,8 @@ class Account:
     invalid_replies: int = 0
     tree_requests: int = 0
     recoveries: list[RecoveryAccount] = field(default_factory=list)
+    #: Those of which only the number is known.
+    recoveries_without_trace: int = 0
     interventions: Counter[str] = field(default_factory=Counter)
     model_calls: int = 0
     #: Requests that got no whole reply, and replies that gave no usage. Tokens and cost leave both out.
@@ -172,7 +175,9 @@ def _recovery(
 
 
 def _acted(step: ExportedEvent) -> bool:
-    return bool(step["outcome"] == "performed" and step["action"] and step["action"]["kind"] not in _ENDINGS)
+    """An agent that drives the phone itself leaves steps in its own words, with no action."""
+    acts = step["action"]["kind"] not in _ENDINGS if step["action"] else step["source"] == "agent"
+    return bool(step["outcome"] == "performed" and acts)
 
 
 def _intervention(step: ExportedEvent) -> str:
@@ -260,32 +265,87 @@ async def accounts(sessions: Sessions, targets: Sequence[str], search: str | Non
     matching = (
         [] if search is None else [summary.session.id for summary in reversed(await sessions.search(search))]
     )
-    named = [name for target in targets for name in _sessions_of_run(Path(target)) or [target]]
+    named: list[str] = []
+    for target in targets:
+        if not is_folder(folder := Path(target)):
+            named.append(target)
+        elif inside := await asyncio.to_thread(_contents, folder):
+            named += inside
+        else:
+            raise BadInput(tr("{path} holds no run. {fix}", path=folder, fix=tr(_WANTED)))
     for target in dict.fromkeys([*named, *matching]):
         path = Path(target)
-        if is_folder(path):
-            inside = sorted(
-                p for p in path.rglob("*") if p.suffix.lower() == ".jsonl" and not p.name.startswith(".")
-            )
-            if not inside:
-                raise BadInput(tr("{path} holds no .jsonl file. {fix}", path=path, fix=tr(_WANTED)))
-            files |= {real(file): file for file in inside}
-        elif is_there(path) or not re.fullmatch(r"[0-9a-fA-F]{8}", target):
+        if is_there(path) or not re.fullmatch(r"[0-9a-fA-F]{8}", target):
             files[real(path)] = path
         else:
             found.append(own_account(await session_events(sessions, target, whole=False)))
-    for file in files.values():
-        found += await asyncio.to_thread(read_trace, file)
+    found += await asyncio.to_thread(_read_files, files)
     # A session may be named, and be in an export too.
     return list({run.session or id(run): run for run in reversed(found)}.values())[::-1]
 
 
-def _sessions_of_run(folder: Path) -> list[str]:
-    """Of every attempt, if it is a benchmark run's folder."""
-    results = folder / "results.jsonl"
-    if not (is_there(folder / "run.json") and is_there(results)):
-        return []
-    return re.findall(r'(?<!\\)"session": *"([0-9a-f]{8})"', read_text(results))
+def _contents(folder: Path) -> list[str]:
+    """The sessions of every attempt in Tapdeck's runs, and the files that tell of other runs."""
+    files = sorted(
+        p for p in folder.rglob("*") if p.suffix.lower() == ".jsonl" and not p.name.startswith(".")
+    )
+    found = []
+    for file in files:
+        if file.name == "results.jsonl" and is_there(file.with_name("run.json")):
+            found += re.findall(r'(?<!\\)"session": *"([0-9a-f]{8})"', read_text(file))
+        elif file.name.casefold() == PILOT_RUNS or not _is_other_data(file):
+            found.append(str(file))
+    return found
+
+
+def _is_other_data(file: Path) -> bool:
+    """Such as AppSim's result files, or a list of replies, which lie beside the traces."""
+    first = json_lines(read_text(file).lstrip().partition("\n")[0])[:1]
+    return bool(first) and isinstance(first[0], dict) and "event" not in first[0]
+
+
+def _read_files(files: dict[Path, Path]) -> list[Account]:
+    """A trace that a line of runs.jsonl names is that line's run, and counts once."""
+    found: list[Account] = []
+    traces = dict(files)
+    for file in files.values():
+        if file.name.casefold() == PILOT_RUNS and _is_other_data(file):
+            del traces[real(file)]
+            runs = read_pilot_runs(file)
+            # The path is of the computer that made it. An attempt that was made again has lost its trace.
+            last = {(run.trace_path or "").replace("\\", "/").rpartition("/")[2]: run for run in runs}
+            own = {id(run): find_file(file.parent / "traces", name) for name, run in last.items()}
+            for run in runs:
+                if trace := own.get(id(run)):
+                    traces.pop(real(trace), None)
+                found.append(_pilot_account(run, file, trace))
+    return found + [account for file in traces.values() for account in read_trace(file)]
+
+
+def _pilot_account(run: PilotRun, file: Path, trace: Path | None) -> Account:
+    """The line has the verdict. The trace has the recoveries, unless a fault cut it off."""
+    account = Account(
+        run.task,
+        file.name,
+        actions=run.actions,
+        invalid_replies=run.invalid_replies,
+        tree_requests=run.tree_requests,
+        recoveries_without_trace=run.recoveries,
+        model_calls=run.model_calls or int(run.prompt_tokens is not None),
+        tokens_in=run.prompt_tokens or 0,
+        tokens_out=run.completion_tokens or 0,
+        cost={} if run.cost is None else {"CNY": run.cost},
+        time={
+            "model": run.model_seconds or 0,
+            "other": max(0, (run.seconds or 0) - (run.model_seconds or 0)),
+        },
+    )
+    if trace and run.success is not None:
+        account = read_trace(trace)[-1]
+    account.task, account.agent, account.success = run.task, f"MobilePilot {run.variant}".strip(), run.success
+    account.status = "could_not_run" if run.success is None else "ended"
+    account.reason = run.reason or (run.status if run.success is None else account.reason)
+    return account
 
 
 def read_trace(path: Path) -> list[Account]:

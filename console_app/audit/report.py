@@ -44,6 +44,7 @@ def audit_figures(runs: Sequence[Account], against: Sequence[Account] | None = N
 
 def summary(runs: Sequence[Account]) -> dict[str, Any]:
     recoveries = [recovery for run in runs for recovery in run.recoveries]
+    untraced = sum(run.recoveries_without_trace for run in runs)
     return {
         "runs": len(runs),
         "outcomes": Counter(run.outcome for run in runs),
@@ -53,7 +54,8 @@ def summary(runs: Sequence[Account]) -> dict[str, Any]:
             (run.status == "done" or bool(run.claim)) and run.success is False for run in runs
         ),
         **{name: sum(getattr(run, name) for run in runs) for name in _COUNTS[:3]},
-        "recoveries": len(recoveries),
+        "recoveries": len(recoveries) + untraced,
+        "recoveries_without_trace": untraced,
         "recoveries_changed": sum(bool(recovery.changed_action) for recovery in recoveries),
         "recoveries_executed": sum(recovery.executed for recovery in recoveries),
         "strict_rescues": sum(recovery.strict_rescue for recovery in recoveries),
@@ -101,7 +103,8 @@ def tables(data: Mapping[str, Any], reword: Reword = lambda _, value: value) -> 
 
 
 def _run(run: Account) -> dict[str, Any]:
-    totals = {"recoveries": len(run.recoveries), "interventions": run.interventions.total()}
+    recoveries = len(run.recoveries) + run.recoveries_without_trace
+    totals = {"recoveries": recoveries, "interventions": run.interventions.total()}
     spent = {
         "cost": _total([run.cost], 6),
         "seconds": round(sum(run.time.values()), 1),

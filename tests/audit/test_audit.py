@@ -124,6 +124,21 @@ def test_a_recovery_is_derived_from_the_events_when_the_trace_does_not_sum_it_up
     assert (found["changed_action"], found["executed"], found["strict_rescue"]) == expected
 
 
+def test_a_mobilepilot_folder_gives_each_line_of_runs_jsonl_once(tmp_path):
+    (tmp_path / "traces").mkdir()
+    (tmp_path / "traces/A--v2--hybrid.jsonl").write_text('{"event": "execution", "executed": true}')
+    (tmp_path / "replies.jsonl").write_text('{"reply": "x"}')
+    runs = [
+        {"task_id": "A", "status": "success", "trace_path": "D:\\runs\\traces\\A--v2--hybrid.jsonl"},
+        {"task_id": "B", "status": "partial", "executed_action_count": 4, "recovery_trigger_count": 2},
+        {"task_id": "C", "status": "infrastructure_error"},
+    ]
+    (tmp_path / "runs.jsonl").write_text("\n".join(map(json.dumps, runs)))
+    summary = tapdeck("audit", tmp_path, "--json").json["summary"]
+    assert summary["outcomes"] == {"success": 1, "failure": 1, "could_not_run, not judged": 1}
+    assert [summary[name] for name in ("actions", "recoveries", "recoveries_without_trace")] == [5, 2, 2]
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
