@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 from typing import Any
 
-from console_app.benchmarks.base import ORACLE, Benchmark, BenchmarkOptions, Task
+from console_app.benchmarks.base import ORACLE, Benchmark, BenchmarkOptions, Task, UngatedAgent
+from console_app.benchmarks.colorbench.config import DEFAULT
 from console_app.benchmarks.external_agent import AgentFile, ExternalAgent, is_agent_file
 from console_app.benchmarks.scores import differences
 from console_app.config.keys import read_key
@@ -19,6 +20,23 @@ from console_app.session.runtime.switches import described as described_profile
 from console_app.session.runtime.switches import switches
 from console_app.store.records import AgentInfo
 from tapdeck_agents.language import tr
+
+
+def find_ungated(benchmark: Benchmark, options: BenchmarkOptions) -> UngatedAgent | None:
+    """The benchmark's own agent, if that is what was asked for. It blocks, and raises BadInput."""
+    prefix = f"{benchmark.kind}:"
+    name = next((name for name in options.agents if name.casefold().startswith(prefix)), None)
+    if name is None or (agent := benchmark.own_agent(name[len(prefix) :])) is None:
+        return None
+    if len(set(options.agents)) > 1 or options.runtime or options.parts or options.tree or options.memory:
+        raise BadInput(tr("{name} runs alone, with no other agent, runtime or memory.", name=name))
+    warning = tr("{name} drives the phone itself, so no risk rule or review applies to it.", name=name)
+    if not options.allow_risky:
+        raise BadInput(
+            f"{warning} {tr('To run it, allow risky actions in the dialog or with --allow-risky.')}"
+        )
+    benchmark.warnings.append(warning)
+    return agent
 
 
 def describe_agents(benchmark: Benchmark, options: BenchmarkOptions, settings: Settings) -> dict[str, Any]:
@@ -36,6 +54,10 @@ def describe_agents(benchmark: Benchmark, options: BenchmarkOptions, settings: S
                     names=", ".join(differing),
                 )
             )
+    if options.config and first.get("protocol") != "agent_step":
+        benchmark.warnings.append(
+            tr("The agent section of {path} is only for an agent of ColorBench's kind.", path=options.config)
+        )
     return first
 
 
@@ -53,7 +75,7 @@ async def open_task_agent(
         yield ChosenAgent(oracle, AgentInfo(ORACLE))
         return
     if is_agent_file(name):
-        file = AgentFile(name, options.python)
+        file = AgentFile(name, options.python, options.config)
         if file.sha256 != described["file_sha256"]:
             raise BadInput(
                 tr("{path} was edited during the run. Undo that and resume, or start anew.", path=file.path)
@@ -84,7 +106,7 @@ def _described(
     if is_agent_file(name):
         if options.runtime or options.parts or options.tree:
             raise BadInput(tr("The runtime works only with a model's profile. Run your agent without it."))
-        return AgentFile(name, options.python).describe()
+        return _described_file(AgentFile(name, options.python, options.config), benchmark, options)
     if name.casefold() == LITERAL:
         if not (benchmark.needs_phone or benchmark.has_trees):
             raise BadInput(
@@ -94,6 +116,21 @@ def _described(
     profile = find_profile(name, settings).model_copy(update=_switches(name, options, settings))
     read_key(profile)  # A key that is missing would otherwise spoil every task.
     return described_profile(profile)
+
+
+def _described_file(file: AgentFile, benchmark: Benchmark, options: BenchmarkOptions) -> dict[str, Any]:
+    described, config = file.describe(), file.config_path
+    guessed = config and not options.config and config.stem == DEFAULT and file.path.stem != "agent"
+    if guessed and described["protocol"] == "agent_step":
+        benchmark.warnings.append(
+            tr(
+                "No config is named after {name}, so it gets {path}. Name another in the Config field or "
+                "with --config.",
+                name=file.path.name,
+                path=config,
+            )
+        )
+    return described
 
 
 def _switches(name: str, options: BenchmarkOptions, settings: Settings) -> dict[str, Any]:

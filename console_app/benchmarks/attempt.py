@@ -1,10 +1,11 @@
 """One task as one session: set it up, let the agent run, and have the benchmark judge."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from console_app.benchmarks.base import Judgement, Task
-from console_app.benchmarks.results import TaskOutcome, TaskResult
+from console_app.benchmarks.base import Judgement, Task, UngatedAgent
+from console_app.benchmarks.results import REFUSED, TaskOutcome, TaskResult
 from console_app.device.base import Device
 from console_app.device.recorded import RecordedScreens
 from console_app.errors import ActionFailed, BadInput, CouldNotRun
@@ -17,10 +18,36 @@ from console_app.session.session import Job, Session
 from console_app.store.masking import masked_data
 from console_app.store.records import SessionInfo, StepRecord
 from console_app.store.status_text import remembered_count
+from tapdeck_agents.agent import Agent, Proposal, Turn
+from tapdeck_agents.endpoint import EndpointError, ModelGone
 from tapdeck_agents.language import tr
+from tapdeck_agents.literal import LiteralAgent
 
 #: Endings in which the agent said something that is no action on the screen.
 _SPOKEN = ("", "gave_up", "unreadable", "question")
+#: Dialects that have no word for an answer. As in AppSim, the thought that comes with "done" is it.
+_ANSWER_IN_THOUGHT = ("agentcpm",)
+#: With these an endpoint turns away one request, and may well take the next. 200 is an error inside a reply.
+_REFUSALS = (200, 400, 403, 413, 422, 451)
+
+
+def _is_refusal(error: BaseException | None) -> bool:
+    return isinstance(error, EndpointError) and error.status in _REFUSALS and not isinstance(error, ModelGone)
+
+
+@dataclass
+class _EndingOnRefusal:
+    """A refused request ends the attempt at once. In the window, it would wait for the operator."""
+
+    agent: Agent
+
+    async def propose(self, turn: Turn) -> Proposal:
+        try:
+            return await self.agent.propose(turn)
+        except EndpointError as error:
+            if _is_refusal(error):
+                raise CouldNotRun(str(error)) from error
+            raise
 
 
 class Attempt(Job):
@@ -29,10 +56,10 @@ class Attempt(Job):
     def __init__(
         self,
         task: Task,
-        chosen: ChosenAgent,
+        chosen: ChosenAgent | UngatedAgent,
         screens: Device | None,
         *,
-        steps: int,
+        max_steps: int | None,
         allow_risky: bool,
         judge: str,
         folder: Path,
@@ -42,7 +69,8 @@ class Attempt(Job):
         self.task = task
         self.screens = screens
         self.allow_risky = allow_risky
-        self.steps = steps
+        self.steps = max_steps or task.max_steps
+        self._max_steps = max_steps
         self._chosen = chosen
         self._judge = judge
         self._guide = guide
@@ -62,12 +90,40 @@ class Attempt(Job):
         return await session.run(self._drive, [] if session.device.instant else None)
 
     async def _drive(self, session: Session) -> RunResult:
-        device = session.device
-        screens = device if isinstance(device, RecordedScreens) else None
-        if screens and not self._chosen.needs_words:
+        folder = self._folder / session.record.id
+        try:
+            await self.task.prepare(session)
+            if isinstance(self._chosen, UngatedAgent):
+                result = await self._chosen.drive(session, self._max_steps, folder)
+            else:
+                result = await self._loop(session, self._chosen)
+            if result.status == "could_not_run" or result.reason == "operator":
+                return result
+            judged = self._judgement = await self.task.judge(session, result, folder)
+        except BadInput as error:
+            return RunResult("could_not_run", "task", str(error))
+        except EndpointError as error:
+            return RunResult("could_not_run", REFUSED if _is_refusal(error) else "endpoint", str(error))
+        except (CouldNotRun, ActionFailed) as error:
+            reason = REFUSED if _is_refusal(error.__cause__) else error.reason
+            return RunResult("could_not_run", reason, str(error))
+        finally:
+            session.device.stand_ins = ()
+        if judged.passed is None:
+            return RunResult("could_not_run", "task", judged.why)
+        session.record.verdict = "success" if judged.passed else "failure"
+        session.record.verdict_by = self._judge
+        # An agent that ran out of steps or screens may have done the task all the same.
+        return RunResult("passed", result.reason, judged.why) if judged.passed and result.reason else result
+
+    async def _loop(self, session: Session, chosen: ChosenAgent) -> RunResult:
+        screens = session.device if isinstance(session.device, RecordedScreens) else None
+        if screens and not chosen.needs_words:
             screens.text_reader = None  # Nothing is at risk there, and reading would only slow the run.
 
         async def referee(step: StepRecord, result: RunResult | None) -> RunResult | None:
+            if result and result.status == "done" and chosen.info.dialect in _ANSWER_IN_THOUGHT:
+                result = replace(result, answer=result.answer or step.reasoning)
             if screens is None or (result and result.reason not in _SPOKEN):
                 return result
             if result:
@@ -75,41 +131,27 @@ class Attempt(Job):
                 session.log.save(step)
             return (result or RunResult("failed", "walk_over", step.note)) if screens.walk.over else None
 
-        try:
-            await self.task.prepare(session)
-            result = await AgentLoop(self._chosen, Budget(self.steps), referee=referee, guide=self._guide)(
-                session
-            )
-            if result.status == "could_not_run" or result.reason == "operator":
-                return result
-            self._judgement = await self.task.judge(session, result, self._folder / session.record.id)
-        except BadInput as error:
-            return RunResult("could_not_run", "task", str(error))
-        except (CouldNotRun, ActionFailed) as error:
-            return RunResult("could_not_run", error.reason, str(error))
-        session.record.verdict = "success" if self._judgement.passed else "failure"
-        session.record.verdict_by = self._judge
-        # An agent that ran out of steps or screens may have done the task all the same.
-        return (
-            RunResult("passed", result.reason, self._judgement.why)
-            if self._judgement.passed and result.reason
-            else result
-        )
+        if not isinstance(chosen.agent, LiteralAgent):
+            chosen = replace(chosen, agent=_EndingOnRefusal(chosen.agent))
+        budget, notes = Budget(self.steps), self.task.notes()
+        return await AgentLoop(chosen, budget, referee=referee, guide=self._guide, context=notes)(session)
 
     def result(self, session: Session, round_: int, seconds: float) -> TaskResult:
         result = session.result
         task, judged, used, mask = self.task, self._judgement, session.log.usage, session.secrets.mask
         unjudged: TaskOutcome = "broken" if result.reason == "task" else "fault"
+        verdict = judged.passed if judged else None
         words = judged.why if judged and (judged.why or judged.passed) else result.message
         problem = next(filter(None, (step.problem for step in session.log.steps)), "")
-        if judged and not judged.passed and problem not in words:  # Or a crash would pass for a poor score.
+        if verdict is False and problem not in words:  # Or a crash would pass for a poor score.
             words += " " + tr("The model's reply could not be read: {problem}.", problem=problem)
-        profile = self._chosen.model.profile if self._chosen.model else None
+        model = self._chosen.model if isinstance(self._chosen, ChosenAgent) else None
+        profile = model.profile if model else None
         return TaskResult(
             task.id,
             round_,
-            mask(task.instruction),
-            ("passed" if judged.passed else "failed") if judged else unjudged,
+            mask(session.record.instruction),
+            unjudged if verdict is None else "passed" if verdict else "failed",
             mask(words.strip()),
             assisted=any(map(_helped, session.log.steps)),
             groups=task.groups,
@@ -127,7 +169,7 @@ class Attempt(Job):
             cost=used.cost,
             currency=profile.currency if profile and used.cost is not None else "",
             details=masked_data(judged.details, mask) if judged else {},
-            sent=self._chosen.model.sent if self._chosen.model else {},
+            sent=model.sent if model else {},
         )
 
 

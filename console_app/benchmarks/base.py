@@ -3,17 +3,19 @@
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from console_app.benchmarks.results import TaskResult
 from console_app.config.files import read_text, require_shallow
+from console_app.device.base import Device
 from console_app.device.recorded import RecordedScreens
 from console_app.errors import BadInput
 from console_app.session.results import RunResult
 from console_app.session.session import Session
+from console_app.store.records import AgentInfo
 from tapdeck_agents.agent import Agent
 from tapdeck_agents.language import tr
 
@@ -43,6 +45,12 @@ class BenchmarkOptions:
     #: Exactly these parts of the runtime, and when the model sees the UI tree.
     parts: tuple[str, ...] = ()
     tree: str = ""
+    #: The tasks that are wanted, where positions would not do.
+    task_ids: tuple[str, ...] = ()
+    #: A frozen list, from which the run may not depart.
+    frozen: Path | None = None
+    #: One of ColorBench's config files.
+    config: Path | None = None
 
 
 _MOST_MENDS = 20
@@ -86,7 +94,8 @@ def read_json(path: Path, warnings: list[str] | None = None) -> Any:
 class Judgement:
     """A benchmark's verdict on one attempt at a task."""
 
-    passed: bool
+    #: None if the judge itself failed, which leaves the task broken.
+    passed: bool | None
     why: str = ""
     #: JSON data, kept in the result for `Benchmark.figures`.
     details: dict[str, Any] = field(default_factory=dict)
@@ -123,6 +132,10 @@ class Task(ABC):
         """The agent as it takes this task, for one that begins in the middle of a run."""
         return agent
 
+    def notes(self) -> list[str]:
+        """What a model must be told besides the instruction, to know the benchmark's rules."""
+        return []
+
     def secret_names(self) -> list[str]:
         """Secrets that its recorded screens name. Nothing is typed there, so they need no value."""
         return []
@@ -133,6 +146,24 @@ class Task(ABC):
     @abstractmethod
     async def judge(self, session: Session, result: RunResult, folder: Path) -> Judgement:
         """Called once, as the agent ends. `folder` is for this attempt's files, and is not made yet."""
+
+    async def clean_up(self, device: Device) -> str:
+        """Called after the session, however it ended. Returns what went wrong, which changes no verdict."""
+        return ""
+
+
+class UngatedAgent(ABC):
+    """A benchmark's own agent, which drives the phone itself. No rule or person sees its actions first."""
+
+    info: AgentInfo
+
+    @abstractmethod
+    def describe(self) -> dict[str, Any]:
+        """For the results."""
+
+    @abstractmethod
+    async def drive(self, session: Session, max_steps: int | None, folder: Path) -> RunResult:
+        """Raises EndpointError, or as `Task.prepare` does. `folder` is the one that the judge gets."""
 
 
 class Benchmark:
@@ -151,6 +182,12 @@ class Benchmark:
         self.tasks = tasks
         #: To be said before it runs.
         self.warnings: list[str] = []
+        #: What decides verdicts and is in no task's digest, for a frozen list to hold.
+        self.rules: dict[str, str] = {}
+
+    def own_agent(self, name: str) -> UngatedAgent | None:
+        """The one that `KIND:name` stands for, or None if it has no agents. It may block and raise."""
+        return None
 
     def figures(self, results: Sequence[TaskResult]) -> dict[str, Any]:
         """Beyond those that every benchmark has. A result that is not `scored` earns nothing."""
@@ -159,3 +196,51 @@ class Benchmark:
     def write_files(self, results: Sequence[TaskResult], folder: Path) -> None:
         """Results in the benchmark's own format, written again after each task."""
         return
+
+    def close(self) -> None:
+        """End the processes that its tasks have started."""
+        return
+
+
+@dataclass(frozen=True)
+class SourceField:
+    """One thing that a benchmark is loaded from: an argument of its command, and a field in the window."""
+
+    #: Its key in `Benchmark.source`.
+    name: str
+    #: `label` and `hint` were marked with `tr_noop`.
+    label: str
+    metavar: str
+    #: "words" are divided by spaces.
+    type: Literal["file", "folder", "text", "words"] = "file"
+    #: With none, it is given by its position.
+    flag: str = ""
+    hint: str = ""
+    required: bool = True
+
+
+@dataclass(frozen=True)
+class BenchmarkKind:
+    """What the command line and the window know of a benchmark. registry.py lists them."""
+
+    name: str
+    #: `title` and `about` were marked with `tr_noop`.
+    title: str
+    about: str
+    fields: tuple[SourceField, ...]
+    #: Given the fields that were filled in. It blocks, and raises BadInput.
+    load: Callable[[Mapping[str, str], BenchmarkOptions], Benchmark]
+    needs_phone: bool = False
+    #: What to say before it is loaded, where that already runs someone else's code.
+    caution: Callable[[Mapping[str, str]], str] | None = None
+    seed: int = 42
+    #: The names of some of its own agents, if it has any.
+    own_agents: str = ""
+
+
+def given_path(given: Mapping[str, str], name: str) -> Path | None:
+    return Path(given[name]).expanduser() if given.get(name) else None
+
+
+def split_words(text: str) -> list[str]:
+    return text.replace(",", " ").replace("，", " ").split()

@@ -1,5 +1,7 @@
 """A run's figures in words, and the CSV and HTML files beside its results."""
 
+import base64
+import contextlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,7 +10,6 @@ from console_app.benchmarks.scores import flat, summary
 from console_app.config.files import write_atomic
 from console_app.reports.tables import Table
 from console_app.reports.templates import render
-from tapdeck_agents.describe import short
 from tapdeck_agents.language import tr, tr_count
 
 _COLUMNS = (
@@ -16,11 +17,13 @@ _COLUMNS = (
     "tokens_out", "cost", "currency", "groups", "agent", "endpoint", "device", "attempts", "session",
     "instruction", "message",
 )  # fmt: skip
+_MOST_DRAWINGS = 500
 _APART = {
     "assisted_tasks": "assisted by the operator",
     "risk_stops": "failed at a risk rule, which --allow-risky lifts",
     "faults": "lost to a phone or an endpoint",
-    "broken_tasks": "with broken files",
+    "refusals": "of those refused by the endpoint",
+    "broken_tasks": "with broken files or judges",
     "not_run": "not run",
 }
 
@@ -43,13 +46,6 @@ def spent(figures: Mapping[str, Any]) -> str:
         tr_count(remembered, "{n} step from memory", "{n} steps from memory") if remembered else "",
     ]
     return " · ".join(filter(None, used))
-
-
-def changed_words(compared: Mapping[str, Any]) -> str:
-    return tr(
-        "These tasks or their judges changed between the runs, and are left out: {ids}.",
-        ids=short(", ".join(compared["changed"]), 300),
-    )
 
 
 def group_rates(figures: Mapping[str, Any]) -> list[tuple[str, dict[str, Any]]]:
@@ -80,10 +76,22 @@ def write_reports(
         parts=[("all", run.summary), *group_rates(run.summary)],
         shares=own_shares(run.summary),
         results=sorted(results, key=lambda result: result.won),
+        drawings=_drawings(folder, results),
         setup=list(flat({**run.setup, "sent": run.sent, "versions": run.versions})),
         percent="{:.1%}".format,
     )
     write_atomic(folder.path / "report.html", page, private=False)
+
+
+def _drawings(folder: RunFolder, results: Sequence[TaskResult]) -> list[tuple[TaskResult, str]]:
+    """Each in base64, or with "" once the page is large enough."""
+    found: list[tuple[TaskResult, str]] = []
+    for result in results:
+        with contextlib.suppress(OSError):
+            if path := folder.drawing(result):
+                data = path.read_bytes() if len(found) < _MOST_DRAWINGS else b""
+                found.append((result, base64.b64encode(data).decode()))
+    return found
 
 
 def _words(key: str) -> str:

@@ -17,6 +17,10 @@ from tapdeck_agents.language import tr
 VERSION = 1
 #: "fault" is the phone's or the endpoint's, and "broken" the task's own files.
 TaskOutcome = Literal["passed", "failed", "fault", "broken"]
+#: The reason of a fault in which the endpoint turned this task's request away, as a content filter does.
+REFUSED = "refused"
+#: A judge may leave a picture of this name in its attempt's folder, to show what went wrong.
+DRAWING = "miss.jpg"
 
 
 @dataclass
@@ -123,6 +127,10 @@ class RunFolder:
             with contextlib.suppress(ValidationError):
                 found.append(reader.validate_json(line))
         return found
+
+    def drawing(self, result: TaskResult) -> Path | None:
+        path = self.path / "tasks" / (result.session or "") / DRAWING
+        return path if (result.session or "").isalnum() and path.is_file() else None
 
     def add(self, result: TaskResult) -> None:
         self._append("results.jsonl", json.dumps(vars(result)))

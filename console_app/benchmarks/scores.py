@@ -1,14 +1,14 @@
-"""The figures of one run, and of two side by side."""
+"""The figures of one run."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from statistics import fmean, pstdev
 from typing import Any
 
-from console_app.benchmarks.results import RunFolder, TaskResult
+from console_app.benchmarks.results import REFUSED, TaskResult
 
-_Z = 1.96
+#: For 95% intervals.
+Z = 1.96
 
 
 def share(part: float, whole: float) -> float | None:
@@ -44,6 +44,7 @@ def summary(
         "assisted_tasks": sum(r.assisted and r.outcome in ("passed", "failed") for r in results),
         "risk_stops": sum(r.scored and not r.won and r.reason == "risky" for r in results),
         "faults": outcomes["fault"],
+        "refusals": sum(r.outcome == "fault" and r.reason == REFUSED for r in results),
         "broken_tasks": outcomes["broken"],
         "not_run": planned - len(results),
         "groups": {name: {v: rate(rs) for v, rs in sorted(found.items())} for name, found in groups.items()},
@@ -51,26 +52,6 @@ def summary(
         "remembered_steps": sum(result.remembered for result in results),
         "cost": round(sum(costs), 6) if len(currencies) == 1 else None,
         "currency": ", ".join(sorted(currencies)),
-    }
-
-
-def comparison(first: RunFolder, second: RunFolder) -> dict[str, Any]:
-    """Paired on the unchanged tasks that both scored. The difference is B's rate less A's."""
-    manifests, (a, b) = [run.manifest() for run in (first, second)], map(_by_task, (first, second))
-    shared = [task for task in a if task in b]
-    theirs = {name for name, _ in b}
-    gaps = [b[task] - a[task] for task in shared]
-    setups = [{**manifest.setup, "versions": manifest.versions} for manifest in manifests]
-    return {
-        "a": manifests[0].summary,
-        "b": manifests[1].summary,
-        "differs": differences(*setups),
-        "shared_tasks": len(shared),
-        "changed": [name for name, digest in a if (name, digest) not in b and name in theirs],
-        "difference": round(fmean(gaps), 4) if gaps else None,
-        "interval": _paired(gaps) if gaps else None,
-        "improved": [task[0] for task, gap in zip(shared, gaps, strict=True) if gap > 0],
-        "regressed": [task[0] for task, gap in zip(shared, gaps, strict=True) if gap < 0],
     }
 
 
@@ -84,21 +65,6 @@ def flat(data: Mapping[str, Any], prefix: str = "") -> Iterable[tuple[str, Any]]
         yield from flat(value, f"{prefix}{name}.") if isinstance(value, Mapping) else [(prefix + name, value)]
 
 
-def _by_task(run: RunFolder) -> dict[tuple[str, str], float]:
-    rounds = defaultdict(list)
-    for result in run.results():
-        if result.scored:
-            rounds[result.task, result.digest].append(result.won)
-    return {task: fmean(won) for task, won in rounds.items()}
-
-
 def _wilson(p: float, n: int) -> list[float]:
-    centre, spread = p + _Z**2 / (2 * n), _Z * math.sqrt(p * (1 - p) / n + _Z**2 / (4 * n * n))
-    return [round(max(0, (centre + sign * spread) / (1 + _Z**2 / n)), 4) for sign in (-1, 1)]
-
-
-def _paired(gaps: list[float]) -> list[float]:
-    """One made-up gain and one loss keep it honest when few tasks differ, after Bonett and Price."""
-    padded = [*gaps, 1, -1]
-    spread = _Z * pstdev(padded) / math.sqrt(len(padded))
-    return [round(max(-1, min(1, fmean(padded) + sign * spread)), 4) for sign in (-1, 1)]
+    centre, spread = p + Z**2 / (2 * n), Z * math.sqrt(p * (1 - p) / n + Z**2 / (4 * n * n))
+    return [round(max(0, (centre + sign * spread) / (1 + Z**2 / n)), 4) for sign in (-1, 1)]

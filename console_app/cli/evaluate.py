@@ -1,19 +1,21 @@
 """`tapdeck eval`."""
 
-import functools
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from console_app.benchmarks.attempt import Attempt
-from console_app.benchmarks.base import Benchmark, BenchmarkOptions
-from console_app.benchmarks.reports import changed_words, group_rates, headline, own_shares, spent
-from console_app.benchmarks.results import RunFolder, TaskResult
-from console_app.benchmarks.scores import comparison
+from console_app.benchmarks.base import Benchmark, BenchmarkKind, BenchmarkOptions, SourceField
+from console_app.benchmarks.comparison import comparison, left_out_words, verdict_words
+from console_app.benchmarks.frozen import freeze
+from console_app.benchmarks.registry import BENCHMARKS
+from console_app.benchmarks.reports import group_rates, headline, own_shares, spent
+from console_app.benchmarks.results import TaskResult
 from console_app.benchmarks.subprocesses import cancellable
 from console_app.cli.options import Instruction, Json, PersonOnly, SessionIds
 from console_app.cli.output import Output, execute, readable
@@ -29,20 +31,14 @@ from console_app.session.runtime.switches import departures
 from console_app.session.session import Job
 from tapdeck_agents.describe import short
 
-if TYPE_CHECKING:
-    from console_app.benchmarks.base import Benchmark
-
-
 app = typer.Typer()
 eval_app = typer.Typer(help="Score an agent on a benchmark, or compare two runs.", no_args_is_help=True)
 app.add_typer(eval_app, name="eval")
 
-#: Loads a benchmark, given the interpreter for the user's code.
-Loader = Callable[[Path | None], "Benchmark"]
-
 
 def _evaluate(
-    load: Loader,
+    kind: BenchmarkKind,
+    given: Mapping[str, str],
     *,
     agent: Annotated[
         list[str] | None,
@@ -51,12 +47,19 @@ def _evaluate(
     device: Annotated[list[str] | None, typer.Option(metavar="SERIAL", help="May be repeated.")] = None,
     start_index: Annotated[int, typer.Option(min=0, metavar="I", help="The first task, from 0.")] = 0,
     end_index: Annotated[int | None, typer.Option(min=0, metavar="I", help="Stop before this one.")] = None,
+    task_id: Annotated[
+        list[str] | None, typer.Option(metavar="ID,...", help="Only these tasks. May be repeated.")
+    ] = None,
+    freeze: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the chosen tasks and their hash. Run nothing.")
+    ] = None,
+    frozen: Annotated[Path | None, typer.Option(metavar="FILE", help="Run exactly that list.")] = None,
     output_dir: Annotated[Path | None, typer.Option(metavar="DIR", help="A run in it is resumed.")] = None,
     repeat: Annotated[int, typer.Option(min=1, metavar="N", help="Run each task N times.")] = 1,
     max_steps: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Default: the benchmark's.")
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="For a graph's random choices.")] = 42,
+    seed: Annotated[int, typer.Option(metavar="N", help="For the benchmark's random choices.")] = 42,
     runtime: Annotated[bool, typer.Option("--runtime", help="Add the profile's parts of it.")] = False,
     parts: Annotated[
         list[str] | None, typer.Option(metavar="PART,...", help="Add exactly these parts of the runtime.")
@@ -69,77 +72,60 @@ def _evaluate(
     ] = False,
     memory: Annotated[bool, typer.Option("--memory", help="Let a model use what memory holds.")] = False,
     python: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Runs your agent and verifiers.")
+        Path | None, typer.Option(metavar="PATH", help="Runs your agent and the benchmark's code.")
     ] = None,
+    config: Annotated[Path | None, typer.Option(metavar="FILE", help="One of ColorBench's configs.")] = None,
     verbose: Annotated[bool, typer.Option("--verbose", help="Show every step.")] = False,
     as_json: Json = False,
 ) -> None:
-    from console_app.benchmarks.base import BenchmarkOptions
-
     options = BenchmarkOptions(
         tuple(agent or ()), tuple(device or ()), start_index, end_index, repeat, max_steps, seed, runtime,
-        allow_risky, python, memory, tuple(parts or ()), tree,
+        allow_risky, python, memory, tuple(parts or ()), tree, tuple(task_id or ()), frozen, config,
     )  # fmt: skip
-    execute(lambda out: evaluate(out, lambda: load(python), options, output_dir, verbose=verbose), as_json)
+    if kind.caution:
+        typer.echo(f"Warning: {kind.caution(given)}", err=True)
+    load = partial(kind.load, given, options)
+    if freeze:
+        execute(lambda out: freeze_tasks(out, load, options, freeze), as_json)
+    else:
+        execute(lambda out: evaluate(out, load, options, output_dir, verbose=verbose), as_json)
 
 
-def _benchmark(loader: Callable[..., "Benchmark"]) -> None:
-    """Make a command of a function that loads a benchmark, with the flags that all of them share."""
-    own = inspect.signature(loader).parameters
-    shared = list(inspect.signature(_evaluate).parameters.values())[1:]
+def _add_command(kind: BenchmarkKind) -> None:
+    """With the benchmark's own arguments, and the flags that all of them share."""
 
-    @functools.wraps(loader)
-    def command(**given: Any) -> None:
-        mine = {name: given.pop(name) for name in own if name != "python"}
-        _evaluate(lambda python: loader(**mine, **({"python": python} if "python" in own else {})), **given)
+    def command(**flags: Any) -> None:
+        given = {}
+        for field in kind.fields:
+            value = flags.pop(field.name)
+            if field.type == "words":
+                value = " ".join([*(value or ()), *(flags.pop("more") or ())])
+            if value or field.required:
+                given[field.name] = value
+        _evaluate(kind, given, **flags)
 
-    parameters = [*(parameter for parameter in own.values() if parameter.name != "python"), *shared]
+    shared = list(inspect.signature(_evaluate).parameters.values())[2:]
+    parameters = [parameter for field in kind.fields for parameter in _parameters(field)]
+    parameters += [p.replace(default=kind.seed) if p.name == "seed" else p for p in shared]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    eval_app.command()(command)
+    eval_app.command(kind.name, help=kind.about)(command)
 
 
-@_benchmark
-def contest(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> "Benchmark":
-    """Run the ZTE contest's cases: folders of screenshots, each with a ref.json."""
-    from console_app.benchmarks.contest.cases import ContestBenchmark
-
-    return ContestBenchmark(folder)
-
-
-@_benchmark
-def graph(
-    graph: Annotated[Path, typer.Argument(metavar="GRAPH.json")],
-    tasks: Annotated[Path, typer.Argument(metavar="TASKS.json")],
-    images: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: beside the graph.")] = None,
-    root: Annotated[str | None, typer.Option(metavar="NODE", help="The home screen.")] = None,
-) -> "Benchmark":
-    """Run tasks on a screen graph, such as ColorBench's."""
-    from console_app.benchmarks.colorbench.tasks import ScreenGraph
-
-    return ScreenGraph(graph, tasks, images, root)
+def _parameters(field: SourceField) -> Iterator[inspect.Parameter]:
+    about: dict[str, Any] = {"metavar": field.metavar, "help": f"{field.hint or field.label}."}
+    how = typer.Option(field.flag, **about) if field.flag else typer.Argument(**about)
+    make = partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY)
+    default = inspect.Parameter.empty if field.required else None
+    if field.type == "words":  # So that `--task A B` is `--task A --task B`.
+        yield make(field.name, default=default, annotation=Annotated[list[str] | None, how])
+        yield make("more", default=None, annotation=Annotated[list[str] | None, typer.Argument(hidden=True)])
+    else:
+        yield make(field.name, default=default, annotation=Annotated[str | None, how])
 
 
-@_benchmark
-def appsim(
-    checkout: Annotated[Path, typer.Argument(metavar="CHECKOUT")],
-    task: Annotated[list[str], typer.Option(metavar="APP...", help="One or more apps, such as WECHAT.")],
-    more: Annotated[list[str] | None, typer.Argument(metavar="APP", hidden=True)] = None,
-    python: Path | None = None,
-) -> "Benchmark":
-    """Run AppSim-Bench on a phone. This executes the checkout's code, and clears the apps' data."""
-    from console_app.benchmarks.appsim.tasks import AppSim, caution
-
-    typer.echo(f"Warning: {caution(checkout)}", err=True)
-    return AppSim(checkout, [*task, *(more or ())], python)
-
-
-@_benchmark
-def tasks(file: Annotated[Path, typer.Argument(metavar="FILE")], python: Path | None = None) -> "Benchmark":
-    """Run your own task list, in YAML or CSV. The FILE `practice` is one for the practice phone."""
-    from console_app.benchmarks.tasklist.tasks import TaskList
-
-    return TaskList(file, python)
+for _kind in BENCHMARKS.values():
+    _add_command(_kind)
 
 
 @eval_app.command()
@@ -159,7 +145,6 @@ def sessions(
     as_json: Json = False,
 ) -> None:
     """Ask an agent at each step of logged sessions, and score it against what was performed."""
-    from console_app.benchmarks.base import BenchmarkOptions
     from console_app.cli.exports import evaluate_sessions
     from console_app.datasets.labels import LabelFilter
 
@@ -171,11 +156,11 @@ def sessions(
 @eval_app.command()
 def compare(
     first: Annotated[Path, typer.Argument(metavar="RUN_A")],
-    second: Annotated[Path, typer.Argument(metavar="RUN_B")],
+    second: Annotated[Path | None, typer.Argument(metavar="RUN_B")] = None,
     as_json: Json = False,
 ) -> None:
-    """Compare two runs' folders, task by task."""
-    execute(lambda out: compare_runs(out, first, second), as_json)
+    """Compare two runs task by task: two folders, or one table or MobilePilot run that holds both."""
+    execute(lambda out: compare_runs(out, [first, second] if second else [first]), as_json)
 
 
 _TONES = {"passed": "good", "failed": "bad", "fault": "edited", "broken": "edited"}
@@ -214,12 +199,13 @@ async def evaluate(
     settings, frontend = load_settings(), BenchmarkFrontend(out, verbose)
     options = replace(options, agents=tuple(map(readable, options.agents)) or (default_agent(settings),))
     batch = await cancellable(lambda: Batch(load(), options, settings, folder))
-    say_warnings(out, batch.benchmark.warnings)
+    say_warnings(out, said := list(batch.benchmark.warnings))
     if batch.benchmark.needs_phone:
         await ask_about_phones(out, options.devices or [None], settings)
     async with Runner(frontend, settings) as runner:
         with stopping_on_interrupt(runner.stop):
             await batch.run(runner, frontend.ended)
+    say_warnings(out, batch.benchmark.warnings[len(said) :])
     data, code = sum_up(out, batch, batch.folder.path)
     out.result(data)
     return code
@@ -245,28 +231,32 @@ def sum_up(out: Output, batch: Batch, resume_from: Path) -> tuple[dict[str, Any]
     return data, 3 if unfinished else 2 if figures["broken_tasks"] == figures["total_tasks"] else 0
 
 
-async def compare_runs(out: Output, first: Path, second: Path) -> int:
-    found = comparison(RunFolder(first), RunFolder(second))
+async def freeze_tasks(
+    out: Output, load: Callable[[], Benchmark], options: BenchmarkOptions, path: Path
+) -> int:
+    frozen = await cancellable(lambda: freeze(load(), options, path))
+    out.say(f"Froze {len(frozen.tasks)} tasks in {path}, with the hash {frozen.sha256}.")
+    out.say((f"Nothing was run. Give each run --frozen {path}.", "neutral"))
+    out.result(frozen.model_dump())
+    return 0
+
+
+async def compare_runs(out: Output, places: Sequence[Path]) -> int:
+    found = comparison(*places)
     out.result(found)
     say_comparison(out, found)
     return 0
 
 
 def say_comparison(out: Output, found: Mapping[str, Any]) -> None:
-    for side in "ab":
-        out.say((f"{side.upper()}: ", "bold"), headline(found[side]))
+    for side, name in zip("ab", found["names"], strict=True):
+        out.say((f"{side.upper()}: ", "bold"), headline(found[side]), (f" ({name})", "neutral"))
     if found["differs"]:
         out.table(("Differs", "A", "B"), [[name, *map(str, pair)] for name, pair in found["differs"].items()])
-    say_warnings(out, [changed_words(found)] if found["changed"] else [])
-    if not found["shared_tasks"]:
-        out.say("No task was scored in both.")
-        return
-    low, high = found["interval"]
-    out.say(
-        f"On the {found['shared_tasks']} tasks scored in both, B less A is {found['difference']:+.1%} "
-        f"(95% interval {low:+.1%} to {high:+.1%})." + (" That may be chance." if low <= 0 <= high else "")
-    )
-    for name in ("improved", "regressed"):
+    say_warnings(out, left_out_words(found))
+    for sentence in verdict_words(found):
+        out.say(sentence)
+    for name in ("improved", "regressed") if found["shared_tasks"] else ():
         out.say(f"{name.capitalize()}: {', '.join(found[name]) or 'none'}")
 
 

@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 import typer
 
 from console_app.benchmarks.base import BenchmarkOptions
-from console_app.benchmarks.scores import comparison
+from console_app.benchmarks.comparison import comparison
 from console_app.cli.evaluate import BenchmarkFrontend, say_comparison, say_warnings, sum_up
 from console_app.cli.options import Instruction, Json, PersonOnly, SessionIds
 from console_app.cli.output import Output, execute, readable
@@ -35,7 +35,7 @@ app.add_typer(export_app, name="export")
 
 @export_app.command()
 def dataset(
-    ids: SessionIds,
+    ids: Annotated[list[str], typer.Argument(metavar="SESSION_ID|RUN_FOLDER...")],
     kind: Annotated[
         Literal["sft", "pairs"],
         typer.Option("--format", case_sensitive=False, help="Conversations, or chosen and rejected replies."),
@@ -52,7 +52,7 @@ def dataset(
     person_only: PersonOnly = False,
     as_json: Json = False,
 ) -> None:
-    """Write sessions as training data for LLaMA-Factory."""
+    """Write sessions, or those of a benchmark run, as training data for LLaMA-Factory."""
     from console_app.datasets.labels import LabelFilter
 
     wanted = LabelFilter(ids, instruction, person_only)
@@ -119,7 +119,7 @@ async def evaluate_sessions(
         out.say()
         if batch.stopped:
             break
-    found = comparison(*(batch.folder for batch in batches)) if len(runs) == len(SIDES) else None
+    found = comparison(*(batch.folder.path for batch in batches)) if len(runs) == len(SIDES) else None
     if found:
         say_comparison(out, found)
     out.result(runs[0] if alone else {"output_dir": str(folder), "runs": runs, "comparison": found})
@@ -155,6 +155,7 @@ async def export_dataset(
             "examples": written.examples,
             "decided_by": written.decided_by,
             "left_out": _left_out(selection),
+            "missing_sessions": selection.missing,
             "training": written.training,
         }
     )

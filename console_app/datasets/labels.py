@@ -4,8 +4,11 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from pathlib import Path
 from typing import Literal
 
+from console_app.benchmarks.results import RunFolder
+from console_app.config.given_paths import is_folder
 from console_app.device.recorded import is_blank
 from console_app.errors import BadInput
 from console_app.memory.instructions import refers_back
@@ -184,6 +187,7 @@ _MOST_NAMED = 6
 class LabelFilter:
     """Which sessions' steps are wanted as labels."""
 
+    #: Ids, and folders of benchmark runs.
     sessions: Sequence[str]
     #: The task of those that have none.
     instruction: str = ""
@@ -199,13 +203,19 @@ class Selection:
     labels: list[ActionLabel] = field(default_factory=list)
     #: By a name in REASONS.
     left_out: dict[str, list[ActionLabel]] = field(default_factory=dict)
+    #: A run's sessions that this log does not hold.
+    missing: list[str] = field(default_factory=list)
 
     def leave_out(self, label: ActionLabel, reason: str) -> None:
         self.left_out.setdefault(reason, []).append(label)
 
     def omissions(self) -> list[str]:
         """A sentence for each reason."""
-        return [
+        absent = tr(
+            "Left out {n} of the run's sessions, which were deleted or are in another computer's log.",
+            n=len(self.missing),
+        )
+        return [absent] * bool(self.missing) + [
             tr(
                 "Left out {n}: {reason} ({steps}).",
                 n=len(found),
@@ -235,8 +245,16 @@ class Selection:
 
 async def select(sessions: Sessions, wanted: LabelFilter) -> Selection:
     """Raises BadInput if nothing is left."""
-    ids = list(dict.fromkeys([(await sessions.get(given)).id for given in wanted.sessions]))
-    selection = Selection(LabelFilter(ids, wanted.instruction.strip(), wanted.person_only))
+    named: list[str] = []
+    missing: list[str] = []
+    for given in wanted.sessions:
+        if is_folder(Path(given)) and not await sessions.exists(given):
+            for session in await asyncio.to_thread(_judged_sessions, Path(given)):
+                (named if await sessions.exists(session) else missing).append(session)
+        else:
+            named.append((await sessions.get(given)).id)
+    ids = list(dict.fromkeys(named))
+    selection = Selection(LabelFilter(ids, wanted.instruction.strip(), wanted.person_only), missing=missing)
     for session in ids:
         for label in await read_labels(sessions, session, wanted.instruction):
             if reason := await asyncio.to_thread(_objection, label, wanted):
@@ -246,6 +264,17 @@ async def select(sessions: Sessions, wanted: LabelFilter) -> Selection:
     if not selection.labels:
         raise selection.nothing_left()
     return selection
+
+
+def _judged_sessions(folder: Path) -> list[str]:
+    """An attempt with no verdict is left out, since nothing says that its steps were right."""
+    run = RunFolder(folder)
+    if run.manifest().setup.get("benchmark") == "sessions":
+        raise BadInput(tr("{path} asked about logged sessions. Give those sessions instead.", path=folder))
+    judged = [r.session for r in run.results() if r.session and r.outcome in ("passed", "failed")]
+    if not judged:
+        raise BadInput(tr("No task in {path} has been judged. Resume the run first.", path=folder))
+    return judged
 
 
 def is_hidden(screen: ScreenRecord, session: SessionRecord) -> bool:

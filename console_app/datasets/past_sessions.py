@@ -15,7 +15,7 @@ from console_app.session.results import RunResult
 from console_app.session.secrets import names_in
 from console_app.session.session import Session
 from tapdeck_agents.action_json import to_json
-from tapdeck_agents.actions import SCALE, Action, Key, Open, Point, Type, points
+from tapdeck_agents.actions import SCALE, Action, Key, Open, Point, Stroke, Type, points
 from tapdeck_agents.agent import Agent, Proposal, Turn
 from tapdeck_agents.describe import describe, heading, short
 from tapdeck_agents.elements import Box
@@ -38,9 +38,10 @@ def bounds(label: ActionLabel, point: Point, size: Size) -> Box:
 def disagreement(label: ActionLabel, action: Action, size: Size) -> str:
     """How it differs, as a sentence; "" if it does not. `size` is the screen's."""
     right = label.action
-    if action.kind != right.kind:
+    # Some models have one word for a swipe and a drag.
+    if action.kind != right.kind and not (isinstance(action, Stroke) and isinstance(right, Stroke)):
         return tr("Another kind of action.")
-    if action.kind == "swipe":
+    if right.kind == "swipe":
         return "" if heading(*points(action)) == heading(*points(right)) else tr("Another direction.")
     if isinstance(action, Type) and isinstance(right, Type):
         return "" if action.text.strip() == right.text.strip() else tr("Another text.")

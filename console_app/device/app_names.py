@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 
 from console_app.config.paths import resource
@@ -17,7 +18,9 @@ _MAKERS = re.compile("^(google|samsung|microsoft|xiaomi|huawei|谷歌|三星|小
 async def find_app(device: Device, name: str) -> App:
     """Only a package that the phone itself listed comes back, so no outside text reaches a shell."""
     # The list is slow to make, and is remade only in case the app was installed since.
-    matches = matching(await device.apps(), name) or matching(await device.apps(refresh=True), name)
+    matches = _meant(device, await device.apps(), name) or _meant(
+        device, await device.apps(refresh=True), name
+    )
     if len(matches) == 1:
         return matches[0]
     if matches:
@@ -42,6 +45,22 @@ async def find_app(device: Device, name: str) -> App:
             name=quoted(name),
         )
     )
+
+
+def _meant(device: Device, apps: list[App], name: str) -> list[App]:
+    """An app that has a stand-in is never meant, even if the stand-in is missing."""
+    found = matching(apps, name)
+    for called in (name, *(app.name or app.package for app in found)):
+        if stand_in := standing_in(device.stand_ins, called):
+            return [app for app in apps if app.package == stand_in.package]
+    return found
+
+
+def standing_in(stand_ins: Sequence[App], name: str) -> App | None:
+    """The first that has this name, another name of the same app, or the name of this package's app."""
+    others = [alias for alias, (_, packages) in _aliases().items() if name.strip() in packages]
+    found = (app for called in (name, *others) for app in matching(list(stand_ins), called))
+    return next(found, None) if stand_ins else None
 
 
 def matching(apps: list[App], name: str) -> list[App]:

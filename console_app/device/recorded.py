@@ -9,6 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from console_app.config.pictures import BAD_PICTURE, load_picture, open_picture
+from console_app.device.app_names import standing_in
 from console_app.device.base import App, Device, Inspection, Phase
 from console_app.errors import BadInput
 from console_app.screen.frames import Frame, StillFrame
@@ -72,6 +73,9 @@ class RecordedScreens(Device):
 
     async def take(self, action: Action | None) -> str:
         await self.frame()
+        if isinstance(action, Open) and all(app.name != action.app for app in self.stand_ins):
+            meant = standing_in(self.stand_ins, action.app)
+            action = Open(meant.name) if meant else action
         note = "" if self.walk.over else self.walk.act(action, self._size)
         if not self.walk.over:
             await self.frame()

@@ -1,9 +1,10 @@
 """Runs a benchmark's tasks over phones and endpoints, keeps each result as it comes, and resumes."""
 
 import asyncio
+import contextlib
 import json
 import platform
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -12,11 +13,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from console_app.benchmarks import scores
-from console_app.benchmarks.agent_factory import describe_agents, open_task_agent
+from console_app.benchmarks.agent_factory import describe_agents, find_ungated, open_task_agent
 from console_app.benchmarks.attempt import Attempt
 from console_app.benchmarks.base import Benchmark, BenchmarkOptions, Task
+from console_app.benchmarks.frozen import choose_tasks
 from console_app.benchmarks.reports import write_reports
-from console_app.benchmarks.results import VERSION, Manifest, RunFolder, TaskResult
+from console_app.benchmarks.results import REFUSED, VERSION, Manifest, RunFolder, TaskResult
 from console_app.config.files import require_writable
 from console_app.config.paths import home
 from console_app.config.settings import Settings
@@ -37,6 +39,8 @@ from tapdeck_agents.sent import summed
 
 #: Tries of one task that end in a fault; and faults in a row after which a worker gives up.
 _ATTEMPTS, _FAULTS_IN_A_ROW = 3, 4
+#: The same for requests that the endpoint refuses. So many in a row are no longer about the tasks.
+_REFUSED_ATTEMPTS, _REFUSALS_IN_A_ROW = 2, 20
 _PAUSE = 2.0
 
 
@@ -55,6 +59,10 @@ class _Round:
     #: The workspace of each attempt.
     tried: list[Workspace] = field(default_factory=list)
 
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.task.id, self.round
+
 
 class Batch:
     """One run of a benchmark: its tasks, its folder and its results so far."""
@@ -69,14 +77,8 @@ class Batch:
         self.folder = RunFolder(
             folder or runs_folder() / f"{benchmark.kind}-{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3]
         )
-        tasks = benchmark.tasks[options.start : options.end]
-        if not tasks:
-            raise BadInput(
-                tr(
-                    "No task lies between those indexes. There are {n}, counted from 0.",
-                    n=len(benchmark.tasks),
-                )
-            )
+        tasks, self._frozen = choose_tasks(benchmark, options)
+        self._ungated = find_ungated(benchmark, options)
         self._rounds = [_Round(task, n) for n in range(1, options.repeat + 1) for task in tasks]
         self.manifest = self._manifest()
         self.manifest.options = json.loads(
@@ -97,18 +99,21 @@ class Batch:
                 )
             )
         self._results = {key: result for key, result in self._results.items() if result.task in digests}
+        groups = {task.id: task.groups for task in benchmark.tasks}
+        for result in self._results.values():  # An earlier Tapdeck knew fewer splits.
+            result.groups = groups[result.task]
         #: Whether Stop ended it.
         self.stopped = False
 
     @property
     def results(self) -> list[TaskResult]:
         """In the benchmark's order."""
-        keys = dict.fromkeys([*((job.task.id, job.round) for job in self._rounds), *self._results])
+        keys = dict.fromkeys([*(job.key for job in self._rounds), *self._results])
         return [self._results[key] for key in keys if key in self._results]
 
     @property
     def planned(self) -> int:
-        return len({(job.task.id, job.round) for job in self._rounds} | set(self._results))
+        return len({job.key for job in self._rounds} | set(self._results))
 
     async def run(
         self, runner: Runner, on_result: OnResult = lambda *_: None, store: Store | None = None
@@ -136,6 +141,7 @@ class Batch:
                 [*self.benchmark.warnings, *departures(self.manifest.sent)],
             )
         finally:
+            self.benchmark.close()
             lock.release()
 
     def _manifest(self) -> Manifest:
@@ -143,13 +149,17 @@ class Batch:
         setup = {
             "benchmark": benchmark.kind,
             "source": benchmark.source,
-            "agent": describe_agents(benchmark, options, self._settings),
+            "agent": self._ungated.describe()
+            if self._ungated
+            else describe_agents(benchmark, options, self._settings),
             "max_steps": options.max_steps,
             "seed": options.seed,
             "allow_risky": options.allow_risky or not benchmark.needs_phone,
         }
         if options.memory:
             setup["memory"] = True
+        if self._frozen:
+            setup["frozen"] = self._frozen
         setup = json.loads(json.dumps(setup))
         if not self.folder.begun:
             versions = {
@@ -171,12 +181,16 @@ class Batch:
 
     async def _run(self, runner: Runner, on_result: OnResult, store: Store | None) -> None:
         judged = {key for key, result in self._results.items() if result.outcome in ("passed", "failed")}
-        waiting = deque(job for job in self._rounds if (job.task.id, job.round) not in judged)
+        tries = Counter(result.key for result in self._attempts)
+        # Those tried least come first, so that what stopped a run cannot stop it at the same place again.
+        waiting = deque(sorted((j for j in self._rounds if j.key not in judged), key=lambda j: tries[j.key]))
+        refusals: Counter[Workspace] = Counter()
         self.folder.log(f"Tapdeck {__version__}: {len(waiting)} to run, {len(judged)} kept from before.")
         for warning in self.benchmark.warnings:
             self.folder.log(warning)
         self._sum_up()
-        agents, phones = self._options.agents, self._options.devices or (None,)
+        agents = self._options.agents
+        phones: Sequence[str | None] = list(dict.fromkeys(self._options.devices)) or (None,)
         count = len(phones) if self.benchmark.needs_phone else len(agents)
         agent_of = {
             runner.workspace(phones[n % len(phones)], store): agents[n % len(agents)] for n in range(count)
@@ -209,13 +223,19 @@ class Batch:
             self._keep(result, job)
             # What this phone lacks, such as the task's app, another may have.
             lacking = result.outcome == "broken" and on_phone and is_for_others(job)
-            if lacking or (result.outcome == "fault" and len(job.tried) < _ATTEMPTS):
+            refused = result.reason == REFUSED
+            refusals[workspace] = refusals[workspace] + 1 if refused else 0
+            most = _REFUSED_ATTEMPTS if refused else _ATTEMPTS
+            if lacking or (result.outcome == "fault" and len(job.tried) < most):
                 waiting.append(job)
             else:
                 on_result(result, len(self._results), self.planned)
             if result.outcome != "fault":
                 return ""
             self.folder.log(f"{workspace.serial or agent_of[workspace]}: {result.message}")
+            if refused and refusals[workspace] <= _REFUSALS_IN_A_ROW - _FAULTS_IN_A_ROW:
+                runner.frontend.fault(result.message)
+                return ""
             return result.message or result.reason
 
         await pool.run(lambda workspace: next_for(workspace) is not None, take_turn)
@@ -234,8 +254,10 @@ class Batch:
         device = phone or screens
         assert device
         try:
-            async with open_task_agent(
-                agent, task, device, options, self._settings, setup["agent"]
+            async with (
+                contextlib.nullcontext(self._ungated)
+                if self._ungated
+                else open_task_agent(agent, task, device, options, self._settings, setup["agent"])
             ) as chosen:
                 if runner.stopped:
                     return None
@@ -243,15 +265,20 @@ class Batch:
                     task,
                     chosen,
                     screens,
-                    steps=options.max_steps or task.max_steps,
+                    max_steps=options.max_steps,
                     allow_risky=setup["allow_risky"],
                     judge=self.benchmark.kind,
                     folder=self.folder.path / "tasks",
                     guide=MemoryGuide(Memory(runner.store), self._settings.risk)
-                    if options.memory and chosen.model
+                    if options.memory and chosen.info.dialect
                     else None,
                 )
-                session = await workspace.run(attempt)
+                try:
+                    session = await workspace.run(attempt)
+                finally:
+                    if trouble := await task.clean_up(device):
+                        self.folder.log(trouble)
+                        self.benchmark.warnings.append(trouble)
         except BadInput as error:
             broken.message = str(error)
             return broken

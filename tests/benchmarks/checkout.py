@@ -19,8 +19,8 @@ ASK = dict(verify_func=counts, evaluation_type="answer", answer_schema=SCHEMA)
 AppEnum = enum.Enum("AppEnum", {"SETTINGS": "Settings", "NOTES": "Notes"})
 APP_TASKS_MAP = {
     AppEnum.SETTINGS: Plain(package_name="dev.tapdeck.settings", task_items=[
-        Plain(instruction="看设置", verify_func=sees_settings, human_steps=5),
-        Plain(instruction="Count", human_steps=6, **ASK),
+        Plain(instruction="看设置", verify_func=sees_settings, human_steps=5, is_reasoning=False),
+        Plain(instruction="Count", human_steps=6, is_reasoning=True, **ASK),
     ]),
     AppEnum.NOTES: Plain(package_name="dev.tapdeck.notes", task_items=[
         Plain(instruction="Count again", human_steps=11, **ASK | {"evaluation_type": "hybrid"}),
@@ -28,9 +28,34 @@ APP_TASKS_MAP = {
 }
 """
 
+FACTORY = """
+import enum, os, urllib.request
+from types import SimpleNamespace as Plain
+
+AgentEnum = enum.Enum("AgentEnum", {"M3A_AGENT": "m3a_agent", "V_DROID": "V-Droid"})
+
+class Agent:
+    def reset(self): pass
+    def execute_instruction(self, instruction):
+        print("the key is", os.getenv("M3A_API_KEY"))
+        try:
+            urllib.request.urlopen(os.getenv("M3A_API_BASE") + "/chat/completions", b"{}")
+        except OSError:
+            pass
+        steps = [{"action_json": {"action_type": "click", "index": 3}, "action_reason": "It is there."}]
+        result = {"success": True, "executed_actions": steps, "final_message": os.getenv("M3A_ANSWER")}
+        return Plain(model_dump=lambda: result)
+
+def create_agent(agent_name, device_id, screenshots_dir="screenshots", app_package=""):
+    assert app_package == "dev.tapdeck.settings"
+    return Agent()
+"""
+
 
 def write_checkout(parent, tasks=TASKS):
     folder = parent / "App 模拟"
     (folder / "src/appsim/tasks").mkdir(parents=True)
     (folder / "src/appsim/tasks/__init__.py").write_text(tasks, encoding="utf-8")
+    (folder / "scripts/agent_factory").mkdir(parents=True)
+    (folder / "scripts/agent_factory/agent_factory.py").write_text(FACTORY)
     return folder

@@ -1,11 +1,15 @@
 """AppSim-Bench over the wire phone, with a small checkout written here."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
 from console_app.benchmarks.appsim.extractor import coerced, faults, find_extractor
-from console_app.benchmarks.appsim.tasks import AppSim, reported
+from console_app.benchmarks.appsim.tasks import AppSim, SimTask, reported
+from console_app.device.app_names import find_app
+from console_app.device.base import App
+from console_app.errors import ActionFailed
 from tapdeck_agents import actions
 from tests.benchmarks.checkout import TASKS, write_checkout
 from tests.support.cli import tapdeck
@@ -41,11 +45,60 @@ def test_a_run_resets_extracts_verifies_once_and_writes_upstreams_files(
     assert ["response_format" in request for request in model.requests[2:4]] == [True, False]
     levels = ran.json["groups"]["difficulty"]
     assert {name: part["passed_tasks"] for name, part in levels.items()} == {"L1": 1, "L2": 0}
+    assert {n: part["passed_tasks"] for n, part in ran.json["groups"]["reasoning"].items()} == {
+        "no": 1,
+        "yes": 0,
+    }
     (file,) = out.glob("eval_details_Settings_????????_??????.jsonl")
     state, answer = map(json.loads, file.read_text(encoding="utf-8").splitlines())
     assert (state["id"], state["instruction"], state["verify_result"]) == (0, "看设置", True)
     assert (answer["evaluation_type"], answer["result"]["extracted_answer"]) == ("answer", {"count": 3})
     assert answer["result"]["executed_actions"] == [{"action": "finished", "content": "There are three."}]
+
+
+def test_an_own_agent_gets_its_dotenv_is_logged_and_judged_and_its_outage_is_no_score(
+    checkout, fast, monkeypatch, tmp_path
+):
+    async def prepare(task, session):  # The reset needs adb, and is tested above.
+        session.record.app = task.app.package
+
+    monkeypatch.setattr(SimTask, "prepare", prepare)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("M3A_ANSWER", "Four.")
+    out = tmp_path / "out"
+    flags = ("--task", "SETTINGS", "--task-id", "SETTINGS-1", "--device", "practice", "--agent", "appsim:M3A")
+    with LoopbackEndpoint(Raw("{}", 503), "fine", '{"count": 4}') as model:
+        lines = [f"{name}API_BASE={model.url}" for name in ("M3A_", "")]
+        lines += ["MODEL_NAME=extractor", "M3A_ANSWER=Ten.", "export M3A_API_KEY='sk-not-for-the-log'"]
+        (checkout / ".env").write_text("\r\n".join(lines), encoding="utf-16")
+        assert "--allow-risky" in tapdeck("eval", "appsim", checkout, *flags).err
+        found = tapdeck("eval", "appsim", checkout, *flags, "--allow-risky", "--output-dir", out, "--json")
+    (result,) = found.json["results"]
+    assert (result["outcome"], result["attempts"], result["steps"]) == ("passed", 2, 1)
+    assert "Four." in model.requests[-1]["messages"][-1]["content"]
+    agent = found.json["setup"]["agent"]
+    assert (agent["model"], agent["ungated"]) == ("appsim:m3a_agent", True)
+    assert agent["variables"] == {"M3A_ANSWER": "Four."}
+    log = tapdeck("sessions", "show", result["session"], "--json").out
+    assert all(words in log for words in ("outside the gate", "action_type", "It is there.", "Four."))
+    assert (out / "tasks" / result["session"] / "agent.log").read_text() == "the key is ${M3A_API_KEY}"
+
+
+async def test_an_apps_name_opens_its_clone_and_never_the_real_one(tmp_path):
+    tasks = TASKS.replace('"NOTES": "Notes"', '"WECHAT": "Wechat"').replace(".NOTES", ".WECHAT")
+    checkout = write_checkout(tmp_path, tasks.replace("dev.tapdeck.notes", "com.example.fakewechat"))
+    installed = [App("com.tencent.mm", "微信"), App("com.android.chrome", "Chrome")]
+
+    async def apps(refresh=False):
+        return installed
+
+    phone = SimpleNamespace(apps=apps, stand_ins=AppSim(checkout, ["SETTINGS"]).tasks[0].clones)
+    with pytest.raises(ActionFailed):
+        await find_app(phone, "微信")
+    installed.append(App("com.example.fakewechat", "Sim"))
+    for name in ("微信", "WeChat", "weixin app", "com.tencent.mm"):
+        assert (await find_app(phone, name)).package == "com.example.fakewechat"
+    assert (await find_app(phone, "Chrome")).package == "com.android.chrome"
 
 
 def test_a_failed_dump_is_a_fault_and_never_an_earlier_tasks_screen(checkout, plug, monkeypatch):

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from console_app.benchmarks.base import BenchmarkOptions
+from console_app.benchmarks.comparison import _paired
 from console_app.benchmarks.contest.cases import ContestBenchmark
 from console_app.benchmarks.results import RunFolder
-from console_app.benchmarks.scores import _paired
 from console_app.config.settings import Settings, update_settings
 from console_app.runner.evaluation import Batch
 from console_app.runner.workspace import Runner
@@ -51,6 +51,40 @@ def test_faults_are_retried_counted_apart_and_resumed(cases):
     assert [(r.outcome, r.attempts) for r in kept] == [("passed", 1), ("passed", 2), ("failed", 1)]
     ran, requests = evaluate(cases, "run", temperature=1)
     assert (ran.code, requests, "agent.asked_for.temperature" in ran.err) == (2, 0, True)
+
+
+def test_tasks_that_a_filter_refuses_are_no_score_and_the_run_goes_on(cases, monkeypatch):
+    for name in "de":
+        contest_case(cases / name, {"0": [move("COMPLETE", "#")]})
+    filtered = [
+        Raw('{"error": {"code": "data_inspection_failed"}}', status) for status in (400, 400, 403, 451)
+    ]
+    found = evaluate(cases, "run", *filtered, DONE, *filtered)[0].json
+    assert [found[name] for name in ("passed_tasks", "failed_tasks", "refusals", "not_run")] == [1, 0, 4, 0]
+    # An endpoint that refuses everything is given up on. Resuming begins with what was not tried.
+    monkeypatch.setattr("console_app.runner.evaluation._REFUSALS_IN_A_ROW", 4)
+    assert evaluate(cases, "again", *filtered)[0].json["not_run"] == 1
+    assert evaluate(cases, "again", DONE, *filtered)[0].json["results"][-1]["outcome"] == "passed"
+
+
+def test_the_thought_is_the_answer_of_a_model_that_has_no_word_for_one(tmp_path, fast):
+    (tmp_path / "t.yaml").write_text("- {instruction: How many, answer_pattern: '12'}")
+    said = {"thought": "共有12个好友", "STATUS": "finish"}
+    for dialect, reply, passed in (("agentcpm", said, 1), ("json", DONE | {"thought": "12"}, 0)):
+        with ScriptedModel(reply) as model:
+            update_settings(profiles=[model.profile(dialect=dialect)])
+            flags = ("--device", "practice", "--agent", "scripted", "--json")
+            assert tapdeck("eval", "tasks", tmp_path / "t.yaml", *flags).json["passed_tasks"] == passed
+
+
+def test_a_runs_folder_gives_a_dataset_of_its_passed_attempts_alone(cases):
+    contest_case(cases / "a", {"0": [move("TYPE", "1", text="x")], "1": [move("COMPLETE", "#")]}, "Task a")
+    typed, folder = {"kind": "type", "text": "x"}, cases.parent / "run"
+    ran, _ = evaluate(cases, "run", typed, DOWN, BACK, DONE, typed, DONE)
+    assert tapdeck("sessions", "delete", ran.json["results"][2]["session"], "--yes").code == 0
+    found = tapdeck("export", "dataset", folder, "-o", cases.parent / "data", "--json").json
+    assert (found["examples"], list(found["left_out"])) == (2, ["failed_session"])
+    assert len(found["missing_sessions"]) == 1
 
 
 def test_an_endpoint_that_is_down_leaves_its_tasks_to_the_other(cases):

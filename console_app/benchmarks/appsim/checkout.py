@@ -1,18 +1,21 @@
 """The user's checkout, whose code runs only in a subprocess, through resources/bridges/appsim_bridge.py."""
 
 import contextlib
+import io
 import json
+import os
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from dotenv import dotenv_values
 from pydantic import TypeAdapter, ValidationError
 
 from console_app.benchmarks.base import read_json
 from console_app.benchmarks.subprocesses import Program, ProgramResult, find_python
-from console_app.config.files import write_atomic
+from console_app.config.files import read_text, write_atomic
 from console_app.config.paths import resource
 from console_app.config.profiles import explain
 from console_app.device.android.consent import HOW_TO_ALLOW
@@ -31,6 +34,7 @@ class SimItem:
     human_steps: int | None
     evaluation_type: str
     answer_schema: dict[str, Any] | None
+    is_reasoning: bool | None
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,11 @@ class Checkout:
             raise BadInput(
                 tr("{path} has no src/appsim/tasks. Give the top folder of AppSim's checkout.", path=path)
             )
-        self._python = find_python(python)
+        self.python = find_python(python)
+        file = next((f for f in (self.path / "scripts/.env", self.path / ".env") if f.is_file()), None)
+        written = dotenv_values(stream=io.StringIO(read_text(file), None)) if file else {}
+        #: What its .env adds to the environment. As upstream has it, a variable that is set stays.
+        self.dotenv = {name: v for name, v in written.items() if v is not None and name not in os.environ}
 
     def apps(self) -> list[SimApp]:
         with self._bridge({}) as bridge:
@@ -61,7 +69,7 @@ class Checkout:
         try:
             return TypeAdapter(list[SimApp]).validate_python(reply["apps"])
         except ValidationError as error:
-            raise self._unusable(explain(error)) from None
+            raise self.unusable(explain(error)) from None
 
     async def verify(
         self, session: Session, app: SimApp, index: int, result: dict[str, Any], folder: Path
@@ -97,23 +105,23 @@ class Checkout:
         with tempfile.TemporaryDirectory(prefix="tapdeck-appsim-", ignore_cleanup_errors=True) as name:
             asked, reply = Path(name, "request.json"), Path(name, "reply.json")
             write_atomic(asked, json.dumps(request | {"source": str(self.path / "src")}).encode())
-            words = [self._python, *map(str, (resource("bridges/appsim_bridge.py"), asked, reply))]
+            words = [self.python, *map(str, (resource("bridges/appsim_bridge.py"), asked, reply))]
             yield Program(words, Path(name), _SECONDS, str(self.path))
 
     def _reply(self, bridge: Program, ran: ProgramResult) -> dict[str, Any]:
         path = bridge.folder / "reply.json"
         reply: dict[str, Any] = read_json(path) if path.exists() else {"error": ran.last_line or ran.code}
         if "error" in reply:
-            raise self._unusable(reply["error"])
+            raise self.unusable(reply["error"])
         return reply
 
-    def _unusable(self, cause: object) -> BadInput:
+    def unusable(self, cause: object) -> BadInput:
         return BadInput(
             tr(
                 "The code in {path} failed under {python} ({cause}). Mend it, or name an environment that "
                 "has its requirements in the Python field or with --python.",
                 path=self.path,
-                python=self._python,
+                python=self.python,
                 cause=cause,
             )
         )

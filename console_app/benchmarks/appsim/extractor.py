@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -140,11 +140,11 @@ class Extractor:
             return (await model.complete(prompt)).text
 
 
-def find_extractor() -> Extractor:
-    """Raises BadInput if the environment does not describe one."""
+def find_extractor(dotenv: Mapping[str, str] | None = None) -> Extractor:
+    """Raises BadInput if neither the environment nor the checkout's .env describes one."""
 
     def read(name: str) -> str:
-        return os.environ.get(name, "").strip()
+        return os.environ.get(name, (dotenv or {}).get(name, "")).strip()
 
     address, model = (read(_PREFIX + name) or read(name) for name in ("API_BASE", "MODEL_NAME"))
     if not (address and model):

@@ -10,20 +10,29 @@ from typing import Any
 
 from console_app.benchmarks.appsim.checkout import Checkout, SimApp, SimItem
 from console_app.benchmarks.appsim.extractor import Extractor, find_extractor
-from console_app.benchmarks.base import Benchmark, Judgement, Task
+from console_app.benchmarks.appsim.own_agents import REPORT, SimAgent
+from console_app.benchmarks.base import (
+    Benchmark,
+    BenchmarkKind,
+    Judgement,
+    SourceField,
+    Task,
+    read_json,
+    split_words,
+)
 from console_app.benchmarks.results import RunFolder, TaskResult
 from console_app.benchmarks.subprocesses import make_folder
 from console_app.config.files import write_atomic
 from console_app.device.adb import Adb
 from console_app.device.adb_server import AdbServer
-from console_app.device.base import is_practice
+from console_app.device.base import App, is_practice
 from console_app.errors import ActionFailed, BadInput, CouldNotRun
 from console_app.session.gate import Gate
 from console_app.session.results import Effect, RunResult
 from console_app.session.session import Session
 from console_app.store.masking import masked_data
 from tapdeck_agents.actions import Action, Ask, Done, Fail, Key, Open, Tap, Type, points
-from tapdeck_agents.language import tr
+from tapdeck_agents.language import tr, tr_noop
 
 
 def reported(action: Action) -> dict[str, str]:
@@ -45,14 +54,11 @@ def reported(action: Action) -> dict[str, str]:
 
 
 _STEPS = 50
-
-
-def caution(checkout: Path) -> str:
-    """To be shown before an AppSim is made, since listing the tasks already runs that code."""
-    return tr(
-        "This executes the code in {path} with your rights, and clears the chosen apps' data on the phone.",
-        path=checkout,
-    )
+#: By its name in the checkout, what else people call an app. resources/app_names.txt has the rest.
+_OTHER_NAMES = {
+    "MUSIC": ("网易云音乐", "音乐"), "MYJD": ("JD",), "TENCENT_MEETING": ("腾讯会议",),
+    "AMAZON": ("Amazon Shopping",), "BOOKING": ("Booking.com",), "ZOOM": ("Zoom Workplace",),
+}  # fmt: skip
 
 
 @dataclass(kw_only=True)
@@ -62,6 +68,8 @@ class SimTask(Task):
     checkout: Checkout
     app: SimApp
     index: int
+    #: Every app of the checkout, under the names of the app that it imitates.
+    clones: Sequence[App]
     extractor: Extractor | None = None
 
     @property
@@ -74,6 +82,8 @@ class SimTask(Task):
             raise BadInput(
                 tr("{app} is not on this phone. Install AppSim's APK on a phone or an emulator.", app=package)
             )
+
+        device.stand_ins, session.record.app = self.clones, package
 
         async def clear(gate: Gate) -> None:
             await gate.require_open().manager.clear(package)
@@ -104,7 +114,9 @@ class SimTask(Task):
         actions = [s.action for s in steps if s.action and s.outcome == "performed"]
         executed = [reported(action) for action in actions if not isinstance(action, Fail)]
         result = masked_data(_result(executed, str(folder), run_result.message, run_result.answer), mask)
-        if not executed:
+        if (folder / REPORT).exists():
+            result = read_json(folder / REPORT)
+        if not result["success"]:
             return Judgement(False, run_result.message, {"result": result, "verify_result": False})
         unread = await self._extract(session, result)
         observation = await session.look()
@@ -120,9 +132,15 @@ class SimTask(Task):
             "check", observation, "passed" if passed else "differs", label=tr("Run the verifier"), note=why
         )
         why = "" if passed else " ".join(filter(None, (run_result.message, unread, why)))
-        return Judgement(
-            passed, why, {"result": result, "verify_result": verdict, "raised": "raised" in reply}
+        details = {"result": result, "verify_result": verdict, "raised": "raised" in reply}
+        # Many verifiers raise when they are handed no answer, which is the agent's doing.
+        answer = result.get("extracted_answer")
+        lacking = (
+            unread
+            or result["final_message"] is None
+            or (isinstance(answer, dict) and None in answer.values())
         )
+        return Judgement(None if "raised" in reply and not lacking else passed, why, details)
 
     async def _extract(self, session: Session, result: dict[str, Any]) -> str:
         """Adds the answer to the result, and returns why there is none."""
@@ -143,14 +161,20 @@ class SimTask(Task):
 
 
 class AppSim(Benchmark):
-    """Making one runs the checkout's code, so show `caution` first."""
+    """Making one runs the checkout's code, so show the caution of `KIND` first."""
 
     needs_phone = True
 
     def __init__(self, checkout: Path, apps: Sequence[str], python: Path | None = None) -> None:
-        code = Checkout(checkout, python)
-        chosen = _chosen(code, apps)
-        tasks = [_task(code, app, index) for app in chosen for index in range(len(app.tasks))]
+        code = self._checkout = Checkout(checkout, python)
+        every = code.apps()
+        chosen = _chosen(code, every, apps)
+        clones = [
+            App(app.package, name)
+            for app in every
+            for name in (app.value, app.name, *_OTHER_NAMES.get(app.name, ()))
+        ]
+        tasks = [_task(code, app, index, clones) for app in chosen for index in range(len(app.tasks))]
         super().__init__("appsim", {"checkout": str(code.path), "apps": [a.name for a in chosen]}, tasks)
         self._by_id = {task.id: task for task in tasks}
         self.warnings.append(
@@ -162,10 +186,13 @@ class AppSim(Benchmark):
         for task in tasks:
             if task.item.answer_schema and task.item.evaluation_type in ("answer", "hybrid"):
                 try:
-                    task.extractor = find_extractor()
+                    task.extractor = find_extractor(code.dotenv)
                 except BadInput as error:
                     task.problem = str(error)
         self.warnings += dict.fromkeys(task.problem for task in tasks if task.problem)
+
+    def own_agent(self, name: str) -> SimAgent:
+        return SimAgent(self._checkout, name)
 
     def figures(self, results: Sequence[TaskResult]) -> dict[str, Any]:
         return {"verifier_errors": sum(bool(result.details.get("raised")) for result in results)}
@@ -191,8 +218,7 @@ class AppSim(Benchmark):
             write_atomic(folder / name, "".join(lines).encode(errors="replace"), private=False)
 
 
-def _chosen(checkout: Checkout, names: Sequence[str]) -> list[SimApp]:
-    apps = checkout.apps()
+def _chosen(checkout: Checkout, apps: Sequence[SimApp], names: Sequence[str]) -> list[SimApp]:
     known = {name.casefold(): app for app in apps for name in (app.value, app.name)}
     unknown = [name for name in names if name.strip().casefold() not in known]
     if unknown or not names:
@@ -207,11 +233,13 @@ def _chosen(checkout: Checkout, names: Sequence[str]) -> list[SimApp]:
     return list({app.name: app for app in (known[name.strip().casefold()] for name in names)}.values())
 
 
-def _task(checkout: Checkout, app: SimApp, index: int) -> SimTask:
+def _task(checkout: Checkout, app: SimApp, index: int, clones: Sequence[App]) -> SimTask:
     item = app.tasks[index]
     groups = {"app": app.name, "type": item.evaluation_type}
     if (steps := item.human_steps) is not None:
         groups["difficulty"] = "L1" if steps <= 5 else "L2" if steps <= 10 else "L3"
+    if item.is_reasoning is not None:
+        groups["reasoning"] = "yes" if item.is_reasoning else "no"
     return SimTask(
         id=f"{app.name}-{index}",
         instruction=item.instruction,
@@ -220,6 +248,7 @@ def _task(checkout: Checkout, app: SimApp, index: int) -> SimTask:
         checkout=checkout,
         app=app,
         index=index,
+        clones=clones,
     )
 
 
@@ -236,3 +265,23 @@ def _result(actions: list[dict[str, Any]], folder: str, error: str, answer: str)
         "error": error or None,
         "final_message": answer if answer or finished else None,
     }
+
+
+KIND = BenchmarkKind(
+    "appsim",
+    tr_noop("AppSim"),
+    tr_noop("The tasks of an AppSim checkout, on a phone that has its apps."),
+    (
+        SourceField("checkout", tr_noop("Checkout"), "CHECKOUT", "folder"),
+        SourceField(
+            "apps", tr_noop("Apps"), "APP...", "words", "--task", tr_noop("Names such as WECHAT, ZOOM")
+        ),
+    ),
+    lambda given, options: AppSim(Path(given["checkout"]), split_words(given["apps"]), options.python),
+    needs_phone=True,
+    caution=lambda given: tr(
+        "This executes the code in {path} with your rights, and clears the chosen apps' data on the phone.",
+        path=given["checkout"],
+    ),
+    own_agents="M3A, V-Droid",
+)

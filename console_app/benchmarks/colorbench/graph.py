@@ -21,6 +21,7 @@ from tapdeck_agents.actions import (
     Key,
     LongPress,
     Open,
+    Stroke,
     Tap,
     Type,
     Wait,
@@ -107,9 +108,9 @@ def _fits(edge: Edge, action: Action, pixel: tuple[int, int], size: Size) -> boo
         )
     if isinstance(action, Type):
         return edge.kind == "type" and _same_text(edge.word, action.text)
-    if action.kind == "swipe":
-        way = heading(*(to_pixels(x, y, size) for x, y in points(action)))  # As its edge was named.
-        return edge.kind == "swipe" and edge.word == way
+    if isinstance(action, Stroke):  # A graph has one word for any stroke, and names it in pixels.
+        start, end = (to_pixels(x, y, size) for x, y in points(action))
+        return edge.kind == "swipe" and start != end and edge.word == heading(start, end)
     return isinstance(action, Wait) and edge.kind == "wait"
 
 

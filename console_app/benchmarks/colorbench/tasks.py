@@ -4,12 +4,22 @@ import hashlib
 import math
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from console_app.benchmarks.base import Benchmark, Judgement, Task, read_json
+from console_app.benchmarks.base import (
+    Benchmark,
+    BenchmarkKind,
+    BenchmarkOptions,
+    Judgement,
+    SourceField,
+    Task,
+    given_path,
+    read_json,
+)
+from console_app.benchmarks.colorbench.config import read_config
 from console_app.benchmarks.colorbench.graph import (
     PICTURE_FOLDERS,
     Graph,
@@ -19,17 +29,19 @@ from console_app.benchmarks.colorbench.graph import (
     read_graph,
     read_milestones,
 )
-from console_app.benchmarks.results import TaskResult
+from console_app.benchmarks.colorbench.trajectories import in_colorbench_words, write_trajectory
+from console_app.benchmarks.results import RunFolder, TaskResult
 from console_app.benchmarks.scores import share
 from console_app.config.files import find_file
 from console_app.config.pictures import BAD_PICTURE, open_picture
+from console_app.device.base import App
 from console_app.device.recorded import RecordedScreens, Walk
 from console_app.errors import BadInput
 from console_app.session.results import RunResult
 from console_app.session.session import Session
 from tapdeck_agents.actions import Action, Ask, Done, Fail, Key
 from tapdeck_agents.agent import Agent, Proposal, Turn
-from tapdeck_agents.language import tr
+from tapdeck_agents.language import tr, tr_noop
 from tapdeck_agents.pictures import Size
 
 
@@ -44,6 +56,8 @@ class GraphWalk(Walk):
         #: Staying put is pushed too, so Back after a missed tap only undoes the miss.
         self.stack = [graph.root]
         self.visited = [graph.root]
+        #: What was done on each of those, in ColorBench's words.
+        self.actions: list[dict[str, Any] | None] = []
 
     def picture(self) -> Path | None:
         if self._images is None:
@@ -59,6 +73,8 @@ class GraphWalk(Walk):
         )
 
     def act(self, action: Action | None, size: Size | None) -> str:
+        size = size or self.graph.size_of(self.place)
+        self.actions.append(in_colorbench_words(action, size))
         if action is None or isinstance(action, Done | Fail | Ask):
             self.over = True
             return ""
@@ -66,7 +82,7 @@ class GraphWalk(Walk):
             targets = self.stack[-2:-1]
             del self.stack[-2:]
         else:
-            targets = self.graph.targets(self.place, action, size or self.graph.size_of(self.place))
+            targets = self.graph.targets(self.place, action, size)
         if not targets:
             self.over = True
             return tr("The graph has nowhere for this to go, which ends the task.")
@@ -137,12 +153,24 @@ class GraphTask(Task):
         assert isinstance(screens.walk, GraphWalk)
         return GraphOracle(screens.walk, self.suite.routes, self.milestones)
 
+    def notes(self) -> list[str]:
+        if not (apps := self.suite.graph.apps):
+            return []
+        return [f"Only these apps can be opened, by exactly these names: {', '.join(apps)}."]
+
+    async def prepare(self, session: Session) -> None:
+        """As on a phone, a model may use an app's other names. A user's agent meets ColorBench's own rule."""
+        if session.record.dialect:
+            apps = self.suite.graph.apps
+            session.device.stand_ins = [App(name, name) for name in sorted(apps, key=lambda n: -len(apps[n]))]
+
     async def judge(self, session: Session, run_result: RunResult, folder: Path) -> Judgement:
         assert isinstance(session.device, RecordedScreens)
         walk = session.device.walk
         assert isinstance(walk, GraphWalk)
         hits = [not set(milestone.nodes).isdisjoint(walk.visited) for milestone in self.milestones]
-        details = {"hits": hits, "abilities": [m.ability for m in self.milestones], "visited": walk.visited}
+        abilities = [milestone.ability for milestone in self.milestones]
+        details = {"hits": hits, "abilities": abilities, "visited": walk.visited, "actions": walk.actions}
         return Judgement(all(hits), tr("{hit} of {n} milestones.", hit=sum(hits), n=len(hits)), details)
 
 
@@ -151,9 +179,19 @@ class ScreenGraph(Benchmark):
 
     has_oracle = True
 
-    def __init__(self, graph: Path, tasks: Path, images: Path | None = None, root: str | None = None) -> None:
+    def __init__(
+        self,
+        graph: Path,
+        tasks: Path,
+        images: Path | None = None,
+        root: str | None = None,
+        max_steps: int = _MAX_STEPS,
+    ) -> None:
         """The pictures are by default beside the graph, or in graph_image there."""
         warnings: list[str] = []
+        self._max_steps = max_steps
+        #: The attempts whose trajectories have been written.
+        self._written: set[str | None] = set()
         self.graph, self._name = read_graph(graph, root, warnings), graph.resolve().parent.name
         folders = [images] if images else [graph.parent / name for name in PICTURE_FOLDERS]
         self.images = next((folder for folder in folders if find_file(folder, self.graph.root)), None)
@@ -191,7 +229,10 @@ class ScreenGraph(Benchmark):
             found[task.id] = task
         source = {"graph": str(graph.resolve()), "tasks": str(tasks.resolve()), "root": self.graph.root}
         source["images"] = str(self.images.resolve()) if self.images else ""
+        source |= {} if max_steps == _MAX_STEPS else {"max_steps": str(max_steps)}
+        self._queries = {task.id: task.instruction for task in found.values()}
         super().__init__("graph", source, list(found.values()))
+        self.rules = {"root": self.graph.root}
         self.unpassable = {task.id: why for task in found.values() if (why := self._obstacle(task))}
         self.warnings = warnings + [
             tr(
@@ -215,12 +256,25 @@ class ScreenGraph(Benchmark):
             ],
         }
 
+    def write_files(self, results: Sequence[TaskResult], folder: Path) -> None:
+        """The scorer takes a task with no file for one that was not run."""
+        for result in results:
+            if result.scored and result.session not in self._written:
+                self._written.add(result.session)
+                if not write_trajectory(result, self._queries[result.task], folder):
+                    words = tr(
+                        "Task {id} has no trajectory file, because its query cannot be a folder's name here.",
+                        id=result.task,
+                    )
+                    RunFolder(folder).log(words)
+                    self.warnings += [] if words in self.warnings else [words]
+
     def _task(self, path: Path, number: int, data: dict[str, Any]) -> GraphTask:
         query, milestones = data.get("query"), read_milestones(data)
         task = GraphTask(
             id=str(data.get("task_id", number)),
             instruction=query if isinstance(query, str) else "",
-            max_steps=_MAX_STEPS,
+            max_steps=self._max_steps,
             groups={"apps": "single" if str(data.get("app_num", 1)).strip() in ("1", "1.0") else "cross"},
             suite=self,
             milestones=milestones or [],
@@ -270,3 +324,47 @@ def _rates(results: Sequence[TaskResult]) -> dict[str, Any]:
         "cr": share(completion, len(results)),
         "capabilities": {name: share(hit[name], tried[name]) for name in dict.fromkeys([*ABILITIES, *tried])},
     }
+
+
+def _load(given: Mapping[str, str], options: BenchmarkOptions) -> ScreenGraph:
+    """What is not given is taken from the config, unless that is about another graph."""
+    steps = ""
+    if options.config:
+        config = read_config(options.config)
+        steps, theirs = config.value("tasks", "max_steps"), config.place("graph", "graph_file")
+        if steps and not (steps.isdecimal() and 0 < float(steps) < 10**6):
+            raise BadInput(tr("{path}: max_steps is no whole number above 0. Correct it.", path=config.path))
+        if Path(given.get("graph") or theirs).expanduser().resolve() == Path(theirs).resolve():
+            pictures = config.place("path", "image_folder")
+            given = {
+                "graph": theirs,
+                "tasks": config.place("tasks", "tasks_file"),
+                "root": config.value("graph", "root_node"),
+                # ColorBench's pictures are a download of their own, and the oracle needs none.
+                "images": pictures if pictures and Path(pictures).is_dir() else "",
+                **given,
+            }
+    graph, tasks = given_path(given, "graph"), given_path(given, "tasks")
+    if not (graph and tasks):
+        raise BadInput(tr("Give the graph's file and its tasks, or a config that names them."))
+    images, root = given_path(given, "images"), given.get("root") or None
+    return ScreenGraph(graph, tasks, images, root, int(steps or _MAX_STEPS))
+
+
+_FROM_CONFIG = tr_noop("Needed unless the config names it")
+KIND = BenchmarkKind(
+    "graph",
+    tr_noop("Screen graph"),
+    tr_noop("A graph of recorded screens, such as ColorBench's. No phone is needed."),
+    (
+        SourceField("graph", tr_noop("Graph"), "GRAPH.json", hint=_FROM_CONFIG, required=False),
+        SourceField("tasks", tr_noop("Tasks"), "TASKS.json", hint=_FROM_CONFIG, required=False),
+        SourceField(
+            "images", tr_noop("Pictures"), "DIR", "folder", "--images", tr_noop("Beside the graph"), False
+        ),
+        SourceField(
+            "root", tr_noop("First screen"), "NODE", "text", "--root", tr_noop("Found from the graph"), False
+        ),
+    ),
+    _load,
+)

@@ -8,7 +8,7 @@ from typing import Any
 
 import regex
 
-from console_app.benchmarks.base import Benchmark, Judgement, Task, read_json
+from console_app.benchmarks.base import Benchmark, BenchmarkKind, Judgement, SourceField, Task, read_json
 from console_app.benchmarks.results import TaskResult
 from console_app.benchmarks.scores import share
 from console_app.config.files import find_file
@@ -16,10 +16,10 @@ from console_app.device.recorded import RecordedScreens, Walk
 from console_app.errors import BadInput
 from console_app.session.results import RunResult
 from console_app.session.session import Session
-from tapdeck_agents.actions import Action, Done, Fail, Flick, Open, Swipe, Tap, Type, on_screen
+from tapdeck_agents.actions import Action, Done, Drag, Fail, Flick, Open, Swipe, Tap, Type, on_screen
 from tapdeck_agents.agent import Agent, Proposal, Turn
 from tapdeck_agents.dialects.contest import in_contest_words
-from tapdeck_agents.language import tr
+from tapdeck_agents.language import tr, tr_noop
 from tapdeck_agents.pictures import Size
 
 ACTIONS = ("CLICK", "SCROLL", "TYPE", "OPEN", "COMPLETE")
@@ -114,6 +114,8 @@ class CaseWalk(Walk):
         return picture_of(self._folder, self.place)
 
     def act(self, action: Action | None, size: Size | None) -> str:
+        if isinstance(action, Drag):  # The contest has one word for any stroke.
+            action = Swipe(action.x, action.y, action.x2, action.y2)
         said = self.verbatim[1] if self.verbatim and self.verbatim[0] == action else in_contest_words(action)
         moves, self.verbatim = self.moves, None
         hit = next((move for move in moves if matches(*said, move.action, move.params)), None)
@@ -303,3 +305,12 @@ def _states(file: Path, data: dict[str, Any], warnings: list[str]) -> dict[str, 
                 raise BadInput(words)
             warnings.append(words)
     return states
+
+
+KIND = BenchmarkKind(
+    "contest",
+    tr_noop("Contest cases"),
+    tr_noop("The ZTE contest's cases: folders of screenshots, each with a ref.json. No phone is needed."),
+    (SourceField("folder", tr_noop("Folder of cases"), "DIR", "folder"),),
+    lambda given, _: ContestBenchmark(Path(given["folder"]).expanduser()),
+)

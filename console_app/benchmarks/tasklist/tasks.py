@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from console_app.benchmarks.base import Benchmark, Judgement, Task
+from console_app.benchmarks.base import Benchmark, BenchmarkKind, Judgement, SourceField, Task
 from console_app.benchmarks.subprocesses import Program, ProgramResult, find_python, make_folder
 from console_app.benchmarks.tasklist.files import TaskSpec, fill, read_entries
 from console_app.config.files import encoding_warning, find_file, write_atomic
@@ -23,7 +23,7 @@ from console_app.session.results import Effect, RunResult
 from console_app.session.session import Session
 from console_app.store.masking import masked_data
 from tapdeck_agents.describe import folded, quoted
-from tapdeck_agents.language import tr
+from tapdeck_agents.language import tr, tr_noop
 
 
 def by_answer(plan: TaskSpec, session: Session, answer: str) -> Judgement:
@@ -205,3 +205,13 @@ class TaskList(Benchmark):
             self.warnings.append(
                 tr("In {path}, these are ignored: {names}.", path=path, names=", ".join(ignored))
             )
+
+
+KIND = BenchmarkKind(
+    "tasks",
+    tr_noop("Task list"),
+    tr_noop("Your own tasks, in YAML or CSV, on a phone. Their verifiers run as code on this computer."),
+    (SourceField("file", tr_noop("Task file"), "FILE", hint=tr_noop("A file, or the word practice")),),
+    lambda given, options: TaskList(Path(given["file"]), options.python),
+    needs_phone=True,
+)
