@@ -14,10 +14,13 @@ from console_app.benchmarks.base import Benchmark, BenchmarkOptions, Judgement, 
 from console_app.config.settings import load_settings
 from console_app.runner.evaluation import Batch, runs_folder
 from console_app.ui.benchmarks.charts import Bars
+from console_app.ui.benchmarks.plan import KINDS
 from console_app.ui.benchmarks.start import StartDialog
+from console_app.ui.datasets.exports import DatasetDialog
 from tests.benchmarks.checkout import write_checkout
 from tests.support.benchmarks import screen_graph, task
 from tests.support.endpoint import LoopbackEndpoint
+from tests.support.model import ScriptedModel
 from tests.support.rig import until
 from tests.support.window import Key, opened
 from tests.support.wire_phone import Habits
@@ -49,7 +52,7 @@ async def ask(me, kind, agent, **fields):
     QTest.keyClick(me.window, Key.Key_4, Qt.KeyboardModifier.ControlModifier)
     me.click(view.first if view.first.isVisible() else view.new)
     dialog = await until(lambda: me.dialog(StartDialog))
-    me.click(dialog.kinds.buttons[("practice", "tasks", "contest", "graph", "appsim").index(kind)])
+    me.click(dialog.kinds.buttons[list(KINDS).index(kind)])
     dialog.agent.setCurrentIndex(dialog.agent.findData(agent))
     for name, value in fields.items():
         dialog.fields[name].setText(str(value))
@@ -131,6 +134,38 @@ async def test_a_run_is_corrected_stopped_resumed_and_compared(cases, monkeypatc
             await until(lambda: "<b>Pay</b> a" in me.words(me.window.views.sessions))
 
 
+async def test_two_endpoints_share_a_frozen_list_and_each_task_is_watched_in_turn(cases, tmp_path):
+    with ScriptedModel(RIGHT) as one, ScriptedModel(RIGHT) as two:
+        profiles = [one.profile(), two.profile().model_copy(update={"name": "second"})]
+        async with opened(profiles=profiles) as me:
+            view, batches = me.window.views.benchmarks, me.window.views.batches
+            dialog = await ask(me, "contest", "scripted", folder=cases, task_ids="b, a")
+            me.click(dialog.freeze)
+            await choose(me, tmp_path / "list.json")
+            await until(lambda: "Tasks frozen: 2." in me.words(dialog))
+            pick(me, dialog.endpoints, "second")
+            dialog.review.setChecked(True)
+            await me.shot("frozen")
+            await submit(me, dialog)
+            await until(lambda: [task.needs_operator for task in batches.running] == [True, True])
+            me.click(me.window.top.views.buttons[3])
+            await until(lambda: view.watch_one.isVisible())
+            other = next(task for task in batches.running if task is not batches.shown)
+            pick(me, view.watch_one, other.session.record.agent)
+            assert (me.runs.session, len(me.steps)) == (other.session, 1)
+            for title in ("Tap", "Done") * 2:
+                await me.approve(title)
+            await me.ended()
+            me.click(me.window.top.views.buttons[3])
+            await until(lambda: "2 of 2 passed" in me.words())
+            assert (len(one.requests), len(two.requests), "frozen" in view.run.manifest.setup) == (2, 2, True)
+            me.click(view.dataset)
+            export = await until(lambda: me.dialog(DatasetDialog))
+            me.click(export.ok)
+            await until(lambda: "Examples: 4" in me.words(export))
+            me.click(export.cancel)
+
+
 def button(me, words):
     buttons = me.window.views.benchmarks.findChildren(type(me.window.top.stop))
     return next(one for one in buttons if one.isVisible() and one.words == words)
@@ -167,7 +202,7 @@ async def test_a_damaged_run_says_so_and_a_folder_with_none_is_refused(tmp_path)
 async def test_a_checkout_is_not_loaded_without_consent(tmp_path, monkeypatch):
     loaded = []
     monkeypatch.setattr(
-        "console_app.ui.benchmarks.start.BenchmarkPlan.batch", lambda *given: loaded.append(given)
+        "console_app.ui.benchmarks.plan.BenchmarkPlan.batch", lambda *given: loaded.append(given)
     )
     async with opened() as me:
         dialog = await ask(me, "appsim", "literal", checkout=tmp_path, apps="ZOOM")

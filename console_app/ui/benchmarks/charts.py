@@ -8,7 +8,8 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from console_app.benchmarks import scores
-from console_app.benchmarks.reports import changed_words, spent
+from console_app.benchmarks.comparison import left_out_words, verdict_words
+from console_app.benchmarks.reports import spent
 from console_app.ui.benchmarks.past_runs import PastRun, started, title
 from console_app.ui.widgets.layout import STRETCH, LayoutItem, column, row, surface
 from console_app.ui.widgets.text import Badge, Label, heading
@@ -26,6 +27,9 @@ _FIGURES = {
     "total_steps": tr_noop("Steps in all"),
     "passed_steps": tr_noop("Steps passed"),
     "verifier_errors": tr_noop("Verifiers that raised an error"),
+    "mean_reward": tr_noop("Mean reward"),
+    "rewarded_unfinished": tr_noop("Rewarded, but not finished"),
+    "no_point": tr_noop("Answers with no tap"),
     "capabilities": tr_noop("Capabilities"),
     "single_app": tr_noop("In one app"),
     "cross_app": tr_noop("Across apps"),
@@ -50,10 +54,14 @@ _GROUPS = {
     "app": tr_noop("App: {name}"),
     "difficulty": tr_noop("Difficulty: {name}"),
     "group": tr_noop("Group: {name}"),
+    "kind": tr_noop("Kind: {name}"),
+    "source": tr_noop("Source: {name}"),
 }
 _PARTS = {
     ("apps", "single"): tr_noop("Single-app tasks"),
     ("apps", "cross"): tr_noop("Cross-app tasks"),
+    ("reasoning", "yes"): tr_noop("Reasoning tasks"),
+    ("reasoning", "no"): tr_noop("Tasks with no reasoning"),
     ("type", "state"): tr_noop("State tasks"),
     ("type", "answer"): tr_noop("Answer tasks"),
     ("type", "hybrid"): tr_noop("Hybrid tasks"),
@@ -67,6 +75,8 @@ def figure_name(name: str) -> str:
 def group_name(name: str, value: str) -> str:
     if (name, value) in _PARTS:
         return tr(_PARTS[name, value])
+    if name == "file and kind":
+        return value
     return tr(_GROUPS[name], name=value) if name in _GROUPS else f"{name}: {value}"
 
 
@@ -184,6 +194,8 @@ def figures_page(run: PastRun) -> QWidget:
     ]
     if stops := figures.get("risk_stops"):
         items.append(Label(tr("Of the failures, a risk rule stopped {n}.", n=stops), "edited", wrap=True))
+    if refusals := figures.get("refusals"):
+        items.append(Label(tr("Of the faults, the endpoint refused {n}.", n=refusals), "edited", wrap=True))
     if used := spent(figures):
         items.append(Label(used, "neutral", size=12))
     own = _own(run.manifest.summary)
@@ -195,39 +207,23 @@ def figures_page(run: PastRun) -> QWidget:
     return _page([*items, *(item for section in own.values() for item in section)])
 
 
-def comparison_page(a: PastRun, b: PastRun, found: Mapping[str, Any]) -> QWidget:
-    """`found` is from `scores.comparison`."""
-    sides = {"A": a, "B": b}
+def comparison_page(found: Mapping[str, Any], runs: Sequence[PastRun] = ()) -> QWidget:
+    """`found` is from `comparison`. Without the `runs`, its sides are another tool's."""
+    names = [f"{title(run.manifest)} · {started(run.manifest)}" for run in runs] or found["names"]
+    figures = [run.figures for run in runs] or [found["a"], found["b"]]
     items: list[LayoutItem] = [
-        Label(f"{side}: {title(run.manifest)} · {started(run.manifest)}", wrap=True)
-        for side, run in sides.items()
+        Label(f"{side}: {name}", wrap=True) for side, name in zip("AB", names, strict=True)
     ]
-    items += [8, heading(tr("Success, with 95% intervals"))]
-    items += [Bars([rate_bar(side, run.figures) for side, run in sides.items()]), 8]
+    items += [8, heading(tr("Success, with 95% intervals")), Bars(list(map(rate_bar, "AB", figures))), 8]
     if found["shared_tasks"]:
-        (low, high), gap = found["interval"], found["difference"]
-        words = tr(
-            "Tasks scored in both: {n}. The 95% interval is {low:+.1%} to {high:+.1%}.",
-            n=found["shared_tasks"],
-            low=low,
-            high=high,
-        )
-        items += [
-            heading(tr("Difference")),
-            Bars([Bar(tr("B less A"), gap, f"{gap:+.1%}", (low, high))], signed=True),
-            Label(f"{words} {tr('That may be chance.') if low <= 0 <= high else ''}", "neutral", wrap=True),
-        ]
-        for name, text in (("improved", tr("Better in B")), ("regressed", tr("Worse in B"))):
-            if found[name]:
-                items += [
-                    8,
-                    heading(f"{text} · {len(found[name])}"),
-                    Label(", ".join(found[name]), wrap=True),
-                ]
-    else:
-        items.append(Label(tr("No task was scored in both."), "neutral"))
-    if found["changed"]:
-        items.append(Label(changed_words(found), "edited", wrap=True))
+        gap = found["difference"]
+        bar = Bar(tr("B less A"), gap, f"{gap:+.1%}", found["interval"])
+        items += [heading(tr("Difference")), Bars([bar], signed=True)]
+    items += [Label(sentence, "neutral", wrap=True) for sentence in verdict_words(found)]
+    for name, text in (("improved", tr("Better in B")), ("regressed", tr("Worse in B"))):
+        if found[name]:
+            items += [8, heading(f"{text} · {len(found[name])}"), Label(", ".join(found[name]), wrap=True)]
+    items += [Label(sentence, "edited", wrap=True) for sentence in left_out_words(found)]
     if found["differs"]:
         items += [8, heading(tr("Settings that differ"))]
         for name, pair in found["differs"].items():

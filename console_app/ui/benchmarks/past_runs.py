@@ -8,16 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from console_app.benchmarks import scores
+from console_app.benchmarks.registry import BENCHMARKS
 from console_app.benchmarks.results import Manifest, RunFolder, TaskResult
 from console_app.errors import BadInput
 from tapdeck_agents.language import tr, tr_noop
 
-KINDS = {
+_TITLES = {
+    **{name: kind.title for name, kind in BENCHMARKS.items()},
     "practice": tr_noop("Practice tasks"),
-    "tasks": tr_noop("Task list"),
-    "contest": tr_noop("Contest cases"),
-    "graph": tr_noop("Screen graph"),
-    "appsim": "AppSim",
     "sessions": tr_noop("Past sessions"),
 }
 
@@ -75,7 +73,9 @@ def title(manifest: Manifest) -> str:
     if manifest.setup.get("source") == {"file": "practice"}:
         kind = "practice"
     model = str(agent.get("model", "")) if isinstance(agent, dict) else ""
-    return " · ".join(filter(None, (tr(KINDS[kind]) if kind in KINDS else kind, model)))
+    if isinstance(agent, dict) and agent.get("ungated"):
+        model = tr("{agent}, outside the gate", agent=model)
+    return " · ".join(filter(None, (tr(_TITLES[kind]) if kind in _TITLES else kind, model)))
 
 
 def started(manifest: Manifest) -> str:

@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtGui import QDesktopServices, QPixmap, QShowEvent
 from PySide6.QtWidgets import (
+    QLabel,
     QListWidget,
     QListWidgetItem,
     QMenu,
@@ -17,25 +18,32 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from console_app.benchmarks import scores
+from console_app.benchmarks.comparison import comparison
 from console_app.benchmarks.contest.submission import write_submission
 from console_app.benchmarks.results import Manifest, RunFolder, TaskResult
+from console_app.benchmarks.scores import flat
 from console_app.errors import BadInput
 from console_app.runner.evaluation import Batch, runs_folder
+from console_app.store.reader import Sessions
 from console_app.store.status_text import StatusText
 from console_app.ui.benchmarks.charts import comparison_page, figures_page
 from console_app.ui.benchmarks.past_runs import PastRun, count, find_runs, read_run, started, title
-from console_app.ui.benchmarks.start import BenchmarkPlan, StartDialog, plan_of
+from console_app.ui.benchmarks.plan import BenchmarkPlan, plan_of
+from console_app.ui.benchmarks.start import StartDialog
+from console_app.ui.datasets.exports import DatasetDialog
+from console_app.ui.dialogs.base import Dialog
 from console_app.ui.dialogs.questions import choose_file
-from console_app.ui.state.batches import Batches
+from console_app.ui.state.batches import Batches, RunningTask
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.tasks import Tasks
 from console_app.ui.widgets.controls import Button, EmptyState, MenuButton, add_item
 from console_app.ui.widgets.icons import TONE_ICONS, icon
-from console_app.ui.widgets.layout import STRETCH, column, row, scrolling, surface
+from console_app.ui.widgets.layout import STRETCH, column, named, row, scrolling, surface
 from console_app.ui.widgets.text import Label, Notice, Prose, heading, tooltip
 from tapdeck_agents.describe import short
 from tapdeck_agents.language import tr
+
+_DRAWING = QSize(280, 280)
 
 
 class _List(QListWidget):
@@ -130,6 +138,18 @@ async def save_submission(parent: QWidget, tasks: Tasks) -> None:
         tasks.told.emit(tr("Saved {path}.", path=output))
 
 
+async def compare_pairs(parent: QWidget) -> None:
+    """Of a file that holds both sides: a table, or a MobilePilot run with two variants."""
+    title = tr("Choose a table of pairs, or MobilePilot's runs.jsonl")
+    if path := await choose_file(parent, title, Path.home(), tr("Pairs (*.csv *.tsv *.jsonl)")):
+        page = comparison_page(await asyncio.to_thread(comparison, path))
+        dialog = Dialog(parent, path.name, tr("Close"))
+        dialog.fill((scrolling(page), 1))
+        dialog.cancel.hide()
+        dialog.resize(680, 560)
+        dialog.open()
+
+
 class BenchmarksView(QStackedWidget):
     """The Benchmarks view."""
 
@@ -138,6 +158,7 @@ class BenchmarksView(QStackedWidget):
         batches: Batches,
         preferences: Preferences,
         tasks: Tasks,
+        sessions: Sessions,
         show: Callable[[QWidget | None], None],
         open_session: Callable[[str], None],
     ) -> None:
@@ -146,6 +167,7 @@ class BenchmarksView(QStackedWidget):
         self._batches = batches
         self._preferences = preferences
         self._tasks = tasks
+        self._sessions = sessions
         self._show = show
         self._open_session = open_session
         self._plan = BenchmarkPlan()
@@ -155,10 +177,13 @@ class BenchmarksView(QStackedWidget):
         self._stale = False
         self.run: PastRun | None = None
 
-        def ways_in() -> tuple[Button, Button, Button]:
+        def ways_in() -> tuple[Button, ...]:
             return (
                 Button(tr("Run a benchmark…"), lambda: self.ask(self._plan), kind="primary", icon="play"),
                 Button(tr("Open a folder…"), lambda: tasks.start(self._choose()), icon="folder-outline"),
+                Button(
+                    tr("Compare pairs…"), lambda: tasks.start(compare_pairs(self)), icon="compare-horizontal"
+                ),
                 Button(
                     tr("Contest submission…"),
                     lambda: tasks.start(save_submission(self, tasks)),
@@ -171,7 +196,7 @@ class BenchmarksView(QStackedWidget):
         self.empty.set(
             "chart-bar",
             tr("No benchmark runs yet"),
-            tr("Score an agent on the practice tasks, your own, contest cases, a screen graph or AppSim."),
+            tr("Score an agent on the practice tasks, on your own, or on a published benchmark."),
         )
         self.new, *others = ways_in()
         self.list = RunList()
@@ -187,10 +212,16 @@ class BenchmarksView(QStackedWidget):
         self.compare.set_text(tr("Compare"))
         self.report = Button(tr("Open the report"), lambda: self._reveal("report.html"), icon="open-in-new")
         self.folder = Button(tr("Show the folder"), lambda: self._reveal(""), icon="folder-outline")
-        self.watch = Button(tr("Watch"), lambda: show(None), icon="eye-outline")
+        self.watch = Button(
+            tr("Watch"), lambda: self._watch(next(iter(batches.running), None)), icon="eye-outline"
+        )
+        self.watch_one = MenuButton(tr("Watch"), self._fill_running, icon="eye-outline")
+        self.watch_one.set_text(tr("Watch"))
         self.stop = Button(tr("Stop"), batches.runs.stop, kind="danger", icon="stop")
         self.doing, self.progress = Label(wrap=True), QProgressBar(textVisible=False)
-        self._live = surface("", column(row((self.doing, 1), self.watch, self.stop), self.progress))
+        self._live = surface(
+            "", column(row((self.doing, 1), self.watch, self.watch_one, self.stop), self.progress)
+        )
         self.warning = Notice()
         self.charts = scrolling(QWidget())
         middle = column(
@@ -205,7 +236,12 @@ class BenchmarksView(QStackedWidget):
 
         self.results, self.detail = ResultList(), Prose("neutral", tallest=140)
         self.open = Button(tr("Open its session"), self._open_chosen)
-        right = column(heading(tr("Tasks")), (self.results, 1), self.detail, self.open, margins=16)
+        self.dataset = Button(tr("Training data…"), self._export)
+        self.drawing = named(tr("The target and the tap"), QLabel(alignment=Qt.AlignmentFlag.AlignHCenter))
+        buttons = row((self.open, 1), (self.dataset, 1))
+        right = column(
+            heading(tr("Tasks")), (self.results, 1), self.drawing, self.detail, buttons, margins=16
+        )
         self.panes = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
         for layout in (left, middle, right):
             self.panes.addWidget(surface("", layout))
@@ -248,12 +284,12 @@ class BenchmarksView(QStackedWidget):
         try:
             run = await asyncio.to_thread(read_run, path)
             if other:
-                found = await asyncio.to_thread(scores.comparison, RunFolder(path), RunFolder(other))
+                found = await asyncio.to_thread(comparison, path, other)
                 second = await asyncio.to_thread(read_run, other)
         except BadInput as error:
             self.run, page = None, surface("", column(Label(str(error), "bad", wrap=True), STRETCH))
         else:
-            self.run, page = run, comparison_page(run, second, found) if other else figures_page(run)
+            self.run, page = run, comparison_page(found, (run, second)) if other else figures_page(run)
         shown = self.run
         self.title.set(title(shown.manifest) if shown else path.name)
         self.about.set(f"{started(shown.manifest)} · {path.name}" if shown else "")
@@ -263,6 +299,7 @@ class BenchmarksView(QStackedWidget):
         self.charts.verticalScrollBar().setValue(scrolled)
         self.compare.setEnabled(shown is not None and len(self.list.runs) > 1)
         self.close_folder.setVisible(self._opened_at is not None)
+        self.dataset.setEnabled(bool(shown and shown.results))
         self.report.setEnabled((path / "report.html").is_file())
         self.results.show_results(shown.results if shown else [])
         self._show_result()
@@ -296,20 +333,45 @@ class BenchmarksView(QStackedWidget):
         if batch is None:
             self.warning.set("")
             return
-        done, task = len(batch.results), batches.task
+        done, ids = len(batch.results), ", ".join(task.attempt.task.id for task in batches.running)
         self.progress.setRange(0, batch.planned)
         self.progress.setValue(done)
         words = tr("{done} of {planned} done", done=done, planned=batch.planned)
-        self.doing.setText(f"{words} · {short(task.id, 32)}" if task else words)
-        if runs.taken_over or (runs.waiting and not runs.waiting.automatic):
-            self.warning.set(tr("The task is waiting for you in the Operate view."), "hand")
+        self.doing.setText(f"{words} · {short(ids, 48)}" if ids else words)
+        self.watch.setVisible(len(batches.running) < 2)
+        self.watch_one.setVisible(len(batches.running) > 1)
+        if waiting := [task.attempt.task.id for task in batches.running if task.needs_operator]:
+            self.warning.set(tr("Tasks waiting for you: {ids}.", ids=short(", ".join(waiting))), "hand")
         else:
             self.warning.set(batches.trouble or short(" ".join(batch.benchmark.warnings), 220))
+
+    def _fill_running(self, menu: QMenu) -> None:
+        for task in self._batches.running:
+            worker = task.session.record.agent if task.attempt.screens else task.session.device.serial
+            words = f"{short(task.attempt.task.id, 40)} · {worker}"
+            add_item(menu, words, partial(self._watch, task), checked=task is self._batches.shown)
+
+    def _watch(self, task: RunningTask | None) -> None:
+        if task:
+            self._batches.watch(task)
+        self._show(None)
 
     def _show_result(self) -> None:
         result = self.results.chosen
         self.detail.set("\n".join(filter(None, (result.instruction, result.message))) if result else "")
         self.open.setEnabled(bool(result and result.session))
+        drawn = RunFolder(self.run.path).drawing(result) if self.run and result else None
+        self.drawing.setVisible(drawn is not None)
+        if drawn and not (picture := QPixmap(drawn)).isNull():
+            smooth = Qt.TransformationMode.SmoothTransformation
+            self.drawing.setPixmap(picture.scaled(_DRAWING, Qt.AspectRatioMode.KeepAspectRatio, smooth))
+        else:
+            self.drawing.clear()
+
+    def _export(self) -> None:
+        if self.run:
+            dialect = str(dict(flat(self.run.manifest.setup)).get("agent.dialect", ""))
+            DatasetDialog(self, self._sessions, self._tasks, self.run.path, dialect).open()
 
     def _open_chosen(self) -> None:
         if (result := self.results.chosen) and result.session:
@@ -363,7 +425,10 @@ class BenchmarksView(QStackedWidget):
 
     def _begin(self, batch: Batch, plan: BenchmarkPlan) -> None:
         # The next run begins from this one, without what would quietly narrow it or lift the rules.
-        self._plan = plan.model_copy(update={"start": 0, "end": 0, "allow_risky": False})
+        devices = plan.devices if len(plan.devices) > 1 else []  # One phone is the top bar's.
+        self._plan = plan.model_copy(
+            update={"start": 0, "end": 0, "task_ids": "", "allow_risky": False, "devices": devices}
+        )
         self._current, self._other = batch.folder.path, None
         self._batches.start(batch, review=plan.review)
         if not plan.review:

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QWidget
 
-from console_app.benchmarks import scores
+from console_app.benchmarks.comparison import comparison, verdict_words
 from console_app.benchmarks.results import Manifest, RunFolder, TaskResult
 from console_app.datasets.labels import ActionLabel, screen_of
 from console_app.datasets.past_sessions import KIND, PastSessions
@@ -132,7 +132,7 @@ _SPLITS = {
 
 
 def scores_page(runs: Mapping[str, PastRun], compared: Mapping[str, Any] | None) -> QWidget:
-    """`runs` is by side, and `compared` from `scores.comparison`."""
+    """`runs` is by side, and `compared` from `comparison`."""
     if not runs:
         return surface("", column(Label(tr("Press Run to ask the models."), "neutral"), STRETCH))
     items: list[LayoutItem] = [
@@ -142,7 +142,7 @@ def scores_page(runs: Mapping[str, PastRun], compared: Mapping[str, Any] | None)
     if compared and compared["shared_tasks"]:
         (low, high), gap = compared["interval"], compared["difference"]
         items.append(Bars([Bar(tr("B less A"), gap, f"{gap:+.1%}", (low, high))], signed=True))
-        items += [Label(tr("That may be chance."), "neutral")] if low <= 0 <= high else []
+        items += [Label(sentence, "neutral", wrap=True) for sentence in verdict_words(compared)]
     for group, (title, names) in _SPLITS.items():
         bars = [
             rate_bar(f"{side} · {tr(words)}", part)
@@ -245,8 +245,8 @@ class AnswersPane(QSplitter):
         sides = zip(SIDES, self._answers, strict=False)
         folders = {side: answers.folder for side, answers in sides if answers.folder and answers.results}
         runs = {side: await asyncio.to_thread(read_run, folder) for side, folder in folders.items()}
-        both = [RunFolder(folder) for folder in folders.values()]
-        compared = await asyncio.to_thread(scores.comparison, *both) if len(both) == len(SIDES) else None
+        both = list(folders.values())
+        compared = await asyncio.to_thread(comparison, *both) if len(both) == len(SIDES) else None
         self.charts.setWidget(page := scores_page(runs, compared))
         page.setAutoFillBackground(False)
 

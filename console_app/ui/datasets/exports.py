@@ -25,6 +25,9 @@ from console_app.ui.widgets.text import Label, Prose
 from tapdeck_agents.dialects import DIALECTS
 from tapdeck_agents.language import tr, tr_count
 
+#: Sessions, or the folder of a benchmark run.
+Chosen = Sequence[SessionRecord] | Path
+
 
 class LabelFilterFields(QWidget):
     """The fields that say which of the chosen sessions' steps are wanted."""
@@ -44,6 +47,10 @@ class LabelFilterFields(QWidget):
         for part in (self._question, self.instruction):
             part.setVisible(any(session.kind != "run" for session in sessions))
 
+    def show_run(self, folder: Path) -> None:
+        self.show_sessions([])
+        self._ids = [str(folder)]
+
     @property
     def wanted(self) -> LabelFilter:
         return LabelFilter(self._ids, self.instruction.text().strip(), self.person_only.isChecked())
@@ -52,16 +59,18 @@ class LabelFilterFields(QWidget):
 class _ExportDialog(Dialog):
     """It stays open afterwards, to say what was written and what was left out."""
 
-    def __init__(
-        self, parent: QWidget, sessions: Sessions, tasks: Tasks, chosen: Sequence[SessionRecord], title: str
-    ) -> None:
+    def __init__(self, parent: QWidget, sessions: Sessions, tasks: Tasks, chosen: Chosen, title: str) -> None:
         super().__init__(parent, title, tr("Export"))
         self._sessions = sessions
         self._tasks = tasks
         self.closing = threading.Event()
-        self.heading = Label(tr_count(len(chosen), "{n} session", "{n} sessions"), size=15, bold=True)
-        self.choosing = LabelFilterFields()
-        self.choosing.show_sessions(chosen)
+        self.heading, self.choosing = Label(size=15, bold=True), LabelFilterFields()
+        if isinstance(chosen, Path):
+            self.heading.set(chosen.name)
+            self.choosing.show_run(chosen)
+        else:
+            self.heading.set(tr_count(len(chosen), "{n} session", "{n} sessions"))
+            self.choosing.show_sessions(chosen)
         self.folder = named(tr("Folder"), QLineEdit())
         self.folder_row = row((self.folder, 1), Button(tr("Choose…"), lambda: tasks.start(self._choose())))
         self.outcome = Prose(tallest=160)
@@ -119,7 +128,7 @@ class DatasetDialog(_ExportDialog):
     """Exports sessions as training data."""
 
     def __init__(
-        self, parent: QWidget, sessions: Sessions, tasks: Tasks, chosen: Sequence[SessionRecord]
+        self, parent: QWidget, sessions: Sessions, tasks: Tasks, chosen: Chosen, dialect: str = ""
     ) -> None:
         super().__init__(parent, sessions, tasks, chosen, tr("Export training data"))
         self.kind, self.dialect = QComboBox(), QComboBox()
@@ -127,7 +136,7 @@ class DatasetDialog(_ExportDialog):
         self.kind.addItem(tr("Chosen and rejected pairs, from corrections (DPO)"), "pairs")
         for name in DIALECTS:
             self.dialect.addItem(name, name)
-        self.dialect.setCurrentText(chosen[0].dialect)
+        self.dialect.setCurrentText(dialect or ("" if isinstance(chosen, Path) else chosen[0].dialect))
         self.longest = QSpinBox(maximum=8192, singleStep=256, suffix=tr(" px"))
         self.longest.setSpecialValueText(tr("The dialect's own"))
         self.lossless = QCheckBox(tr("From now on, log pictures without loss"))
