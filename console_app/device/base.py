@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -203,6 +203,8 @@ class Device(ABC):
     driven = False
     #: Whether uiautomator2's server may run. Only an Android phone has one.
     tree_server: "TreeServerConsent | None" = None
+    #: Apps that a benchmark puts in the place of those whose names they carry.
+    stand_ins: Sequence[App] = ()
     manager: AppManager
 
     def __init__(self, serial: str, name: str) -> None:

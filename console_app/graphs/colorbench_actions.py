@@ -3,12 +3,14 @@
 import math
 from typing import Any
 
-from console_app.screen.frames import to_pixels
+from console_app.benchmarks.colorbench.trajectories import in_colorbench_words
 from tapdeck_agents.actions import (
     DIRECTIONS,
     KEYS,
     SCALE,
     Action,
+    Done,
+    Fail,
     Flick,
     Key,
     LongPress,
@@ -19,7 +21,6 @@ from tapdeck_agents.actions import (
     Type,
     Wait,
     on_screen,
-    points,
 )
 from tapdeck_agents.describe import heading
 from tapdeck_agents.elements import Box
@@ -33,19 +34,10 @@ _KINDS = {"input_text": "type", "input": "type", "long_click": "long_press", "op
 
 def spelt(action: Action, size: Size, box: Box | None = None) -> Spelt | None:
     """None for what no graph holds, such as a double tap."""
-    ends = [to_pixels(x, y, size) for x, y in points(action)]
-    if isinstance(action, Tap | LongPress):
-        press = {"action_type": PRESSES[isinstance(action, LongPress)], "x": ends[0][0], "y": ends[0][1]}
-        return press | ({"bbox": _pixel_box(box, size)} if box else {})
-    if len(ends) == 2:
-        return _swipe(*ends[0], *ends[1])
-    if isinstance(action, Type):
-        return {"action_type": "type", "text": action.text}
-    if isinstance(action, Open):
-        return {"action_type": "open", "app": action.app}
-    if isinstance(action, Key):
-        return {"action_type": "system_button", "button": action.key}
-    return {"action_type": "wait"} if isinstance(action, Wait) else None
+    words = None if isinstance(action, Done | Fail) else in_colorbench_words(action, size)
+    if words and box and isinstance(action, Tap | LongPress):
+        words["bbox"] = _pixel_box(box, size)
+    return words
 
 
 def action_of(action: Spelt, size: Size) -> Action:

@@ -304,6 +304,8 @@ def _outcome_state(step: StepRecord, *, live: bool) -> StatusText:
         return StatusText("neutral", tr("Not performed"))
     if step.source in _SOURCES:
         return _translated(_SOURCES[step.source])
+    if step.source == "agent" and not (step.decision or step.action):
+        return StatusText("edited", tr("Outside the gate", "step state"))
     if step.decision == "edited":
         was = step.proposed_target.name if step.proposed_target else ""
         if step.proposal and step.action and step.proposal.kind == step.action.kind != "type" and was:

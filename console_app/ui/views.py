@@ -130,6 +130,7 @@ class Views(QStackedWidget):
             self.batches,
             self._preferences,
             self._tasks,
+            self._log,
             lambda view: self.open(view or self.operate),
             self._show_session,
         )
@@ -208,7 +209,7 @@ class Views(QStackedWidget):
 
     def _score_on_graph(self, folder: Path) -> None:
         from console_app.graphs.folder import GRAPH, TASKS
-        from console_app.ui.benchmarks.start import BenchmarkPlan
+        from console_app.ui.benchmarks.plan import BenchmarkPlan
 
         self.open(self.benchmarks)
         self.benchmarks.ask(
