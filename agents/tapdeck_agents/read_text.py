@@ -14,11 +14,14 @@ _ALIKE = str.maketrans(
     {"I": "l", "’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "•": "·", "。": "."}
 )
 _MOST_LINES = 6
+#: In heights of a line.
+_LABEL_GAP, _TOUCHING = 0.7, 0.25
 
 
 def legible_form(text: str) -> str:
     """Equal for texts that a picture cannot tell apart. A space counts only between digits."""
     plain = unicodedata.normalize("NFKC", text).translate(_ALIKE)
+    plain = re.sub(r"(?<=\w) ?\.{2,}$", "", plain)  # An ellipsis is read as any number of dots, or as none.
     plain = re.sub(r"\.{2,}", "..", plain).replace("°°", "°")
     return re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", " ".join(plain.split())).casefold()
 
@@ -55,12 +58,21 @@ def label_pieces(tree: Tree, element: Element) -> list[Element]:
     return [e for e in tree.words if _follows_on_line(tree, e, element) or _follows_on_line(tree, element, e)]
 
 
-def _follows_on_line(tree: Tree, one: Element, other: Element) -> bool:
+def stands_alone(tree: Tree, word: Element) -> bool:
+    """Whether another reading would part it from its neighbours in the same way."""
+    others = (e for e in tree.words if not e.is_stray)
+    return not any(
+        _follows_on_line(tree, e, word, _TOUCHING) or _follows_on_line(tree, word, e, _TOUCHING)
+        for e in others
+    )
+
+
+def _follows_on_line(tree: Tree, one: Element, other: Element, gap: float = _LABEL_GAP) -> bool:
     height = one.box.height * tree.size[1] / tree.size[0]
     return (
         one is not other
         and one.box.top < other.box.centre[1] < one.box.bottom
-        and (-height < other.box.left - one.box.right < 0.7 * height)
+        and (-height < other.box.left - one.box.right < gap * height)
     )
 
 

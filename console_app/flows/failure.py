@@ -28,10 +28,11 @@ class Failure(Exception):
     step: int | None = None
 
 
-def blind(observation: Observation) -> Failure:
+def blind(observation: Observation, more: str = "") -> Failure:
     """Could not look is not the same as not visible."""
+    reason = observation.no_tree or tr("a part of it has no UI tree")
     return Failure(
-        tr("The screen could not be read: {reason}.", reason=observation.no_tree),
+        " ".join([tr("The screen could not be read: {reason}.", reason=reason), more]).strip(),
         "no_tree",
         "could_not_run",
         observation,

@@ -6,10 +6,12 @@ from collections.abc import AsyncIterator, Sequence
 from typing import Unpack
 
 from console_app.device.base import TOAST_SECONDS
-from console_app.flows.failure import Failure
+from console_app.flows.failure import Failure, blind
 from console_app.flows.folder_config import Popup
+from console_app.screen import ocr
+from console_app.screen.ocr_tree import is_read_well, unread_regions
 from console_app.screen.patterns import PatternTimeout, escaped
-from console_app.screen.selectors import Selector, in_toasts, may_be_toast, select
+from console_app.screen.selectors import Selector, can_be_seen, in_toasts, may_be_toast, select
 from console_app.session.observation import Observation, has_moved
 from console_app.session.session import Session, StepResult, Work
 from console_app.store.masking import masked_data, masked_tree
@@ -84,6 +86,13 @@ def covered_words(words: str, tree: Tree, element: Element, point: Point | None 
     return tr("Found {element}, but something with no name covers it.", element=words)
 
 
+def why_unseen(selector: Selector) -> str:
+    """For a selector that no picture can settle."""
+    if ocr.can_read(selector.get("text", "")):
+        return tr("A picture shows only texts and places, so select by text alone there.")
+    return tr("Only Latin letters, Chinese and Japanese can be read from a picture.")
+
+
 def popup_parts(tree: Tree, sign: Element, button: Element) -> set[int]:
     """The indexes of a pop-up's elements. Many are no window of their own, but a card over the page."""
     above_sign = _lineage(tree, sign)
@@ -128,6 +137,8 @@ class ScreenPoller:
         self.popups: Sequence[Popup] = ()
         #: The pop-up that the last step with a target was aimed into.
         self._entered: Popup | None = None
+        #: How many looks in a row have given no UI tree.
+        self._treeless = 0
 
     def forget(self) -> None:
         """Someone else has used the phone."""
@@ -142,7 +153,7 @@ class ScreenPoller:
             or await has_moved(observation.settled, await self._session.device.frame())
         ):
             observation = self._observation = await self._session.look()
-            self._seen_at = self._clock.now()
+            self._seen_at, self._treeless = self._clock.now(), 0 if observation.tree else self._treeless + 1
             self._first_look = self._seen_at if self._first_look is None else self._first_look
         return observation
 
@@ -172,6 +183,10 @@ class ScreenPoller:
         while True:
             late = self._clock.now() >= self._acted_at + seconds
             observation = await self.look()
+            if observation.words.pending and self._treeless == 1:  # It may be only a passing fault.
+                self._observation = None
+                continue
+            await observation.read_words()
             if button := await self._dismissal(observation, wanted):
                 if dismissed == _MOST_POPUPS:
                     # To go on would be to check, or to tap, a screen that the pop-up hides.
@@ -195,15 +210,35 @@ class ScreenPoller:
         """The screen now, with no pop-up on it."""
         return await anext(self.watch(0, wanted))
 
-    async def find(self, selector: Selector, observation: Observation) -> list[Element]:
+    def unreadable(self, selector: Selector, observation: Observation) -> Failure | None:
+        """Why this look cannot show that the selector's element is missing, if it cannot."""
+        tree, words = observation.tree, observation.words.tree
+        if not unread_regions(tree) or (tree and "text" not in selector):
+            return None
+        if tree is None and not (observation.hollow and self._treeless >= _LAST_LOOKS):
+            return blind(observation)
+        if words is None:
+            why = tr("Its picture could not be read either, because {reason}.", reason=ocr.problem())
+            return blind(observation, why if ocr.problem() else "")
+        if (tree is None and not can_be_seen(selector)) or (
+            words.words and not ocr.can_read(selector["text"])
+        ):
+            return blind(observation, why_unseen(selector))
+        if not is_read_well(words, whole=tree is None):
+            return blind(observation, tr("Too little of its picture could be read."))
+        return None
+
+    async def find(
+        self, selector: Selector, observation: Observation, *, near: bool = False
+    ) -> list[Element]:
         """The elements come back with secrets as names, though they are matched by their values."""
-        if (tree := observation.tree) is None:
+        if (tree := observation.full_tree) is None:
             return []
         shown = await asyncio.to_thread(masked_tree, tree, self._session.secrets.reveal)
         if EMOJI.search(json.dumps(selector, ensure_ascii=False, default=dict)):  # As dots, all are alike.
             shown = await self._session.device.restore_emoji(shown)
         try:
-            found = await asyncio.to_thread(select, selector, shown)
+            found = await asyncio.to_thread(select, selector, shown, near=near)
         except PatternTimeout:
             raise _runaway(observation) from None
         return [tree.elements[element.index] for element in found]
@@ -215,7 +250,7 @@ class ScreenPoller:
             selector = masked_data(dict(selector), lambda text: secrets.reveal(text, escaped))
         toasts = tuple(map(secrets.reveal, observation.toasts))
         try:
-            found, tree = await self.find(selector, observation), observation.tree
+            found, tree = await self.find(selector, observation), observation.full_tree
             return any(tree and not tree.hidden_by(e) for e in found) or in_toasts(selector, toasts)
         except PatternTimeout:
             raise _runaway(observation) from None
@@ -235,13 +270,15 @@ class ScreenPoller:
 
     def _after(self, outcome: StepResult) -> StepRecord:
         self._observation, self._seen_at = outcome.after, self._clock.now()
+        if outcome.after:
+            self._treeless = 0 if outcome.after.tree else self._treeless + 1
         if outcome.step.outcome != "stale":
             self._acted_at = self._clock.now()
         return outcome.step
 
     async def _dismissal(self, observation: Observation, wanted: Selector | None) -> Point | None:
         """Where to tap the button of a pop-up that is in the way."""
-        if (tree := observation.tree) is None:
+        if (tree := observation.full_tree) is None:
             return None
         for popup in self.popups:
             signs = await self.find(popup.sign, observation)

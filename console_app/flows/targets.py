@@ -11,12 +11,13 @@ from console_app.flows.companion import RecordedTarget
 from console_app.flows.context import CommandCall, FlowContext
 from console_app.flows.descriptions import selector_words
 from console_app.flows.failure import Failure, blind
-from console_app.flows.polling import clearing_swipe, covered_words, foremost
+from console_app.flows.polling import clearing_swipe, covered_words, foremost, why_unseen
 from console_app.flows.values import Spot
+from console_app.screen import ocr
 from console_app.screen.frames import StillFrame
 from console_app.screen.healing.matching import Healing, heal
 from console_app.screen.image_diff import inside
-from console_app.screen.selectors import Selector
+from console_app.screen.selectors import Selector, can_be_seen, is_ambiguous
 from console_app.session.observation import Observation, Settled, has_moved
 from tapdeck_agents.actions import SCALE, Point, on_screen
 from tapdeck_agents.describe import quoted
@@ -34,7 +35,7 @@ async def search(
     recorded_targets: list[RecordedTarget], observation: Observation
 ) -> tuple[RecordedTarget, Healing] | None:
     """The best attempt at healing. Two memories that point to different places heal nothing."""
-    screen = await observation.screen()
+    screen = await observation.screen(words=True)
     tries = [(m, await asyncio.to_thread(heal, m.fingerprint, screen)) for m in recorded_targets]
     found = [(recorded_target, healing) for recorded_target, healing in tries if healing.found]
     places = [healing.found for _, healing in found if healing.found]
@@ -47,13 +48,17 @@ def missing(
     shown: Selector, observation: Observation, attempt: tuple[RecordedTarget, Healing] | None, more: str = ""
 ) -> Failure:
     failure = blind(observation)
-    if observation.tree or shown.keys() == {"point"}:
-        words = selector_words(shown, bare_point=True) if observation.tree else tr("the recorded target")
+    readable = observation.full_tree and can_be_seen(shown) and ocr.can_read(shown["text"])
+    if observation.full_tree and not (observation.tree or readable or "point" in shown):
+        failure = blind(observation, why_unseen(shown))
+    elif observation.full_tree or shown.keys() == {"point"}:
+        named = observation.tree or shown.keys() != {"point"}
+        words = selector_words(shown, bare_point=True) if named else tr("the recorded target")
         near = [c.element for c in attempt[1].candidates if c.element and c.score >= _LIKE] if attempt else []
-        near = near or (_nearest(shown, observation.tree) if observation.tree else [])
+        near = near or (_nearest(shown, observation.full_tree) if observation.full_tree else [])
         listed = tr(", ", "list").join(
             dict.fromkeys(
-                _named(observation.tree, element) for element in near[:_NEAREST] if observation.tree
+                _named(observation.full_tree, element) for element in near[:_NEAREST] if observation.full_tree
             )
         )
         if listed:
@@ -132,7 +137,7 @@ class ClearingScroller:
 
     async def clear(self, observation: Observation, element: Element) -> bool:
         """Whether it swiped."""
-        swipe = clearing_swipe(observation.tree, element) if observation.tree else None
+        swipe = clearing_swipe(observation.full_tree, element) if observation.full_tree else None
         if swipe is None or element.box in self._tried or len(self._tried) == _MOST_CLEARINGS:
             return False
         label = tr("Scroll the target into the clear")
@@ -155,11 +160,15 @@ async def wait_for_element(
     last: FoundElement | None = None
     still: tuple[Observation, float] | None = None
     scroller, covered = ClearingScroller(context, call), False
+    several = 0
     async for observation in poller.watch(call.patience, selector, least=2):
         found = await poller.find(selector, observation)
-        if observation.tree and found:
-            element = foremost(observation.tree, found)
-            point = await _point_in(context, observation.tree, element, selector)
+        if observation.full_tree and found:
+            if touch and is_ambiguous(selector, observation.full_tree, found):
+                last, several = None, len(found)
+                continue
+            element, several = foremost(observation.full_tree, found), 0
+            point = await _point_in(context, observation.full_tree, element, selector)
             now = FoundElement(observation, element, point or element.box.centre, len(found))
             # Where something never stops moving, only a second look shows that the target is not part of it.
             restless = (
@@ -167,28 +176,36 @@ async def wait_for_element(
                 and inside(observation.settled.moving, element.box).any()
             )
             at_rest = not restless or (last is not None and last.point == now.point)
-            covered = point is None if touch else observation.tree.hidden_by(element) is not None
+            covered = point is None if touch else observation.full_tree.hidden_by(element) is not None
             if not covered and (at_rest or not touch):
                 return now
             last = now
             if covered:
                 await scroller.clear(observation, element)
             continue
-        last = None
+        last, several = None, 0
         if still is None or await has_moved(still[0].settled, observation.frame):
             still = observation, clock.now()
         elif give_up and clock.now() - still[1] >= _LOADED:
             if await give_up(observation):
                 break
             still = observation, float("inf")
-    if last and last.element and observation.tree:
+    if several:
+        cause = tr(
+            "{element} is in {count} places in the picture, which does not say which is the control. "
+            "Add index, below or above.",
+            element=selector_words(context.scope.shown(_written(call))),
+            count=several,
+        )
+        raise Failure(cause, "not_found", "could_not_run", observation)
+    if last and last.element and observation.full_tree:
         words = selector_words(context.scope.shown(_written(call)))
         moving = tr("Found {element}, but it never stops moving.", element=words)
         raise Failure(
-            covered_words(words, observation.tree, last.element, last.point) if covered else moving,
+            covered_words(words, observation.full_tree, last.element, last.point) if covered else moving,
             "not_found",
             observation=observation,
-            fields={"proposed_target": Target.of(observation.tree, last.element)},
+            fields={"proposed_target": Target.of(observation.full_tree, last.element)},
         )
     return FoundElement(observation)
 

@@ -77,6 +77,15 @@ def words_at(picture: Image.Image, x: int, y: int) -> Tree | None:
     return None if ocr.problem() else _as_tree(picture, ocr.read_at(picture, x, y), None)
 
 
+def is_read_well(words: Tree, *, whole: bool) -> bool:
+    """Whether most lines are sure. A `whole` screen with no words is blank, protected or still loading."""
+    lines = [e for e in words.words if e.layer == "app"]
+    sure = sum(not e.is_stray for e in lines)
+    # Icons are about square.
+    unsure = sum(e.is_stray and e.box.width * words.size[0] > 2 * e.box.height * words.size[1] for e in lines)
+    return 2 * unsure <= sure and (sure > 0 or not whole)
+
+
 def filled(tree: Tree | None, words: Tree | None) -> Tree | None:
     """The phone's own elements, untouched, and after them the words."""
     if tree is None or words is None:

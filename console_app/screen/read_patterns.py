@@ -43,7 +43,8 @@ def comes_close(pattern: str, tree: Tree, word: Element) -> bool:
 
 def _is_near(wanted: str, text: str, word: Element, *, whole: bool) -> bool:
     one, other = legible_form(wanted), legible_form(text)
-    slips = max(1, int(_NEAR * len(one))) if len(one) >= _SHORTEST_NEAR or word.confidence < _SURE else 0
+    share = 2 * _NEAR if word.doubtful else _NEAR
+    slips = max(1, int(share * len(one))) if len(one) >= _SHORTEST_NEAR or word.confidence < _SURE else 0
     if Levenshtein.distance(one, other) <= min(slips, len(one) - 1):
         return True
     if len(other) <= len(one):

@@ -10,6 +10,7 @@ from console_app.screen.patterns import PART, escaped
 from console_app.screen.selectors import select
 from tapdeck_agents.actions import Point, on_screen
 from tapdeck_agents.elements import Box, Element
+from tapdeck_agents.read_text import stands_alone
 from tapdeck_agents.target import Target
 from tapdeck_agents.tree import Tree
 
@@ -25,7 +26,12 @@ WHOLE_PLACEHOLDER = re.compile(rf"(\$\{{\w+{PART}\}})")
 def for_tap(tree: Tree | None, point: Point) -> WrittenSelector:
     """A point only as a last resort. Secrets in the tree stay as names; see `written`."""
     element = tree.at(*point) if tree else None
-    if tree is None or element is None or element.is_stray:
+    if (
+        tree is None
+        or element is None
+        or element.is_stray
+        or (element.by_sight and not stands_alone(tree, element))
+    ):
         return {"point": percent(point)}
 
     def lands(found: Element) -> bool:

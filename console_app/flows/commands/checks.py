@@ -11,6 +11,9 @@ from console_app.flows.targets import ClearingScroller, missing, search
 from console_app.flows.variables import is_true
 from console_app.screen.selectors import Selector
 from console_app.session.observation import Observation, settle
+from console_app.store.masking import masked_data
+from tapdeck_agents.describe import quoted
+from tapdeck_agents.elements import Element
 from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target
 
@@ -51,7 +54,7 @@ async def assert_visibility(context: FlowContext, call: CommandCall) -> None:
             if key == "visible"
             else _await_gone(context, args[key], seconds)
         )
-        found, tree = await context.poller.find(args[key], observation), observation.tree
+        found, tree = await context.poller.find(args[key], observation), observation.full_tree
         if tree and found:
             target = Target.of(tree, min(found, key=lambda e: tree.hidden_by(e) is not None))
         if holds and key == "notVisible":
@@ -60,7 +63,14 @@ async def assert_visibility(context: FlowContext, call: CommandCall) -> None:
             doubt = context.poller.toast_doubt(args[key], observation) if key == "notVisible" else ""
             continue
         words = selector_words(shown[key])
-        if key == "notVisible":
+        if key == "notVisible" and not found and (near := await _near_match(context, args[key], observation)):
+            target = Target.of(tree, near) if tree else None
+            cause = tr(
+                "Expected no {element}, and the picture shows {text}, which is too close to tell apart.",
+                element=words,
+                text=quoted(near.text),
+            )
+        elif key == "notVisible":
             cause = tr("Expected no {element}, and it is on the screen.", element=words)
         elif tree and found:
             cause = covered_words(words, tree, found[0])
@@ -74,6 +84,8 @@ async def assert_visibility(context: FlowContext, call: CommandCall) -> None:
         raise Failure(cause, observation=observation, fields={"proposed_target": target})
     toast = "visible" in args and target is None
     note = doubt or (tr("Seen in a toast.") if toast else "")
+    if "notVisible" in args and observation.words.tree:
+        note = " ".join([tr("Not in the picture, which was read by sight."), note]).strip()
     context.passed(call, observation, target=target, note=note, verification="unverified" if doubt else "")
 
 
@@ -95,8 +107,11 @@ async def _refuse_misread(
 async def holds(context: FlowContext, condition: Condition) -> bool:
     if condition.platform != "Android" or not is_true(condition.true):
         return False
-    if condition.visible and not (await _await_visible(context, condition.visible, OPTIONAL_LOOKUP))[1]:
-        return False
+    if condition.visible:
+        observation, visible = await _await_visible(context, condition.visible, OPTIONAL_LOOKUP)
+        if not visible:
+            await _require_absent(context, condition.visible, observation)
+            return False
     if condition.not_visible:
         # One of `visible` and `notVisible` always holds, so that an either-or never skips both.
         return (await _await_gone(context, condition.not_visible, OPTIONAL_LOOKUP, or_covered=True))[1]
@@ -126,9 +141,30 @@ async def _await_visible(
             return observation, True
         if scroller and (found := await context.poller.find(selector, observation)):
             await scroller.clear(observation, found[0])
-    if observation.tree is None:
+    if observation.full_tree is None:
         raise blind(observation)
     return observation, False
+
+
+async def _near_match(context: FlowContext, selector: Selector, observation: Observation) -> Element | None:
+    """Words in the picture that may be the selector's text, misread."""
+    found = await context.poller.find(selector, observation, near=True) if observation.words.tree else []
+    return next((element for element in found if element.by_sight), None)
+
+
+async def _require_absent(context: FlowContext, selector: Selector, observation: Observation) -> None:
+    """Raises Failure unless the screen shows that it is missing, and not only that it was not found."""
+    if await context.poller.find(selector, observation):
+        return  # It is covered.
+    if near := await _near_match(context, selector, observation):
+        cause = tr(
+            "Whether {element} is there cannot be told: the picture shows {text}, which is very close.",
+            element=selector_words(masked_data(dict(selector), context.session.secrets.mask)),
+            text=quoted(near.text),
+        )
+        raise Failure(cause, "no_tree", "could_not_run", observation)
+    if failure := context.poller.unreadable(selector, observation):
+        raise failure
 
 
 async def _await_gone(
@@ -140,8 +176,9 @@ async def _await_gone(
         there = await poller.shows(selector, observation) or (
             not or_covered and await poller.find(selector, observation)
         )
-        if observation.tree and not there:
+        unsure = poller.unreadable(selector, observation) or await _near_match(context, selector, observation)
+        if not (there or unsure):
             return observation, True
-    if observation.tree is None:
-        raise blind(observation)
+    if not there and (or_covered or not await _near_match(context, selector, observation)):
+        await _require_absent(context, selector, observation)
     return observation, False

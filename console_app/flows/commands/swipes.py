@@ -8,7 +8,7 @@ from console_app.flows.failure import Failure
 from console_app.flows.polling import covered_words
 from console_app.flows.targets import ClearingScroller, missing, place, require, search
 from console_app.flows.values import Spot
-from console_app.screen.selectors import Selector
+from console_app.screen.selectors import Selector, can_be_seen
 from console_app.session.observation import Observation, has_moved
 from tapdeck_agents.actions import DIRECTIONS, Point, Swipe, on_screen
 from tapdeck_agents.elements import Element
@@ -74,7 +74,7 @@ async def scroll_until_visible(context: FlowContext, call: CommandCall) -> None:
     while True:
         late = clock.now() >= deadline or idle >= _MOST_IDLE
         observation = await poller.clear_view(args.element)
-        matches, tree = await poller.find(args.element, observation), observation.tree
+        matches, tree = await poller.find(args.element, observation), observation.full_tree
         if found := [e for e in matches if tree and not tree.hidden_by(e)]:
             centrings += 1
             centred = not args.center_element or _near_centre(found[0], way)
@@ -98,7 +98,7 @@ async def scroll_until_visible(context: FlowContext, call: CommandCall) -> None:
             raise missing(
                 call.shown["element"], observation, attempt, tr("The list has ended.") if idle else ""
             )
-        if observation.tree is None:
+        if observation.tree is None and (observation.full_tree is None or not can_be_seen(args.element)):
             await clock.sleep(0.2)  # Swiping blind could pass the target.
             continue
         await context.act(call, _towards(_off_keyboard(observation, (500, 500)), way, seconds), popups=False)
@@ -114,7 +114,7 @@ def _towards(start: Point, way: str, seconds: float) -> Swipe:
 
 def _off_keyboard(observation: Observation, start: Point) -> Point:
     """A swipe that begins on a keyboard types a word."""
-    keyboard = observation.tree.keyboard if observation.tree else None
+    keyboard = observation.full_tree.keyboard if observation.full_tree else None
     return (start[0], on_screen(keyboard.top - 30)) if keyboard and keyboard.contains(*start) else start
 
 

@@ -180,7 +180,7 @@ def _repair(
         "command": call.command.name,
         "was": attempt[0].fingerprint.name,
         "old": identity(call.command.args),
-        "new": written(for_tap(observation.tree, point), context.session.secrets.names),
+        "new": written(for_tap(observation.full_tree, point), context.session.secrets.names),
         "point": list(point),
     }
 
