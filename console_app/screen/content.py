@@ -103,7 +103,7 @@ def screen_content(app: str, tree: Tree | None, picture: Image.Image | None = No
     marked = (e for e in tree.content if e.checked or e.selected)
     return ScreenContent(
         app,
-        tuple(page),
+        tuple(sorted(page) if regions else page),  # Two readings may order a row's words differently.
         tuple(tuple(row) for row in rows.values() if row),
         tuple("•" if e.password else e.value for e in tree.content if e.editable and e.value),
         tuple(tree.label(e) or next(iter(tree.context(e)), e.id) for e in marked),

@@ -27,7 +27,7 @@ _HAN = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _MARKS = r"<>‹›〈〉く×✕✓√○●◎□■△▲▽▼∇☆★♡•·|丨→←↑↓"
 #: What an icon beside a label reads as. A magnifying glass is a Q and a radio button an O.
 _ICON = regex.compile(
-    rf"^(?:[{_MARKS}]+(?! ?\d)|[QO)] (?=\S+ \S|\p{{Lu}})|[QOCVX+](?= ?{_HAN}{{2}}))"
+    rf"^(?:[{_MARKS}]+(?! ?\d)|Q (?=\w)|[O)] (?=\S+ \S|\p{{Lu}})|[QOCVX+](?= ?{_HAN}{{2}}))"
     rf"|(?:[{_MARKS}]+|(?<={_HAN}{{2}} ?)[QOCVXv])$"
 )
 

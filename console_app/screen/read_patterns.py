@@ -15,6 +15,8 @@ _NEAR = 0.25
 #: A shorter text is near too many others, unless they were read badly.
 _SHORTEST_NEAR = 3
 _SURE = 0.9
+#: For a text that lies within a longer line, the fewest characters and the least likeness, of 100.
+_SHORTEST_PART, _LIKE_A_PART = 5, 80
 
 
 def is_read_as(pattern: str, tree: Tree, word: Element) -> bool:
@@ -31,17 +33,15 @@ def comes_close(pattern: str, tree: Tree, word: Element) -> bool:
     wanted = plain_text(pattern)
     for text, weakest in readings(tree, word):
         if wanted is None:
-            close = matches(pattern, text) or any(
-                _is_near(w, text, weakest, whole=False) for w in _words(pattern)
-            )
+            close = matches(pattern, text) or any(_is_near(w, text, weakest) for w in _words(pattern))
         else:
-            close = _is_near(wanted, text, weakest, whole=True)
+            close = _is_near(wanted, text, weakest)
         if close:
             return True
     return False
 
 
-def _is_near(wanted: str, text: str, word: Element, *, whole: bool) -> bool:
+def _is_near(wanted: str, text: str, word: Element) -> bool:
     one, other = legible_form(wanted), legible_form(text)
     share = 2 * _NEAR if word.doubtful else _NEAR
     slips = max(1, int(share * len(one))) if len(one) >= _SHORTEST_NEAR or word.confidence < _SURE else 0
@@ -52,9 +52,7 @@ def _is_near(wanted: str, text: str, word: Element, *, whole: bool) -> bool:
     # "Pay" is in "Pay now", but not in "Payment".
     if re.search(rf"(?<![a-z0-9]){re.escape(wanted.casefold())}(?![a-z0-9])", text.casefold()):
         return True
-    return (len(one) >= 2 * _SHORTEST_NEAR or not whole) and fuzz.partial_ratio(one, other) >= 100 * (
-        1 - _NEAR / 2
-    )
+    return len(one) >= _SHORTEST_PART and fuzz.partial_ratio(one, other) >= _LIKE_A_PART
 
 
 def _words(pattern: str) -> list[str]:

@@ -19,13 +19,14 @@ from console_app.device.practice.system import PracticeSystem
 from console_app.memory.library import Memory
 from console_app.runner.jobs import open_instruction
 from console_app.runner.workspace import Frontend, Runner
-from console_app.screen.hierarchy import read_tree
+from console_app.screen.hierarchy import HollowTree, read_tree
 from console_app.session.approval import Decision
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
 from tapdeck_agents.action_json import to_json
 from tapdeck_agents.actions import Done, Open, Tap, Type
 from tapdeck_agents.literal import find
+from tapdeck_agents.tree import Tree
 from tests.support.endpoint import LoopbackEndpoint
 from tests.support.wire_phone.screens import WalkScreens
 
@@ -146,7 +147,7 @@ class Trainer(Frontend):
     def show(self, waiting):
         if waiting is None:
             return
-        step, tree, outcome = waiting.review.step, waiting.review.observation.tree, self._outcome
+        step, tree, outcome = waiting.review.step, waiting.review.observation.full_tree, self._outcome
         right, planned = self._right(tree)
         agrees = _same(step.proposal, right, tree)
         if step.remembered and not agrees:
@@ -176,7 +177,10 @@ class Trainer(Frontend):
     def _answer(self, _):
         time.sleep(self.thinking)
         screens = self._screens
-        tree = read_tree(screens.xml(), screens.size, app=screens.foreground)
+        try:
+            tree = read_tree(screens.xml(), screens.size, app=screens.foreground)
+        except HollowTree:
+            tree = Tree((), screens.size)
         right, _ = self._right(tree)
         if self._place in self._mistakes:
             return to_json(_action(self._mistakes[self._place], tree))

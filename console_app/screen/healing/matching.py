@@ -154,7 +154,8 @@ def heal(fingerprint: Fingerprint, screen: Screen) -> Healing:
     index = ControlIndex(screen.tree) if screen.tree else None
     if index and fingerprint.element and fingerprint.screen:
         healing = _by_tree(fingerprint, fingerprint.element, fingerprint.screen, canvas, index)
-        if not healing.found and not fingerprint.element.cls:  # The same words may be read in another way.
+        # The same words may be read in another way.
+        if not (healing.found or fingerprint.element.cls) and healing.reason != tr(ANOTHER_SCREEN):
             by_pixels = heal_by_pixels(fingerprint, canvas, index)
             healing = by_pixels if by_pixels.found else healing
     else:
