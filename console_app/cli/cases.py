@@ -14,7 +14,7 @@ from console_app.cli.terminal import agrees, attended, read_line
 from console_app.config.secret_store import forget_secret, save_secret
 from console_app.errors import BadInput
 from console_app.flows import values
-from console_app.flows.discovery import check_paths
+from console_app.flows.checking import check_paths
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
 from console_app.store.status_text import counted
@@ -95,7 +95,7 @@ def secrets_delete(name: str) -> None:
 
 
 async def check_flows(out: Output, paths: list[Path]) -> int:
-    files = check_paths(paths)
+    files = await check_paths(paths)
     out.result(
         [
             {

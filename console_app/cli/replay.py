@@ -4,7 +4,9 @@ import asyncio
 import os
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,16 +22,20 @@ from console_app.cli.terminal import (
 )
 from console_app.cli.tree_server import ask_about_phones
 from console_app.config.files import refuse_replacing, require_writable, write_atomic
+from console_app.config.given_paths import is_there
 from console_app.device.adb_server import AdbServer
 from console_app.device.apk import apk_package
 from console_app.device.base import Device, is_practice
 from console_app.errors import BadInput
+from console_app.flows.case import Case
 from console_app.flows.inputs import Inputs, read_env
+from console_app.flows.plan import Plan, Selection
 from console_app.flows.replay import Replay
+from console_app.reports.events import jsonl, session_events
 from console_app.reports.html import html_report
 from console_app.reports.junit import junit
 from console_app.reports.results import CaseResult, overall
-from console_app.runner.suite import CaseJob, Suite, gather
+from console_app.runner.suite import CaseJob, Spread, Suite, gather
 from console_app.runner.workspace import Runner
 from console_app.session.log import SessionListener
 from console_app.session.session import Job
@@ -45,10 +51,18 @@ from console_app.store.status_text import (
 
 app = typer.Typer()
 
+Heal = Annotated[bool, typer.Option("--heal", help="Use a healed target instead of only suggesting it.")]
+Install = Annotated[Path | None, typer.Option(metavar="APK", help="Install this on each phone first.")]
+Env = Annotated[list[str] | None, typer.Option("--env", "-e", metavar="K=V", help="Set a variable.")]
+ExcludeTags = Annotated[list[str] | None, typer.Option(metavar="T,U", help="No case with one of these tags.")]
+Config = Annotated[Path | None, typer.Option(metavar="FILE", help="In place of the folder's config.yaml.")]
+Retries = Annotated[int, typer.Option(min=0, metavar="N", help="Run a case again if it does not pass.")]
+Agent = Annotated[str | None, typer.Option(metavar="PROFILE", help="For the commands that ask a model.")]
+
 
 @dataclass(frozen=True)
 class Request:
-    """The arguments of `tapdeck replay`."""
+    """The arguments of `tapdeck replay` and `tapdeck test`."""
 
     targets: list[str]
     devices: list[str] = field(default_factory=list)
@@ -61,6 +75,14 @@ class Request:
     agent: str | None = None
     junit: Path | None = None
     html: Path | None = None
+    exclude_tags: list[str] = field(default_factory=list)
+    config: Path | None = None
+    suite_name: str = ""
+    spread: Spread = ""
+    strict_values: bool = True
+    #: For the run's files. The first goes before config.yaml's testOutputDir, and the second after it.
+    folder: Path | None = None
+    usual_folder: Path | None = None
 
 
 @app.command()
@@ -72,32 +94,36 @@ def replay(
         list[str] | None,
         typer.Option(metavar="SERIAL|practice", help="Repeat it to share the cases among several phones."),
     ] = None,
-    heal: Annotated[
-        bool, typer.Option("--heal", help="Use a healed target instead of only suggesting it.")
-    ] = False,
-    install: Annotated[
-        Path | None, typer.Option(metavar="APK", help="Install this on each phone first.")
-    ] = None,
-    env: Annotated[
-        list[str] | None, typer.Option("--env", "-e", metavar="K=V", help="Set a variable.")
-    ] = None,
+    heal: Heal = False,
+    install: Install = None,
+    env: Env = None,
     tag: Annotated[
         list[str] | None, typer.Option(metavar="T", help="Only cases with one of these tags.")
     ] = None,
+    exclude_tags: ExcludeTags = None,
+    config: Config = None,
     shard: Annotated[str, typer.Option(metavar="I/N", help="Only every Nth case, from the Ith.")] = "1/1",
-    retries: Annotated[
-        int, typer.Option(min=0, metavar="N", help="Run a case again if it does not pass.")
-    ] = 0,
-    agent: Annotated[
-        str | None, typer.Option(metavar="PROFILE", help="For runAgent and assertWithAI.")
-    ] = None,
+    retries: Retries = 0,
+    agent: Agent = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with pictures.")] = None,
     as_json: Json = False,
 ) -> None:
     """Run cases or logged sessions, with no model."""
     request = Request(
-        targets, device or [], heal, install, env or [], tag or [], shard, retries, agent, junit, html
+        targets,
+        device or [],
+        heal,
+        install,
+        env or [],
+        tag or [],
+        shard,
+        retries,
+        agent,
+        junit,
+        html,
+        exclude_tags or [],
+        config,
     )
     execute(lambda out: run_replay(out, request), as_json)
 
@@ -111,7 +137,8 @@ async def run_replay(out: Output, request: Request) -> int:
         await asyncio.to_thread(apk_package, request.install)
     inputs = Inputs(read_env(map(readable, request.env)), shard[0])
     serials = list(dict.fromkeys(map(readable, request.devices)))
-    tags = [tag.strip() for given in request.tags for tag in given.split(",")]
+    selection = Selection(_tags(request.tags), _tags(request.exclude_tags), request.config)
+    plans: list[Plan] = []
     frontend = _SuiteFrontend(out, ask=attended())
     async with Runner(frontend, heal=request.heal) as runner:
         jobs, warnings = await gather(
@@ -120,22 +147,75 @@ async def run_replay(out: Output, request: Request) -> int:
             inputs,
             agent=request.agent,
             healing="use" if request.heal else "suggest",
-            tags=tags,
+            selection=selection,
             shard=shard,
+            strict_values=request.strict_values,
+            on_plan=plans.append,
         )
-        for warning in warnings:
+        (plan,) = plans
+        for warning in (*plan.left_out_words(), *warnings):
             out.say((warning, "edited"))
+        if folder := _run_folder(request, plan):
+            require_writable(folder / "report.html")
+            jobs = _with_folders(jobs, folder)
         phones: list[str | None] = [*serials] or [await _recorded_on(jobs)]
         await ask_about_phones(out, phones, runner.settings)
-        frontend.begin(len(jobs), len(phones))
-        suite = Suite(runner, jobs, retries=request.retries, apk=request.install, on_result=frontend.ended)
+        frontend.begin(len(jobs) * (len(phones) if request.spread == "all" else 1), len(phones))
+        suite = Suite(
+            runner,
+            jobs,
+            retries=request.retries,
+            apk=request.install,
+            spread=request.spread,
+            on_result=frontend.ended,
+        )
         with stopping_on_interrupt(runner.stop):
             cases = await suite.run([runner.workspace(phone) for phone in phones])
         if request.junit:
-            write_atomic(request.junit, junit(cases), private=False)
+            write_atomic(request.junit, junit(cases, request.suite_name), private=False)
         if request.html:
             write_atomic(request.html, await html_report(cases, Sessions(runner.store)), private=False)
-    return _summary(out, cases, warnings)
+        if folder:
+            await _keep_files(folder, suite, Sessions(runner.store))
+            out.say((f"The run's files are in {folder}.", "neutral"))
+    return _summary(out, cases, warnings, plan)
+
+
+def _tags(given: list[str]) -> list[str]:
+    return [tag.strip() for some in given for tag in some.split(",") if tag.strip()]
+
+
+def _run_folder(request: Request, plan: Plan) -> Path | None:
+    if plan.config.output_folder and not request.folder:
+        return Path(plan.config.output_folder, f"{datetime.now():%Y-%m-%d_%H%M%S}")
+    return request.folder or request.usual_folder
+
+
+def _with_folders(jobs: list[CaseJob], folder: Path) -> list[CaseJob]:
+    """Each case gets a folder of its name, which no other case or earlier run has."""
+    taken, placed = {"report.html"}, []
+    for job in jobs:
+        if isinstance(job, Case):
+            plain = re.sub(r'[\x00-\x1f/\\:*?"<>|]|[. ]$', "_", job.name[:60])
+            names = (plain if number == 1 else f"{plain}-{number}" for number in count(1))
+            name = next(n for n in names if n.casefold() not in taken and not is_there(folder / n))
+            taken.add(name.casefold())
+            job = replace(job, output=folder / name)
+        placed.append(job)
+    return placed
+
+
+async def _keep_files(folder: Path, suite: Suite, sessions: Sessions) -> None:
+    cases = [case for _, case in suite.outcomes]
+    write_atomic(folder / "report.html", await html_report(cases, sessions), private=False)
+    for job, case in suite.outcomes:
+        if isinstance(job, Case) and job.output and case.last:
+            events = jsonl(await session_events(sessions, case.last.id))
+            write_atomic(job.output / "session.jsonl", events.encode(), private=False)
+            if case.last.phone_log:
+                write_atomic(
+                    job.output / "logs" / "device-logcat.txt", case.last.phone_log.encode(), private=False
+                )
 
 
 def _shard(text: str) -> tuple[int, int]:
@@ -197,13 +277,17 @@ class _SuiteFrontend(TerminalFrontend):
                 self.out.say((crash, "bad"))
 
 
-def _summary(out: Output, cases: list[CaseResult], warnings: list[str]) -> int:
+def _summary(out: Output, cases: list[CaseResult], warnings: list[str], plan: Plan) -> int:
     counts = Counter(case.result.status for case in cases)
     calls, status = sum(case.model_calls for case in cases), overall(cases)
     out.say(
         "\n",
         (tally(counts.elements()) or "This shard has no cases", status_state(status).tone),
         f". {counted(calls, 'model call')}.",
+        (
+            f" {counted(len(plan.left_out), 'flow')} left out, as named above." if plan.left_out else "",
+            "edited",
+        ),
     )
     results = list(map(_data, cases))
     totals = {
@@ -213,6 +297,7 @@ def _summary(out: Output, cases: list[CaseResult], warnings: list[str]) -> int:
     out.result(
         alone
         | {"status": status, "model_calls": calls, "counts": totals, "results": results, "warnings": warnings}
+        | {"left_out": [vars(one) | {"path": str(one.path)} for one in plan.left_out]}
     )
     return EXIT_CODES.get(status, 1)
 
@@ -222,7 +307,7 @@ def _data(case: CaseResult) -> dict[str, Any]:
     return {
         "session": last.id if last else None,
         **{name: getattr(result, name) for name in ("status", "reason", "message")},
-        **{name: getattr(case, name) for name in ("name", "path", "steps", "model_calls")},
+        **{name: getattr(case, name) for name in ("name", "path", "shard", "steps", "model_calls")},
         "seconds": round(case.seconds, 2),
         "attempts": [attempt.id for attempt in case.attempts],
         **{

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from console_app.device.state import PhoneState
 from console_app.screen.frames import Feed, Frame
 from console_app.screen.ocr import TextReader
 from tapdeck_agents.actions import Action
@@ -213,6 +214,7 @@ class Device(ABC):
         self.feed = Feed()
         #: Reads the words that no tree tells of. None where nothing needs them.
         self.text_reader: TextReader | None = TextReader()
+        self.state = PhoneState()
 
     @property
     @abstractmethod

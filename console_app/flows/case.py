@@ -1,24 +1,29 @@
 """A flow made ready to run: checked, with its companions and its inputs, before any phone is touched."""
 
 import asyncio
+import contextlib
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
+from console_app.config.given_paths import real
 from console_app.config.profiles import LITERAL
 from console_app.config.secret_store import model_keys
 from console_app.errors import BadInput
-from console_app.flows import values, variables
+from console_app.flows import variables
 from console_app.flows.companion import Companion, load_companion
-from console_app.flows.context import FlowContext, FlowOptions, Scope
+from console_app.flows.context import FlowContext, FlowOptions
 from console_app.flows.evidence import with_evidence
 from console_app.flows.failure import Failure
 from console_app.flows.folder_config import FolderConfig, Popup, folder_config_of
 from console_app.flows.grammar import SELECTOR
-from console_app.flows.inputs import Inputs, sounds_secret, used_names
+from console_app.flows.inputs import Inputs, shard_values, sounds_secret, used_names
 from console_app.flows.interpreter import Interpreter
 from console_app.flows.library import Library
-from console_app.flows.model import Flow
+from console_app.flows.model import MODEL_COMMANDS, Flow, Script
 from console_app.flows.polling import ScreenPoller
+from console_app.flows.scope import Scope
 from console_app.session.agents import find_profile, open_agent
 from console_app.session.approval import AskSecret
 from console_app.session.results import RunResult
@@ -26,6 +31,9 @@ from console_app.session.secrets import placeholder
 from console_app.session.session import Job, Session
 from console_app.store.records import SessionInfo
 from tapdeck_agents.language import tr, tr_count
+
+#: An ordered case runs after the one before it, on that phone. If it does not pass, the rest go on or stop.
+Ordering = Literal["", "go_on", "stop"]
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,14 @@ class Case(Job):
     variables: dict[str, str]
     #: By path, what each of its files that is not Unicode was read as.
     encodings: dict[str, str]
+    #: The secrets that come from this computer's environment, which scripts and conditions do not see.
+    from_shell: tuple[str, ...] = ()
+    #: The folders that hold the suite's files.
+    folders: tuple[Path, ...] = ()
+    #: Its part in its folder's executionOrder.
+    ordering: Ordering = ""
+    #: The folder for the files that it writes.
+    output: Path | None = None
     #: The position of the command to begin with.
     start: int = 0
     #: What went wrong in an earlier attempt.
@@ -70,6 +86,11 @@ class Case(Job):
     def again(self, earlier: str) -> "Case":
         return replace(self, earlier=earlier)
 
+    def in_shard(self, number: int) -> "Case":
+        """`number` counts from 1."""
+        output = self.output and self.output.with_name(f"{self.output.name}-shard-{number}")
+        return replace(self, values=self.values | shard_values(number), output=output)
+
     async def run(self, session: Session) -> RunResult:
         self._keep_secrets(session)
         return await session.run(self._drive, [])
@@ -85,23 +106,32 @@ class Case(Job):
 
     async def _drive(self, session: Session) -> RunResult:
         built_in = {"MAESTRO_FILENAME": self.flow.path.stem, "MAESTRO_DEVICE_UDID": session.device.serial}
-        scope = Scope(session, {"MAESTRO_SHARD_ID": "1", "MAESTRO_SHARD_INDEX": "0"} | self.values | built_in)
+        scope = Scope(session, shard_values(1) | self.values | built_in, self.from_shell, self.folders)
         context = FlowContext(
-            session, ScreenPoller(session), scope, self.options, self.companions, self.encodings
+            session,
+            ScreenPoller(session),
+            scope,
+            self.options,
+            self.library,
+            self.companions,
+            self.encodings,
+            self.output,
         )
-        try:
-            with scope.inside(self.flow.env):
-                app = scope.resolve(self.flow.app, values.package, "appId")
-                context.poller.popups = [
-                    Popup(*(scope.resolve(part, SELECTOR, "popups") for part in (rule.sign, rule.button)))
-                    for rule in self.popups
-                ]
-        except Failure as failure:
-            return RunResult(failure.status, failure.reason, failure.cause)
-        return await with_evidence(lambda _: self._play(context), app)(session)
+        player = Interpreter(context)
+        with contextlib.closing(scope):
+            try:
+                await scope.define(self.flow.env)
+                for rule in self.popups:
+                    parts = [
+                        (await scope.fill(part, SELECTOR, "popups"))[0] for part in (rule.sign, rule.button)
+                    ]
+                    context.poller.popups.append(Popup(*parts))
+            except Failure as failure:
+                return RunResult(failure.status, failure.reason, f"{self.flow.path.name}: {failure.cause}")
+            app = await player.name_app(self.flow)
+            return await with_evidence(lambda _: self._play(context, player), app)(session)
 
-    async def _play(self, context: FlowContext) -> RunResult:
-        player = Interpreter(context, self.library)
+    async def _play(self, context: FlowContext, player: Interpreter) -> RunResult:
         try:
             await player.play(self.flow, self.start)
         except Failure as failure:
@@ -135,10 +165,42 @@ class Case(Job):
         return RunResult("flaky" if first else "healed" if healed else "passed", message=" ".join(said))
 
 
+@dataclass(frozen=True)
+class BrokenCase(Job):
+    """A case that cannot begin. It is logged all the same, so that no earlier pass stands as its result."""
+
+    flow: Flow
+    cause: str
+    ordering: Ordering = ""
+
+    @property
+    def name(self) -> str:
+        return self.flow.title
+
+    @property
+    def info(self) -> SessionInfo:
+        return SessionInfo(kind="case", instruction=self.name, case_path=str(real(self.flow.path)))
+
+    @property
+    def result(self) -> RunResult:
+        return RunResult("could_not_run", "flow", self.cause)
+
+    async def run(self, session: Session) -> RunResult:
+        async def refuse(_: Session) -> RunResult:
+            return self.result
+
+        return await session.run(refuse, [])
+
+
 async def prepare(
-    flow: Flow, library: Library, inputs: Inputs, options: FlowOptions, ask: AskSecret | None = None
+    flow: Flow,
+    library: Library,
+    inputs: Inputs,
+    options: FlowOptions,
+    ask: AskSecret | None = None,
+    config: FolderConfig | None = None,
 ) -> Case:
-    """Raises BadInput, with the file and the line."""
+    """`config` is that of the suite that it runs in. Raises BadInput, with the file and the line."""
     library.require_sound(flow)
     companions = await asyncio.to_thread(
         lambda: {f.path: load_companion(f.path) for f in library.family(flow)}
@@ -148,29 +210,44 @@ async def prepare(
     inputs.keys = await asyncio.to_thread(model_keys, options.settings.profiles)
     secrets = await inputs.gather(flow, library, ask or _nobody)
     plain = inputs.plain
-    answers = {command.args.get("outputVariable") for command in library.commands(flow)}
+    answers = {c.output_variable for c in library.commands(flow) if c.name == "askOperator"}
     hidden = [n for n, value in plain.items() if sounds_secret(n, value) or (value and n in answers)]
     known = secrets | plain
     used = used_names(flow, library)
     given = {n: placeholder(n) if n in hidden else value for n, value in plain.items() if n in used}
-    files: list[Flow | FolderConfig] = [*library.family(flow), workspace]
-    encodings = {str(file.path): file.encoding for file in files if file.encoding}
+    configs = {real(one.path): one for one in (workspace, config) if one and one.path}
+    files: list[Flow | Script | FolderConfig] = [
+        *library.family(flow),
+        *library.scripts(flow),
+        *configs.values(),
+    ]
     return Case(
-        flow, library, companions, workspace.popups, options, known, [*secrets, *hidden], given, encodings
+        flow,
+        library,
+        companions,
+        [rule for one in configs.values() for rule in one.popups],
+        options,
+        known,
+        [*secrets, *hidden],
+        given,
+        {str(file.path): file.encoding for file in files if file.encoding},
+        tuple(name for name, value in secrets.items() if os.environ.get(name) == value),
+        tuple(path.parent for path in (flow.path, *configs)),
     )
 
 
 async def _require_agent(flow: Flow, library: Library, options: FlowOptions) -> None:
     for command in library.commands(flow):
         try:
-            if command.name == "assertWithAI" and options.agent == LITERAL:
+            if command.name in MODEL_COMMANDS and options.agent == LITERAL:
                 raise BadInput(
                     tr(
-                        "assertWithAI needs a model. Add one in the window, "
-                        "then choose it there or pass --agent PROFILE."
+                        "{name} needs a model. Add one in the window, "
+                        "then choose it there or pass --agent PROFILE.",
+                        name=command.name,
                     )
                 )
-            if command.name == "assertWithAI":
+            if command.name in MODEL_COMMANDS:
                 find_profile(options.agent, options.settings)
             elif command.name == "runAgent" and not variables.has_variables(command.args["instruction"]):
                 async with open_agent(options.agent, command.args["instruction"], options.settings):

@@ -42,6 +42,14 @@ _FIXED = {
     "pasteText": tr_noop("Paste the copied text"),
     "eraseText": tr_noop("Erase text"),
     "waitForAnimationToEnd": tr_noop("Wait for the screen to rest"),
+    "clearKeychain": tr_noop("Clear the keychain"),
+    "assertNoDefectsWithAI": tr_noop("Ask the model whether the screen has defects"),
+    "toggleAirplaneMode": tr_noop("Toggle airplane mode"),
+    "toggleDarkMode": tr_noop("Toggle dark mode"),
+    "assertDarkMode": tr_noop("Check that dark mode is on"),
+    "assertLightMode": tr_noop("Check that dark mode is off"),
+    "travel": tr_noop("Travel along a route"),
+    "stopRecording": tr_noop("Stop recording"),
     "inputRandomText": tr_noop("Type a random text"),
     "inputRandomNumber": tr_noop("Type a random number"),
     "inputRandomEmail": tr_noop("Type a random email"),
@@ -61,6 +69,13 @@ _WITH_VALUE = {
     "takeScreenshot": (tr_noop("Save the screen as {path}"), "path"),
     "assertScreenshot": (tr_noop("Check the screen against {path}"), "path"),
     "assertWithAI": (tr_noop("Ask the model whether “{assertion}”"), "assertion"),
+    "extractTextWithAI": (tr_noop("Ask the model to read “{query}”"), "query"),
+    "evalScript": (tr_noop("Evaluate {script}"), "script"),
+    "assertTrue": (tr_noop("Check that {condition} is true"), "condition"),
+    "setClipboard": (tr_noop("Copy “{text}”"), "text"),
+    "setPermissions": (tr_noop("Set the permissions of {appId}"), "appId"),
+    "setOrientation": (tr_noop("Turn the screen to {orientation}"), "orientation"),
+    "startRecording": (tr_noop("Start recording {path}"), "path"),
     "askOperator": (tr_noop("Ask the operator “{message}”"), "message"),
     "runAgent": (tr_noop("Hand the agent “{instruction}”"), "instruction"),
 }
@@ -70,7 +85,14 @@ _SWIPES = {
     "left": tr_noop("Swipe left"),
     "right": tr_noop("Swipe right"),
 }
+_SWITCHES = {
+    ("setAirplaneMode", True): tr_noop("Switch airplane mode on"),
+    ("setAirplaneMode", False): tr_noop("Switch airplane mode off"),
+    ("setDarkMode", True): tr_noop("Switch dark mode on"),
+    ("setDarkMode", False): tr_noop("Switch dark mode off"),
+}
 _BLOCKS = {
+    "runScript": tr_noop("Run {block}"),
     "runFlow": tr_noop("Run {block}"),
     "retry": tr_noop("Retry {block}"),
     "repeat": tr_noop("Repeat {block}"),
@@ -113,6 +135,12 @@ def command_words(name: str, args: Mapping[str, Any], app: str = "") -> str:
             return tr("Wait until {condition}", condition=condition_words(args))
         case "scrollUntilVisible":
             return tr("Scroll to {element}", element=selector_words(args["element"]))
+        case "setAirplaneMode" | "setDarkMode":
+            return tr(_SWITCHES[name, args["value"].strip().lower() == "enabled"])
+        case "setLocation":
+            return tr("Set the location to {position}", position=f"{args['latitude']}, {args['longitude']}")
+        case "addMedia":
+            return tr("Add {files} to the gallery", files=short(", ".join(args["files"])))
         case "swipe":
             way = str(args.get("direction", "")).lower()
             return tr(_SWIPES[way]) if way in _SWIPES else tr("Swipe {direction}", direction=way).strip()

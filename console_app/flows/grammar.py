@@ -1,4 +1,7 @@
-"""The commands that Tapdeck runs, and the keys that each takes. The names and defaults are Maestro's."""
+"""The commands that Tapdeck runs, and the keys that each takes. The names and defaults are Maestro's.
+
+The keys stand in the order in which Maestro evaluates their ${…}.
+"""
 
 from dataclasses import dataclass, field
 
@@ -44,11 +47,13 @@ _PIXELS = number(0, 100_000)
 
 SELECTOR = MapType(short="text", needs=CRITERIA)
 SELECTOR.keys.update(
-    {"text": values.pattern, "id": values.pattern, "index": number(-1000, 1000), "traits": values.traits},
+    {"text": values.pattern, "id": values.pattern, "traits": values.traits},
     **dict.fromkeys(("width", "height", "tolerance"), _PIXELS),
     **dict.fromkeys((*STATES, "retryTapIfNoChange", "waitUntilVisible"), flag),
-    **dict.fromkeys(RELATIVES, SELECTOR),
+    **{name: SELECTOR for name in RELATIVES if name != "childOf"},
     containsDescendants=Many(SELECTOR),
+    index=number(-1000, 1000),
+    childOf=SELECTOR,
     point=values.point,
     repeat=number(-1000, 1000),
     delay=milliseconds,
@@ -56,7 +61,7 @@ SELECTOR.keys.update(
     **_ANY,
 )
 _TAP = MapType(SELECTOR.keys, "text", (*CRITERIA, "point"))
-_CONDITION = MapType(
+CONDITION = MapType(
     {"visible": SELECTOR, "notVisible": SELECTOR, "true": values.truth, **_ANY}
     | {"platform": one_of(("Android", "iOS", "Web"))},
     needs=("visible", "notVisible", "platform", "true"),
@@ -89,78 +94,84 @@ COMMANDS: dict[str, MapType] = {
     },
     "eraseText": _command("charactersToErase", charactersToErase=number(0, 10_000)),
     "pressKey": _command("key", "key", key=values.key),
-    **dict.fromkeys(("back", "hideKeyboard", "scroll", "pasteText"), _command()),
+    **dict.fromkeys(("back", "hideKeyboard", "scroll", "pasteText", "clearKeychain"), _command()),
+    "setClipboard": _command("text", "text", text=text),
     "swipe": _command(
         "",
         "direction start",
+        **{"from": SELECTOR},
         direction=values.direction,
         start=values.point,
         end=values.point,
         duration=number(0, 600_000),
         waitToSettleTimeoutMs=milliseconds,
-        **{"from": SELECTOR},
     ),
     "scrollUntilVisible": _command(
         "",
         "element",
         element=SELECTOR,
         direction=values.direction,
-        timeout=milliseconds,
-        speed=number(0, 100),
-        visibilityPercentage=number(0, 100),
+        speed=number(-10_000, 10_000),
+        timeout=values.timeout,
+        visibilityPercentage=number(-10_000, 10_000),
         centerElement=flag,
         waitToSettleTimeoutMs=milliseconds,
     ),
     **dict.fromkeys(("assertVisible", "assertNotVisible", "copyTextFrom"), SELECTOR),
     "extendedWaitUntil": _command(
-        "", "visible notVisible", visible=SELECTOR, notVisible=SELECTOR, timeout=milliseconds
+        "", "visible notVisible", visible=SELECTOR, notVisible=SELECTOR, timeout=values.timeout
     ),
-    "waitForAnimationToEnd": _command(timeout=milliseconds),
+    "waitForAnimationToEnd": _command(timeout=values.timeout),
     "takeScreenshot": _command("path", "path", path=words, cropOn=SELECTOR),
     "assertScreenshot": _command(
-        "path", "path", path=words, cropOn=SELECTOR, thresholdPercentage=number(0, 100)
+        "path", "path", path=words, thresholdPercentage=number(0, 100), cropOn=SELECTOR
     ),
     "assertWithAI": _command("assertion", "assertion", assertion=words),
-    "runFlow": _command("file", "file commands", when=_CONDITION, **_BLOCK),
+    "assertNoDefectsWithAI": _command(),
+    "extractTextWithAI": _command("query", "query", query=words, outputVariable=values.name),
+    "runScript": _command("file", "file", file=words, env=Named(text), when=CONDITION),
+    "evalScript": _command("script", "script", script=values.script),
+    "assertTrue": _command("condition", "condition", condition=values.assertion),
+    "setPermissions": _command("", "permissions", appId=values.package, permissions=Named(text)),
+    **dict.fromkeys(
+        ("setAirplaneMode", "setDarkMode"), _command("value", "value", value=one_of(("enabled", "disabled")))
+    ),
+    **dict.fromkeys(
+        ("toggleAirplaneMode", "toggleDarkMode", "assertDarkMode", "assertLightMode"), _command()
+    ),
+    "setOrientation": _command("orientation", "orientation", orientation=values.orientation),
+    "setLocation": _command("", "latitude", latitude=values.latitude, longitude=values.longitude),
+    "travel": _command("", "points", points=Many(values.position), speed=number(0.001, 10**9)),
+    "addMedia": _command("files", "files", files=Many(words)),
+    "startRecording": _command("path", "path", path=words),
+    "stopRecording": _command(),
+    "runFlow": _command("file", "file commands", when=CONDITION, **_BLOCK),
     "retry": _command("", "file commands", maxRetries=number(0, 1000), **_BLOCK),
-    "repeat": _command("", "commands", times=number(0, 10**9), commands=Commands(), **{"while": _CONDITION}),
+    "repeat": _command(
+        "", "commands", times=number(-(10**9), 10**9), commands=Commands(), **{"while": CONDITION}
+    ),
     "askOperator": _command("message", "message", message=words, outputVariable=values.name),
     "runAgent": _command("instruction", "instruction", instruction=words, maxSteps=number(1, 10_000)),
 }
 
 #: What `action:` may name.
-ACTIONS = ("back", "hideKeyboard", "scroll", "pasteText")
+ACTIONS = ("back", "hideKeyboard", "scroll", "pasteText", "clearKeychain")
 
 HEADER: dict[str, ArgumentType] = {
     "appId": values.package,
     "name": text,
     "tags": Many(text),
     "env": Named(text),
+    "properties": Named(text),
     "onFlowStart": Commands(),
     "onFlowComplete": Commands(),
     # Tapdeck's own. Maestro passes over header keys that it does not know.
     "expectCrash": values.crash,
 }
 
-_SCRIPTS = tr_noop("Tapdeck runs no JavaScript. Give the value in “Values for this run”, or with --env.")
-_PHONE = tr_noop("Set the phone up with adb before the replay, or run this flow in Maestro.")
 #: Maestro's other commands and keys, each with what to do instead.
 UNSUPPORTED = {
-    **dict.fromkeys(("runScript", "evalScript"), _SCRIPTS),
-    "assertTrue": tr_noop("Check the screen with assertVisible, which can hold a variable."),
-    "setPermissions": tr_noop("Give launchApp the permissions."),
-    "setClipboard": tr_noop("Use inputText, or copyTextFrom before pasteText."),
-    "clearKeychain": tr_noop("It is for iOS only; remove it."),
     "openBrowser": tr_noop("Use openLink."),
     "css": tr_noop("Select by text or id."),
     "url": tr_noop("Tapdeck drives Android apps only. Give appId."),
-    **dict.fromkeys(
-        ("assertNoDefectsWithAI", "extractTextWithAI"), tr_noop("Use assertWithAI or copyTextFrom.")
-    ),
-    **dict.fromkeys(
-        ("startRecording", "stopRecording"), tr_noop("Remove it; every step's screens are logged.")
-    ),
-    **dict.fromkeys(("assertDarkMode", "assertLightMode"), tr_noop("Use assertScreenshot.")),
-    **dict.fromkeys(("addMedia", "setLocation", "travel", "setOrientation"), _PHONE),
-    **{f"{verb}{what}Mode": _PHONE for verb in ("set", "toggle") for what in ("Airplane", "Dark")},
 }

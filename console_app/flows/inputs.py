@@ -13,24 +13,24 @@ from console_app.errors import BadInput
 from console_app.flows import variables
 from console_app.flows.folder_config import folder_config_of
 from console_app.flows.library import Library
-from console_app.flows.model import Command, Flow
+from console_app.flows.model import APP_COMMANDS, Command, Flow
 from console_app.flows.parser import texts
 from console_app.session.secrets import names_in
 from console_app.store.records import SessionRecord
 from tapdeck_agents.language import tr
 
-BUILT_IN = (
-    "maestro.platform", "maestro.copiedText",
-    "MAESTRO_FILENAME", "MAESTRO_DEVICE_UDID", "MAESTRO_SHARD_ID", "MAESTRO_SHARD_INDEX",
-)  # fmt: skip
+BUILT_IN = ("MAESTRO_FILENAME", "MAESTRO_DEVICE_UDID", "MAESTRO_SHARD_ID", "MAESTRO_SHARD_INDEX")
 _SECRET = re.compile(
     r"PASSW|PASSCODE|PASSPHRASE|SECRET|TOKEN|API_?KEY|(?:^|_)(?:PASS|PWD|PW|PIN|OTP)(?:_|$)", re.IGNORECASE
 )
-_DEFAULTED = re.compile(r"""(\w+)(?=(?:\s*\|\|\s*\w+)*\s*\|\|\s*["'\d])""")
 
 
 def sounds_secret(name: str, value: str = "?") -> bool:
     return bool(_SECRET.search(name)) and value.lower() not in ("", "true", "false")
+
+
+def shard_values(number: int) -> dict[str, str]:
+    return {"MAESTRO_SHARD_ID": str(number), "MAESTRO_SHARD_INDEX": str(number - 1)}
 
 
 @dataclass
@@ -43,15 +43,17 @@ class Inputs:
     shard: int = 1
     #: From the environment, the keyring or the operator.
     secrets: dict[str, str] = field(default_factory=dict, repr=False)
+    #: The secrets that the operator was asked for and did not give.
+    declined: set[str] = field(default_factory=set)
     #: What a flow may not read. By default, the keys of the saved profiles.
     keys: ModelKeys | None = field(default=None, repr=False, compare=False)
 
     @property
     def plain(self) -> dict[str, str]:
         keys = self.keys or model_keys()
-        shell = {k: v for k in os.environ if k.startswith("MAESTRO_") and (v := keys.other_variable(k))}
-        shard = {"MAESTRO_SHARD_ID": str(self.shard), "MAESTRO_SHARD_INDEX": str(self.shard - 1)}
-        return (shell | shard if self.shard > 1 else shell) | dict(self.given)
+        names = (name for name in os.environ if name.startswith("MAESTRO_") and name not in BUILT_IN)
+        shell = {name: value for name in names if (value := keys.other_variable(name))}
+        return shell | dict(self.given) | shard_values(self.shard)
 
     async def gather(
         self, flow: Flow, library: Library, ask: Callable[[str], Awaitable[str | None]]
@@ -68,16 +70,17 @@ class Inputs:
                         name=name,
                     )
                 )
-            if name in (*BUILT_IN, *plain) or not (use.bare or sounds_secret(name)):
+            if name in (*BUILT_IN, *plain) or not (use.alone or sounds_secret(name)):
                 continue
-            # Only what was stored for Tapdeck goes before a default.
-            known = None if use.defaulted else self.secrets.get(name)
-            value = known or await asyncio.to_thread(read_secret, name, keys, environment=not use.defaulted)
-            if value := value or (await ask(name) if use.certain else None):
+            # The environment only fills a gap. It changes no default, condition or script.
+            known = self.secrets.get(name) if use.bare else None
+            value = known or await asyncio.to_thread(read_secret, name, keys, environment=use.bare)
+            if value := value or (await ask(name) if use.certain and name not in self.declined else None):
                 found.append((name, value))
-                if not use.defaulted:
+                if use.bare:
                     self.secrets[name] = value
             elif use.certain:
+                self.declined.add(name)
                 advice = tr(
                     "Add it to “Values for this run”, or pass --env {name}=VALUE. "
                     "If it is a secret: {advice}",
@@ -96,84 +99,110 @@ class Inputs:
 
 
 def used_names(flow: Flow, library: Library) -> set[str]:
-    """The variables whose value from outside reaches a step, a condition or a pop-up rule."""
-    rules = [part for rule in folder_config_of(flow.path).popups for part in (rule.sign, rule.button)]
-    answers = (command.args.get("outputVariable") for command in library.commands(flow))
-    in_rules = _under(flow.env, _uses(texts(rules), ""), "", live=True)
-    return {*_Free(library, live=True).of(flow), *in_rules, *filter(None, answers)}
+    """The variables whose value from outside may reach a step, a script, a condition or a pop-up rule."""
+    return set(_all_uses(flow, library))
 
 
 @dataclass(frozen=True)
 class _Use:
     where: str
-    #: It stands alone, with no default.
-    bare: bool
-    #: It does so outside any condition.
-    certain: bool
-    #: The flow gives it a default, as in ${NAME || "demo"}.
-    defaulted: bool = False
+    #: It is all that a ${…} holds.
+    alone: bool = False
+    #: So it does in a text for the phone, which cannot do without it.
+    bare: bool = False
+    #: That step is outside any condition.
+    certain: bool = False
+
+
+def _all_uses(flow: Flow, library: Library) -> dict[str, _Use]:
+    rules = [part for rule in folder_config_of(flow.path).popups for part in (rule.sign, rule.button)]
+    answers = {
+        c.output_variable: _Use("", alone=True) for c in library.commands(flow) if c.name == "askOperator"
+    }
+    answers.pop("", None)
+    return _joined(_Free(library).of(flow), _under(flow.env, _uses(texts(rules), ""), ""), answers)
 
 
 class _Free:
-    def __init__(self, library: Library, *, live: bool = False) -> None:
-        """`live` leaves out what only goes into a variable that nothing reads."""
-        self._live = live
+    """Finds the variables that a flow reads and does not set itself."""
+
+    def __init__(self, library: Library) -> None:
         self._library = library
-        self._known: dict[Flow, dict[str, _Use]] = {}
+        self._known: dict[tuple[Flow, bool], dict[str, _Use]] = {}
 
-    def of(self, flow: Flow) -> dict[str, _Use]:
-        if flow not in self._known:
+    def of(self, flow: Flow, *, called: bool = False) -> dict[str, _Use]:
+        if (flow, called) not in self._known:
             where = tr("{path}, line 1", path=flow.path)
-            body = _joined(_uses([flow.app, flow.expect_crash], where), self._block(flow.outermost))
-            self._known[flow] = _under(flow.env, body, where, live=self._live)
-        return self._known[flow]
+            # A sub-flow needs its appId only for a command that names no app.
+            app = _uses([flow.app], where)
+            header = _joined(_uncertain(app) if called else app, _uses([flow.expect_crash], where))
+            body = _joined(header, self._block(flow.outermost, flow.app))
+            self._known[flow, called] = _under(flow.env, body, where)
+        return self._known[flow, called]
 
-    def _block(self, commands: tuple[Command, ...]) -> dict[str, _Use]:
+    def _block(self, commands: tuple[Command, ...], app: str) -> dict[str, _Use]:
         found: dict[str, _Use] = {}
         for command in reversed(commands):
             where, args = tr("{path}, line {line}", path=command.path, line=command.line), dict(command.args)
-            called = self._library.called(command)
-            inner = _under(
-                args.pop("env", {}),
-                self.of(called) if called else self._block(command.inner),
-                where,
-                live=self._live,
-            )
-            conditions = [args.pop(key) for key in ("when", "while") if key in args]
-            if conditions:
-                inner = _joined(inner, _uses(texts(conditions), where))
-                inner = {name: replace(use, certain=False) for name, use in inner.items()}
-            found.pop(args.get("outputVariable", ""), None)
-            found = _joined(_uses(texts(args), where), inner, found)
+            if command.name in APP_COMMANDS:
+                args.setdefault("appId", app)
+            if called := self._library.called(command):
+                inner = self.of(called, called=True)
+            elif command.name == "runScript":
+                names = variables.names_in_script(self._library.script(command).text)
+                inner = dict.fromkeys(names, _Use(where))
+            else:
+                inner = self._block(command.inner, app)
+            inner = _under(args.pop("env", {}), inner, where)
+            # These are content with a variable that has no value.
+            lenient = [args.pop(key) for key in ("condition", "script", "label") if key in args]
+            for condition in (dict(args.pop(key)) for key in ("when", "while") if key in args):
+                lenient.append(condition.pop("true", ""))
+                inner = _uncertain(_joined(inner, _uses(texts(condition), where)))
+            found.pop(command.output_variable, None)
+            own = _uses([*texts(args), *args.get("arguments", ())], where)
+            found = _joined(own, _uses(lenient, where, _Use(where, alone=True)), inner, found)
         return found
 
 
-def _uses(written: Iterable[str], where: str) -> dict[str, _Use]:
-    found = []
-    for text in written:
-        bare = set(variables.names(text, needed=True))
-        defaulted = set(_DEFAULTED.findall(text)) - bare
-        found.append({n: _Use(where, n in bare, n in bare, n in defaulted) for n in variables.names(text)})
-    return _joined(*found)
+def _uses(written: Iterable[str], where: str, as_much_as: _Use | None = None) -> dict[str, _Use]:
+    """`as_much_as` is the use that is made of the texts themselves."""
+    most = replace(as_much_as, where=where) if as_much_as else _Use(where, True, True, True)
+    return _joined(
+        *(
+            {slot.plain[0]: most}
+            if slot.plain
+            else dict.fromkeys(variables.names_in_script(slot.source), _Use(where))
+            for text in written
+            for slot in variables.slots(text)
+        )
+    )
 
 
-def _under(env: Mapping[str, str], inner: dict[str, _Use], where: str, *, live: bool) -> dict[str, _Use]:
+def _uncertain(uses: dict[str, _Use]) -> dict[str, _Use]:
+    return {name: replace(use, certain=False) for name, use in uses.items()}
+
+
+def _under(env: Mapping[str, str], inner: dict[str, _Use], where: str) -> dict[str, _Use]:
+    """What only goes into a variable that nothing reads is left out."""
     for name, value in reversed(list(env.items())):
-        if name in inner or not live:
-            inner = _joined(_uses([value], where), {k: use for k, use in inner.items() if k != name})
+        if name in inner:
+            others = {other: use for other, use in inner.items() if other != name}
+            inner = _joined(_uses([value], where, inner[name]), others)
     return inner
 
 
 def _joined(*groups: dict[str, _Use]) -> dict[str, _Use]:
+    def weight(use: _Use) -> int:
+        return use.alone + use.bare + use.certain
+
     found: dict[str, _Use] = {}
     for name, use in (item for group in groups for item in group.items()):
-        if name not in found or (use.certain, use.bare) > (found[name].certain, found[name].bare):
+        if name not in found or weight(use) > weight(found[name]):
             found[name] = use
     return found
 
 
-#: The run sets these after the given values.
-_RESERVED = ("MAESTRO_FILENAME", "MAESTRO_DEVICE_UDID")
 _SEPARATOR = re.compile(r"[;；](?=[\s;；]*(?:[^\s;；=]+\s*=|$))")
 
 
@@ -205,13 +234,16 @@ def check_values(
     """
     if not given:
         return []
-    used = {*also_used, *(name for flow in flows for name in used_names(flow, library))}
+    uses = _joined(*(_all_uses(flow, library) for flow in flows))
+    used = {*also_used, *uses}
     for member in dict.fromkeys(part for flow in flows for part in library.family(flow)):
         for name in filter(member.env.__contains__, given):
             _check_header(member, name, given[name])
-    missing = {name.casefold(): name for name in sorted(used - given.keys())}
+    # A script's own variables are not what anyone meant to give.
+    meant = {*also_used, *(name for name, use in uses.items() if use.alone or name.isupper())}
+    missing = {name.casefold(): name for name in sorted(meant - given.keys())}
     for name, value in given.items():
-        if name in _RESERVED:
+        if name in BUILT_IN:
             raise BadInput(tr("Tapdeck sets {name} itself, so it cannot be given. Leave it out.", name=name))
         if other := next(
             (n for n in re.findall(r"[\s,;，；](\w+)\s*=", value) if n in missing.values()), None

@@ -1,15 +1,18 @@
 """Flows with their sub-flows: each file is read once, and missing files and cycles are found."""
 
+import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from console_app.config.files import find_file
+from console_app.config.files import BadFile, find_file, read_file
 from console_app.config.given_paths import real
 from console_app.errors import BadInput
-from console_app.flows.model import CHECKS, Command, Flow, Problem, is_optional
+from console_app.flows.model import CHECKS, Command, Flow, Problem, Script, is_optional
 from console_app.flows.parser import read_flow
 from tapdeck_agents import limits
 from tapdeck_agents.language import tr
+
+_MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".mp4")
 
 
 class Library:
@@ -20,6 +23,8 @@ class Library:
         self._edits = {real(path): text for path, text in (edits or {}).items()}
         self._flows: dict[Path, Flow] = {}
         self._called: dict[Command, Flow] = {}
+        self._scripts: dict[Command, Script] = {}
+        self._media: dict[Command, list[Path]] = {}
         #: How deep its sub-flows go, and how many commands it comes to.
         self._extent: dict[Flow, tuple[int, int]] = {}
         self._open: list[tuple[Flow, Command]] = []
@@ -41,9 +46,13 @@ class Library:
         return self._flows[key]
 
     def adopt(self, flow: Flow) -> None:
-        """Load the sub-flows of a flow that has been read."""
+        """Load the sub-flows and scripts of a flow that has been read, and find its media."""
         for command in flow.walk():
-            if "file" in command.args:
+            if command.name == "runScript":
+                self._read_script(flow, command)
+            elif command.name == "addMedia":
+                self._find_media(flow, command)
+            elif "file" in command.args:
                 self._open.append((flow, command))
                 self._follow(flow, command)
                 self._open.pop()
@@ -52,6 +61,17 @@ class Library:
 
     def called(self, command: Command) -> Flow | None:
         return self._called.get(command)
+
+    def script(self, command: Command) -> Script:
+        """An empty one if its file could not be read, which is a problem of its flow."""
+        return self._scripts.get(command, Script(command.path, ""))
+
+    def media(self, command: Command) -> list[Path]:
+        return self._media.get(command, [])
+
+    def scripts(self, flow: Flow) -> list[Script]:
+        """Also those of the flows that it calls."""
+        return [self._scripts[command] for command in self.commands(flow) if command in self._scripts]
 
     def family(self, flow: Flow) -> list[Flow]:
         """The flow, and all that it calls however indirectly."""
@@ -91,7 +111,7 @@ class Library:
 
     def _follow(self, flow: Flow, command: Command) -> None:
         written = command.args["file"]
-        path = find_file(flow.path.parent, written)
+        path = _find(flow, command, written)
         callers = [real(caller.path) for caller, _ in self._open]
         if path is None:
             cause = tr("the sub-flow {path} is missing", path=written)
@@ -115,6 +135,29 @@ class Library:
         else:
             self._called[command] = self.load(path)
 
+    def _read_script(self, flow: Flow, command: Command) -> None:
+        if (path := _find(flow, command, command.args["file"])) is None:
+            flow.problems.append(_missing(command, command.args["file"]))
+            return
+        try:
+            file = read_file(path)
+        except BadFile as error:
+            flow.problems.append(Problem(command.line, error.cause, error.advice))
+        else:
+            self._scripts[command] = Script(path, file.text, file.encoding)
+
+    def _find_media(self, flow: Flow, command: Command) -> None:
+        for written in command.args["files"]:
+            if (path := _find(flow, command, written)) is None:
+                flow.problems.append(_missing(command, written))
+            elif path.suffix.lower() not in _MEDIA:
+                cause = tr("{path} is not a picture or a video", path=written)
+                flow.problems.append(
+                    Problem(command.line, cause, tr("Choose from {choices}", choices=", ".join(_MEDIA)))
+                )
+            else:
+                self._media.setdefault(command, []).append(path)
+
     def _measure(self, flow: Flow) -> None:
         """A file that was read before adds its depth without being followed again."""
         depth = size = 0
@@ -132,3 +175,16 @@ class Library:
                 depth = size = 0  # Its callers are told that it has a problem, and need none of their own.
                 break
         self._extent[flow] = depth, size
+
+
+def _find(flow: Flow, command: Command, written: str) -> Path | None:
+    path = find_file(flow.path.parent, written)
+    if path and str(path) != os.path.normpath(flow.path.parent / written):
+        cause = tr("{written} is read as {found}", written=written, found=path.name)
+        flow.notes.append(Problem(command.line, cause, tr("Maestro needs that spelling.")))
+    return path
+
+
+def _missing(command: Command, written: str) -> Problem:
+    cause = tr("the file {path} is missing", path=written)
+    return Problem(command.line, cause, tr("Its path counts from this file's folder."))

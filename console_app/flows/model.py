@@ -5,9 +5,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from console_app.flows import variables
 from tapdeck_agents.language import tr
 
-CHECKS = ("assertVisible", "assertNotVisible", "extendedWaitUntil", "assertScreenshot", "assertWithAI")
+CHECKS = (
+    "assertVisible", "assertNotVisible", "extendedWaitUntil", "assertScreenshot", "assertTrue",
+    "assertWithAI", "assertNoDefectsWithAI", "assertDarkMode", "assertLightMode",
+)  # fmt: skip
+#: These ask a model. As in Maestro, they are optional unless the flow says otherwise.
+MODEL_COMMANDS = ("assertWithAI", "assertNoDefectsWithAI", "extractTextWithAI")
+#: These act on the header's app unless they name another.
+APP_COMMANDS = ("launchApp", "stopApp", "killApp", "clearState", "setPermissions")
+#: Where extractTextWithAI puts its text unless it is told.
+AI_OUTPUT = "aiOutput"
 OWN_COMMANDS = ("askOperator", "runAgent")
 
 
@@ -62,8 +72,23 @@ class Command:
         return commands
 
     @property
+    def output_variable(self) -> str:
+        """The variable that it sets, if it sets one."""
+        return str(self.args.get("outputVariable", AI_OUTPUT if self.name == "extractTextWithAI" else ""))
+
+    @property
     def place(self) -> str:
         return f"{self.path.name}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Script:
+    """The file that a runScript names."""
+
+    path: Path
+    text: str
+    #: What it was read as, if it is not Unicode.
+    encoding: str = ""
 
 
 @dataclass(eq=False)
@@ -75,6 +100,8 @@ class Flow:
     name: str = ""
     tags: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
+    #: For JUnit.
+    properties: Mapping[str, str] = field(default_factory=dict)
     on_start: tuple[Command, ...] = ()
     commands: tuple[Command, ...] = ()
     on_complete: tuple[Command, ...] = ()
@@ -103,8 +130,14 @@ class Flow:
 def is_optional(name: str, args: Mapping[str, Any]) -> bool:
     """Whether its failure only warns. The values may be as written, or resolved."""
     targets = [args[key] for key in ("element", "from", "visible", "notVisible") if key in args]
-    said = [args.get("optional", name == "assertWithAI"), *(target.get("optional") for target in targets)]
+    said = [args.get("optional", name in MODEL_COMMANDS), *(target.get("optional") for target in targets)]
     return any(str(word).strip().lower() in ("true", "yes", "on") for word in said)
+
+
+def is_constant(condition: str) -> bool:
+    """Whether text outside its ${…} makes a condition true whatever happens, as in `${A} == ${B}`."""
+    outside = "".join(piece for piece in variables.pieces(condition) if isinstance(piece, str)).strip()
+    return variables.is_true(outside) and outside.lower() != "true" and not outside.startswith("${")
 
 
 def walk(commands: tuple[Command, ...]) -> Iterator[Command]:

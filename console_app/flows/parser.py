@@ -23,8 +23,8 @@ from console_app.flows.grammar import (
     MapType,
     Named,
 )
+from console_app.flows.maestro_notes import header_note, notes_on_command, notes_on_env
 from console_app.flows.model import (
-    OWN_COMMANDS,
     Command,
     Flow,
     FlowError,
@@ -37,6 +37,9 @@ from console_app.flows.yaml_nodes import documents, is_empty, line_of, pairs
 from console_app.screen.patterns import PatternTimeout
 from tapdeck_agents.describe import join_surrogates
 from tapdeck_agents.language import tr, tr_noop
+
+#: Where Maestro does not take a lone value for a list of one.
+_LISTS_ONLY = ("tags", "containsDescendants", "addMedia", "files", "points", "flowsOrder")
 
 
 class ShapeReader:
@@ -55,6 +58,10 @@ class ShapeReader:
             return self._read_commands(node)
         if isinstance(kind, Many):
             items = node.value if isinstance(node, SequenceNode) else [] if is_empty(node) else [node]
+            if items == [node] and what in _LISTS_ONLY:
+                self._notes.append(
+                    Problem(line, tr("Maestro needs a list for {key}", key=what), tr("Put it in [ ]."))
+                )
             return [self.read(item, kind.item, what, line_of(item)) for item in items]
         if not isinstance(kind, Named):
             return self._scalar(node, kind, what, line)
@@ -97,11 +104,12 @@ class ShapeReader:
 
     def _shape(self, node: Node, shape: MapType, what: str, line: int) -> dict[str, Any]:
         found: dict[str, Any] = {}
+        lone = isinstance(node, ScalarNode) or isinstance(shape.keys.get(shape.short), Many)
         if isinstance(node, MappingNode):
             for key, value in pairs(node):
                 name = self.known(key, shape.keys, tr_noop("{word} is not a key of {owner}"), owner=what)
                 found[name] = self.read(value, shape.keys[name], name, line_of(key))
-        elif isinstance(node, ScalarNode) and shape.short and not is_empty(node):
+        elif lone and shape.short and not is_empty(node):
             found[shape.short] = self.read(node, shape.keys[shape.short], what, line)
         elif not is_empty(node):
             example = next(iter(shape.needs or shape.keys))
@@ -140,8 +148,6 @@ class ShapeReader:
             written = join_surrogates(written, "strict")
             if not variables.has_variables(written):
                 kind(written)
-            else:
-                variables.expand(written, lambda _: "", lenient=True)
         except UnicodeError:
             raise FlowError(
                 line, tr("{key} holds half of a character", key=what), tr("Write the character itself.")
@@ -151,37 +157,9 @@ class ShapeReader:
                 "Take the repeat out of the repeated group, or put a backslash before literal brackets."
             )
             raise FlowError(line, f"{what} {error}", advice) from None
-        except variables.UnsupportedScript as error:
-            raise FlowError(line, f"{what} {error}", tr(UNSUPPORTED["evalScript"])) from None
         except ValueError as error:
             raise FlowError(line, f"{what} {error}", tr("Correct the value.")) from None
-        for name in variables.names(written):
-            if name.startswith("output."):
-                cause = tr("${{{name}}} is set by JavaScript, which Tapdeck does not run", name=name)
-                self._notes.append(
-                    Problem(
-                        line,
-                        cause,
-                        tr("Add it to “Values for this run”, or pass --env {name}=VALUE.", name=name),
-                    )
-                )
         return written if node.style else Unquoted(written)
-
-
-def resolved(data: Any, kind: ArgumentType, value_of: Callable[[str, Scalar], object], what: str) -> Any:
-    """With each scalar as its value. Raises ValueError, and whatever else `value_of` does."""
-    if isinstance(kind, MapType):
-        return {key: resolved(value, kind.keys[key], value_of, key) for key, value in data.items()}
-    if isinstance(kind, Many):
-        return [resolved(item, kind.item, value_of, what) for item in data]
-    if isinstance(kind, Named):
-        return {key: resolved(value, kind.item, value_of, key) for key, value in data.items()}
-    if isinstance(kind, Commands):
-        return data
-    try:
-        return value_of(data, kind)
-    except ValueError as error:
-        raise ValueError(f"{what} {error}") from None
 
 
 def texts(data: Any) -> Iterable[str]:
@@ -202,12 +180,6 @@ _FIELDS = {
     "onFlowStart": "on_start",
     "onFlowComplete": "on_complete",
     "expectCrash": "expect_crash",
-}
-#: Header keys that change nothing about a run here.
-_PASSED_OVER = ("properties", "androidWebViewHierarchy", "jsEngine")
-_IGNORED = {
-    "retryTapIfNoChange": tr_noop("Tapdeck never taps twice, since a second tap can pay twice. Use retry."),
-    "autoVerify": tr_noop("Tap the app in Android's chooser with an optional tapOn."),
 }
 
 
@@ -277,10 +249,9 @@ class _FlowReader:
                     name = self._shapes.known(key, HEADER, tr_noop("{word} is not a header key"))
                     data = self._shapes.read(value, HEADER[name], name, line)
                     setattr(self.flow, _FIELDS.get(name, name), tuple(data) if name == "tags" else data)
-            elif key.value not in _PASSED_OVER:
-                close = difflib.get_close_matches(key.value.replace("End", "Complete")[:60], HEADER, 1)
-                advice = tr("Did you mean {name}?", name=close[0]) if close else tr("Maestro ignores it too.")
-                self._note(line, tr("the header key {key} is ignored", key=key.value[:60]), advice)
+                    self.flow.notes += notes_on_env(data, line) if name == "env" else []
+            elif note := header_note(key.value, value.value, line):
+                self.flow.notes.append(note)
         if not given & {"appid", "url"}:
             self.flow.problems.append(Problem(line_of(header), tr("the header has no appId"), tr(_LAYOUT)))
 
@@ -322,15 +293,24 @@ class _FlowReader:
             name, value = self._shapes.known(value, ACTIONS, tr_noop("{word} is not an action")), _NOTHING
         args = self._shapes.read(value, COMMANDS[name], name, line)
         self._review(name, args, line)
-        return Command(name, args, self.flow.path, line)
+        command = Command(name, args, self.flow.path, line)
+        self.flow.notes += notes_on_command(command)
+        if (is_empty(value) and value is not _NOTHING) or (
+            name.startswith("inputRandom") and args and isinstance(value, ScalarNode)
+        ):
+            advice = tr("Give its keys beneath it, or write its name alone with no colon.")
+            self.flow.notes.append(
+                Problem(line, tr("Maestro refuses this form of {name}", name=name), advice)
+            )
+        return command
 
     def _review(self, name: str, args: dict[str, Any], line: int) -> None:
         if "file" in args and "commands" in args:
             raise FlowError(line, tr("{name} has both file and commands", name=name), tr("Keep one of them."))
-        if "${" in args.get("file", ""):
+        if any("${" in path for path in (args.get("file", ""), *args.get("files", ()))):
             raise FlowError(
                 line,
-                tr("a sub-flow's path cannot hold a variable"),
+                tr("a file's path cannot hold a variable"),
                 tr("Use one runFlow with `when` for each."),
             )
         if name == "swipe" and (
@@ -341,19 +321,9 @@ class _FlowReader:
             )
         if name == "repeat" and not args.keys() & {"times", "while"}:
             raise FlowError(line, tr("this repeat would never end"), tr("Give it times or while."))
-        if name in OWN_COMMANDS:
-            self._note(
-                line, tr("{name} runs only in Tapdeck", name=name), tr("Maestro will refuse this flow.")
-            )
-        if name == "assertWithAI" and "optional" not in args:
-            self._note(
+        if name == "setLocation" and "longitude" not in args:
+            raise FlowError(
                 line,
-                tr("assertWithAI only warns, as in Maestro"),
-                tr("Add “optional: false” to let it fail."),
+                tr("{key} needs {wanted}", key=name, wanted="longitude"),
+                tr("Add it beneath {key}, indented further than the name.", key=name),
             )
-        for key, advice in _IGNORED.items():
-            if args.get(key, "").lower() == "true":
-                self._note(line, tr("{key} is ignored", key=key), tr(advice))
-
-    def _note(self, line: int, cause: str, advice: str) -> None:
-        self.flow.notes.append(Problem(line, cause, advice))

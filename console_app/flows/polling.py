@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from typing import Unpack
 
 from console_app.device.base import TOAST_SECONDS
@@ -134,7 +134,7 @@ class ScreenPoller:
         self._seen_at = self._acted_at = session.clock.now()
         self._first_look: float | None = None
         #: With their values resolved.
-        self.popups: Sequence[Popup] = ()
+        self.popups: list[Popup] = []
         #: The pop-up that the last step with a target was aimed into.
         self._entered: Popup | None = None
         #: How many looks in a row have given no UI tree.
@@ -143,6 +143,10 @@ class ScreenPoller:
     def forget(self) -> None:
         """Someone else has used the phone."""
         self._observation, self._acted_at = None, self._clock.now()
+
+    def restart_clock(self) -> None:
+        """Waits count from now, as they do from an input."""
+        self._acted_at = self._clock.now()
 
     async def look(self) -> Observation:
         observation = self._observation
@@ -205,6 +209,11 @@ class ScreenPoller:
                 return
             await self._clock.sleep(_POLL)
             self._observation = None
+
+    async def look_again(self) -> Observation:
+        await self._clock.sleep(_POLL)
+        self._observation = None
+        return await self.look()
 
     async def clear_view(self, wanted: Selector | None = None) -> Observation:
         """The screen now, with no pop-up on it."""

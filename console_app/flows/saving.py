@@ -17,7 +17,8 @@ from console_app.config.secret_store import read_secret
 from console_app.errors import BadInput
 from console_app.flows.codegen import FlowGenerator, NewCase
 from console_app.flows.companion import save_companion
-from console_app.flows.discovery import SUFFIXES, is_config
+from console_app.flows.discovery import SUFFIXES
+from console_app.flows.folder_config import NAMES
 from console_app.flows.recording import Recording, logged_screen
 from console_app.flows.variables import with_default
 from console_app.flows.writing import command_text, comment, mapping_text
@@ -194,7 +195,7 @@ async def start_of(
 
 
 def check_destination(path: Path, *, overwrite: bool) -> None:
-    if path.suffix.lower() not in SUFFIXES or is_config(path) or is_folder(path):
+    if path.suffix.lower() not in SUFFIXES or path.name.lower() in NAMES or is_folder(path):
         raise BadInput(
             tr("{path} cannot be a case. Give a name that ends in .yaml, other than config.yaml.", path=path)
         )

@@ -190,16 +190,16 @@ async def wait_for_element(
             if await give_up(observation):
                 break
             still = observation, float("inf")
+    words = selector_words(call.shown.get("from") or call.shown.get("cropOn") or call.shown)
     if several:
         cause = tr(
             "{element} is in {count} places in the picture, which does not say which is the control. "
             "Add index, below or above.",
-            element=selector_words(context.scope.shown(_written(call))),
+            element=words,
             count=several,
         )
         raise Failure(cause, "not_found", "could_not_run", observation)
     if last and last.element and observation.full_tree:
-        words = selector_words(context.scope.shown(_written(call)))
         moving = tr("Found {element}, but it never stops moving.", element=words)
         raise Failure(
             covered_words(words, observation.full_tree, last.element, last.point) if covered else moving,
@@ -252,8 +252,3 @@ async def _point_in(context: FlowContext, tree: Tree, element: Element, selector
         return tree.exposed_point(element)
     point = await place(context, selector["point"], element.box)
     return None if tree.cover(element, point) else point
-
-
-def _written(call: CommandCall) -> Selector:
-    selector: Selector = call.command.args.get("from", call.command.args)
-    return selector

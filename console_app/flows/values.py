@@ -13,6 +13,7 @@ Scalar = Callable[[str], object]
 
 _POINT = re.compile(r"\s*(\d{1,5}(?:\.\d+)?)\s*(%?)\s*[,，]\s*(\d{1,5}(?:\.\d+)?)\s*(%?)\s*")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_ORIENTATIONS = ("PORTRAIT", "LANDSCAPE_LEFT", "UPSIDE_DOWN", "LANDSCAPE_RIGHT")
 #: How many characters `eraseText` erases unless it is told.
 ERASED = 50
 #: Maestro has no command that empties a field. Here an `eraseText` with this label does.
@@ -45,6 +46,16 @@ def truth(value: str) -> str:
     return value
 
 
+def assertion(value: str) -> str:
+    """As `truth`, for a check."""
+    return value
+
+
+def script(value: str) -> str:
+    """Its ${…} are run by its command, and not filled in."""
+    return value
+
+
 def pattern(value: str) -> str:
     return patterns.checked(value)
 
@@ -72,10 +83,13 @@ def crash(value: str) -> str | None:
     return {True: "", False: None, None: words(value)}[_FLAGS.get(value.strip().lower())]
 
 
-def number(least: int, most: int) -> Callable[[str], float]:
+def number(least: float, most: int) -> Callable[[str], float]:
     def read(value: str) -> float:
         plain = value.strip().replace("_", "")
-        if not re.fullmatch(r"-?\d{1,12}(\.\d+)?", plain, re.ASCII) or not least <= float(plain) <= most:
+        if (
+            not re.fullmatch(r"[-+]?(\d{1,12}(\.\d*)?|\.\d+)(e-?\d{1,2})?", plain, re.ASCII)
+            or not least <= float(plain) <= most
+        ):
             raise ValueError(
                 tr(
                     "must be a number from {least} to {most}, not {value}",
@@ -121,5 +135,23 @@ def traits(value: str) -> list[str]:
     return [one_of(("text", "square", "long-text"))(trait.replace("_", "-")) for trait in value.split()]
 
 
+def orientation(value: str) -> int:
+    """In quarter turns."""
+    plain = [name.replace("_", "") for name in _ORIENTATIONS]
+    wanted = value.strip().upper().replace("_", "")
+    return plain.index(wanted) if wanted in plain else _ORIENTATIONS.index(one_of(_ORIENTATIONS)(value))
+
+
+def position(value: str) -> tuple[float, float]:
+    north, comma, east = value.partition(",")
+    if not comma:
+        raise ValueError(tr("must be a position such as 48.86, 2.29, not {value}", value=quoted(value)))
+    return latitude(north), longitude(east)
+
+
 milliseconds = number(0, 86_400_000)
+#: Below 0, a command waits for its usual time, or not at all.
+timeout = number(-86_400_000, 86_400_000)
+latitude = number(-90, 90)
+longitude = number(-180, 180)
 direction = one_of(("up", "down", "left", "right"))

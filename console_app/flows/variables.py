@@ -1,143 +1,111 @@
-"""Fills in ${…}: names, quoted text, and ==, !=, !, && and || between them. No JavaScript is run."""
+"""Finds the ${…} in a flow's text, and the names that JavaScript mentions. flows/scope.py fills them in."""
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from console_app.screen.patterns import PART
-from tapdeck_agents.language import tr
 
-_SLOT = re.compile(r"(\\?)\$\{([^$}]*)\}")
-_TOKEN = re.compile(
-    r"""\s*(?:(?P<text>'[^'\\]*'|"(?:[^"\\]|\\["\\n]|\\u[0-9a-fA-F]{4})*")|(?P<number>\d+(?:\.\d+)?)"""
-    rf"|(?P<name>[^\W\d]\w*(?=\.slice\(|\.to(?:Upper|Lower)Case\(){PART}"
-    r"|[^\W\d]\w*(?:\.\w+|\[[\w.]+\])*)|(?P<sign>[=!]==?|\|\||&&|[!()]))"
+#: As in Maestro, it runs to the last } before the next $, and a backslash before it makes it text.
+_SLOT = re.compile(r"(\\?)\$\{([^$]*)\}")
+_PLAIN = re.compile(rf"\s*([^\W\d]\w*)({PART})\s*")
+#: Texts, comments and regular expressions, in which neither a brace nor a name counts.
+_INERT = (
+    r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"""
+    r"|(?<=[(,=])\s?/(?:[^/\\\n]|\\.)++/"
 )
-_CONSTANTS: dict[str, str | bool | None] = {"true": True, "false": False, "undefined": None, "null": None}
-_LEVELS = (("||",), ("&&",), ("==", "===", "!=", "!=="))
-_MOST_TOKENS = 100
-_LONGEST = 100_000
-
-Value = str | bool | None
-Lookup = Callable[[str], str | None]
-
-
-class Unset(Exception):
-    """The argument is the variable's name."""
-
-
-class UnsupportedScript(ValueError):
-    """A ${…} holds JavaScript that Tapdeck does not run."""
-
-    def __init__(self) -> None:
-        super().__init__(tr("holds JavaScript"))
+_TEMPLATE = r"`(?:[^`\\]|\\.)*+`"
+_BRACES = re.compile(rf"{_INERT}|{_TEMPLATE}|([{{}}])")
+_NAME = r"(?<![\w$])(?<![^.]\.)[^\W\d]\w*"
+_NAMES = re.compile(rf"{_INERT}|({_TEMPLATE}|{_NAME})")
+#: JavaScript's own words, and what every script is given.
+_RESERVED = frozenset(
+    re.findall(
+        r"\w+",
+        "true false null undefined NaN Infinity typeof instanceof in of new delete void this var let const "
+        "function return if else for while do break continue switch case default try catch finally throw "
+        "class async await output maestro http faker json relativePoint console globalThis JSON Math Date "
+        "String Number Boolean Array Object RegExp Error parseInt parseFloat isNaN",
+    )
+)
 
 
-def expand(text: str, lookup: Lookup, *, lenient: bool = False) -> str:
-    """Raises Unset for a variable with no value, unless `lenient`, and Script for JavaScript."""
+class Slot(NamedTuple):
+    """One ${…}."""
 
-    def fill(slot: re.Match[str]) -> str:
-        if slot[1]:
-            return slot[0][1:]
-        value = _Reading(_tokens(slot[2]), lookup).whole() if slot[2].strip() else ""
-        if value is None and not lenient:
-            raise Unset(next(reversed(list(names(slot[0]))), slot[2]))
-        return (
-            {True: "true", False: "false", None: "undefined"}[value] if not isinstance(value, str) else value
-        )
+    source: str
+    #: Maestro would read on to a later brace, and then refuse it.
+    overrun: bool = False
 
-    filled = _SLOT.sub(fill, text)
-    if len(filled) > max(_LONGEST, len(text)):
-        raise ValueError(tr("grows far too long once its variables are filled in"))
-    return filled
+    @property
+    def plain(self) -> tuple[str, str] | None:
+        """If it is only a variable: its name, and what picks a part, as in CARD.slice(12,16)."""
+        found = _PLAIN.fullmatch(self.source)
+        return (found[1], found[2]) if found and found[1] not in _RESERVED else None
+
+
+def pieces(text: str) -> Iterator[str | Slot]:
+    """Its plain stretches and its slots, in order."""
+    position = 0
+    while found := _SLOT.search(text, position):
+        yield text[position : found.start()]
+        source = found[2] if found[1] else _balanced(found[2])
+        yield found[0][1:] if found[1] else Slot(source, source != found[2])
+        position = found.start(2) + len(source) + 1
+    yield text[position:]
+
+
+def slots(text: str) -> list[Slot]:
+    return [piece for piece in pieces(text) if isinstance(piece, Slot)]
 
 
 def has_variables(text: str) -> bool:
     return bool(_SLOT.search(text))
 
 
-def names(text: str, *, needed: bool = False) -> Iterator[str]:
-    """With `needed`, only those that stand alone, and so have no default."""
-    for slot in _SLOT.finditer(text):
-        tokens = [] if slot[1] else _tokens(slot[2])
-        if not needed or len(tokens) == 1:
-            found = (word for kind, word in tokens if kind == "name" and word not in _CONSTANTS)
-            yield from (split_part(word)[0] for word in found)
+def is_spoilt(text: str) -> bool:
+    """Whether it has a ${…} that stays text, because a $ stands inside it."""
+    return bool(re.search(r"(?<!\\)\$\{[^${}]*\$(?!\{)[^}]*\}", text))
 
 
-def split_part(word: str) -> tuple[str, str]:
-    """A name, and what picks a part of its value, as in CARD.slice(12,16) or CODE.toUpperCase()."""
-    name, dot, part = word.partition(".")
-    return (name, dot + part) if word.endswith(")") else (word, "")
+def names(text: str) -> Iterator[str]:
+    """The variables that its slots may read."""
+    return (name for slot in slots(text) for name in names_in_script(slot.source))
+
+
+def names_in_script(source: str) -> list[str]:
+    """It errs towards too many, since the script's own variables are among them."""
+    found = (name for word in _NAMES.findall(source) for name in re.findall(_NAME, word))
+    return [name for name in dict.fromkeys(found) if name not in _RESERVED]
 
 
 def literal(text: str) -> str:
     """Text that expands to itself."""
-    return _SLOT.sub(lambda slot: slot[0] if slot[1] else f"\\{slot[0]}", text)
+    return _SLOT.sub(lambda slot: f"\\{slot[0]}", text)
 
 
 def with_default(name: str, default: str) -> str:
-    """A header's value that gives way to one from outside. A slot cannot hold $ or }, so they are escaped."""
-    escapes = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "$": "\\u0024", "}": "\\u007d"}
-    return f'${{{name} || "{default.translate(str.maketrans(escapes))}"}}'
+    """A header's value that gives way to one from outside. A slot cannot hold $, so it is escaped."""
+    written = json.dumps(default, ensure_ascii=False).replace("$", "\\u0024").replace("}", "\\u007d")
+    return f"${{{name} || {written}}}"
 
 
 def is_name(word: str) -> bool:
-    return bool(re.fullmatch(r"[A-Za-z_]\w*", word, re.ASCII)) and word not in _CONSTANTS
+    return bool(re.fullmatch(r"[A-Za-z_]\w*", word, re.ASCII)) and word not in _RESERVED
 
 
 def is_true(value: str) -> bool:
-    return value.strip().lower() not in ("", "false", "undefined", "null", "0", "0.0")
+    """By Maestro's rule, which looks at the text. So NaN is true, and the text "0" is not."""
+    zero = re.fullmatch(r"\s*[+-]?(?:0+\.?0*|\.0+)(?:[eE][+-]?[0-9]+)?[fFdD]?\s*", value)
+    return not (zero or not value.strip() or value.lower() == "false" or value in ("undefined", "null"))
 
 
-def _tokens(source: str) -> list[tuple[str, str]]:
-    tokens: list[tuple[str, str]] = []
-    position, source = 0, source.rstrip()
-    while position < len(source):
-        token = _TOKEN.match(source, position)
-        if token is None or token.lastgroup is None or len(tokens) > _MOST_TOKENS:
-            raise UnsupportedScript
-        tokens.append((token.lastgroup, token[token.lastgroup]))
-        position = token.end()
-    return tokens
-
-
-@dataclass
-class _Reading:
-    tokens: list[tuple[str, str]]
-    lookup: Lookup
-
-    def whole(self) -> Value:
-        value = self._level(0)
-        if self.tokens:
-            raise UnsupportedScript
-        return value
-
-    def _level(self, level: int) -> Value:
-        if level == len(_LEVELS):
-            return self._operand()
-        left = self._level(level + 1)
-        while self.tokens and self.tokens[0][1] in _LEVELS[level]:
-            sign, right = self.tokens.pop(0)[1], self._level(level + 1)
-            if sign in ("||", "&&"):
-                left = (left or right) if sign == "||" else (left and right)
-            else:
-                left = (left == right) == sign.startswith("=")
-        return left
-
-    def _operand(self) -> Value:
-        kind, word = self.tokens.pop(0) if self.tokens else ("sign", "")
-        if kind == "name":
-            return _CONSTANTS[word] if word in _CONSTANTS else self.lookup(word)
-        if kind != "sign":
-            if kind == "text" and word[0] == '"':
-                return str(json.loads(word, strict=False))
-            return word[1:-1] if kind == "text" else word
-        if word == "!":
-            return not self._operand()
-        if word == "(":
-            value = self._level(0)
-            if self.tokens and self.tokens.pop(0)[1] == ")":
-                return value
-        raise UnsupportedScript
+def _balanced(source: str) -> str:
+    """Up to a closing brace that nothing opened, as in the JSON {"name": "${NAME}"}."""
+    depth = 0
+    for found in _BRACES.finditer(source):
+        depth += {"{": 1, "}": -1}.get(found[1], 0)
+        if depth < 0:
+            return source[: found.start()]
+    return source

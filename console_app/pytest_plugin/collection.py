@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import os
 import re
 import time
@@ -12,15 +13,16 @@ from pathlib import Path
 import pytest
 
 from console_app.api import run_case
-from console_app.config.given_paths import real
 from console_app.device.adb_server import AdbServer
 from console_app.device.base import is_practice
 from console_app.device.lock import DriverLock
 from console_app.errors import BadInput, CouldNotRun, TapdeckError
-from console_app.flows.discovery import SUFFIXES, cases_in, is_config
+from console_app.flows.discovery import SUFFIXES
+from console_app.flows.folder_config import is_config
 from console_app.flows.inputs import check_values, read_env, used_names
 from console_app.flows.library import Library
 from console_app.flows.model import Flow
+from console_app.flows.plan import Plan, make_plan
 
 _POLL = 0.2
 _PATIENCE = 3600
@@ -62,7 +64,7 @@ def _usable(named: list[str]) -> list[str]:
 
 
 class TapdeckWarning(UserWarning):
-    """A case passed only by healing or on a later try, or a value was given that no case uses."""
+    """A case passed only by healing or on a later try, or a flow or a given value was left out."""
 
 
 class CaseCollector:
@@ -70,7 +72,7 @@ class CaseCollector:
 
     def __init__(self, config: pytest.Config) -> None:
         self._library = Library()
-        self._in_folders: dict[Path, set[Path]] = {}
+        self._plans: dict[Path, Plan] = {}
         self._flows: list[Flow] = []
         try:
             self.env = read_env(config.getoption("tapdeck_env"))
@@ -80,19 +82,24 @@ class CaseCollector:
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
         if file_path.suffix.lower() not in SUFFIXES or is_config(file_path):
             return None
-        session = parent.session
+        session, plan, flow = parent.session, Plan(), None
         if not session.isinitpath(file_path):
             folder = next((above for above in file_path.parents if session.isinitpath(above)), None)
-            if folder is None or real(file_path) not in self._cases_in(folder):
+            plan = self._plan(folder) if folder else plan
+            if (flow := self._library.load(file_path) if plan.cases else None) not in plan.cases:
                 return None
         file = CaseFile.from_parent(parent, path=file_path)
-        file.flow = self._library.load(file_path)
+        file.flow, file.plan = flow or self._library.load(file_path), plan
         self._flows.append(file.flow)
         used = used_names(file.flow, self._library) if self.env else set()
         file.env = {name: value for name, value in self.env.items() if name in used}
         return file
 
-    def pytest_collection_modifyitems(self) -> None:
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        items.sort(key=lambda item: item.turn if isinstance(item, CaseTest) else math.inf)
+        for plan in self._plans.values():
+            for warning in (*plan.left_out_words(), *plan.warnings):
+                warnings.warn(warning, TapdeckWarning, stacklevel=1)
         try:
             for warning in check_values(self.env, self._flows, self._library):
                 warnings.warn(warning, TapdeckWarning, stacklevel=1)
@@ -106,26 +113,45 @@ class CaseCollector:
         report = yield
         if isinstance(item, CaseTest) and call.excinfo and isinstance(call.excinfo.value, TapdeckError):
             report.longrepr = _with_our_flags(str(call.excinfo.value))
+        if (
+            isinstance(item, CaseTest)
+            and report.failed
+            and item.is_ordered
+            and not item.plan.config.continue_on_failure
+        ):
+            reason = f"{item.name} did not pass, and continueOnFailure is false."
+            for later in item.session.items:
+                if (
+                    isinstance(later, CaseTest)
+                    and later.plan is item.plan
+                    and item.turn < later.turn < math.inf
+                ):
+                    later.add_marker(pytest.mark.skip(reason))
         return report
 
-    def _cases_in(self, folder: Path) -> set[Path]:
-        if folder not in self._in_folders:
+    def _plan(self, folder: Path) -> Plan:
+        if folder not in self._plans:
             try:
-                self._in_folders[folder] = {real(flow.path) for flow in cases_in(folder, self._library)}
+                self._plans[folder] = make_plan([folder], self._library)
             except BadInput as error:
                 raise pytest.UsageError(str(error)) from None
-        return self._in_folders[folder]
+        return self._plans[folder]
 
 
 class CaseFile(pytest.File):
     """A flow file as pytest collects it."""
 
     flow: Flow
+    plan: Plan
     env: dict[str, str]
 
     def collect(self) -> Iterator[pytest.Item]:
         test = CaseTest.from_parent(self, name=" ".join(self.flow.title.split()))
-        test.env = self.env
+        test.env, test.plan = self.env, self.plan
+        if self.flow in self.plan.ordered:
+            test.turn = self.plan.ordered.index(self.flow)
+            if self.config.pluginmanager.hasplugin("xdist"):
+                test.add_marker(pytest.mark.xdist_group("executionOrder"))
         test.extra_keyword_matches.update(self.flow.tags)
         yield test
 
@@ -134,10 +160,19 @@ class CaseTest(pytest.Item):
     """One case as a pytest test."""
 
     env: dict[str, str]
+    plan: Plan
+    #: Its place in its folder's executionOrder.
+    turn: float = math.inf
+
+    @property
+    def is_ordered(self) -> bool:
+        return self.turn < math.inf
 
     def setup(self) -> None:
         """The case runs here, so that one that could not run is an error to pytest, and not a failure."""
         option = self.config.getoption
+        if self.is_ordered and hasattr(self.config, "workerinput") and not option("loadgroup", False):
+            raise BadInput("The cases of executionOrder must stay on one worker. Pass --dist loadgroup.")
         with claimed(option("tapdeck_device")) as serial:
             result = self._result = run_case(
                 self.path,

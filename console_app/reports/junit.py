@@ -1,49 +1,77 @@
-"""JUnit XML, in the form that Jenkins, GitLab and GitHub's test reporters read."""
+"""JUnit XML, as Jenkins, GitLab and GitHub's test reporters read it, with all that Maestro's holds."""
 
 import re
 from collections.abc import Sequence
-from pathlib import PurePath
+from datetime import datetime
+from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from console_app.reports.results import CaseResult
+from console_app.reports.results import PASSING, CaseResult
 from console_app.store.records import SessionRecord, StepRecord, timestamp
 from console_app.store.status_text import difference_words, field_words, run_notes, verification_counts
 
 _ELEMENTS = {"failed": "failure", "could_not_run": "error", "stopped": "skipped"}
+#: Properties of a flow that become attributes of its case.
+_RESERVED = ("junitId", "junitClassname")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def junit(verdicts: Sequence[CaseResult]) -> bytes:
+def junit(verdicts: Sequence[CaseResult], name: str = "") -> bytes:
     """Healed and flaky cases pass, and say what they are in a property and in their output."""
-    statuses = [verdict.result.status for verdict in verdicts]
-    totals = {
-        "name": "Tapdeck",
-        "tests": str(len(verdicts)),
-        "failures": str(statuses.count("failed")),
-        "errors": str(statuses.count("could_not_run")),
-        "time": f"{sum(verdict.seconds for verdict in verdicts):.3f}",
-    }
-    began = min((attempt.started_at for v in verdicts for attempt in v.attempts), default=timestamp())
-    root = Element("testsuites", totals)
-    suite = SubElement(
-        root, "testsuite", totals, skipped=str(statuses.count("stopped")), timestamp=began[:19]
-    )
-    for verdict in verdicts:
-        _case(suite, verdict)
+    name = name or "Test Suite"
+    root = Element("testsuites", _totals(verdicts), name=name)
+    for shard in sorted({verdict.shard for verdict in verdicts} or {1}):
+        own = [verdict for verdict in verdicts if verdict.shard == shard]
+        attempts = [attempt for verdict in own for attempt in verdict.attempts]
+        suite = SubElement(
+            root,
+            "testsuite",
+            _totals(own),
+            name=name,
+            device=", ".join(dict.fromkeys(attempt.device_name for attempt in attempts)),
+            skipped=str(sum(verdict.result.status == "stopped" for verdict in own)),
+            timestamp=_local(min((attempt.started_at for attempt in attempts), default=timestamp())),
+        )
+        for verdict in own:
+            _case(suite, verdict)
     indent(root)
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n' + _NOT_XML.sub("\ufffd", tostring(root, "unicode")) + "\n"
     ).encode()
 
 
+def _totals(verdicts: Sequence[CaseResult]) -> dict[str, str]:
+    statuses = [verdict.result.status for verdict in verdicts]
+    return {
+        "tests": str(len(verdicts)),
+        "failures": str(statuses.count("failed")),
+        "errors": str(statuses.count("could_not_run")),
+        "time": f"{sum(verdict.seconds for verdict in verdicts):.3f}",
+    }
+
+
+def _local(moment: str) -> str:
+    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%dT%H:%M:%S}"
+
+
 def _case(suite: Element, verdict: CaseResult) -> None:
-    run_result, last, path = verdict.result, verdict.last, PurePath(verdict.path or "sessions/session")
-    classname = ".".join(filter(None, (path.parent.name, path.stem)))
+    run_result, last, status = verdict.result, verdict.last, verdict.result.status
     case = SubElement(
-        suite, "testcase", name=verdict.name, classname=classname, time=f"{verdict.seconds:.3f}"
+        suite,
+        "testcase",
+        id=verdict.properties.get("junitId", verdict.name),
+        name=verdict.name,
+        classname=verdict.properties.get("junitClassname", verdict.name),
+        time=f"{verdict.seconds:.3f}",
+        status="SUCCESS" if status in PASSING else "STOPPED" if status == "stopped" else "ERROR",
     )
     if verdict.path:
-        case.set("file", path.as_posix())
+        path, here = Path(verdict.path), Path.cwd()
+        case.set("file", (path.relative_to(here) if path.is_relative_to(here) else path).as_posix())
+    if verdict.attempts:
+        case.set("timestamp", _local(verdict.attempts[0].started_at))
+    own = {name: value for name, value in verdict.properties.items() if name not in _RESERVED}
+    own |= {"tags": ", ".join(verdict.tags)} if verdict.tags else {}
     facts = {"status": run_result.status, "model_calls": str(verdict.model_calls)}
     if last:
         facts |= {"session": last.id, "phone": last.device_name, "serial": last.device, "app": last.app}
@@ -51,7 +79,7 @@ def _case(suite: Element, verdict: CaseResult) -> None:
         facts |= {"crashes": str(len(last.crashes)), "differences": str(len(last.differences))}
     facts |= {name: str(count) for name, count in verification_counts(verdict.doubtful).items()}
     properties = SubElement(case, "properties")
-    for name, value in facts.items():
+    for name, value in (own | {name: fact for name, fact in facts.items() if name not in own}).items():
         SubElement(properties, "property", name=name, value=value)
     if tag := _ELEMENTS.get(run_result.status):
         result = SubElement(case, tag, message=run_result.message)

@@ -1,6 +1,6 @@
 """How each case of a suite came out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from console_app.session.results import RunResult
@@ -27,6 +27,11 @@ class CaseResult:
     model_calls: int = 0
     #: The steps of the deciding attempt that were unverified or altered, with secrets masked.
     doubtful: list[StepRecord] = field(default_factory=list)
+    #: From the flow's header.
+    tags: Sequence[str] = ()
+    properties: Mapping[str, str] = field(default_factory=dict)
+    #: Counted from 1, when the cases were dealt to several phones.
+    shard: int = 1
 
     @property
     def last(self) -> SessionRecord | None:

@@ -2,19 +2,21 @@
 
 import asyncio
 import re
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal, TypeVar
 
-from console_app.config.given_paths import is_folder, is_there
+from console_app.config.given_paths import is_there, real
+from console_app.device.state import PhoneState
 from console_app.errors import ActionFailed, BadInput, CouldNotRun
-from console_app.flows.case import Case, prepare
+from console_app.flows.case import BrokenCase, Case, Ordering, prepare
+from console_app.flows.checking import problems_of
 from console_app.flows.context import FlowOptions, HealingMode
-from console_app.flows.discovery import cases_in, is_config, tagged
 from console_app.flows.inputs import Inputs, check_values, values_of
 from console_app.flows.library import Library
 from console_app.flows.model import Flow
+from console_app.flows.plan import Plan, Selection, make_plan
 from console_app.flows.recording import load_recording
 from console_app.flows.replay import Replay
 from console_app.reports.results import PASSING, CaseResult
@@ -26,10 +28,30 @@ from console_app.session.session import Session
 from console_app.store.masking import masked_step
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord
+from tapdeck_agents.language import tr
 
-CaseJob = Case | Replay
-#: One flow, a logged session, or a text that names a flow, a folder or a session.
+T = TypeVar("T")
+CaseJob = Case | BrokenCase | Replay
+#: A flow or a folder, a logged session, or a text that names one of those.
 CaseSource = Path | SessionRecord | str
+#: The cases are dealt to the phones in turn, or all run on each. Otherwise a free phone takes the next.
+Spread = Literal["", "split", "all"]
+#: In one message.
+_MOST_NAMED = 5
+
+
+@dataclass(eq=False)
+class _Entry:
+    """A case that has yet to end."""
+
+    job: CaseJob
+    result: CaseResult
+    #: The only phone that may run it.
+    home: Workspace | None = None
+
+    @property
+    def ordering(self) -> Ordering:
+        return self.job.ordering if isinstance(self.job, Case | BrokenCase) else ""
 
 
 class Suite:
@@ -42,28 +64,53 @@ class Suite:
         *,
         retries: int = 0,
         apk: Path | None = None,
+        spread: Spread = "",
         on_result: Callable[[CaseResult], None] = lambda _: None,
     ) -> None:
         """`apk` is installed on each phone before its first case."""
         self._runner = runner
+        self._jobs = jobs
         self._retries = retries
         self._apk = apk
+        self._spread = spread
         self._on_result = on_result
-        self._results = [
-            CaseResult(job.name, str(job.flow.path) if isinstance(job, Case) else "") for job in jobs
-        ]
-        self._waiting = deque(zip(jobs, self._results, strict=True))
+        self._waiting: list[_Entry] = []
         self._installed: set[Workspace] = set()
+        #: Each result, with the job that it is of.
+        self.outcomes: list[tuple[CaseJob, CaseResult]] = []
 
     async def run(self, workspaces: Sequence[Workspace]) -> list[CaseResult]:
         """The results are in the order of the jobs."""
+        self._waiting = self._deal(workspaces)
+        self.outcomes = [(entry.job, entry.result) for entry in self._waiting]
         pool = Pool(self._runner, workspaces)
-        await pool.run(lambda _: bool(self._waiting), self._take_turn)
-        for _, case in self._waiting:
-            if not self._runner.stopped and not case.attempts:
-                case.result = RunResult("could_not_run", "phone", " ".join(dict.fromkeys(pool.causes)))
-            self._on_result(case)
-        return self._results
+        await pool.run(lambda workspace: self._next(workspace) is not None, self._take_turn)
+        for entry in self._waiting:
+            if isinstance(entry.job, BrokenCase):
+                entry.result.result = entry.job.result
+            elif not self._runner.stopped and not entry.result.attempts:
+                entry.result.result = RunResult(
+                    "could_not_run", "phone", " ".join(dict.fromkeys(pool.causes))
+                )
+            self._on_result(entry.result)
+        return [result for _, result in self.outcomes]
+
+    def _deal(self, workspaces: Sequence[Workspace]) -> list[_Entry]:
+        if not self._spread or len(workspaces) == 1:
+            return [_Entry(job, _blank_result(job)) for job in self._jobs]
+        entries = []
+        for shard, workspace in enumerate(workspaces, 1):
+            for job in self._jobs if self._spread == "all" else _share(self._jobs, shard, len(workspaces)):
+                own = job.in_shard(shard) if isinstance(job, Case) else job
+                entries.append(_Entry(own, replace(_blank_result(job), shard=shard), workspace))
+        return entries
+
+    def _next(self, workspace: Workspace) -> _Entry | None:
+        return next((entry for entry in self._waiting if entry.home in (None, workspace)), None)
+
+    def _sequence(self, workspace: Workspace) -> list[_Entry]:
+        """The ordered cases that are still to come on this phone."""
+        return [entry for entry in self._waiting if entry.ordering and entry.home in (None, workspace)]
 
     async def _take_turn(self, workspace: Workspace) -> str:
         try:
@@ -71,35 +118,81 @@ class Suite:
             if self._apk and workspace not in self._installed:
                 await device.manager.install(self._apk)
                 self._installed.add(workspace)
-            if self._waiting and not self._runner.stopped:
-                await self._attempt(workspace)
+            await self._put_back(device.state)  # What a run left that was cut off.
+            try:
+                lost = await self._attempt(workspace, device.state)
+                while (
+                    not lost and device.state.kept and self._sequence(workspace) and not self._runner.stopped
+                ):
+                    lost = await self._attempt(workspace, device.state)
+            finally:
+                if device.state.kept:
+                    await self._put_back(device.state)
+            if lost:
+                await workspace.disconnect()
         except (CouldNotRun, ActionFailed) as error:
             return str(error)
         return ""
 
-    async def _attempt(self, workspace: Workspace) -> None:
-        job, case = self._waiting.popleft()
-        began = self._runner.clock.now()
+    async def _put_back(self, state: PhoneState) -> None:
+        state.kept = False
+        if left := await state.put_back():
+            self._runner.frontend.fault(left)
+
+    async def _attempt(self, workspace: Workspace, state: PhoneState) -> bool:
+        """Run the next case once. Returns whether the phone was lost."""
+        if self._runner.stopped or (entry := self._next(workspace)) is None:
+            return False
+        if entry.ordering:
+            state.kept = True
+            for one in self._sequence(workspace):
+                one.home = workspace
+        self._waiting.remove(entry)
+        job, case, began = entry.job, entry.result, self._runner.clock.now()
         try:
             session = await workspace.run(job)
         except CouldNotRun:
-            self._waiting.appendleft((job, case))
+            self._waiting.insert(0, entry)
             raise
         result = session.result
         _note_attempt(case, session, self._runner.clock.now() - began)
         # A crash is the app's fault even if it is rare, so no later pass may take it back.
         crashed = result.reason in ("app_crash", "app_anr")
-        if (
-            result.status in ("failed", "could_not_run")
-            and not crashed
-            and len(case.attempts) <= self._retries
+        unsuccessful = result.status in ("failed", "could_not_run")
+        if unsuccessful and not (
+            crashed or isinstance(job, BrokenCase) or len(case.attempts) > self._retries
         ):
             # Only a failure of the test makes a later pass flaky; a pulled cable does not.
-            self._waiting.appendleft((job.again(result.message) if result.status == "failed" else job, case))
+            entry.job = job.again(result.message) if result.status == "failed" else job
+            self._waiting.insert(0, entry)
         else:
             self._on_result(case)
-        if result.reason == "phone":
-            await workspace.disconnect()
+            for later in self._sequence(workspace) if unsuccessful and entry.ordering == "stop" else ():
+                said = tr(
+                    "It was not run, since {name} did not pass and continueOnFailure is false.",
+                    name=case.name,
+                )
+                later.result.result = RunResult("stopped", "order", said)
+                self._waiting.remove(later)
+                self._on_result(later.result)
+        return result.reason == "phone"
+
+
+def _blank_result(job: CaseJob) -> CaseResult:
+    if isinstance(job, Case | BrokenCase):
+        return CaseResult(job.name, str(job.flow.path), tags=job.flow.tags, properties=job.flow.properties)
+    return CaseResult(job.name, "")
+
+
+def _share(jobs: Sequence[CaseJob], shard: int, shards: int) -> list[CaseJob]:
+    ordered = [job for job in jobs if isinstance(job, Case | BrokenCase) and job.ordering]
+    return _dealt(jobs, len(ordered), shard, shards)
+
+
+def _dealt(items: Sequence[T], ordered: int, shard: int, shards: int) -> list[T]:
+    """Every so many, from the one at `shard`. The `ordered` ones at the start count as one."""
+    units = [*([items[:ordered]] if ordered else []), *([item] for item in items[ordered:])]
+    return [item for unit in units[shard - 1 :: shards] for item in unit]
 
 
 def _note_attempt(case: CaseResult, session: Session, seconds: float) -> None:
@@ -129,37 +222,72 @@ async def gather(
     agent: str | None = None,
     healing: HealingMode = "suggest",
     library: Library | None = None,
-    tags: Sequence[str] = (),
+    selection: Selection | None = None,
     shard: tuple[int, int] = (1, 1),
+    strict_values: bool = True,
+    on_plan: Callable[[Plan], None] | None = None,
 ) -> tuple[list[CaseJob], list[str]]:
-    """Make jobs of what a user named, and return them with warnings. Raises BadInput if any cannot run."""
+    """Make jobs of what a user named, and return them with warnings. Raises BadInput if none can run.
+
+    The flows that are left out are named in the warnings, unless `on_plan` takes them. Without
+    `strict_values`, a given value that would not take effect is only warned of, as Maestro would run.
+    """
     settings, library = runner.settings, library or Library()
     options = FlowOptions(settings, agent or default_agent(settings), healing, runner.frontend.pace)
-    named: list[Flow | Replay | _Rerun] = []
-    for target in (one for n, one in enumerate(targets) if one not in targets[:n]):
-        named += await _named(runner, target, library, inputs)
-    # A flow that could not be read may have had the tag, so it is reported rather than passed over.
-    chosen = [
-        one
-        for one in dict.fromkeys(named)
-        if not (flow := _flow_of(one)) or tagged(flow, list(tags)) or (flow.problems and not flow.commands)
+    named = [
+        await _named(runner, target, library, inputs)
+        for n, target in enumerate(targets)
+        if target not in targets[:n]
     ]
+    paths = [one for one in named if isinstance(one, Path)]
+    plan = await asyncio.to_thread(make_plan, paths, library, selection)
+    warnings = [*plan.warnings, *([] if on_plan else plan.left_out_words(_MOST_NAMED))]
+    if on_plan:
+        on_plan(plan)
+    # What is named by itself keeps its place, and folders come last.
+    files = {real(flow.path): flow for flow in plan.cases}
+    singles = (files.get(real(one)) if isinstance(one, Path) else one for one in named)
+    chosen = list(dict.fromkeys((*plan.ordered, *filter(None, singles), *plan.cases)))
     if not chosen:
-        which = f"has the tag {' or '.join(tags)}" if tags else "was named"
-        raise BadInput(f"No case {which}. Check the paths, and the tags in the cases' headers.")
-    flows = list(filter(None, map(_flow_of, chosen)))
-    library.require_sound(*flows)
-    secrets = [name for one in chosen if isinstance(one, Replay) for name in one.secrets]
-    warnings = check_values(inputs.given, flows, library, secrets)
-    jobs: list[CaseJob] = []
-    for one in chosen[shard[0] - 1 :: shard[1]]:
-        if isinstance(one, _Rerun):
-            check_values(one.inputs.given, [one.flow], library)
-            jobs.append(await prepare(one.flow, library, one.inputs, options, runner.secret))
-        else:
-            jobs.append(
-                await prepare(one, library, inputs, options, runner.secret) if isinstance(one, Flow) else one
+        said = plan.left_out_words(_MOST_NAMED) or [tr("A case is a file that ends in .yaml or .yml.")]
+        raise BadInput(
+            " ".join(
+                [
+                    tr("There is no case to run in {paths}.", paths=", ".join(map(str, paths))),
+                    *said,
+                    *plan.warnings,
+                ]
             )
+        )
+    flows = list(filter(None, map(_flow_of, chosen)))
+    if len(flows) == len(chosen) and all(problems_of(flow, library) for flow in flows):
+        library.require_sound(*flows)
+    secrets = [name for one in chosen if isinstance(one, Replay) for name in one.secrets]
+    try:
+        warnings += check_values(inputs.given, flows, library, secrets)
+    except BadInput as error:
+        if strict_values:
+            raise
+        warnings.append(str(error))
+    jobs: list[CaseJob] = []
+    for one in _dealt(chosen, len(plan.ordered), *shard):
+        if isinstance(one, Replay):
+            jobs.append(one)
+            continue
+        flow, given = (one.flow, one.inputs) if isinstance(one, _Rerun) else (one, inputs)
+        if isinstance(one, _Rerun) and strict_values:
+            check_values(given.given, [flow], library)
+        ordering: Ordering = (
+            "" if one not in plan.ordered else "go_on" if plan.config.continue_on_failure else "stop"
+        )
+        try:
+            case = await prepare(flow, library, given, options, runner.secret, plan.config)
+            jobs.append(replace(case, ordering=ordering))
+        except BadInput as error:
+            jobs.append(BrokenCase(flow, str(error), ordering))
+    causes = [job.cause for job in jobs if isinstance(job, BrokenCase)]
+    if len(causes) == len(chosen):
+        raise BadInput("\n".join(list(dict.fromkeys(causes))[:_MOST_NAMED]))
     return jobs, warnings
 
 
@@ -169,23 +297,16 @@ def _flow_of(one: Flow | Replay | _Rerun) -> Flow | None:
 
 async def _named(
     runner: Runner, target: CaseSource, library: Library, inputs: Inputs
-) -> Sequence[Flow | Replay | _Rerun]:
-    if isinstance(target, Path):
-        return [await asyncio.to_thread(library.load, target)]
+) -> Path | Replay | _Rerun:
     if isinstance(target, SessionRecord):
-        return [await _again(runner, target, library, inputs)]
-    path = Path(target)
-    if is_folder(path):
-        if found := cases_in(path, library):
-            return found
-        raise BadInput(f"{path} holds no case. A case is a file that ends in .yaml or .yml.")
-    if is_there(path):
-        return [] if is_config(path) else [library.load(path)]
+        return await _again(runner, target, library, inputs)
+    if isinstance(target, Path) or is_there(Path(target)):
+        return Path(target)
     if not re.fullmatch(r"[0-9a-f]{8}", target.strip(), re.IGNORECASE):
         raise BadInput(
             f"{target} is neither a file nor a session. Check the path; `tapdeck sessions` lists sessions."
         )
-    return [await _again(runner, await Sessions(runner.store).get(target), library, inputs)]
+    return await _again(runner, await Sessions(runner.store).get(target), library, inputs)
 
 
 async def _again(runner: Runner, session: SessionRecord, library: Library, inputs: Inputs) -> Replay | _Rerun:

@@ -1,27 +1,36 @@
+import asyncio
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from ruamel.yaml import YAML
 
-from console_app.flows.discovery import check_paths
-from console_app.flows.grammar import COMMANDS
+from console_app.flows import checking
+from console_app.flows.failure import Failure
 from console_app.flows.parser import read_flow
-from console_app.flows.variables import Unset, expand, literal
+from console_app.flows.variables import literal
 from console_app.flows.writing import command_text
 from tests.support.cli import tapdeck
-from tests.support.flows import flow
+from tests.support.flows import expand, flow
 from tests.support.shared import shared
+
+
+def check_paths(paths):
+    return asyncio.run(checking.check_paths(paths))
 
 
 @pytest.mark.parametrize(
     ("commands", "line", "cause", "suggestion"),
     [
         ("- back\n- tapon2: Save", 4, "tapon2 is not a command", "tapOn"),
-        ("- evalScript: ${x = 1}", 3, "evalScript is not supported", "--env"),
-        ("- inputText: ${Math.random()}", 3, "JavaScript", "--env"),
+        ("- runScript: gone.js", 3, "gone.js is missing", "folder"),
+        ("- addMedia: [gone.png]", 3, "gone.png is missing", "folder"),
+        ("- addMedia: [case.yaml]", 3, "not a picture or a video", ".mp4"),
+        ("- setLocation: {latitude: 1}", 3, "needs longitude", "Add"),
+        ("- travel: {points: ['91, 0']}", 3, "from -90 to 90", "Correct"),
+        ("- setOrientation: sideways", 3, "LANDSCAPE_LEFT", "Correct"),
+        ("- tapOn: {css: a}", 3, "css is not supported", "text or id"),
         ("- tapOn:\n    txet: Save", 4, "txet is not a key of tapOn", "text"),
         ("- tapOn:\n  id: save", 4, "id stands level with tapOn", "Indent"),
         ("- tapOn:\n    optional: true", 3, "needs id or text", "Add"),
@@ -95,9 +104,9 @@ def test_a_broken_sub_flow_is_listed_and_stops_a_replay(tmp_path):
     flow(tmp_path, "- runScript: x.js", name="Parts/Inner.yaml")
     outer = flow(tmp_path, r"- runFlow: parts\inner.yaml")
     ran = tapdeck("check", outer, "--json")
-    assert (ran.code, [file["ok"] for file in ran.json]) == (2, [True, False])
+    assert (ran.code, [file["ok"] for file in ran.json]) == (2, [False, False])
     replayed = tapdeck("replay", outer, "--device", "nowhere")
-    assert (replayed.code, "Inner.yaml, line 3: runScript" in replayed.err) == (2, True)
+    assert (replayed.code, "Inner.yaml, line 3: the file x.js" in replayed.err) == (2, True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
@@ -110,19 +119,53 @@ def test_a_flow_reads_the_same_however_it_was_saved(tmp_path, encoding):
     ]
 
 
-def test_real_flows_are_accepted_when_their_own_commands_are_supported():
-    def names(commands):
-        for command in commands:
-            name, value = (command, None) if isinstance(command, str) else next(iter(command.items()))
-            yield name
-            yield from names(value.get("commands", []) if isinstance(value, dict) else [])
-
+def test_real_flows_are_accepted_unless_a_file_that_they_name_was_left_behind():
     files = check_paths([shared("maestro")])
     assert len(files) == 230
-    for file in files:
-        commands = list(YAML(typ="safe").load_all(file.path.read_text(encoding="utf-8")))[1:]
-        supported = not commands or set(names(commands[0])) <= {*COMMANDS, "action"}
-        assert supported == all("is missing" in problem.cause for problem in file.problems), file
+    problems = [problem for file in files for problem in file.problems]
+    assert [problem for problem in problems if "is missing" not in problem.cause + problem.suggestion] == []
+
+
+@pytest.mark.parametrize(
+    ("commands", "header", "cause"),
+    [
+        ("- pressKey: ${V}", "", "Maestro refuses a variable in pressKey"),
+        ("- launchApp: {clearState: '${V}'}", "", "Maestro refuses a variable in clearState"),
+        ("- tapOn: {below: {text: A, enabled: '${V}'}}", "", "Maestro refuses a variable in enabled"),
+        ("- tapOn: {point: '50.5%,20%'}", "", "Maestro refuses the point 50.5%,20%"),
+        ("- swipe: {start: '5%,5%', end: '9,9'}", "", "from percent to pixels"),
+        ("- back:", "", "Maestro refuses this form of back"),
+        ("- inputRandomText: 5", "", "Maestro refuses this form of inputRandomText"),
+        ("- back", "tags: smoke\n", "Maestro needs a list for tags"),
+        ("- back", "jsEngine: rhino\n", "Rhino"),
+        ("- back", "androidWebViewHierarchy: devtools\n", "androidWebViewHierarchy is ignored"),
+        ("- back", "env: {A: a, B: '${A}'}\n", "B does not see the A"),
+        ("- tapOn: {text: A, waitToSettleTimeoutMs: 5}", "", "waitToSettleTimeoutMs is ignored"),
+        ("- tapOn: {text: A, waitUntilVisible: true}", "", "waitUntilVisible is ignored"),
+        (
+            "- scrollUntilVisible: {element: A, visibilityPercentage: 50}",
+            "",
+            "visibilityPercentage is ignored",
+        ),
+        ("- doubleTapOn: {text: A, delay: 500}", "", "delay is ignored"),
+        ("- startRecording: film", "", "makes no video"),
+        ("- evalScript: output.a = 1", "", "runs nothing"),
+        ("- assertTrue: ${A} == ${B}", "", "always true"),
+        ("- inputText: ${A + '$'}", "", "holds a $"),
+        ('- inputText: \'{"a": "${A}"}\'', "", "up to the last brace"),
+        ("- inputText: ${1 +}", "", "JavaScript will fail"),
+    ],
+)
+def test_what_maestro_would_refuse_or_tapdeck_ignores_is_noted(tmp_path, commands, header, cause):
+    (file,) = check_paths([flow(tmp_path, commands, "- assertVisible: A", header=header)])
+    assert (file.problems, [cause in note.cause for note in file.notes]) == ([], [True])
+
+
+def test_a_script_is_read_for_its_syntax_and_not_run(tmp_path):
+    (tmp_path / "good.js").write_text("#!/usr/bin/env node\nwhile (true) {}")
+    (tmp_path / "bad.js").write_text("let a = 1\nlet a = 2")
+    (file,) = check_paths([flow(tmp_path, "- runScript: good.js\n- runScript: bad.js\n- assertTrue: ${1}")])
+    assert [(note.line, note.suggestion[:24]) for note in file.notes] == [(4, "In bad.js:2: SyntaxError")]
 
 
 @pytest.mark.parametrize(
@@ -136,12 +179,14 @@ def test_real_flows_are_accepted_when_their_own_commands_are_supported():
     ],
 )
 def test_variables(text, value):
-    assert expand(text, {"A": "1"}.get) == value
+    assert expand(text, {"A": "1"}) == value
 
 
-def test_a_variable_with_no_value_is_never_typed_as_undefined():
-    with pytest.raises(Unset, match="B"):
-        expand("${B}", {}.get)
+@pytest.mark.parametrize("text", ["${B}", "${'Hi ' + B}", "${output.B}", "${'Hi ' + output.B}", "${+B}"])
+def test_a_variable_with_no_value_is_never_typed_as_undefined(text):
+    with pytest.raises(Failure) as raised:
+        expand(text)
+    assert (raised.value.status, "B} has no value" in raised.value.cause) == ("could_not_run", True)
 
 
 @given(
@@ -150,7 +195,7 @@ def test_a_variable_with_no_value_is_never_typed_as_undefined():
 def test_any_text_survives_being_written(text):
     source = f"appId: a.b\n---\n{command_text('inputText', literal(text), text)}"
     (command,) = read_flow(Path("x.yaml"), source).commands
-    assert expand(command.args["text"], {}.get) == text
+    assert expand(command.args["text"]) == text
 
 
 @pytest.mark.parametrize(("files", "calls", "cause"), [(20, 2, "far too many"), (40, 1, "too deeply")])
@@ -158,7 +203,9 @@ def test_sub_flows_that_multiply_are_refused_in_whatever_order_they_are_read(tmp
     flow(tmp_path, "- back", name="00.yaml")
     for number in range(1, files):
         flow(tmp_path, *[f"- runFlow: {number - 1:02}.yaml"] * calls, name=f"{number:02}.yaml")
-    ran = tapdeck("replay", tmp_path, "--device", "practice")
+    ran = tapdeck("check", tmp_path)
+    assert (ran.code, cause in ran.out) == (2, True)
+    ran = tapdeck("replay", tmp_path / f"{files - 1}.yaml", "--device", "practice")
     assert (ran.code, cause in ran.err) == (2, True)
 
 

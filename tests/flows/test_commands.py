@@ -25,7 +25,7 @@ async def outcomes(rig):
 
 
 def test_every_command_that_can_be_read_can_be_run():
-    assert set(COMMANDS) == {*interpreter._LEAVES, "runFlow", "repeat", "retry"}
+    assert set(COMMANDS) == {*interpreter._LEAVES, "runFlow", "runScript", "repeat", "retry"}
 
 
 async def test_a_purchase(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from console_app.errors import BadInput
 from console_app.flows.editing import outline, with_selector, with_variable
 from console_app.flows.parser import read_flow
-from console_app.flows.variables import expand
+from tests.support.flows import expand
 from tests.support.shared import shared
 
 TEXT = """\
@@ -64,6 +64,6 @@ def test_a_value_becomes_a_variable_with_itself_as_the_default():
     flow = read_flow(Path("x.yaml"), edited.text)
     assert edited.steps[0] == '- inputText: "${WORDS}"  # first\n'
     assert (flow.problems, list(flow.env)) == ([], ["WORDS"])
-    assert [expand(flow.env["WORDS"], given.get) for given in ({}, {"WORDS": "x"})] == ['say "hi"', "x"]
+    assert [expand(flow.env["WORDS"], given) for given in ({}, {"WORDS": "x"})] == ['say "hi"', "x"]
     with pytest.raises(BadInput, match="already has"):
         with_variable(edited, 2, "WORDS")

@@ -1,21 +1,19 @@
+import asyncio
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from console_app.errors import BadInput
-from console_app.flows.context import Scope
 from console_app.flows.editing import outline, with_variable
 from console_app.flows.grammar import COMMANDS
 from console_app.flows.inputs import check_values, read_env, read_line
 from console_app.flows.library import Library
 from console_app.flows.parser import read_flow
 from console_app.screen.patterns import matches
-from console_app.session.secrets import Secrets
 from tests.support.cli import tapdeck
-from tests.support.flows import flow
+from tests.support.flows import flow, scope_of
 
 WANT = 'env:\n  WANT: ${WANT || "New note"}\n'
 
@@ -25,11 +23,11 @@ def made(step, given, name="V", secret=False):
     text = with_variable(outline(f"appId: a.b\n---\n{step}\n"), 0, name, secret=secret).text
     read = read_flow(Path("a.yaml"), text)
     assert read.problems == []
-    session = SimpleNamespace(secrets=Secrets(), log=SimpleNamespace(scrub=lambda: None))
-    scope, (command,) = Scope(session, {} if given is None else {name: given}), read.commands
-    with scope.inside(read.env):
-        args = scope.resolve(dict(command.args), COMMANDS[command.name], command.name)
-        return args["text"], scope.shown(command.args)["text"]
+    (command,) = read.commands
+    with scope_of({} if given is None else {name: given}) as scope:
+        asyncio.run(scope.define(read.env))
+        args, shown = asyncio.run(scope.fill(command.args, COMMANDS[command.name], command.name))
+    return args["text"], shown["text"]
 
 
 @pytest.mark.parametrize(

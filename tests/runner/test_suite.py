@@ -83,8 +83,10 @@ def test_tags_shards_and_sub_flows_choose_the_cases(tmp_path, fast):
     def chosen(*more):
         return tapdeck("replay", tmp_path, "--device", "practice", "--json", *more)
 
+    assert names(chosen()) == ["a", "b"]
+    (tmp_path / "config.yaml").write_text("flows: ['*', 'deep/**']\n")
     assert names(chosen()) == ["a", "b", "c"]
-    assert names(chosen("--tag", "smoke")) == ["a", "c"]
+    assert names(chosen("--tag", "smoke,Smoke")) == ["a", "c"]
     assert [names(chosen("--shard", f"{n}/2")) for n in (1, 2)] == [["a", "c"], ["b"]]
     assert (chosen("--shard", "4/4").code, chosen("--shard", "3/2").code, chosen("--tag", "x").code) == (
         0,

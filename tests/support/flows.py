@@ -1,13 +1,19 @@
 """Writes flow files, and plays them on a rig."""
 
+import asyncio
+import contextlib
 import textwrap
+from types import SimpleNamespace
 
 from console_app.config.settings import Settings
+from console_app.flows import values
 from console_app.flows.case import prepare
 from console_app.flows.context import FlowOptions
 from console_app.flows.inputs import Inputs
 from console_app.flows.library import Library
+from console_app.flows.scope import Scope
 from console_app.session.approval import ReplayReviewer
+from console_app.session.secrets import Secrets
 
 SHOP, NOTES = "dev.tapdeck.shop", "dev.tapdeck.notes"
 SIGN_IN = """\
@@ -39,3 +45,14 @@ async def play(rig, path, env=None, *, approvals=None, healing="suggest", agent=
         approvals.secret,
     )
     return await case.run(rig.open(case.info, ReplayReviewer(approvals)))
+
+
+def scope_of(given=None, **options):
+    """With no phone and no log. Use it in `with`."""
+    session = SimpleNamespace(secrets=Secrets(), log=SimpleNamespace(scrub=lambda: None))
+    return contextlib.closing(Scope(session, given or {}, **options))
+
+
+def expand(text, given=None, kind=values.text):
+    with scope_of(given) as scope:
+        return asyncio.run(scope.fill(text, kind, "text"))[0]

@@ -89,7 +89,7 @@ async def install(adb: Adb, apk: Path) -> str:
     package = await asyncio.to_thread(apk_package, apk)
     copy = f"/data/local/tmp/tapdeck-{secrets.token_hex(4)}.apk"
     try:
-        await _push(adb, apk, copy)
+        await push(adb, apk, copy)
         # -t admits the test-only builds that Android Studio makes.
         said = await adb.shell("pm", "install", "-r", "-t", copy, timeout=_SECONDS)
     finally:
@@ -104,15 +104,15 @@ async def install(adb: Adb, apk: Path) -> str:
     )
 
 
-async def _push(adb: Adb, apk: Path, copy: str) -> None:
+async def push(adb: Adb, file: Path, copy: str) -> None:
     try:
-        await adb.call(lambda device: device.sync.push(apk, copy, mode=0o644))
+        await adb.call(lambda device: device.sync.push(file, copy, mode=0o644))
     except CouldNotRun as error:
         await adb.shell("echo")  # Raises in its turn if the phone is gone.
         raise ActionFailed(
             tr(
                 "{name} could not be copied to the phone. Free some space on it, and try again.",
-                name=apk.name,
+                name=file.name,
             )
         ) from error
 
@@ -150,32 +150,44 @@ _GROUPS = {
     "storage": "READ_EXTERNAL_STORAGE WRITE_EXTERNAL_STORAGE",
 }
 #: Set with `appops`, not with `pm`.
-_ALL_FILES = _PREFIX + "MANAGE_EXTERNAL_STORAGE"
+ALL_FILES = _PREFIX + "MANAGE_EXTERNAL_STORAGE"
 #: Android 11 may leave a permission out of the runtime list until it is first granted.
 _LISTS_ALL_FROM_SDK = 31
+
+
+async def read_permissions(adb: Adb, package: str) -> dict[str, bool]:
+    """Those that can be changed, and whether each is granted."""
+    said = await adb.output(f"getprop ro.build.version.sdk; dumpsys package {shlex.quote(package)}")
+    return changeable(said.decode("utf-8", "replace").replace("\r\n", "\n"))
+
+
+def permission_changes(held: Mapping[str, bool], permissions: Mapping[str, str]) -> dict[str, str]:
+    """By Android's names. Only names that the phone itself listed go into a command."""
+    named = _named(permissions)
+    wanted = {name: named.get(name, permissions.get("all")) for name in held}
+    return {
+        name: value
+        for name, value in wanted.items()
+        if value is not None and (name == ALL_FILES or held[name] != (value == "allow"))
+    }
+
+
+def _named(permissions: Mapping[str, str]) -> dict[str, str]:
+    return {
+        name: value
+        for key, value in permissions.items()
+        for name in ([_PREFIX + part for part in _GROUPS[key].split()] if key in _GROUPS else [key])
+    }
 
 
 async def set_permissions(adb: Adb, package: str, permissions: Mapping[str, str]) -> None:
     if not permissions:
         return
-    said = await adb.output(f"getprop ro.build.version.sdk; dumpsys package {shlex.quote(package)}")
-    held = changeable(said.decode("utf-8", "replace").replace("\r\n", "\n"))
-    named = {
-        name: value
-        for key, value in permissions.items()
-        for name in ([_PREFIX + part for part in _GROUPS[key].split()] if key in _GROUPS else [key])
-    }
-    # Only names that the phone itself listed go into a command.
-    wanted = {name: named.get(name, permissions.get("all")) for name in held}
-    changes = {
-        name: value
-        for name, value in wanted.items()
-        if value is not None and (name == _ALL_FILES or held[name] != (value == "allow"))
-    }
+    changes = permission_changes(await read_permissions(adb, package), permissions)
     commands = [shlex.join(_command(package, name, value)) for name, value in changes.items()]
     if commands:
         said = await adb.output("; ".join(commands), timeout=60)
-        if re.search(rb"(GRANT|REVOKE)_RUNTIME_PERMISSIONS", said) and changes.keys() & named:
+        if re.search(rb"(GRANT|REVOKE)_RUNTIME_PERMISSIONS", said) and changes.keys() & _named(permissions):
             raise ActionFailed(
                 tr(
                     "The phone does not let a computer change the permissions of {package}. {fix}",
@@ -192,7 +204,7 @@ def changeable(dump: str) -> dict[str, bool]:
     fixed = dict(_section(dump, "install permissions"))
     sdk = re.search(r"^\d+$", dump, re.MULTILINE)
     complete = sdk and int(sdk[0]) >= _LISTS_ALL_FROM_SDK
-    unlisted = [name for name in requested if name == _ALL_FILES or not (complete or name in fixed)]
+    unlisted = [name for name in requested if name == ALL_FILES or not (complete or name in fixed)]
     return dict.fromkeys(unlisted, False) | runtime
 
 
@@ -203,7 +215,7 @@ def _section(dump: str, title: str) -> list[tuple[str, str]]:
 
 
 def _command(package: str, name: str, value: str) -> tuple[str, ...]:
-    if name == _ALL_FILES:
+    if name == ALL_FILES:
         mode = value if value in ("allow", "deny") else "default"
         return "appops", "set", "--uid", package, name.removeprefix(_PREFIX), mode
     return "pm", "grant" if value == "allow" else "revoke", package, name

@@ -23,6 +23,7 @@ from console_app.device.base import (
     PhoneLog,
 )
 from console_app.device.practice.system import PracticeSystem
+from console_app.device.state import Mode, PhoneState
 from console_app.errors import ActionFailed
 from console_app.screen.frames import Frame, StillFrame, to_pixels
 from console_app.screen.hierarchy import HollowTree, read_tree
@@ -120,6 +121,39 @@ class PracticeManager(AppManager):
         return
 
 
+class PracticeSettings(PhoneState):
+    """The practice phone has a dark mode. It has no radio, sensor or gallery, and is always upright."""
+
+    def __init__(self, system: PracticeSystem, show: Callable[[], None]) -> None:
+        self._system = system
+        self._show = show
+        self._was_dark: bool | None = None
+
+    async def is_on(self, mode: Mode) -> bool:
+        return mode == "dark" and self._system.dark
+
+    async def switch(self, mode: Mode, on: bool) -> None:
+        if mode == "dark":
+            self._was_dark = self._system.dark if self._was_dark is None else self._was_dark
+            self._system.set_dark(on)
+            self._show()
+        elif on:
+            await super().switch(mode, on)
+
+    async def set_orientation(self, turns: int) -> None:
+        if turns:
+            await super().set_orientation(turns)
+
+    async def set_permissions(self, package: str, permissions: Mapping[str, str]) -> None:
+        """None of its apps asks for one, and Android too passes over those that an app does not ask for."""
+
+    async def put_back(self) -> str:
+        if self._was_dark is not None and not self.kept:
+            await self.switch("dark", self._was_dark)
+            self._was_dark = None
+        return ""
+
+
 _FRAME_TIME = 1 / 30
 _SERIALS = {1: PRACTICE, 2: PRACTICE_V2}
 
@@ -133,6 +167,7 @@ class PracticePhone(Device):
         super().__init__(serial, tr(PRACTICE_NAMES[serial]))
         self.system = PracticeSystem(clock.now, version=version)
         self.manager = PracticeManager(self.system, self.name, self._show)
+        self.state = PracticeSettings(self.system, self._show)
         self._clock = clock
         self._drawing = threading.Lock()
         self._drawn: tuple[Hashable, Frame] | None = None

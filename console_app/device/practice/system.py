@@ -124,6 +124,15 @@ class PracticeSystem:
     def foreground(self) -> str:
         return self._scene.package
 
+    @property
+    def dark(self) -> bool:
+        return self._state.dark
+
+    def set_dark(self, on: bool) -> None:
+        """As the switch in its Settings does."""
+        with self._changing() as state:
+            state.set_dark(on)
+
     def apps(self) -> list[App]:
         return [App(row["id"], row["name"]) for row in self._state.installed]
 

@@ -17,7 +17,7 @@ from tapdeck_agents.language import tr
 class AppCommand:
     """The arguments of launchApp. stopApp, killApp and clearState take only the app."""
 
-    app_id: str = ""
+    app_id: str
     clear_state: bool = False
     stop_app: bool = True
     permissions: Mapping[str, str] = field(default_factory=lambda: {"all": "allow"})
@@ -34,18 +34,16 @@ class OpenLink:
 
 async def launch_app(context: FlowContext, call: CommandCall) -> None:
     args = call.read(AppCommand)
-    app = args.app_id or call.app
+    app = args.app_id
     context.session.crashes.named.add(app)
-    if not await context.session.device.manager.installed(app):
-        raise Failure(
-            tr("{app} is not installed. Drop its APK on the live phone, or pass --install APK.", app=app),
-            "no_app",
-            "could_not_run",
-        )
-    written = call.command.args.get("arguments", {})
+    await require_installed(context, app)
+    # A name may have been a variable, so the values are told apart by their order.
+    written = call.command.args.get("arguments", {}).values()
+    if len(written) != len(args.arguments):
+        raise Failure(tr("Two arguments have the same name. Rename one."), "variable", "could_not_run")
     extras = {
-        k: _typed(v) if isinstance(written[k], Unquoted) and v == written[k] else v
-        for k, v in args.arguments.items()
+        name: _typed(value) if isinstance(text, Unquoted) and value == text else value
+        for (name, value), text in zip(args.arguments.items(), written, strict=True)
     }
 
     sent = False
@@ -65,7 +63,7 @@ async def launch_app(context: FlowContext, call: CommandCall) -> None:
 
 
 async def end_app(context: FlowContext, call: CommandCall) -> None:
-    app = call.read(AppCommand).app_id or call.app
+    app = call.read(AppCommand).app_id
 
     async def end(gate: Gate) -> None:
         manager = gate.require_open().manager
@@ -79,6 +77,19 @@ async def end_app(context: FlowContext, call: CommandCall) -> None:
 async def open_link(context: FlowContext, call: CommandCall) -> None:
     args = call.read(OpenLink)
     await context.command(call, lambda gate: gate.open_link(args.link, browser=args.browser))
+
+
+async def clear_keychain(context: FlowContext, call: CommandCall) -> None:
+    context.session.note("command", None, "skipped", note=tr("Android has no keychain."), **call.named)
+
+
+async def require_installed(context: FlowContext, app: str) -> None:
+    if not await context.session.device.manager.installed(app):
+        raise Failure(
+            tr("{app} is not installed. Drop its APK on the live phone, or pass --install APK.", app=app),
+            "no_app",
+            "could_not_run",
+        )
 
 
 async def _prepare(

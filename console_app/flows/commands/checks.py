@@ -18,6 +18,8 @@ from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target
 
 _ANIMATION = 15.0
+#: As in Maestro, an element is gone once it has stayed away for this long.
+_ABSENCE = 0.5
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class Condition:
     true: str = "true"
     visible: Selector | None = None
     not_visible: Selector | None = None
+
+    @property
+    def is_ruled_out(self) -> bool:
+        """Whatever the screen shows."""
+        return self.platform != "Android" or not is_true(self.true)
 
 
 async def assert_visibility(context: FlowContext, call: CommandCall) -> None:
@@ -105,7 +112,7 @@ async def _refuse_misread(
 
 
 async def holds(context: FlowContext, condition: Condition) -> bool:
-    if condition.platform != "Android" or not is_true(condition.true):
+    if condition.is_ruled_out:
         return False
     if condition.visible:
         observation, visible = await _await_visible(context, condition.visible, OPTIONAL_LOOKUP)
@@ -121,7 +128,8 @@ async def holds(context: FlowContext, condition: Condition) -> bool:
 async def wait_for_animation(context: FlowContext, call: CommandCall) -> None:
     await context.options.pace(call.words)
     session = context.session
-    deadline = session.clock.now() + call.read(Timeout).seconds(_ANIMATION)
+    seconds = call.read(Timeout).seconds(_ANIMATION)
+    deadline = session.clock.now() + (_ANIMATION if seconds < 0 else seconds)
     session.listener.doing("settling")
     while (
         moving := (await settle(session.device, session.clock)).moving is not None
@@ -171,14 +179,21 @@ async def _await_gone(
     context: FlowContext, selector: Selector, seconds: float, *, or_covered: bool = False
 ) -> tuple[Observation, bool]:
     """An error that the keyboard happens to hide is not gone. Raises Failure as `_await_visible` does."""
-    poller = context.poller
-    async for observation in poller.watch(seconds, selector):
+    poller, clock = context.poller, context.session.clock
+
+    async def absent(observation: Observation) -> bool:
         there = await poller.shows(selector, observation) or (
             not or_covered and await poller.find(selector, observation)
         )
-        unsure = poller.unreadable(selector, observation) or await _near_match(context, selector, observation)
-        if not (there or unsure):
-            return observation, True
-    if not there and (or_covered or not await _near_match(context, selector, observation)):
+        return not (there or poller.unreadable(selector, observation) or await _near_match(context, selector, observation))
+
+    async for observation in poller.watch(seconds, selector):
+        until = clock.now() + (0 if context.session.device.instant else _ABSENCE)
+        while await absent(observation):
+            if clock.now() >= until:
+                return observation, True
+            observation = await poller.look_again()
+    shown = await poller.shows(selector, observation)
+    if not shown and (or_covered or not await _near_match(context, selector, observation)):
         await _require_absent(context, selector, observation)
     return observation, False

@@ -1,4 +1,4 @@
-"""takeScreenshot and assertScreenshot, at the screen's own size."""
+"""takeScreenshot and assertScreenshot, at the screen's own size, and the commands that record."""
 
 import asyncio
 import io
@@ -39,7 +39,7 @@ class Screenshot:
 async def take_screenshot(context: FlowContext, call: CommandCall) -> None:
     observation, picture = await _picture(context, call)
     # A secret stays a name, in a file's name too.
-    path, encoded = Path(call.shown["path"].replace("\\", "/") + ".png"), io.BytesIO()
+    path, encoded = _folder(context) / (call.shown["path"].replace("\\", "/") + ".png"), io.BytesIO()
     await asyncio.to_thread(picture.save, encoded, "PNG")
     try:
         await asyncio.to_thread(write_atomic, path, encoded.getvalue(), private=False)
@@ -54,7 +54,7 @@ async def assert_screenshot(context: FlowContext, call: CommandCall) -> None:
     args = call.read(Screenshot)
     suffix = "" if args.path.lower().endswith(_SUFFIXES) else ".png"
     name = call.shown["path"] + suffix  # As takeScreenshot names it, with a secret as its name.
-    places = product((name, args.path + suffix), (call.command.path.parent, Path()))
+    places = product((name, args.path + suffix), (call.command.path.parent, _folder(context), Path()))
     path = next(filter(None, (find_file(folder, file) for file, folder in places)), None)
     if path is None:
         cause = tr("The picture {name} is not beside the flow. Make it with takeScreenshot.", name=name)
@@ -93,6 +93,16 @@ async def assert_screenshot(context: FlowContext, call: CommandCall) -> None:
             expected=expected,
         )
     context.passed(call, observation, note=tr("{share:.1f}% of the pixels match.", share=share))
+
+
+async def record(context: FlowContext, call: CommandCall) -> None:
+    """startRecording and stopRecording."""
+    note = tr("No video was made. Every step's screens are in the log.")
+    context.session.note("command", None, "skipped", note=note, **call.named)
+
+
+def _folder(context: FlowContext) -> Path:
+    return context.output / "takeScreenshot" if context.output else Path()
 
 
 async def _picture(context: FlowContext, call: CommandCall) -> tuple[Observation, Image.Image]:

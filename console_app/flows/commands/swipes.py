@@ -17,8 +17,7 @@ from tapdeck_agents.language import tr
 _STARTS = {"up": (500, 500), "down": (500, 200), "left": (900, 500), "right": (100, 500)}
 _OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 _MOST_CENTRINGS = 5
-#: After this many swipes that move nothing, the list has ended.
-_MOST_IDLE = 3
+_TIMEOUT = 20_000
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class ScrollUntilVisible:
     speed: float = 40
     center_element: bool = False
     #: In milliseconds.
-    timeout: float = 20_000
+    timeout: float = _TIMEOUT
 
 
 async def swipe(context: FlowContext, call: CommandCall) -> None:
@@ -68,11 +67,13 @@ async def swipe(context: FlowContext, call: CommandCall) -> None:
 async def scroll_until_visible(context: FlowContext, call: CommandCall) -> None:
     args, poller, clock = call.read(ScrollUntilVisible), context.poller, context.session.clock
     way = _OPPOSITE[args.direction]
-    seconds, scroller = (100 - args.speed) / 100 + 0.001, ClearingScroller(context, call)
-    deadline = clock.now() + args.timeout / 1000
+    # Maestro's own values for a speed or a timeout that is out of range.
+    seconds = 0.04 if args.speed > 100 else (100 - args.speed) / 100 + 0.001
+    deadline = clock.now() + (_TIMEOUT if args.timeout < 0 else args.timeout) / 1000
+    scroller = ClearingScroller(context, call)
     centrings = idle = 0
     while True:
-        late = clock.now() >= deadline or idle >= _MOST_IDLE
+        late = clock.now() >= deadline
         observation = await poller.clear_view(args.element)
         matches, tree = await poller.find(args.element, observation), observation.full_tree
         if found := [e for e in matches if tree and not tree.hidden_by(e)]:

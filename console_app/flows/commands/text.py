@@ -1,12 +1,10 @@
 """The commands that type, erase, copy and press keys."""
 
-import random
-import string
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from console_app.flows.context import CommandCall, FlowContext
 from console_app.flows.failure import Failure
+from console_app.flows.fake_data import fake
 from console_app.flows.targets import require
 from console_app.flows.values import CLEAR_LABEL, ERASED
 from console_app.session.text_entry import TextField
@@ -17,57 +15,21 @@ from tapdeck_agents.target import Target
 
 #: How long a field may take to get the focus after the tap on it.
 _FOCUS = 2.0
-_FIRST_NAMES = ("Ada", "Bo", "Chen", "Dana", "Emeka", "Farah", "Goran", "Hana", "Ivan", "Jun", "Kofi", "Lena")
-_LAST_NAMES = (
-    "Abara",
-    "Berg",
-    "Costa",
-    "Dubois",
-    "Evans",
-    "Fischer",
-    "Gupta",
-    "Huang",
-    "Ito",
-    "Novak",
-    "Wang",
-)
-_CITIES = (
-    "Accra",
-    "Bergen",
-    "Chengdu",
-    "Dublin",
-    "Lima",
-    "Osaka",
-    "Porto",
-    "Pune",
-    "Quito",
-    "Suzhou",
-    "Tartu",
-)
-_COUNTRIES = ("Brazil", "China", "Denmark", "Egypt", "France", "Ghana", "India", "Japan", "Kenya", "Peru")
-_COLOURS = ("amber", "black", "blue", "green", "grey", "indigo", "olive", "orange", "red", "teal", "violet")
-
-
-def _letters(length: int) -> str:
-    return "".join(random.choices(string.ascii_lowercase, k=length))
-
-
-RANDOM: dict[str, Callable[[int], str]] = {
-    "inputRandomText": _letters,
-    "inputRandomNumber": lambda n: (
-        random.choice("123456789") + "".join(random.choices(string.digits, k=n - 1))
-    ),
-    "inputRandomEmail": lambda _: f"{_letters(10)}@example.com",
-    "inputRandomPersonName": lambda _: f"{random.choice(_FIRST_NAMES)} {random.choice(_LAST_NAMES)}",
-    "inputRandomCityName": lambda _: random.choice(_CITIES),
-    "inputRandomCountryName": lambda _: random.choice(_COUNTRIES),
-    "inputRandomColorName": lambda _: random.choice(_COLOURS),
+#: The call of `faker` that each stands for.
+RANDOM = {
+    "inputRandomText": "text.text",
+    "inputRandomNumber": "number.randomNumber",
+    "inputRandomEmail": "internet.emailAddress",
+    "inputRandomPersonName": "name.fullName",
+    "inputRandomCityName": "address.city",
+    "inputRandomCountryName": "address.country",
+    "inputRandomColorName": "color.name",
 }
 
 
 @dataclass(frozen=True)
 class InputText:
-    """The arguments of inputText, and of the commands that type something random."""
+    """The arguments of inputText and setClipboard, and of the commands that type something random."""
 
     text: str = ""
     length: float = 0
@@ -90,7 +52,8 @@ class PressKey:
 async def input_text(context: FlowContext, call: CommandCall) -> None:
     name, args = call.command.name, call.read(InputText)
     if name in RANDOM:
-        text = RANDOM[name](int(args.length) or 8)
+        sized = name in ("inputRandomText", "inputRandomNumber")
+        text = str(fake(RANDOM[name], *([int(args.length) or 8] if sized else [])))
     else:
         text = context.scope.copied if name == "pasteText" else args.text
     if not text:
@@ -151,8 +114,12 @@ async def copy_text(context: FlowContext, call: CommandCall) -> None:
     await context.options.pace(call.words)
     seen, element = await require(context, call)
     text = element.text or element.hint or element.description
-    if not text:
-        raise Failure(tr("The element has no text to copy."), "action", observation=seen.observation)
     context.scope.copy(context.session.secrets.reveal(text))
     note, target = tr("Copied {text}.", text=quoted(text)), Target(element, text)
     context.session.note("command", seen.observation, "performed", note=note, target=target, **call.named)
+
+
+async def set_clipboard(context: FlowContext, call: CommandCall) -> None:
+    """As in Maestro, it is only what pasteText types and `maestro.copiedText` holds."""
+    context.scope.copy(call.read(InputText).text)
+    context.session.note("command", None, "performed", **call.named)

@@ -1,7 +1,8 @@
 """The cases in a folder, each with its latest result, and a report of those results."""
 
 import asyncio
-from dataclasses import dataclass
+import contextlib
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -10,9 +11,12 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from console_app.config.files import write_atomic
 from console_app.errors import BadInput
-from console_app.flows.discovery import is_config, yaml_files
+from console_app.flows.checking import problems_of
+from console_app.flows.discovery import yaml_files
+from console_app.flows.folder_config import is_config
 from console_app.flows.library import Library
-from console_app.flows.model import Flow
+from console_app.flows.model import Flow, Problem
+from console_app.flows.plan import Plan, make_plan
 from console_app.reports.html import html_report
 from console_app.reports.junit import junit
 from console_app.reports.results import CaseResult
@@ -37,19 +41,26 @@ class CaseEntry:
     """One flow of the case list, with its latest result."""
 
     flow: Flow
-    #: Another flow calls it, so it is no case.
+    #: A run of the folder plays it by itself.
+    is_case: bool
+    #: Another flow calls it.
     part: bool
     has_check: bool
+    #: Its own, and those of what it calls.
+    problems: list[Problem]
+    #: Why a run of the folder leaves it out, and how to include it.
+    left_out: str = ""
     #: The latest run of the whole file as it was saved.
-    last: SessionRecord | None
+    last: SessionRecord | None = None
 
     @property
     def state(self) -> StatusText:
-        if self.flow.problems:
-            return StatusText("bad", tr_count(len(self.flow.problems), "{n} problem", "{n} problems"))
-        if self.part:
+        if self.problems:
+            return StatusText("bad", tr_count(len(self.problems), "{n} problem", "{n} problems"))
+        if self.part and not self.is_case:
             return StatusText("neutral", tr("Sub-flow"))
         tone, words = session_state(self.last) if self.last else StatusText("waiting", tr("Never run"))
+        words = words if self.is_case else tr("{state} · left out of Run all", state=words)
         return (
             StatusText(tone, words)
             if self.has_check
@@ -80,13 +91,19 @@ class CaseList(QWidget):
     @property
     def cases(self) -> list[CaseEntry]:
         """Those that the filter lets through."""
-        return [e for n, e in enumerate(self.entries) if not e.part and not self.list.item(n).isHidden()]
+        return [e for n, e in enumerate(self.entries) if e.is_case and not self.list.item(n).isHidden()]
+
+    @property
+    def targets(self) -> list[Path]:
+        """What Run all runs. Only the folder as a whole has its config.yaml's order."""
+        return [e.flow.path for e in self.cases] if self.search.text().strip() else [self._folder]
 
     async def load(self, folder: Path, current: Path | None) -> Path | None:
         """Returns the file that is chosen afterwards."""
-        entries = []
-        for flow, part, has_check in await asyncio.to_thread(_read, folder):
-            entries.append(CaseEntry(flow, part, has_check, await self._sessions.result(flow.path)))
+        entries = [
+            replace(entry, last=await self._sessions.result(entry.flow.path))
+            for entry in await asyncio.to_thread(_read, folder)
+        ]
         self.entries, self._folder = entries, folder
         paths = [entry.flow.path for entry in entries]
         self.list.blockSignals(True)
@@ -94,7 +111,7 @@ class CaseList(QWidget):
         for entry in entries:
             tone = entry.state.tone
             item = QListWidgetItem(icon(TONE_ICONS[tone], tone), self._words(entry), self.list)
-            item.setToolTip(tooltip(str(entry.flow.path)))
+            item.setToolTip(tooltip(f"{entry.flow.path}\n{entry.left_out}".strip()))
         self.list.setCurrentRow(paths.index(current) if current in paths else 0)
         self.list.blockSignals(False)
         self._filter()
@@ -126,13 +143,29 @@ class CaseList(QWidget):
             self.list.item(number).setHidden(not all(word in text for word in words))
 
 
-def _read(folder: Path) -> list[tuple[Flow, bool, bool]]:
-    library = Library()
-    flows = [library.load(path) for path in yaml_files(folder)[:_MOST] if not is_config(path)]
-    parts = {part for flow in flows for part in library.family(flow)[1:]}
-    return sorted(
-        ((flow, flow in parts, library.has_check(flow)) for flow in flows), key=lambda found: found[1]
+def _read(folder: Path) -> list[CaseEntry]:
+    """The cases come first, in the order in which they run."""
+    library, paths, plan = Library(), yaml_files(folder), Plan()
+    if len(paths) <= _MOST:
+        with contextlib.suppress(BadInput):  # Run all says what is wrong with config.yaml.
+            plan = make_plan([folder], library)
+    flows = dict.fromkeys(
+        [*plan.cases, *(library.load(path) for path in paths[:_MOST] if not is_config(path))]
     )
+    parts = {part for flow in flows for part in library.family(flow)[1:]}
+    advice = {one.path: one.advice for one in plan.left_out}
+    entries = [
+        CaseEntry(
+            flow,
+            flow in plan.cases,
+            flow in parts,
+            library.has_check(flow),
+            problems_of(flow, library),
+            advice.get(flow.path, ""),
+        )
+        for flow in flows
+    ]
+    return sorted(entries, key=lambda entry: entry.part and not entry.is_case)
 
 
 async def save_report(parent: QWidget, entries: list[CaseEntry], sessions: Sessions, tasks: Tasks) -> None:
@@ -154,24 +187,24 @@ async def save_report(parent: QWidget, entries: list[CaseEntry], sessions: Sessi
 
 
 async def _verdict(entry: CaseEntry, sessions: Sessions) -> CaseResult:
-    last, name, path = await sessions.result(entry.flow.path), entry.flow.title, str(entry.flow.path)
+    flow = entry.flow
+    last = await sessions.result(flow.path)
+    blank = CaseResult(flow.title, str(flow.path), tags=flow.tags, properties=flow.properties)
+    if entry.problems:  # Whatever it did before, it cannot run now.
+        return replace(blank, result=RunResult("could_not_run", "flow", entry.problems[0].at(flow.path)))
     if last is None or last.ended_at is None:
-        return CaseResult(
-            name,
-            path,
-            RunResult("stopped", "operator", tr("It has no finished run of the whole saved case.")),
-        )
+        said = tr("It has no finished run of the whole saved case.")
+        return replace(blank, result=RunResult("stopped", "operator", said))
     steps = await sessions.steps(last.id, prompts=False)
     seconds = (
         datetime.fromisoformat(last.ended_at) - datetime.fromisoformat(last.started_at)
     ).total_seconds()
-    return CaseResult(
-        name,
-        path,
-        RunResult(last.status, last.reason, last.message),
-        [last],
-        seconds,
-        len(steps),
-        usage(steps, await sessions.events(last.id)).calls,
-        [step for step in steps if step.doubtful],
+    return replace(
+        blank,
+        result=RunResult(last.status, last.reason, last.message),
+        attempts=[last],
+        seconds=seconds,
+        steps=len(steps),
+        model_calls=usage(steps, await sessions.events(last.id)).calls,
+        doubtful=[step for step in steps if step.doubtful],
     )

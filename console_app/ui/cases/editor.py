@@ -9,9 +9,9 @@ from PySide6.QtCore import QItemSelectionModel, Qt, QTimer, Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
+from console_app.flows.checking import notes_on
 from console_app.flows.companion import RecordedTarget, load_companion, save_companion
 from console_app.flows.descriptions import command_words
-from console_app.flows.discovery import notes_on
 from console_app.flows.editing import Outline, open_flow, outline, value_of, with_variable
 from console_app.flows.library import Library
 from console_app.flows.model import CHECKS, Command, Problem
@@ -116,7 +116,7 @@ class Document:
         self.flow = library.load(self.file.path)
         if not self._slipped:
             self.app = self.flow.app
-        self.notes = notes_on(self.flow, library, case=False)
+        self.notes = notes_on(self.flow, library)
         self.has_check = library.has_check(self.flow)
 
 

@@ -107,9 +107,7 @@ class CasesView(QStackedWidget):
             Button(tr("Record by hand"), elsewhere.record, kind="primary"), folder_button()
         )
         self.folder, self.case_list = folder_button("quiet"), CaseList(sessions)
-        self.run_all = Button(
-            tr("Run all"), lambda: self._run([e.flow.path for e in self.case_list.cases]), icon="play"
-        )
+        self.run_all = Button(tr("Run all"), lambda: self._run(self.case_list.targets), icon="play")
         self.report = Button(
             tr("Report…"), lambda: tasks.start(save_report(self, self.case_list.cases, sessions, tasks))
         )

@@ -4,6 +4,7 @@ import io
 import zipfile
 from urllib.parse import urlsplit
 
+from . import services
 from .identity import KEYBOARD, SYSTEM_UI
 from .shell import NotUnderstood
 
@@ -85,6 +86,15 @@ def appops(process, *args):
     match args:
         case "get", package, "READ_CLIPBOARD":
             _last_clipboard_read(process, package)
+        case "get", "com.android.shell", "android:mock_location":
+            services.mock_location(process)
+        case "set", "com.android.shell", "android:mock_location", mode:
+            services.mock_location(process, mode)
+        case "get", package, operation:
+            modes = [one[3] for one in process.phone.managed if one[:3] == ("appops", package, operation)]
+            process.print(
+                f"Uid mode: {operation}: {modes[-1]}" if modes else "No operations.\nDefault mode: default"
+            )
         case "set", "--uid", package, operation, "allow" | "deny" | "ignore" | "default" as mode:
             process.phone.managed.append(("appops", package, operation, mode))
         case _:

@@ -34,15 +34,15 @@ class Display:
     def __init__(self, phone):
         self._phone = phone
         self._field_key = self._field = self._dismissed_for = None
-        self._lay_out(0)
+        self.turn_to(0)
 
     def rotate(self):
-        self._lay_out(1 - self.rotation)
+        self.turn_to(1 - self.rotation)
 
-    def _lay_out(self, rotation):
+    def turn_to(self, rotation):
         width, height = self._phone.screens.size
         self.rotation = rotation
-        self.size = (height, width) if rotation else (width, height)
+        self.size = (height, width) if rotation % 2 else (width, height)
         self._scale = min(self.size[0] / width, self.size[1] / height)
         self._margin = [
             round((self.size[n] - side * self._scale) / 2) for n, side in enumerate((width, height))

@@ -1,6 +1,6 @@
 """The shell commands that list and start apps."""
 
-from . import app_commands
+from . import app_commands, services
 from .identity import launcher_activity
 from .shell import NotUnderstood
 from .xiaomi import grumble
@@ -37,6 +37,8 @@ def pm(process, *args):
 
 
 def cmd(process, *args):
+    if args and args[0] in services.COMMANDS:
+        return services.COMMANDS[args[0]](process, *args[1:])
     if args[:3] == ("package", "resolve-activity", "--brief") and _option(args, "-a") == app_commands.VIEW:
         return app_commands.resolve_link(process, _option(args, "-d"), _option(args, "-p"))
     wanted = args[:2] == ("package", "query-activities") and "--brief" in args

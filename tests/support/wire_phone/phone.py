@@ -16,6 +16,7 @@ from .lock_screen import LockScreen
 from .logcat import Log
 from .nodes import centre
 from .programs import PROGRAMS
+from .services import Services
 from .shell import serve_shell
 from .sync import serve_sync
 from .transport import Link
@@ -47,6 +48,7 @@ class WirePhone:
         self.unknown = []
         self.files = {}
         self.settings = {"stay_on_while_plugged_in": "0", "default_input_method": INPUT_METHOD}
+        self.services = Services()
         self.clipboard = ""
         self.scrcpy_options = {}
 

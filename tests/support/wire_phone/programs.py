@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from . import app_commands, automation, logcat, packages, scrcpy_server
+from . import app_commands, automation, logcat, packages, scrcpy_server, services
 from .dumpsys import dumpsys
 from .identity import PROPERTIES, RELEASES
 from .input_command import input_command
@@ -62,6 +62,10 @@ def settings(process, *args):
             process.print(f"Deleted {int(values.pop(name, None) is not None)} rows")
         case _:
             raise NotUnderstood
+    if args[0] != "get" and args[2].endswith("_rotation"):
+        # With its sensor on, the phone is taken to stand upright.
+        fixed = values.get("accelerometer_rotation") == "0"
+        process.phone.display.turn_to(int(values.get("user_rotation", 0)) if fixed else 0)
 
 
 def rm(process, *args):
@@ -114,6 +118,7 @@ PROGRAMS = {
     "appops": app_commands.appops,
     "cat": _file_reader("cat", lambda _, content: content),
     "cmd": packages.cmd,
+    "content": services.content,
     "date": logcat.date,
     "dumpsys": dumpsys,
     "echo": echo,
