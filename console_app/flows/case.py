@@ -18,7 +18,7 @@ from console_app.flows.evidence import with_evidence
 from console_app.flows.failure import Failure
 from console_app.flows.folder_config import FolderConfig, Popup, folder_config_of
 from console_app.flows.grammar import SELECTOR
-from console_app.flows.inputs import Inputs, shard_values, sounds_secret, used_names
+from console_app.flows.inputs import BUILT_IN, Inputs, shard_values, sounds_secret, used_names
 from console_app.flows.interpreter import Interpreter
 from console_app.flows.library import Library
 from console_app.flows.model import MODEL_COMMANDS, Flow, Script
@@ -213,7 +213,7 @@ async def prepare(
     answers = {c.output_variable for c in library.commands(flow) if c.name == "askOperator"}
     hidden = [n for n, value in plain.items() if sounds_secret(n, value) or (value and n in answers)]
     known = secrets | plain
-    used = used_names(flow, library)
+    used = used_names(flow, library).difference(BUILT_IN)
     given = {n: placeholder(n) if n in hidden else value for n, value in plain.items() if n in used}
     configs = {real(one.path): one for one in (workspace, config) if one and one.path}
     files: list[Flow | Script | FolderConfig] = [

@@ -70,6 +70,29 @@ async def test_neither_a_partial_run_nor_one_of_unsaved_edits_is_the_result(tmp_
     assert "Passed" not in tapdeck_process("sessions").out
 
 
+async def test_run_all_runs_what_the_folder_chooses_and_the_list_says_the_rest(tmp_path):
+    flow(tmp_path, "- evalScript: ${console.log('Hello')}\n- assertTrue: ${1 < 2}", name="first.yaml")
+    flow(tmp_path, "- assertVisible: ${output.unset}", name="asks.yaml")
+    flow(tmp_path, "- runFlow: parts/broken.yaml", name="calls.yaml")
+    flow(tmp_path, "- nonsense", name="parts/broken.yaml")
+    flow(tmp_path, "- assertLightMode", name="parts/wipe.yaml")
+    (tmp_path / "config.yaml").write_text("executionOrder: {flowsOrder: [first]}")
+    async with opened(case_folder=str(tmp_path)) as me:
+        cases = await show_cases(me)
+        me.click(cases.run_all)
+        await until(lambda: "1 flow is left out" in me.words() and "The Cases view has each" in me.words())
+        await me.shot("run-all")
+        await show_cases(me)
+        await me.shot("left-out")
+        assert [cases.case_list.list.item(n).text() for n in range(5)] == [
+            "first\nPassed",
+            "asks\nCould not run",
+            "calls\n1 problem",
+            "wipe\nNever run · left out of Run all · parts",
+            "broken\n1 problem · parts",
+        ]
+
+
 async def test_only_save_writes_and_only_the_case_on_show(tmp_path):
     paths = [flow(tmp_path, "- launchApp\n- assertVisible: Notes", name=f"{n}.yaml") for n in "ab"]
     paths[1].write_bytes(paths[1].read_bytes() + "# Grüße an Jürgen\n".encode("cp1252"))

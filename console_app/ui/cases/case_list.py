@@ -16,7 +16,7 @@ from console_app.flows.discovery import yaml_files
 from console_app.flows.folder_config import is_config
 from console_app.flows.library import Library
 from console_app.flows.model import Flow, Problem
-from console_app.flows.plan import Plan, make_plan
+from console_app.flows.plan import make_plan
 from console_app.reports.html import html_report
 from console_app.reports.junit import junit
 from console_app.reports.results import CaseResult
@@ -145,19 +145,22 @@ class CaseList(QWidget):
 
 def _read(folder: Path) -> list[CaseEntry]:
     """The cases come first, in the order in which they run."""
-    library, paths, plan = Library(), yaml_files(folder), Plan()
+    library, paths, plan = Library(), yaml_files(folder), None
     if len(paths) <= _MOST:
         with contextlib.suppress(BadInput):  # Run all says what is wrong with config.yaml.
             plan = make_plan([folder], library)
     flows = dict.fromkeys(
-        [*plan.cases, *(library.load(path) for path in paths[:_MOST] if not is_config(path))]
+        [
+            *(plan.cases if plan else ()),
+            *(library.load(path) for path in paths[:_MOST] if not is_config(path)),
+        ]
     )
     parts = {part for flow in flows for part in library.family(flow)[1:]}
-    advice = {one.path: one.advice for one in plan.left_out}
+    advice = {one.path: one.advice for one in (plan.left_out if plan else ())}
     entries = [
         CaseEntry(
             flow,
-            flow in plan.cases,
+            flow in plan.cases if plan else flow not in parts,
             flow in parts,
             library.has_check(flow),
             problems_of(flow, library),
