@@ -16,13 +16,17 @@ from tests.support.rig import rigged
 from tests.support.wire_phone import Habits
 from tests.support.wire_phone.counter import Counter
 
-pytestmark = pytest.mark.usefixtures("brisk", "impatient")
+pytestmark = pytest.mark.usefixtures("brisk")
 
 APP = Counter.foreground
 
 
 @pytest.fixture(autouse=True)
-def no_late_crash(monkeypatch):
+def prompt(monkeypatch):
+    """This screen answers at once, and never crashes late."""
+    monkeypatch.setattr("console_app.session.observation.GRACE", 0.05)
+    monkeypatch.setattr("console_app.flows.commands.checks._ABSENCE", 0)
+    monkeypatch.setattr("console_app.flows.commands.checks.OPTIONAL_LOOKUP", 0.3)
     monkeypatch.setattr("console_app.session.crash_monitor.AFTERMATH", 0)
 
 
