@@ -40,8 +40,9 @@ def wrap(frozen: Path, dist: Path, version: str) -> list[Path]:
 
 
 def _strip(internal: Path) -> None:
-    """Only Python and its extensions. Qt has no symbols, and wheels' patched libraries can break."""
+    """Only Python, its extensions and wasmtime. Qt has no symbols, and patched libraries can break."""
     files = [*internal.glob("libpython*"), *internal.rglob("*.cpython-*.so"), *internal.rglob("*.abi3.so")]
+    files += internal.rglob("_libwasmtime.so")
     ours = [file for file in files if file.parent.name not in ("PySide6", "shiboken6")]
     subprocess.run(["strip", "--strip-unneeded", *ours], check=True)
 
@@ -79,8 +80,8 @@ def _deb(folder: Path, dist: Path, version: str) -> Path:
         for file in (root, *root.rglob("*")):
             if not file.is_symlink():
                 file.chmod(_mode(file.stat().st_mode))
-        # Higher levels take minutes for a few megabytes.
-        command = ["dpkg-deb", "--root-owner-group", "-Zxz", "-z1", "--build"]
+        # The lowest level that keeps it under its limit. Higher ones take minutes for a few megabytes.
+        command = ["dpkg-deb", "--root-owner-group", "-Zxz", "-z4", "--build"]
         subprocess.run([*command, root, path], stdout=subprocess.DEVNULL, check=True)
     return path
 

@@ -10,7 +10,7 @@ from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.depend.bindepend import get_imports
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules
 
 import console_app
 import tapdeck_agents
@@ -27,7 +27,10 @@ def freeze() -> None:
         [str(PACKAGING / "launch.py")],
         # qtawesome is never imported, but its font is found through it.
         hiddenimports=[*_own_modules(), *collect_submodules("rapidfuzz"), "adbutils.binaries", "qtawesome"],
+        # wasmtime opens its library by a path that it works out at run time.
+        binaries=collect_dynamic_libs("wasmtime", search_patterns=["_*wasmtime.*"]),
         datas=[
+            *collect_data_files("quickjs_rs", includes=["_guest.wasm"]),
             *collect_data_files("console_app"),
             *collect_data_files("tapdeck_agents"),
             *_sources(ROOT / "resources/bridges", "bridges"),

@@ -28,6 +28,14 @@ Give your reason in one sentence, and end with a line that is exactly VERDICT: Y
     + _COMMON
 )
 
+EXTRACT = (
+    """\
+You read one piece of text from a screenshot of an Android phone, as the query asks.
+Reply with one JSON object: {"text": "the text exactly as the screen shows it"}
+If the screen does not show it, reply {"text": null}."""
+    + _COMMON
+)
+
 SUBGOAL = (
     """\
 Another agent works an Android phone to carry out a task. You name the next milestone on its way: a result \
@@ -143,6 +151,13 @@ def read_progress(reply: str) -> tuple[str, str]:
     data = _object(reply, "verdict")
     verdict = str(data.get("verdict")).lower()
     return verdict if verdict in PROGRESS_WORDS else "uncertain", short(str(data.get("evidence") or ""), 300)
+
+
+def read_extracted(reply: str) -> tuple[bool, str | None]:
+    """Whether the reply could be read, and the text if the model found it."""
+    data = _object(reply, "text")
+    text = data.get("text")
+    return bool(data) and isinstance(text, str | int | None), None if text is None else str(text)
 
 
 def read_names(reply: str) -> list[str]:

@@ -20,6 +20,13 @@ YAML_DEPTH = 60
 SUB_FLOW_DEPTH = 30
 #: With every call spelled out. Files that each call the next twice pass this at the 17th.
 FLOW_COMMANDS = 100_000
+#: One script or ${…}: its own running time, and the time that it waits for servers.
+SCRIPT_SECONDS = 60
+SCRIPT_WAIT_SECONDS = 300
+#: The memory of one case's scripts.
+SCRIPT_BYTES = 128 * MB
+#: A flow's text once it is filled in, and a line that a script prints.
+SCRIPT_TEXT_CHARACTERS = 100_000
 
 PICTURE_BYTES = 100 * MB
 PICTURE_PIXELS = 50_000_000

@@ -14,6 +14,7 @@ from console_app.version import __version__
 COMMANDS = {
     "run": ("run", "Carry out an instruction, asking before each action."),
     "replay": ("replay", "Run cases or logged sessions, with no model."),
+    "test": ("maestro", "Run flows under the flags of `maestro test`."),
     "save": ("cases", "Save a session as a case."),
     "check": ("cases", "Say what would keep flows from running."),
     "repair": ("cases", "Show and accept the repair that a run of a case found."),
@@ -70,6 +71,8 @@ def window(
         bool,
         typer.Option("--debug", help="Write adb's commands and timings to debug.log in the data folder."),
     ] = False,
+    device: Annotated[str, typer.Option("--device", "--udid", hidden=True)] = "",
+    platform: Annotated[str, typer.Option("--platform", "-p", hidden=True)] = "",
 ) -> None:
     """Operate an Android phone with a vision-language model. With no command, the window opens.
 
@@ -78,6 +81,8 @@ def window(
     if version:
         typer.echo(f"Tapdeck {__version__}")
         raise typer.Exit
+    if (device or platform) and context.invoked_subcommand != "test":
+        context.fail("Only `tapdeck test` takes --device and --platform before its name. Put them after it.")
     if debug:
         from console_app.cli.output import start_debug_log
 

@@ -170,6 +170,17 @@ def _ocr() -> str:
     return "read words from a picture"
 
 
+def _javascript() -> str:
+    from console_app.flows.script_engine import ScriptEngine
+    from console_app.flows.script_globals import ScriptGlobals
+
+    with chat_endpoint() as port, contextlib.closing(ScriptEngine(ScriptGlobals().answer)) as engine:
+        source = "json(http.post(URL, {body: '{}'}).body).choices[0].message.content"
+        said, _ = asyncio.run(engine.evaluate(source, {"URL": f"http://127.0.0.1:{port}"}))
+    _require(said == REPLY, f"A script gave {said}.")
+    return "ran a script that made a request"
+
+
 def _files() -> str:
     from PIL import Image
 
@@ -261,6 +272,7 @@ CHECKS: dict[str, Callable[[], str]] = {
     "session": _session,
     "video": _video,
     "ocr": _ocr,
+    "javascript": _javascript,
     "files": _files,
     "endpoint": _endpoint,
     "keyring": _keyring,

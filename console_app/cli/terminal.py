@@ -93,11 +93,16 @@ class StepPrinter(SessionListener):
 
     def step_changed(self, step: StepRecord) -> None:
         # Only once the screen afterwards is known can typed text be shown to be no password.
-        finished = step.after is not None or step.outcome not in (
-            "waiting",
-            "intended",
-            "performed",
-            "failed",
+        finished = (
+            step.after is not None
+            or step.before is None
+            or step.outcome
+            not in (
+                "waiting",
+                "intended",
+                "performed",
+                "failed",
+            )
         )
         if finished and step.number > self._said:
             self._said = step.number

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from console_app.screen.patterns import matches
+from console_app.screen.patterns import matches, matches_id
 from console_app.screen.read_patterns import comes_close, is_read_as
 from tapdeck_agents.actions import SCALE
 from tapdeck_agents.elements import Box, Element
@@ -110,7 +110,7 @@ def _own_tests(selector: Selector, tree: Tree) -> list[Callable[[Element], bool]
         if key == "text":
             return lambda e: any(matches(wanted, text) for text in (e.text, e.hint, e.description))
         if key == "id":
-            return lambda e: any(matches(wanted, name) for name in (e.id, e.id.rpartition("/")[2]))
+            return lambda e: matches_id(wanted, e.id)
         if key in STATES:
             return lambda e: getattr(e, key) is wanted
         if key != "traits":

@@ -523,6 +523,8 @@ class Session:
             raise CouldNotRun(self.device.barrier)
 
     async def _close(self, result: RunResult) -> RunResult:
+        if left := await self.device.state.put_back():  # Like lifting a finger, this passes a shut gate.
+            result = replace(result, message=f"{result.message} {left}".strip())
         vars(self.record).update(vars(result), ended_at=timestamp())
         try:
             await self.log.close()

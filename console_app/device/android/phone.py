@@ -24,6 +24,7 @@ from console_app.device.android.manager import AndroidManager, list_packages, st
 from console_app.device.android.screen import PhoneScreen
 from console_app.device.android.screencap import NoPicture
 from console_app.device.android.shell_input import REFUSED, ShellInput, StuckTouchGuard
+from console_app.device.android.state import AndroidState
 from console_app.device.android.status import TOO_OLD, TOO_OLD_FIX, read_barrier, read_version
 from console_app.device.android.tree_server import toast_texts
 from console_app.device.base import App, Device, Focus, Inspection, Phase
@@ -56,6 +57,7 @@ class AndroidPhone(Device):
         super().__init__(adb.serial, name)
         self.lock_name = adb.server.lock_name(adb.serial)
         self.manager = AndroidManager(adb, name)
+        self.state: AndroidState = AndroidState(adb, clock)
         self._adb = adb
         self._clock = clock
         self._screen = PhoneScreen(adb, video, self.feed, clock, lambda: self.driven)
@@ -88,6 +90,7 @@ class AndroidPhone(Device):
 
     async def close(self) -> None:
         self._closed = True
+        await self.state.close()
         try:
             await self._finger.close()
         finally:

@@ -117,6 +117,11 @@ class PracticeState:
     def dark(self) -> bool:
         return any(is_set(data.vars.get("dark_theme", "")) for data in self._data.values())
 
+    def set_dark(self, on: bool) -> None:
+        for data in self._data.values():
+            if "dark_theme" in data.vars:
+                data.vars["dark_theme"] = "on" if on else ""
+
     @property
     def fields(self) -> list[FieldSpec]:
         return list(filter(self.scope(self.page).allows, self.screen.fields))
