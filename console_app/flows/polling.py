@@ -213,7 +213,9 @@ class ScreenPoller:
     async def look_again(self) -> Observation:
         await self._clock.sleep(_POLL)
         self._observation = None
-        return await self.look()
+        observation = await self.look()
+        await observation.read_words()
+        return observation
 
     async def clear_view(self, wanted: Selector | None = None) -> Observation:
         """The screen now, with no pop-up on it."""

@@ -12,6 +12,10 @@
 <translation>（输入）</translation>
 </message>
 <message>
+<source> in a request, at most</source>
+<translation> 张（每次请求的上限）</translation>
+</message>
+<message>
 <source> out</source>
 <comment>price of output</comment>
 <translation>（输出）</translation>
@@ -57,16 +61,20 @@
 <translation>“{name}”过长</translation>
 </message>
 <message>
+<source>${{{name}}} has no value, or a part of it has none. Check what sets it.</source>
+<translation>${{{name}}} 没有值，或其中某一部分没有值。请检查为它赋值的地方。</translation>
+</message>
+<message>
 <source>${{{name}}} has no value. Add it to “Values for this run”, or pass --env {name}=VALUE.</source>
 <translation>${{{name}}} 没有值。请填入“本次运行的变量值”，或传入 --env {name}=VALUE。</translation>
 </message>
 <message>
-<source>${{{name}}} is set by JavaScript, which Tapdeck does not run</source>
-<translation>${{{name}}} 由 JavaScript 设置，而 Tapdeck 不运行 JavaScript</translation>
-</message>
-<message>
 <source>(unknown)</source>
 <translation>（未知）</translation>
+</message>
+<message>
+<source>(unreadable)</source>
+<translation>（无法识别）</translation>
 </message>
 <message>
 <source>, </source>
@@ -108,6 +116,10 @@
 <translation>A</translation>
 </message>
 <message>
+<source>A .json or .jsonl file, or a folder</source>
+<translation>一个 .json 或 .jsonl 文件，或一个文件夹</translation>
+</message>
+<message>
 <source>A CSV's rows</source>
 <translation>CSV 的行</translation>
 </message>
@@ -129,6 +141,10 @@
 <translation>用例是一个 Maestro 流程，从启动应用开始，不包含你拒绝过的操作。</translation>
 </message>
 <message>
+<source>A case is a file that ends in .yaml or .yml.</source>
+<translation>用例是以 .yaml 或 .yml 结尾的文件。</translation>
+</message>
+<message>
 <source>A case's steps</source>
 <translation>用例步骤</translation>
 </message>
@@ -137,8 +153,24 @@
 <translation>检查点需要在手机上选取。请连接手机，并停止当前运行。</translation>
 </message>
 <message>
+<source>A comparison needs two runs, and these are {n}: {names}.</source>
+<translation>对比需要两次运行，而这里有 {n} 次：{names}。</translation>
+</message>
+<message>
 <source>A file of that name exists.</source>
 <translation>已存在同名文件。</translation>
+</message>
+<message>
+<source>A file that is named by itself runs whatever its tags are.</source>
+<translation>单独指定的文件总会运行，与其标签无关。</translation>
+</message>
+<message>
+<source>A file, or the word practice</source>
+<translation>一个文件，或填写 practice</translation>
+</message>
+<message>
+<source>A frozen list is run whole, so give no ids or indexes.</source>
+<translation>冻结的列表必须完整运行，请不要再指定编号或序号。</translation>
 </message>
 <message>
 <source>A graph joins recorded screens, so that agents can be scored with no phone.</source>
@@ -179,6 +211,10 @@
 <translation>日志中有一张截图已损坏。请删除该会话，或重新录制。</translation>
 </message>
 <message>
+<source>A picture shows only texts and places, so select by text alone there.</source>
+<translation>画面只能提供文字和位置，请在此处只按文字选择。</translation>
+</message>
+<message>
 <source>A pop-up is still there after {tries} tries. Check its rule in config.yaml.</source>
 <translation>尝试 {tries} 次后弹窗仍在。请检查 config.yaml 中对应的规则。</translation>
 </message>
@@ -194,6 +230,10 @@
 <message>
 <source>A request failed: {cause}</source>
 <translation>请求失败：{cause}</translation>
+</message>
+<message>
+<source>A request's body must be a text. Use JSON.stringify.</source>
+<translation>请求的 body 必须是文本。请使用 JSON.stringify。</translation>
 </message>
 <message>
 <source>A run has that phone. Stop it, and then disconnect.</source>
@@ -236,10 +276,6 @@
 <translation>现在点击可能产生相反的效果：{change}。</translation>
 </message>
 <message>
-<source>A text file to use instead of the dialect's prompt</source>
-<translation>用于替代方言提示词的文本文件</translation>
-</message>
-<message>
 <source>A text that must be on the last screen (optional)</source>
 <translation>最后一屏上必须出现的文本（可选）</translation>
 </message>
@@ -250,6 +286,10 @@
 <message>
 <source>A variable's name is made of letters, digits and _, such as ITEM.</source>
 <translation>变量名由字母、数字和 _ 组成，例如 ITEM。</translation>
+</message>
+<message>
+<source>A very long line is left out.</source>
+<translation>已省略一行过长的内容。</translation>
 </message>
 <message>
 <source>A word that ends in * takes any ending.</source>
@@ -326,6 +366,10 @@
 <translation>请在窗口中添加模型，或设置 API_BASE、API_KEY 和 MODEL_NAME。</translation>
 </message>
 <message>
+<source>Add a pattern such as "*".</source>
+<translation>请添加一个模式，例如 "*"。</translation>
+</message>
+<message>
 <source>Add a profile</source>
 <translation>添加配置</translation>
 </message>
@@ -342,10 +386,6 @@
 <translation>请将其添加到 {key} 下方，并比该名称缩进更深。</translation>
 </message>
 <message>
-<source>Add it to “Values for this run”, or pass --env {name}=VALUE.</source>
-<translation>请填入“本次运行的变量值”，或传入 --env {name}=VALUE。</translation>
-</message>
-<message>
 <source>Add it to “Values for this run”, or pass --env {name}=VALUE. If it is a secret: {advice}</source>
 <translation>请填入“本次运行的变量值”，或传入 --env {name}=VALUE。如果它是机密：{advice}</translation>
 </message>
@@ -354,12 +394,12 @@
 <translation>添加步骤</translation>
 </message>
 <message>
-<source>Add the runtime: guard, subgoals and recovery</source>
-<translation>加入运行时：防护、子目标和恢复</translation>
-</message>
-<message>
 <source>Add to a graph</source>
 <translation>添加到图</translation>
+</message>
+<message>
+<source>Add {files} to the gallery</source>
+<translation>将 {files} 添加到相册</translation>
 </message>
 <message>
 <source>Add “optional: false” to let it fail.</source>
@@ -391,10 +431,6 @@
 <translation>操作后</translation>
 </message>
 <message>
-<source>After a fault</source>
-<translation>出错后</translation>
-</message>
-<message>
 <source>After step {number} ({step}): {crash}</source>
 <translation>步骤 {number}（{step}）之后：{crash}</translation>
 </message>
@@ -415,6 +451,10 @@
 <translation>智能体文件</translation>
 </message>
 <message>
+<source>Agent's name</source>
+<translation>智能体名称</translation>
+</message>
+<message>
 <source>AgentCPM-GUI, from OpenBMB; it cannot open an app by name</source>
 <translation>OpenBMB 的 AgentCPM-GUI；不能按名称打开应用</translation>
 </message>
@@ -425,6 +465,10 @@
 <message>
 <source>Agrees</source>
 <translation>一致</translation>
+</message>
+<message>
+<source>Airplane mode would cut the connection to this phone. Use a cable.</source>
+<translation>飞行模式会断开与这部手机的连接。请改用数据线。</translation>
 </message>
 <message>
 <source>All files (*)</source>
@@ -493,6 +537,54 @@
 <message>
 <source>Android apps (*.apk)</source>
 <translation>Android 应用 (*.apk)</translation>
+</message>
+<message>
+<source>Android has no keychain.</source>
+<translation>Android 没有钥匙串。</translation>
+</message>
+<message>
+<source>Android reports only the part of an element that shows. Use centerElement.</source>
+<translation>Android 只报告元素显示出来的部分。请使用 centerElement。</translation>
+</message>
+<message>
+<source>AndroidWorld</source>
+<translation>AndroidWorld</translation>
+</message>
+<message>
+<source>AndroidWorld cannot be loaded in {python} ({error}). Name the environment that it is installed in, in the Python field or with --python.</source>
+<translation>无法在 {python} 中加载 AndroidWorld（{error}）。请在 Python 一栏或用 --python 指定安装了它的环境。</translation>
+</message>
+<message>
+<source>AndroidWorld cannot connect to {serial} ({error}). Start the emulator with -grpc {port}, and do AndroidWorld's set-up once.</source>
+<translation>AndroidWorld 无法连接 {serial}（{error}）。请用 -grpc {port} 启动模拟器，并先完成一次 AndroidWorld 的初始设置。</translation>
+</message>
+<message>
+<source>AndroidWorld could not judge the task: {error}</source>
+<translation>AndroidWorld 无法判定该任务：{error}</translation>
+</message>
+<message>
+<source>AndroidWorld could not make the task: {error}</source>
+<translation>AndroidWorld 无法生成该任务：{error}</translation>
+</message>
+<message>
+<source>AndroidWorld could not set the task up: {error}</source>
+<translation>AndroidWorld 无法初始化该任务：{error}</translation>
+</message>
+<message>
+<source>AndroidWorld could not tear {task} down: {error}</source>
+<translation>AndroidWorld 无法清理 {task}：{error}</translation>
+</message>
+<message>
+<source>AndroidWorld resets the emulator's apps, files, messages and clock for each task.</source>
+<translation>AndroidWorld 会在每个任务中重置模拟器的应用、文件、短信和时钟。</translation>
+</message>
+<message>
+<source>AndroidWorld runs only on an emulator on this computer, and {name} is none. Choose one.</source>
+<translation>AndroidWorld 只能在本机的模拟器上运行，而 {name} 不是。请选择一个模拟器。</translation>
+</message>
+<message>
+<source>AndroidWorld's tasks, on an emulator that is set up for them. Python must have the package.</source>
+<translation>AndroidWorld 的任务，在为其设置好的模拟器上运行。所选的 Python 必须装有该包。</translation>
 </message>
 <message>
 <source>Another Tapdeck run is driving {name}. Wait for it to end, or stop it.</source>
@@ -573,6 +665,10 @@
 <translation>已回答{answer}</translation>
 </message>
 <message>
+<source>Answers with no tap</source>
+<translation>没有点击的回答</translation>
+</message>
+<message>
 <source>Any age</source>
 <translation>不限时间</translation>
 </message>
@@ -621,6 +717,14 @@
 <translation>应用：{name}</translation>
 </message>
 <message>
+<source>AppSim</source>
+<translation>AppSim</translation>
+</message>
+<message>
+<source>AppSim's agents use uiautomator2. To run one, {allow}.</source>
+<translation>AppSim 的智能体要使用 uiautomator2。如需运行，请{allow}。</translation>
+</message>
+<message>
 <source>Approve</source>
 <translation>批准</translation>
 </message>
@@ -642,8 +746,20 @@
 <translation>应用（按包名）</translation>
 </message>
 <message>
+<source>As the agent reported it afterwards: {action}</source>
+<translation>智能体事后报告的动作：{action}</translation>
+</message>
+<message>
 <source>As the endpoint names it</source>
 <translation>接口所用的模型名称</translation>
+</message>
+<message>
+<source>As the profile says; with no runtime, the picture only</source>
+<translation>按模型配置；没有运行时则只看截图</translation>
+</message>
+<message>
+<source>As the profile “{name}”</source>
+<translation>与配置“{name}”相同</translation>
 </message>
 <message>
 <source>Ask again</source>
@@ -656,6 +772,18 @@
 <message>
 <source>Ask again before this</source>
 <translation>恢复询问</translation>
+</message>
+<message>
+<source>Ask for the reward</source>
+<translation>获取奖励值</translation>
+</message>
+<message>
+<source>Ask the model to read “{query}”</source>
+<translation>请模型读取“{query}”</translation>
+</message>
+<message>
+<source>Ask the model whether the screen has defects</source>
+<translation>询问模型屏幕是否有缺陷</translation>
 </message>
 <message>
 <source>Ask the model whether “{assertion}”</source>
@@ -676,6 +804,10 @@
 <message>
 <source>Asking the adb server at {address}…</source>
 <translation>正在访问 {address} 上的 adb 服务器…</translation>
+</message>
+<message>
+<source>Asking the endpoint for its models…</source>
+<translation>正在向接口获取模型列表…</translation>
 </message>
 <message>
 <source>Asking {model} to point at {count} buttons…</source>
@@ -821,6 +953,10 @@
 <translation>与图文件在同一位置</translation>
 </message>
 <message>
+<source>Beside the samples</source>
+<translation>在样本文件旁边</translation>
+</message>
+<message>
 <source>Better in B</source>
 <translation>B 中更好</translation>
 </message>
@@ -834,9 +970,21 @@
 <translation>受阻操作</translation>
 </message>
 <message>
+<source>Both ran the frozen list {hash}.</source>
+<translation>两次运行都使用了冻结列表 {hash}。</translation>
+</message>
+<message>
 <source>Bounds</source>
 <comment>element</comment>
 <translation>边界</translation>
+</message>
+<message>
+<source>Boxes</source>
+<translation>目标框格式</translation>
+</message>
+<message>
+<source>Boxes are written as one of {forms}.</source>
+<translation>目标框格式应为以下之一：{forms}。</translation>
 </message>
 <message>
 <source>Broken</source>
@@ -894,6 +1042,10 @@
 <source>Calls without usage</source>
 <comment>audit heading</comment>
 <translation>未报告用量的调用</translation>
+</message>
+<message>
+<source>Camera</source>
+<translation>相机键</translation>
 </message>
 <message>
 <source>Cancel</source>
@@ -1014,6 +1166,14 @@
 <translation>请检查其权限和剩余空间，或将 TAPDECK_HOME 设为其他文件夹。</translation>
 </message>
 <message>
+<source>Check that dark mode is off</source>
+<translation>检查深色模式已关闭</translation>
+</message>
+<message>
+<source>Check that dark mode is on</source>
+<translation>检查深色模式已开启</translation>
+</message>
+<message>
 <source>Check that it is a vision model. One that only writes actions may be fine: use Test in Models.</source>
 <translation>请确认它是视觉模型。只输出操作的模型也可能没问题：请在“模型”中使用“测试”。</translation>
 </message>
@@ -1032,6 +1192,10 @@
 <message>
 <source>Check that the key may use this model.</source>
 <translation>请确认该密钥有权使用此模型。</translation>
+</message>
+<message>
+<source>Check that {condition} is true</source>
+<translation>检查 {condition} 为真</translation>
 </message>
 <message>
 <source>Check that {element} is not visible</source>
@@ -1070,6 +1234,10 @@
 <translation>检查最后的屏幕</translation>
 </message>
 <message>
+<source>Check the model's name in the profile.</source>
+<translation>请检查配置中的模型名称。</translation>
+</message>
+<message>
 <source>Check the model's name, and that the address ends in the API's base path, usually /v1.</source>
 <translation>请检查模型名称，并确认地址以 API 的基础路径（通常是 /v1）结尾。</translation>
 </message>
@@ -1092,10 +1260,6 @@
 <message>
 <source>Check the screen against {path}</source>
 <translation>将屏幕与 {path} 比对</translation>
-</message>
-<message>
-<source>Check the screen with assertVisible, which can hold a variable.</source>
-<translation>请用 assertVisible 检查屏幕，其中可以使用变量。</translation>
 </message>
 <message>
 <source>Check the setup</source>
@@ -1134,6 +1298,10 @@
 <translation>选择任务必须到达的屏幕，然后标记。</translation>
 </message>
 <message>
+<source>Choose a table of pairs, or MobilePilot's runs.jsonl</source>
+<translation>选择配对结果表，或 MobilePilot 的 runs.jsonl</translation>
+</message>
+<message>
 <source>Choose a vision model. On your own server, load the model's vision part too.</source>
 <translation>请选择视觉模型。如果是自建服务，请同时加载模型的视觉部分。</translation>
 </message>
@@ -1142,16 +1310,24 @@
 <translation>选择操作</translation>
 </message>
 <message>
+<source>Choose another from the endpoint's list, in Models.</source>
+<translation>请在“模型”中从接口的列表里另选一个。</translation>
+</message>
+<message>
+<source>Choose at least one phone.</source>
+<translation>请至少选择一部手机。</translation>
+</message>
+<message>
 <source>Choose from {choices}</source>
 <translation>可选值：{choices}</translation>
 </message>
 <message>
-<source>Choose some of one screen's pictures, but not all of them.</source>
-<translation>请选择同一屏幕的部分图片，但不能全选。</translation>
+<source>Choose one from its list, such as {names}.</source>
+<translation>请从它的列表中选择，例如 {names}。</translation>
 </message>
 <message>
-<source>Choose the AppSim checkout.</source>
-<translation>请选择 AppSim 源码目录。</translation>
+<source>Choose some of one screen's pictures, but not all of them.</source>
+<translation>请选择同一屏幕的部分图片，但不能全选。</translation>
 </message>
 <message>
 <source>Choose the agent's .py file.</source>
@@ -1170,16 +1346,8 @@
 <translation>请选择与所填模型匹配的方言。</translation>
 </message>
 <message>
-<source>Choose the folder of the contest's cases.</source>
-<translation>请选择比赛用例所在的文件夹。</translation>
-</message>
-<message>
 <source>Choose the folder of the graph's pictures</source>
 <translation>选择图的截图所在的文件夹</translation>
-</message>
-<message>
-<source>Choose the graph's file.</source>
-<translation>请选择图文件。</translation>
 </message>
 <message>
 <source>Choose the scrcpy server file</source>
@@ -1188,10 +1356,6 @@
 <message>
 <source>Choose the scrcpy server file…</source>
 <translation>选择 scrcpy 服务端文件…</translation>
-</message>
-<message>
-<source>Choose the task file.</source>
-<translation>请选择任务文件。</translation>
 </message>
 <message>
 <source>Choose…</source>
@@ -1238,6 +1402,10 @@
 <message>
 <source>Clear the field first</source>
 <translation>先清空输入框</translation>
+</message>
+<message>
+<source>Clear the keychain</source>
+<translation>清除钥匙串</translation>
 </message>
 <message>
 <source>Clear the phone's log</source>
@@ -1292,8 +1460,16 @@
 <translation>ColorBench 没有这个动作</translation>
 </message>
 <message>
+<source>Combinations</source>
+<translation>参数组合数</translation>
+</message>
+<message>
 <source>Compare</source>
 <translation>对比</translation>
+</message>
+<message>
+<source>Compare pairs…</source>
+<translation>对比配对结果…</translation>
 </message>
 <message>
 <source>Compared with</source>
@@ -1306,6 +1482,10 @@
 <message>
 <source>Completion rate</source>
 <translation>完成率</translation>
+</message>
+<message>
+<source>Config</source>
+<translation>配置文件</translation>
 </message>
 <message>
 <source>Connect</source>
@@ -1392,6 +1572,10 @@
 <translation>复制{element}</translation>
 </message>
 <message>
+<source>Copy “{text}”</source>
+<translation>复制“{text}”</translation>
+</message>
+<message>
 <source>Copying</source>
 <translation>复制</translation>
 </message>
@@ -1451,6 +1635,18 @@
 <message>
 <source>Dark</source>
 <translation>深色</translation>
+</message>
+<message>
+<source>Dark mode follows a schedule on this phone. Use setDarkMode first.</source>
+<translation>这部手机的深色模式按时间自动切换。请先使用 setDarkMode。</translation>
+</message>
+<message>
+<source>Dark mode is off.</source>
+<translation>深色模式已关闭。</translation>
+</message>
+<message>
+<source>Dark mode is on.</source>
+<translation>深色模式已开启。</translation>
 </message>
 <message>
 <source>Deadline</source>
@@ -1534,10 +1730,6 @@
 <message>
 <source>Do not pause for</source>
 <translation>不暂停的词</translation>
-</message>
-<message>
-<source>Do you trust this checkout?</source>
-<translation>是否信任此源码目录？</translation>
 </message>
 <message>
 <source>Done</source>
@@ -1713,6 +1905,10 @@
 <translation>已删除，未回读。</translation>
 </message>
 <message>
+<source>Evaluate {script}</source>
+<translation>计算 {script}</translation>
+</message>
+<message>
 <source>Every event…</source>
 <translation>全部事件…</translation>
 </message>
@@ -1723,6 +1919,10 @@
 <message>
 <source>Every step has been carried out.</source>
 <translation>所有步骤均已执行。</translation>
+</message>
+<message>
+<source>Every step's screens are in the log.</source>
+<translation>每一步的屏幕都在日志中。</translation>
 </message>
 <message>
 <source>Everything that was checked works.</source>
@@ -1743,8 +1943,16 @@
 <translation>预期</translation>
 </message>
 <message>
+<source>Expected it to be true, and it is {value}.</source>
+<translation>预期为真，实际为 {value}。</translation>
+</message>
+<message>
 <source>Expected no {element}, and it is on the screen.</source>
 <translation>预期不出现{element}，但它在屏幕上。</translation>
+</message>
+<message>
+<source>Expected no {element}, and the picture shows {text}, which is too close to tell apart.</source>
+<translation>预期没有 {element}，但画面中有 {text}，两者过于接近，无法区分。</translation>
 </message>
 <message>
 <source>Expected {element}, and it is not on the screen.</source>
@@ -1858,6 +2066,10 @@
 <translation>文件</translation>
 </message>
 <message>
+<source>Fill in the field “{name}”.</source>
+<translation>请填写“{name}”一栏。</translation>
+</message>
+<message>
 <source>Fill this in, or choose a ready profile under Add.</source>
 <translation>请填写此表单，或在“添加”中选择现成的配置。</translation>
 </message>
@@ -1922,10 +2134,6 @@
 <translation>用例文件夹</translation>
 </message>
 <message>
-<source>Folders of screenshots, each with a ref.json. No phone is needed.</source>
-<translation>若干截图文件夹，每个含一个 ref.json。无需手机。</translation>
-</message>
-<message>
 <source>Follow the last run up, or begin a new task</source>
 <translation>接着上一次运行继续说，或开始新任务</translation>
 </message>
@@ -1944,6 +2152,10 @@
 <message>
 <source>For an emulator, a cloud phone, or a phone that is already paired. A phone shows its address in Developer options, under “Wireless debugging”. Without a port, 5555 is used.</source>
 <translation>适用于模拟器、云手机或已配对的手机。手机地址可在开发者选项的“无线调试”中查看。未填端口时使用 5555。</translation>
+</message>
+<message>
+<source>For two slower taps, give tapOn repeat and delay.</source>
+<translation>如需两次较慢的点按，请给 tapOn 加上 repeat 和 delay。</translation>
 </message>
 <message>
 <source>Forget</source>
@@ -1990,12 +2202,28 @@
 <translation>请释放一些空间，或删除旧会话。</translation>
 </message>
 <message>
+<source>Freeze…</source>
+<translation>冻结…</translation>
+</message>
+<message>
 <source>From now on, log pictures without loss</source>
 <translation>从现在起无损记录图片</translation>
 </message>
 <message>
 <source>From the environment; or an address, or none</source>
 <translation>默认取自环境变量；也可填地址或 none</translation>
+</message>
+<message>
+<source>Frozen list</source>
+<translation>冻结列表</translation>
+</message>
+<message>
+<source>Further lines are left out.</source>
+<translation>其余各行已省略。</translation>
+</message>
+<message>
+<source>GUI-Owl 1.5, of Mobile-Agent v3.5, and the dated gui-plus models</source>
+<translation>Mobile-Agent v3.5 的 GUI-Owl 1.5，以及带日期的 gui-plus 模型</translation>
 </message>
 <message>
 <source>General models that can point, such as Gemini, Claude and GPT</source>
@@ -2008,6 +2236,10 @@
 <message>
 <source>Get started</source>
 <translation>快速上手</translation>
+</message>
+<message>
+<source>Get the list</source>
+<translation>获取列表</translation>
 </message>
 <message>
 <source>Give LLaMA-Factory these settings:</source>
@@ -2026,8 +2258,16 @@
 <translation>请填写 1 到 99999 之间的整数。</translation>
 </message>
 <message>
+<source>Give both points in the same way.</source>
+<translation>请用同一种方式给出两个点。</translation>
+</message>
+<message>
 <source>Give each task an instruction and a judge.</source>
 <translation>请为每个任务写上指令和评判方式。</translation>
+</message>
+<message>
+<source>Give from 1 to {n} combinations.</source>
+<translation>参数组合数应在 1 到 {n} 之间。</translation>
 </message>
 <message>
 <source>Give it as app, such as com.example.app.</source>
@@ -2050,8 +2290,8 @@
 <translation>请为它设置 times 或 while。</translation>
 </message>
 <message>
-<source>Give launchApp the permissions.</source>
-<translation>请在 launchApp 中设置 permissions。</translation>
+<source>Give its keys beneath it, or write its name alone with no colon.</source>
+<translation>请在它下面写出各个键，或只写名称而不加冒号。</translation>
 </message>
 <message>
 <source>Give one agent or two. Run any other by itself, and compare the runs.</source>
@@ -2070,8 +2310,16 @@
 <translation>请为图取一个可用作文件夹名的名称，或给出完整路径。</translation>
 </message>
 <message>
+<source>Give the graph's file and its tasks, or a config that names them.</source>
+<translation>请提供图文件及其任务文件，或写明了它们的配置文件。</translation>
+</message>
+<message>
 <source>Give the key or a key variable, not both.</source>
 <translation>密钥和密钥变量只能填写一个。</translation>
+</message>
+<message>
+<source>Give the model's name yourself.</source>
+<translation>请自行填写模型名称。</translation>
 </message>
 <message>
 <source>Give the package of the app that the case launches.</source>
@@ -2123,6 +2371,10 @@
 <translation>图和矩阵 (*.json *.csv)</translation>
 </message>
 <message>
+<source>Grounding</source>
+<translation>元素定位</translation>
+</message>
+<message>
 <source>Group: {name}</source>
 <translation>分组：{name}</translation>
 </message>
@@ -2137,6 +2389,10 @@
 <message>
 <source>Hand the agent “{instruction}”</source>
 <translation>交给智能体执行“{instruction}”</translation>
+</message>
+<message>
+<source>Hand the phone to {agent}, outside the gate</source>
+<translation>把手机交给 {agent}，不经审核</translation>
 </message>
 <message>
 <source>Header · {app}</source>
@@ -2273,8 +2529,20 @@
 <translation>{path} 中的每一行被视为动作的终点，而不是起点。</translation>
 </message>
 <message>
+<source>In {path}, apps must give a name for each package.</source>
+<translation>{path} 中的 apps 必须为每个包名给出一个名称。</translation>
+</message>
+<message>
 <source>In {path}, these are ignored: {names}.</source>
 <translation>{path} 中的这些内容被忽略：{names}。</translation>
+</message>
+<message>
+<source>In {path}, {name} must be a text. Put it in quotes.</source>
+<translation>{path} 中的 {name} 必须是文本。请加上引号。</translation>
+</message>
+<message>
+<source>In {place}: {cause}</source>
+<translation>在 {place} 中：{cause}</translation>
 </message>
 <message>
 <source>Indent it further than {name} to make it one of its keys, or start it with a dash.</source>
@@ -2318,6 +2586,10 @@
 <translation>请重新安装 Tapdeck。</translation>
 </message>
 <message>
+<source>Install Tapdeck again. On Windows, also install Microsoft's Visual C++ Redistributable.</source>
+<translation>请重新安装 Tapdeck。在 Windows 上还需安装 Microsoft Visual C++ 可再发行程序包。</translation>
+</message>
+<message>
 <source>Install an APK</source>
 <translation>安装 APK</translation>
 </message>
@@ -2350,6 +2622,10 @@
 <translation>正在将 {apk} 安装到 {phone}…</translation>
 </message>
 <message>
+<source>Instances of each task, each with its own parameters. 1 by default</source>
+<translation>每个任务的实例数，各有不同的参数。默认为 1</translation>
+</message>
+<message>
 <source>Instruction</source>
 <translation>指令</translation>
 </message>
@@ -2376,8 +2652,20 @@
 <translation>{word} 是密码或其他机密吗？</translation>
 </message>
 <message>
+<source>It aims best in pixels, and its newest models refuse a temperature.</source>
+<translation>它用像素坐标最准，最新的模型不接受温度参数。</translation>
+</message>
+<message>
 <source>It continues session {id}.</source>
 <translation>它接续会话 {id}。</translation>
+</message>
+<message>
+<source>It counts as 0, because the agent did not finish.</source>
+<translation>由于智能体没有结束任务，按 0 计。</translation>
+</message>
+<message>
+<source>It does not offer the model {model}, which may have been withdrawn.</source>
+<translation>它不提供模型 {model}，该模型可能已下线。</translation>
 </message>
 <message>
 <source>It has no finished run of the whole saved case.</source>
@@ -2392,8 +2680,8 @@
 <translation>这是机密：不把它的值写入文件</translation>
 </message>
 <message>
-<source>It is for iOS only; remove it.</source>
-<translation>它仅适用于 iOS，请删除。</translation>
+<source>It is for Maestro's cloud or for iOS.</source>
+<translation>它用于 Maestro 云端或 iOS。</translation>
 </message>
 <message>
 <source>It is never written to a case or the log. To skip this question, set {name} in the environment.</source>
@@ -2404,6 +2692,10 @@
 <translation>不是机密</translation>
 </message>
 <message>
+<source>It is not clear how {path} writes a box. Give one of {forms} in the Boxes field or with --boxes.</source>
+<translation>无法确定 {path} 的目标框格式。请在“目标框格式”一栏或用 --boxes 指定以下之一：{forms}。</translation>
+</message>
+<message>
 <source>It is not clear where {path} begins. Name that in the First screen field or with --root.</source>
 <translation>无法确定 {path} 从哪里开始。请在“起始屏幕”一栏或用 --root 指定。</translation>
 </message>
@@ -2412,12 +2704,16 @@
 <translation>已确认{evidence}。</translation>
 </message>
 <message>
+<source>It may take fewer pictures in one request. Raise that limit on the server.</source>
+<translation>它每次请求能接受的图片可能更少。请在服务器上提高这个上限。</translation>
+</message>
+<message>
 <source>It must lead to</source>
 <translation>应当通向</translation>
 </message>
 <message>
-<source>It needs no key. Its context size cannot be set per request, so raise it on the server.</source>
-<translation>无需密钥。上下文长度无法按请求设置，请在服务端调大。</translation>
+<source>It needs no key. Raise its context size on the server, and pull an instruct model: qwen3-vl:8b always thinks.</source>
+<translation>它不需要密钥。请在服务器上调大上下文长度，并拉取 instruct 模型：qwen3-vl:8b 总会先思考。</translation>
 </message>
 <message>
 <source>It now seems to be elsewhere: {reason}.</source>
@@ -2448,10 +2744,6 @@
 <translation>它的回复是：{reply}</translation>
 </message>
 <message>
-<source>It shrinks large pictures, and its newest models refuse a temperature.</source>
-<translation>它会缩小大图，且最新的模型不接受温度参数。</translation>
-</message>
-<message>
 <source>It stays in the log, and goes into no replay, case, memory or dataset.</source>
 <translation>它仍留在日志中，但不会进入回放、用例、记忆或数据集。</translation>
 </message>
@@ -2462,6 +2754,10 @@
 <message>
 <source>It was broken off, and may have been done in part.</source>
 <translation>操作被中断，可能已部分执行。</translation>
+</message>
+<message>
+<source>It was not run, since {name} did not pass and continueOnFailure is false.</source>
+<translation>未运行，因为 {name} 未通过，且 continueOnFailure 为 false。</translation>
 </message>
 <message>
 <source>It will be used for this instruction, and no longer for the old one.</source>
@@ -2476,20 +2772,36 @@
 <translation>{rounds} 轮之后条件仍然成立。请为它设置 times。</translation>
 </message>
 <message>
+<source>Its content filter refused the task or the screen.</source>
+<translation>它的内容审核拒绝了这个任务或屏幕。</translation>
+</message>
+<message>
 <source>Its last lines from this run, with secrets as names.</source>
 <translation>本次运行的最后几行日志，机密以名称代替。</translation>
 </message>
 <message>
-<source>Its model names carry a date. This model only acts, so subgoals are off.</source>
-<translation>其模型名称带有日期。此模型只输出操作，因此已关闭子目标。</translation>
+<source>Its model names carry a date, and each is withdrawn in time.</source>
+<translation>它的模型名称带有日期，每个模型到期都会下线。</translation>
 </message>
 <message>
 <source>Its path counts from this file's folder.</source>
 <translation>其路径相对于此文件所在的文件夹。</translation>
 </message>
 <message>
+<source>Its picture could not be read either, because {reason}.</source>
+<translation>画面也无法识别，因为{reason}。</translation>
+</message>
+<message>
 <source>Its reasoning models refuse max_tokens and any temperature, and reasoning counts against the limit.</source>
 <translation>其推理模型不接受 max_tokens 和温度参数，且推理内容计入 Token 上限。</translation>
+</message>
+<message>
+<source>Its step limit for task {id} is {wanted}, not {given}.</source>
+<translation>其中任务 {id} 的步数上限是 {wanted}，而不是 {given}。</translation>
+</message>
+<message>
+<source>Its {name} is {wanted}, not {given}.</source>
+<translation>其中的 {name} 是 {wanted}，而不是 {given}。</translation>
 </message>
 <message>
 <source>JSON files (*.json)</source>
@@ -2590,6 +2902,10 @@
 <translation>操作类型</translation>
 </message>
 <message>
+<source>Kind: {name}</source>
+<translation>类型：{name}</translation>
+</message>
+<message>
 <source>Known phones</source>
 <translation>已知手机</translation>
 </message>
@@ -2613,6 +2929,10 @@
 <message>
 <source>Left alone: {risk}</source>
 <translation>已跳过：{risk}</translation>
+</message>
+<message>
+<source>Left out {n} of the run's sessions, which were deleted or are in another computer's log.</source>
+<translation>略去了该次运行的 {n} 个会话，它们已被删除，或在另一台电脑的日志中。</translation>
 </message>
 <message>
 <source>Left out {n}: {reason} ({steps}).</source>
@@ -2701,6 +3021,10 @@
 <translation>请调低配置中的图片尺寸。</translation>
 </message>
 <message>
+<source>Lower the profile's token limit or picture size, or give the server more context.</source>
+<translation>请调低配置的 token 上限或图片尺寸，或者调大服务器的上下文长度。</translation>
+</message>
+<message>
 <source>Lower these on a slow link. The model and the log get the same picture as the mirror.</source>
 <translation>连接较慢时请调低这些值。模型和日志使用的画面与投屏相同。</translation>
 </message>
@@ -2709,12 +3033,44 @@
 <translation>通义的 MAI-UI</translation>
 </message>
 <message>
+<source>Maestro does not evaluate a ${{…}} that holds a $, as in {key}</source>
+<translation>Maestro 不会计算含有 $ 的 ${{…}}，例如 {key} 中的这个</translation>
+</message>
+<message>
 <source>Maestro ignores it too.</source>
 <translation>Maestro 也会忽略它。</translation>
 </message>
 <message>
+<source>Maestro needs a list for {key}</source>
+<translation>Maestro 要求 {key} 是列表</translation>
+</message>
+<message>
 <source>Maestro needs that spelling.</source>
 <translation>Maestro 要求使用该拼写。</translation>
+</message>
+<message>
+<source>Maestro no longer has the Rhino engine, and refuses this flow</source>
+<translation>Maestro 已移除 Rhino 引擎，会拒绝此流程</translation>
+</message>
+<message>
+<source>Maestro reads the ${{…}} in {key} up to the last brace, and then fails</source>
+<translation>Maestro 会把 {key} 中的 ${{…}} 一直读到最后一个花括号，然后出错</translation>
+</message>
+<message>
+<source>Maestro refuses a swipe from percent to pixels</source>
+<translation>Maestro 不接受混用百分比和像素的滑动</translation>
+</message>
+<message>
+<source>Maestro refuses a variable in {key}</source>
+<translation>Maestro 不接受 {key} 中的变量</translation>
+</message>
+<message>
+<source>Maestro refuses the point {point}</source>
+<translation>Maestro 不接受坐标 {point}</translation>
+</message>
+<message>
+<source>Maestro refuses this form of {name}</source>
+<translation>Maestro 不接受 {name} 的这种写法</translation>
 </message>
 <message>
 <source>Maestro will refuse this flow.</source>
@@ -2738,6 +3094,10 @@
 <translation>将值设为变量…</translation>
 </message>
 <message>
+<source>Many of these tasks send or delete, which the risk rules stop. For a score to set beside a published one, allow risky actions.</source>
+<translation>其中许多任务需要发送或删除，会被风险规则拦下。若要与已发表的分数对比，请允许有风险的动作。</translation>
+</message>
+<message>
 <source>Mark</source>
 <comment>as a milestone</comment>
 <translation>标记</translation>
@@ -2749,6 +3109,10 @@
 <message>
 <source>May have been performed</source>
 <translation>可能已执行</translation>
+</message>
+<message>
+<source>Mean reward</source>
+<translation>平均奖励</translation>
 </message>
 <message>
 <source>Memory</source>
@@ -2809,6 +3173,10 @@
 <translation>模型…</translation>
 </message>
 <message>
+<source>More endpoints</source>
+<translation>更多端点</translation>
+</message>
+<message>
 <source>More requests. Switch it off for a model that only acts.</source>
 <translation>会增加请求。对只输出操作的模型请关闭。</translation>
 </message>
@@ -2841,16 +3209,16 @@
 <translation>上移（Alt+Up）</translation>
 </message>
 <message>
+<source>Mute</source>
+<translation>静音键</translation>
+</message>
+<message>
 <source>My graph</source>
 <translation>我的屏幕图</translation>
 </message>
 <message>
 <source>Name</source>
 <translation>名称</translation>
-</message>
-<message>
-<source>Name the apps to run.</source>
-<translation>请填写要运行的应用。</translation>
 </message>
 <message>
 <source>Name the columns in the first row.</source>
@@ -2867,6 +3235,10 @@
 <message>
 <source>Nearly all of the picture is painted out to hide a secret. Check another part or screen.</source>
 <translation>为隐藏机密，截图几乎全部被涂盖。请改为检查其他区域或页面。</translation>
+</message>
+<message>
+<source>Needed unless the config names it</source>
+<translation>必填，除非配置文件中已写明</translation>
 </message>
 <message>
 <source>Never run</source>
@@ -2923,6 +3295,10 @@
 <message>
 <source>No cases yet</source>
 <translation>还没有用例</translation>
+</message>
+<message>
+<source>No config is named after {name}, so it gets {path}. Name another in the Config field or with --config.</source>
+<translation>没有与 {name} 同名的配置文件，因此使用 {path}。可在“配置文件”一栏或用 --config 另行指定。</translation>
 </message>
 <message>
 <source>No coordinate space fits: at best the model {score}. It cannot aim, so use the marks dialect. If all its points miss the same way, the server may be shrinking the picture: send it smaller.</source>
@@ -3025,6 +3401,14 @@
 <translation>还没有任务结束。</translation>
 </message>
 <message>
+<source>No task has the id {id}. Ids look like {ids}.</source>
+<translation>没有编号为 {id} 的任务。编号形如 {ids}。</translation>
+</message>
+<message>
+<source>No task in {path} has been judged. Resume the run first.</source>
+<translation>{path} 中还没有任务得到判定。请先继续该次运行。</translation>
+</message>
+<message>
 <source>No task lies between those indexes. There are {n}, counted from 0.</source>
 <translation>该序号范围内没有任务。共有 {n} 个任务，从 0 开始计数。</translation>
 </message>
@@ -3039,6 +3423,10 @@
 <message>
 <source>No usable reply</source>
 <translation>没有可用的回复</translation>
+</message>
+<message>
+<source>No video was made. Every step's screens are in the log.</source>
+<translation>未录制视频。每一步的屏幕都在日志中。</translation>
 </message>
 <message>
 <source>No way in</source>
@@ -3057,12 +3445,21 @@
 <translation>无人可询问。请在终端或窗口中运行。</translation>
 </message>
 <message>
+<source>None</source>
+<comment>ticked</comment>
+<translation>无</translation>
+</message>
+<message>
 <source>None at this point</source>
 <translation>此位置没有元素</translation>
 </message>
 <message>
 <source>None of these cases has run whole, as it is saved. Run them first.</source>
 <translation>这些用例都还没有按保存的内容完整运行过。请先运行它们。</translation>
+</message>
+<message>
+<source>None: the model's own score</source>
+<translation>无：模型自身的得分</translation>
 </message>
 <message>
 <source>Not as expected</source>
@@ -3081,8 +3478,16 @@
 <translation>未纠正</translation>
 </message>
 <message>
+<source>Not everything was put back. {causes}</source>
+<translation>有些设置未能恢复。{causes}</translation>
+</message>
+<message>
 <source>Not healed: {reason}.</source>
 <translation>未自愈：{reason}。</translation>
+</message>
+<message>
+<source>Not in the picture, which was read by sight.</source>
+<translation>已识别画面，其中没有该文字。</translation>
 </message>
 <message>
 <source>Not performed</source>
@@ -3150,12 +3555,20 @@
 <translation>已到达 {node}。</translation>
 </message>
 <message>
+<source>Number of pictures</source>
+<translation>图片数量</translation>
+</message>
+<message>
 <source>OK</source>
 <translation>正常</translation>
 </message>
 <message>
 <source>Of the failures, a risk rule stopped {n}.</source>
 <translation>失败的任务中有 {n} 个被风险规则中止。</translation>
+</message>
+<message>
+<source>Of the faults, the endpoint refused {n}.</source>
+<translation>故障中有 {n} 个是被端点拒绝的。</translation>
 </message>
 <message>
 <source>Older</source>
@@ -3186,8 +3599,8 @@
 <translation>在 {names} 上，同一动作通向多个屏幕，运行时将随机选择其一。</translation>
 </message>
 <message>
-<source>Once, with the error and the screen's elements.</source>
-<translation>仅一次，并附上错误和屏幕上的元素。</translation>
+<source>Once, with the error.</source>
+<translation>只重问一次，并附上错误。</translation>
 </message>
 <message>
 <source>One element is called {name}.</source>
@@ -3206,12 +3619,24 @@
 <translation>每步之前多一次请求。</translation>
 </message>
 <message>
-<source>Only Maestro reads it.</source>
-<translation>只有 Maestro 会读取它。</translation>
+<source>One of the benchmark's own agents…</source>
+<translation>该基准自带的智能体…</translation>
+</message>
+<message>
+<source>Only Latin letters, Chinese and Japanese can be read from a picture.</source>
+<translation>只能从画面识别拉丁字母、中文和日文。</translation>
 </message>
 <message>
 <source>Only steps that a person decided</source>
 <translation>仅限由人决定的步骤</translation>
+</message>
+<message>
+<source>Only the tags {tags} run. Add one to the flow, or ask for its own.</source>
+<translation>只运行带有标签 {tags} 的流程。请给流程加上其中之一，或指定它自己的标签。</translation>
+</message>
+<message>
+<source>Only the top level runs. For subfolders too, write flows: ["**"] in config.yaml.</source>
+<translation>只运行顶层的流程。如需包含子文件夹，请在 config.yaml 中写入 flows: ["**"]。</translation>
 </message>
 <message>
 <source>Only {gone} of {count} characters were erased.</source>
@@ -3283,8 +3708,20 @@
 <translation>可选步骤，已失败</translation>
 </message>
 <message>
-<source>Optional: runs your agent and verifiers</source>
-<translation>可选：用于运行你的智能体和验证器</translation>
+<source>Optional: one of ColorBench's config files</source>
+<translation>可选：ColorBench 的配置文件</translation>
+</message>
+<message>
+<source>Optional: only these, divided by commas</source>
+<translation>可选：只运行这些任务，用逗号分隔</translation>
+</message>
+<message>
+<source>Optional: run exactly its tasks</source>
+<translation>可选：严格按该列表运行</translation>
+</message>
+<message>
+<source>Optional: runs your agent and the benchmark's code</source>
+<translation>可选：用于运行你的智能体和基准的代码</translation>
 </message>
 <message>
 <source>Or take the key from this environment variable</source>
@@ -3306,6 +3743,11 @@
 <source>Outcome</source>
 <comment>audit heading</comment>
 <translation>结果</translation>
+</message>
+<message>
+<source>Outside the gate</source>
+<comment>step state</comment>
+<translation>未经审核</translation>
 </message>
 <message>
 <source>Outside the target.</source>
@@ -3334,6 +3776,10 @@
 <message>
 <source>Pairing with {address}…</source>
 <translation>正在与 {address} 配对…</translation>
+</message>
+<message>
+<source>Pairs (*.csv *.tsv *.jsonl)</source>
+<translation>配对结果 (*.csv *.tsv *.jsonl)</translation>
 </message>
 <message>
 <source>Part of Qt itself is missing.</source>
@@ -3403,6 +3849,10 @@
 <translation>手机</translation>
 </message>
 <message>
+<source>Phones</source>
+<translation>手机</translation>
+</message>
+<message>
 <source>Picture</source>
 <translation>图片</translation>
 </message>
@@ -3413,6 +3863,10 @@
 <message>
 <source>Pictures</source>
 <translation>截图</translation>
+</message>
+<message>
+<source>Pictures, instructions and boxes to hit, such as ScreenSpot's. No phone is needed.</source>
+<translation>图片、指令和要点中的目标框，例如 ScreenSpot。不需要手机。</translation>
 </message>
 <message>
 <source>Pin</source>
@@ -3447,6 +3901,10 @@
 <translation>已关闭弹窗</translation>
 </message>
 <message>
+<source>Power</source>
+<translation>电源键</translation>
+</message>
+<message>
 <source>Practice phone</source>
 <translation>练习手机</translation>
 </message>
@@ -3465,6 +3923,10 @@
 <message>
 <source>Press Backspace</source>
 <translation>按退格键</translation>
+</message>
+<message>
+<source>Press Camera</source>
+<translation>按相机键</translation>
 </message>
 <message>
 <source>Press Delete</source>
@@ -3495,6 +3957,14 @@
 <translation>按菜单键</translation>
 </message>
 <message>
+<source>Press Mute</source>
+<translation>按静音键</translation>
+</message>
+<message>
+<source>Press Power</source>
+<translation>按电源键</translation>
+</message>
+<message>
 <source>Press Recents</source>
 <translation>按最近任务键</translation>
 </message>
@@ -3513,6 +3983,14 @@
 <message>
 <source>Press Up</source>
 <translation>按向上键</translation>
+</message>
+<message>
+<source>Press Volume down</source>
+<translation>按音量减键</translation>
+</message>
+<message>
+<source>Press Volume up</source>
+<translation>按音量加键</translation>
 </message>
 <message>
 <source>Press its power button and unlock it. Then check again, for the checks that need a lit screen.</source>
@@ -3609,8 +4087,24 @@
 <translation>请给含有 [、{ 或冒号的文本加上引号。</translation>
 </message>
 <message>
+<source>Put all of it inside one ${…}.</source>
+<translation>请把全部内容放进同一个 ${…} 中。</translation>
+</message>
+<message>
+<source>Put it in [ ].</source>
+<translation>请把它放在 [ ] 中。</translation>
+</message>
+<message>
 <source>Put it in quotes.</source>
 <translation>请给它加上引号。</translation>
+</message>
+<message>
+<source>Put the script inside one, or use runScript.</source>
+<translation>请把脚本放进其中，或使用 runScript。</translation>
+</message>
+<message>
+<source>Put the whole text inside the ${…}.</source>
+<translation>请把整段文本放进 ${…} 中。</translation>
 </message>
 <message>
 <source>Put this step back</source>
@@ -3641,12 +4135,16 @@
 <translation>Qwen2.5-VL 和 GUI-Owl 1，以像素坐标作答</translation>
 </message>
 <message>
-<source>Qwen3-VL and later, GUI-Owl 1.5, and the dated gui-plus models</source>
-<translation>Qwen3-VL 及更新版本、GUI-Owl 1.5，以及带日期的 gui-plus 模型</translation>
+<source>Qwen3-VL and later</source>
+<translation>Qwen3-VL 及更新的模型</translation>
 </message>
 <message>
 <source>Reached: {evidence}</source>
 <translation>已达成：{evidence}</translation>
+</message>
+<message>
+<source>Read from the picture, {share:.0%} sure</source>
+<translation>从画面识别，置信度 {share:.0%}</translation>
 </message>
 <message>
 <source>Reading the screen…</source>
@@ -3656,6 +4154,10 @@
 <source>Reason</source>
 <comment>audit heading</comment>
 <translation>原因</translation>
+</message>
+<message>
+<source>Reasoning tasks</source>
+<translation>推理任务</translation>
 </message>
 <message>
 <source>Recents</source>
@@ -3782,8 +4284,8 @@
 <translation>请将其删除，并把文件保存为 UTF-8 文本。</translation>
 </message>
 <message>
-<source>Remove it; every step's screens are logged.</source>
-<translation>请删除；每个步骤的屏幕都会记入日志。</translation>
+<source>Remove jsEngine.</source>
+<translation>请删除 jsEngine。</translation>
 </message>
 <message>
 <source>Remove one, or start a new command.</source>
@@ -3951,6 +4453,10 @@
 <translation>审核修复…</translation>
 </message>
 <message>
+<source>Rewarded, but not finished</source>
+<translation>获得奖励但未结束</translation>
+</message>
+<message>
 <source>Right</source>
 <comment>key</comment>
 <translation>右</translation>
@@ -4021,6 +4527,10 @@
 <translation>运行验证器</translation>
 </message>
 <message>
+<source>Run this benchmark's code?</source>
+<translation>要运行该基准的代码吗？</translation>
+</message>
+<message>
 <source>Run to the end</source>
 <translation>运行到结束</translation>
 </message>
@@ -4058,6 +4568,10 @@
 <translation>无法读取 SCRCPY_SERVER_PATH 指定的 {path}。请改正或取消该变量。</translation>
 </message>
 <message>
+<source>Samples</source>
+<translation>样本</translation>
+</message>
+<message>
 <source>Save</source>
 <translation>保存</translation>
 </message>
@@ -4084,6 +4598,10 @@
 <message>
 <source>Save it as UTF-8.</source>
 <translation>请将它另存为 UTF-8。</translation>
+</message>
+<message>
+<source>Save the chosen tasks with their hash, so that later runs cannot differ</source>
+<translation>保存所选任务及其哈希值，使之后的运行不能偏离</translation>
 </message>
 <message>
 <source>Save the flow in a file.</source>
@@ -4122,8 +4640,8 @@
 <translation>请写明智能体要做什么。</translation>
 </message>
 <message>
-<source>Score an agent on the practice tasks, your own, contest cases, a screen graph or AppSim.</source>
-<translation>用练习任务、你自己的任务、比赛用例、屏幕图或 AppSim 为智能体评分。</translation>
+<source>Score an agent on the practice tasks, on your own, or on a published benchmark.</source>
+<translation>用练习任务、你自己的任务或公开的基准给智能体评分。</translation>
 </message>
 <message>
 <source>Score an agent…</source>
@@ -4206,6 +4724,10 @@
 <message>
 <source>Seen in a toast.</source>
 <translation>出现在 Toast 消息中。</translation>
+</message>
+<message>
+<source>Sees</source>
+<translation>可见内容</translation>
 </message>
 <message>
 <source>Select by text or id.</source>
@@ -4316,16 +4838,32 @@
 <translation>第 {first} 至 {last} 个会话</translation>
 </message>
 <message>
+<source>Set it further out, or write its value.</source>
+<translation>请在更外层设置它，或直接写出它的值。</translation>
+</message>
+<message>
 <source>Set subgoals, and check the claim of done</source>
 <translation>设定子目标，并核实完成声明</translation>
 </message>
 <message>
-<source>Set the phone up with adb before the replay, or run this flow in Maestro.</source>
-<translation>请在回放前用 adb 设置手机，或在 Maestro 中运行此流程。</translation>
+<source>Set the location to {position}</source>
+<translation>将位置设为 {position}</translation>
+</message>
+<message>
+<source>Set the permissions of {appId}</source>
+<translation>设置 {appId} 的权限</translation>
+</message>
+<message>
+<source>Set up {task}</source>
+<translation>初始化 {task}</translation>
 </message>
 <message>
 <source>Set {name} in the environment, or store it with `tapdeck secrets set {name}`.</source>
 <translation>请设置环境变量 {name}，或用 `tapdeck secrets set {name}` 保存它。</translation>
+</message>
+<message>
+<source>Setting the location needs Android 12 or later. Use a newer phone.</source>
+<translation>设置位置需要 Android 12 或更高版本。请使用更新的手机。</translation>
 </message>
 <message>
 <source>Setting up</source>
@@ -4405,6 +4943,14 @@
 <translation>已跳过</translation>
 </message>
 <message>
+<source>Some texts were read from the picture, since no UI tree has them. Their commands are marked “by sight”, and need Tapdeck: Maestro cannot find them.</source>
+<translation>有些文字不在界面树中，是从画面识别的。相应命令标有“by sight”，只能用 Tapdeck 运行，Maestro 找不到它们。</translation>
+</message>
+<message>
+<source>Some words were read from the picture, since no UI tree has them.</source>
+<translation>有些文字不在界面树中，是从画面识别的。</translation>
+</message>
+<message>
 <source>Something needs mending. Each problem comes with its fix.</source>
 <translation>有问题需要处理。每个问题都附有解决方法。</translation>
 </message>
@@ -4412,6 +4958,15 @@
 <source>Source</source>
 <comment>audit heading</comment>
 <translation>来源</translation>
+</message>
+<message>
+<source>Source</source>
+<comment>element</comment>
+<translation>来源</translation>
+</message>
+<message>
+<source>Source: {name}</source>
+<translation>来源：{name}</translation>
 </message>
 <message>
 <source>Sources of actions</source>
@@ -4442,8 +4997,8 @@
 <translation>每条命令请以短横线加空格开头。</translation>
 </message>
 <message>
-<source>Start it with --limit-mm-per-prompt high enough for the dialect's earlier pictures: up to 5.</source>
-<translation>启动时请将 --limit-mm-per-prompt 设得足够大，以容纳方言附带的历史图片：最多 5 张。</translation>
+<source>Start it with --limit-mm-per-prompt at 5 pictures, or Tapdeck sends fewer than some dialects have.</source>
+<translation>启动时请把 --limit-mm-per-prompt 设为 5 张图片，否则 Tapdeck 发送的图片会少于某些方言的默认数量。</translation>
 </message>
 <message>
 <source>Start it, or change its address in the window, under “Connect a phone”.</source>
@@ -4456,6 +5011,14 @@
 <message>
 <source>Start it, or correct its address. If another program has its port, close that program.</source>
 <translation>请启动它，或修正其地址。如果端口被其他程序占用，请关闭该程序。</translation>
+</message>
+<message>
+<source>Start one…</source>
+<translation>新建…</translation>
+</message>
+<message>
+<source>Start recording {path}</source>
+<translation>开始录制 {path}</translation>
 </message>
 <message>
 <source>Start tasks here</source>
@@ -4566,6 +5129,10 @@
 <message>
 <source>Stop before</source>
 <translation>止于此任务之前</translation>
+</message>
+<message>
+<source>Stop recording</source>
+<translation>停止录制</translation>
 </message>
 <message>
 <source>Stop the run</source>
@@ -4686,8 +5253,24 @@
 <translation>滑动{name}</translation>
 </message>
 <message>
+<source>Switch airplane mode off</source>
+<translation>关闭飞行模式</translation>
+</message>
+<message>
+<source>Switch airplane mode on</source>
+<translation>开启飞行模式</translation>
+</message>
+<message>
 <source>Switch auto-run on or off</source>
 <translation>开启或关闭自动运行</translation>
+</message>
+<message>
+<source>Switch dark mode off</source>
+<translation>关闭深色模式</translation>
+</message>
+<message>
+<source>Switch dark mode on</source>
+<translation>开启深色模式</translation>
 </message>
 <message>
 <source>Switch off</source>
@@ -4759,6 +5342,10 @@
 <translation>点击{target}</translation>
 </message>
 <message>
+<source>Tapdeck always waits until nothing covers the target, and taps once.</source>
+<translation>Tapdeck 总是等到目标不被遮挡，并且只点按一次。</translation>
+</message>
+<message>
 <source>Tapdeck cannot tell whether the app crashed. {cause}</source>
 <translation>Tapdeck 无法判断应用是否崩溃。{cause}</translation>
 </message>
@@ -4791,8 +5378,8 @@
 <translation>Tapdeck 从不自动再点一次，以免重复付款。请使用 retry。</translation>
 </message>
 <message>
-<source>Tapdeck runs no JavaScript. Give the value in “Values for this run”, or with --env.</source>
-<translation>Tapdeck 不运行 JavaScript。请将该值填入“本次运行的变量值”，或通过 --env 传入。</translation>
+<source>Tapdeck sees a web page as Android's accessibility shows it, which may be less.</source>
+<translation>Tapdeck 通过 Android 的无障碍功能查看网页，看到的内容可能更少。</translation>
 </message>
 <message>
 <source>Tapdeck sets {name} itself, so it cannot be given. Leave it out.</source>
@@ -4801,6 +5388,18 @@
 <message>
 <source>Tapdeck taps the app's controls on {phone}, and leaves alone what the risk rules name. Other taps may still change the app's data, so use a test account.</source>
 <translation>Tapdeck 会在{phone}上逐个点按应用的控件，并跳过风险规则指出的控件。其他点按仍可能改变应用数据，请使用测试账号。</translation>
+</message>
+<message>
+<source>Tapdeck waits for the screen to rest, within its own limit.</source>
+<translation>Tapdeck 会在自己的时限内等待屏幕静止。</translation>
+</message>
+<message>
+<source>Tapdeck's JavaScript has no Intl or locales. Build the text from its parts.</source>
+<translation>Tapdeck 的 JavaScript 不支持 Intl 和区域设置。请用各个部分拼出文本。</translation>
+</message>
+<message>
+<source>Tapdeck's faker has no {name}. The manual lists what it has.</source>
+<translation>Tapdeck 的 faker 没有 {name}。手册列出了可用的调用。</translation>
 </message>
 <message>
 <source>Tapdeck's words</source>
@@ -4828,24 +5427,48 @@
 <translation>任务文件</translation>
 </message>
 <message>
+<source>Task ids</source>
+<translation>任务编号</translation>
+</message>
+<message>
 <source>Task list</source>
 <translation>任务列表</translation>
+</message>
+<message>
+<source>Task {id} cannot be frozen. {problem}</source>
+<translation>任务 {id} 无法冻结。{problem}</translation>
 </message>
 <message>
 <source>Task {id} has changed since {path} judged it. Use a new folder.</source>
 <translation>任务 {id} 在 {path} 判定之后已被修改。请使用新的文件夹。</translation>
 </message>
 <message>
+<source>Task {id} has no trajectory file, because its query cannot be a folder's name here.</source>
+<translation>任务 {id} 没有轨迹文件，因为它的指令在本机不能用作文件夹名。</translation>
+</message>
+<message>
 <source>Tasks</source>
 <translation>任务</translation>
 </message>
 <message>
-<source>Tasks scored in both: {n}. The 95% interval is {low:+.1%} to {high:+.1%}.</source>
-<translation>两次都计分的任务：{n} 个。95% 置信区间为 {low:+.1%} 至 {high:+.1%}。</translation>
+<source>Tasks frozen: {n}. The list's hash is {hash}.</source>
+<translation>已冻结 {n} 个任务。列表的哈希值是 {hash}。</translation>
+</message>
+<message>
+<source>Tasks scored in both: {n}. B less A is {difference:+.1%}, with a 95% interval of {low:+.1%} to {high:+.1%}.</source>
+<translation>两次都计分的任务：{n} 个。B 减 A 为 {difference:+.1%}，95% 区间为 {low:+.1%} 到 {high:+.1%}。</translation>
+</message>
+<message>
+<source>Tasks waiting for you: {ids}.</source>
+<translation>正在等你处理的任务：{ids}。</translation>
 </message>
 <message>
 <source>Tasks with an answer need the extractor. Set ANSWER_EXTRACTOR_API_BASE, ANSWER_EXTRACTOR_API_KEY and ANSWER_EXTRACTOR_MODEL_NAME.</source>
 <translation>带答案的任务需要答案提取器。请设置 ANSWER_EXTRACTOR_API_BASE、ANSWER_EXTRACTOR_API_KEY 和 ANSWER_EXTRACTOR_MODEL_NAME。</translation>
+</message>
+<message>
+<source>Tasks with no reasoning</source>
+<translation>非推理任务</translation>
 </message>
 <message>
 <source>Tasks {ids} cannot be passed: {why}.</source>
@@ -4871,6 +5494,18 @@
 <message>
 <source>Text</source>
 <translation>文本</translation>
+</message>
+<message>
+<source>Text can be read from screens that have no UI tree.</source>
+<translation>可以识别没有界面树的屏幕上的文字。</translation>
+</message>
+<message>
+<source>Text cannot be read from screens that have no UI tree, because {reason}.</source>
+<translation>无法识别没有界面树的屏幕上的文字，因为{reason}。</translation>
+</message>
+<message>
+<source>Text outside ${…} is always true.</source>
+<translation>${…} 之外的文本总是为真。</translation>
 </message>
 <message>
 <source>Text to type</source>
@@ -4909,8 +5544,16 @@
 <translation>该 APK 只是分包应用的一部分。请使用通用 APK。</translation>
 </message>
 <message>
+<source>The JavaScript engine failed ({error}). Run `tapdeck selftest`.</source>
+<translation>JavaScript 引擎出错（{error}）。请运行 `tapdeck selftest`。</translation>
+</message>
+<message>
 <source>The UI tree comes from Android's stock dump, which is slower and hears no toasts.</source>
 <translation>界面树来自 Android 自带的 dump，速度较慢，也无法获知 Toast。</translation>
+</message>
+<message>
+<source>The ZTE contest's cases: folders of screenshots, each with a ref.json. No phone is needed.</source>
+<translation>中兴比赛的用例：一些截图文件夹，各带一个 ref.json。不需要手机。</translation>
 </message>
 <message>
 <source>The account has no credit left.</source>
@@ -4935,6 +5578,10 @@
 <message>
 <source>The address is empty. Type it as the phone shows it, such as 192.168.1.20:5555.</source>
 <translation>地址为空。请按手机上显示的内容输入，例如 192.168.1.20:5555。</translation>
+</message>
+<message>
+<source>The address is https://RESOURCE.openai.azure.com/openai/v1, and the model is your deployment's name.</source>
+<translation>地址是 https://RESOURCE.openai.azure.com/openai/v1，模型填你的部署名称。</translation>
 </message>
 <message>
 <source>The address is saved. The server's phones are in the phone menu.</source>
@@ -4965,6 +5612,10 @@
 <translation>智能体声称已完成，但证据与此矛盾。{why}</translation>
 </message>
 <message>
+<source>The agent section of {path} is only for an agent of ColorBench's kind.</source>
+<translation>{path} 的 agent 部分只适用于 ColorBench 形式的智能体。</translation>
+</message>
+<message>
 <source>The agent “{name}” cannot be used.</source>
 <translation>智能体“{name}”无法使用。</translation>
 </message>
@@ -4973,8 +5624,16 @@
 <translation>智能体的接口出错：{error}</translation>
 </message>
 <message>
+<source>The agent's result cannot be read: {fault}.</source>
+<translation>无法读取智能体的结果：{fault}。</translation>
+</message>
+<message>
 <source>The answer extractor failed. {error}</source>
 <translation>答案提取器出错。{error}</translation>
+</message>
+<message>
+<source>The answer is no tap: {action}.</source>
+<translation>回答不是点击：{action}。</translation>
 </message>
 <message>
 <source>The answer is remembered for this phone. The phone menu changes it.</source>
@@ -5089,10 +5748,6 @@
 <translation>{folder} 所在的磁盘快满了。</translation>
 </message>
 <message>
-<source>The element has no text to copy.</source>
-<translation>该元素没有可复制的文本。</translation>
-</message>
-<message>
 <source>The end</source>
 <translation>末尾</translation>
 </message>
@@ -5107,6 +5762,18 @@
 <message>
 <source>The endpoint of “{name}” does not accept the key.</source>
 <translation>“{name}”的接口不接受该密钥。</translation>
+</message>
+<message>
+<source>The endpoint offers {n} model.</source>
+<translation>接口提供 {n} 个模型。</translation>
+</message>
+<message>
+<source>The endpoint offers {n} models.</source>
+<translation>接口提供 {n} 个模型。</translation>
+</message>
+<message>
+<source>The endpoint refused what was asked for as {names}. See “sent” in run.json.</source>
+<translation>接口拒绝了所要求的 {names}。请查看 run.json 中的“sent”。</translation>
 </message>
 <message>
 <source>The endpoint {url} {fault}. {advice}</source>
@@ -5171,6 +5838,10 @@
 <message>
 <source>The flow has expectCrash, but the app did not crash.</source>
 <translation>流程中写有 expectCrash，但应用没有崩溃。</translation>
+</message>
+<message>
+<source>The flows key of {path} does not choose them. Add a pattern there.</source>
+<translation>{path} 的 flows 键没有选中它们。请在那里添加模式。</translation>
 </message>
 <message>
 <source>The frame is the target. The cross is where a tap lands now, and the ring where it could.</source>
@@ -5317,6 +5988,10 @@
 <translation>模型在 {seconds:.1f} 秒内作出了回答</translation>
 </message>
 <message>
+<source>The model finds no such text.</source>
+<translation>模型没有找到这样的文本。</translation>
+</message>
+<message>
 <source>The model gave no verdict. Try another.</source>
 <translation>模型没有给出结论。请换一个模型。</translation>
 </message>
@@ -5361,6 +6036,10 @@
 <translation>模型 {model} 有响应，但没有读出测试图片中的数字。</translation>
 </message>
 <message>
+<source>The model {model} is not offered, and may have been withdrawn.</source>
+<translation>接口不提供模型 {model}，它可能已下线。</translation>
+</message>
+<message>
 <source>The model {score} in the space now set, “{name}”. Nothing needs changing.</source>
 <translation>在当前坐标系“{name}”下，模型{score}。无需更改。</translation>
 </message>
@@ -5373,6 +6052,10 @@
 <translation>仅在交换 x 和 y 后，模型才{score}（{space}）。请改用 json 方言。</translation>
 </message>
 <message>
+<source>The model's answer could not be read. Try another.</source>
+<translation>无法读取模型的回答。请换一个模型。</translation>
+</message>
+<message>
 <source>The model's reply could not be read: {problem}.</source>
 <translation>无法解析模型的回复：{problem}。</translation>
 </message>
@@ -5383,6 +6066,10 @@
 <message>
 <source>The nearest: {names}.</source>
 <translation>最接近的有：{names}。</translation>
+</message>
+<message>
+<source>The next run on this phone will put back {names}.</source>
+<translation>下次在这部手机上运行时将恢复{names}。</translation>
 </message>
 <message>
 <source>The open UI-TARS-1.5-7B, which answers in pixels, unlike the hosted model of that name</source>
@@ -5419,6 +6106,10 @@
 <message>
 <source>The phone does not let a computer change the permissions of {package}. {fix}</source>
 <translation>手机不允许电脑更改 {package} 的权限。{fix}</translation>
+</message>
+<message>
+<source>The phone does not let a computer change {what} ({cause}). {fix}</source>
+<translation>手机不允许电脑更改{what}（{cause}）。{fix}</translation>
 </message>
 <message>
 <source>The phone does not let a computer clear the data of {package}. {fix}</source>
@@ -5529,8 +6220,24 @@
 <translation>手机屏幕已关闭。请按电源键并解锁，然后重试。</translation>
 </message>
 <message>
+<source>The picture only</source>
+<translation>只看截图</translation>
+</message>
+<message>
 <source>The picture {name} is not beside the flow. Make it with takeScreenshot.</source>
 <translation>流程所在的文件夹中没有图片 {name}。请用 takeScreenshot 生成。</translation>
+</message>
+<message>
+<source>The picture's size</source>
+<translation>图片尺寸</translation>
+</message>
+<message>
+<source>The picture, and the UI tree always</source>
+<translation>截图，并始终提供界面树</translation>
+</message>
+<message>
+<source>The picture, and the UI tree on demand</source>
+<translation>截图，并按需提供界面树</translation>
 </message>
 <message>
 <source>The planner says: {text}</source>
@@ -5567,6 +6274,10 @@
 <message>
 <source>The profile “{name}” takes its key from {variable}, which is not set. Set it before starting Tapdeck, or edit the profile.</source>
 <translation>配置“{name}”从 {variable} 读取密钥，但该变量未设置。请在启动 Tapdeck 前设置它，或编辑该配置。</translation>
+</message>
+<message>
+<source>The profile's parts</source>
+<translation>配置中开启的部分</translation>
 </message>
 <message>
 <source>The proposal</source>
@@ -5607,6 +6318,10 @@
 <message>
 <source>The report is {path}. It holds no keys, typed text or pictures.</source>
 <translation>报告已保存为 {path}，其中不含密钥、输入的文字或图片。</translation>
+</message>
+<message>
+<source>The reward is {reward:g}.</source>
+<translation>奖励值为 {reward:g}。</translation>
 </message>
 <message>
 <source>The rules alone decided the doubts. {cause}</source>
@@ -5721,6 +6436,22 @@
 <translation>该屏幕的图片</translation>
 </message>
 <message>
+<source>The script needs over {most} MB of memory. Look for a list that keeps growing.</source>
+<translation>脚本需要的内存超过 {most} MB。请查找不断增长的列表。</translation>
+</message>
+<message>
+<source>The script ran for over {most:g} s. Look for a loop that never ends.</source>
+<translation>脚本运行超过 {most:g} 秒。请查找永不结束的循环。</translation>
+</message>
+<message>
+<source>The script waited over {most:g} s for its requests. Check the server.</source>
+<translation>脚本等待请求超过 {most:g} 秒。请检查服务器。</translation>
+</message>
+<message>
+<source>The script's calls are nested too deeply. Look for a function that calls itself.</source>
+<translation>脚本的调用嵌套过深。请查找调用自身的函数。</translation>
+</message>
+<message>
 <source>The selector is a runaway pattern, which takes too long to match. Simplify it.</source>
 <translation>选择器是失控的正则表达式，匹配耗时过长。请简化。</translation>
 </message>
@@ -5761,8 +6492,8 @@
 <translation>该步骤未执行：{risk}</translation>
 </message>
 <message>
-<source>The steps and pictures are removed for good, also from memory and from any replays, which keep only their result. Cases, reports and exports that were saved from them stay, and so does what later runs were told of them.</source>
-<translation>步骤和截图将被永久删除，记忆和回放中的副本也会删除，回放只保留结果。由它们保存的用例、报告和导出文件会保留，后来的运行中提到它们的内容也会保留。</translation>
+<source>The steps and pictures are removed for good, also from memory, from later runs' prompts and from any replays, which keep only their result. Cases, reports and exports that were saved from them stay.</source>
+<translation>步骤和截图将被永久删除，记忆、后来运行的提示词和回放中的副本也会删除，回放只保留结果。由它们保存的用例、报告和导出文件会保留。</translation>
 </message>
 <message>
 <source>The subgoal “{subgoal}” needs that {evidence}, and that is not so.</source>
@@ -5785,12 +6516,24 @@
 <translation>跟随系统主题</translation>
 </message>
 <message>
-<source>The task does not look finished. {why}</source>
-<translation>任务似乎尚未完成。{why}</translation>
+<source>The tag {tag} is excluded. Take it out of the run's tags or excludeTags.</source>
+<translation>标签 {tag} 已被排除。请将它从本次运行的标签或 excludeTags 中去掉。</translation>
 </message>
 <message>
-<source>The task is waiting for you in the Operate view.</source>
-<translation>任务正在操作台等待你处理。</translation>
+<source>The tags {one} and {other} differ in letter case, and so do not match.</source>
+<translation>标签 {one} 和 {other} 的大小写不同，因此不匹配。</translation>
+</message>
+<message>
+<source>The tap is {n:.1f} px outside the box.</source>
+<translation>点击位置在目标框外 {n:.1f} 像素。</translation>
+</message>
+<message>
+<source>The target and the tap</source>
+<translation>目标与点击位置</translation>
+</message>
+<message>
+<source>The task does not look finished. {why}</source>
+<translation>任务似乎尚未完成。{why}</translation>
 </message>
 <message>
 <source>The task of {id} names a secret, which the contest cannot supply. Choose another.</source>
@@ -5809,8 +6552,8 @@
 <translation>任务的准备步骤失败。{why}</translation>
 </message>
 <message>
-<source>The tasks of an AppSim checkout, on {phone}, which must have its apps.</source>
-<translation>在 {phone} 上运行 AppSim 源码目录中的任务，手机须已安装相应应用。</translation>
+<source>The tasks of an AppSim checkout, on a phone that has its apps.</source>
+<translation>AppSim 仓库中的任务，在装有其应用的手机上运行。</translation>
 </message>
 <message>
 <source>The tasks that come with Tapdeck, on the simulated practice phone.</source>
@@ -5881,6 +6624,10 @@
 <translation>没有名为{name}的智能体。请从 {names} 中选择，或在窗口中添加模型。</translation>
 </message>
 <message>
+<source>There is no case to run in {paths}.</source>
+<translation>{paths} 中没有可运行的用例。</translation>
+</message>
+<message>
 <source>There is no dialect {name}. Choose one of {names}.</source>
 <translation>没有名为 {name} 的方言。请从 {names} 中选择。</translation>
 </message>
@@ -5921,12 +6668,28 @@
 <translation>以下屏幕可能相同，但未合并：{names}。</translation>
 </message>
 <message>
+<source>These parts</source>
+<translation>以下部分</translation>
+</message>
+<message>
+<source>These runs are of different frozen lists. Run both on the same one.</source>
+<translation>这两次运行使用了不同的冻结列表。请用同一个列表运行。</translation>
+</message>
+<message>
 <source>These sessions</source>
 <translation>这些会话</translation>
 </message>
 <message>
+<source>These tasks are missing or have changed: {ids}.</source>
+<translation>以下任务缺失或已改变：{ids}。</translation>
+</message>
+<message>
 <source>These tasks or their judges changed between the runs, and are left out: {ids}.</source>
 <translation>以下任务或其判定方式在两次运行之间有变化，未纳入比较：{ids}。</translation>
+</message>
+<message>
+<source>These tasks were not scored in both runs, and are left out: {ids}.</source>
+<translation>以下任务没有在两次运行中都计分，已略去：{ids}。</translation>
 </message>
 <message>
 <source>This action has no target</source>
@@ -5997,8 +6760,16 @@
 <translation>这部手机上没有名为 {name} 的应用。请使用图标下方的名称或包名。</translation>
 </message>
 <message>
+<source>This phone is simulated, and cannot do that. Use a real phone or an emulator.</source>
+<translation>这是模拟的手机，无法执行此操作。请使用真机或模拟器。</translation>
+</message>
+<message>
 <source>This run alone</source>
 <translation>仅此次运行</translation>
+</message>
+<message>
+<source>This run departs from {path}. {how}</source>
+<translation>本次运行偏离了 {path}。{how}</translation>
 </message>
 <message>
 <source>This screen has no UI tree, so I cannot find {name}. Do the step by hand, or answer “skip”.</source>
@@ -6023,6 +6794,10 @@
 <message>
 <source>This user may not open the USB port of {name}.</source>
 <translation>当前用户无权访问 {name} 的 USB 端口。</translation>
+</message>
+<message>
+<source>This value</source>
+<translation>指定值</translation>
 </message>
 <message>
 <source>Those are one screen already. Choose two or more.</source>
@@ -6054,8 +6829,20 @@
 <translation>如需在没有 scrcpy 时粘贴，请{allow}。</translation>
 </message>
 <message>
+<source>To run it, allow risky actions in the dialog or with --allow-risky.</source>
+<translation>如需运行，请在对话框中或用 --allow-risky 允许有风险的动作。</translation>
+</message>
+<message>
 <source>To use phones that are plugged into another computer, give the address of its adb server. Leave it empty for this computer's own. An adb server has no password, so reach it through an SSH tunnel or on a network that you trust.</source>
 <translation>要使用连在另一台电脑上的手机，请填写那台电脑的 adb 服务器地址。留空则使用本机的服务器。adb 服务器没有密码，请通过 SSH 隧道或可信网络访问。</translation>
+</message>
+<message>
+<source>Toggle airplane mode</source>
+<translation>切换飞行模式</translation>
+</message>
+<message>
+<source>Toggle dark mode</source>
+<translation>切换深色模式</translation>
 </message>
 <message>
 <source>Token budget</source>
@@ -6088,6 +6875,10 @@
 <translation>已告知智能体</translation>
 </message>
 <message>
+<source>Too little of its picture could be read.</source>
+<translation>画面中能识别的内容太少。</translation>
+</message>
+<message>
 <source>Traces may still be in the log's files, because they cannot be rewritten while a run is going on. Tapdeck erases them when it next lists the sessions after the run.</source>
 <translation>运行期间无法重写日志文件，其中可能仍有残留。Tapdeck 会在运行结束后下次列出会话时擦除。</translation>
 </message>
@@ -6106,6 +6897,10 @@
 <message>
 <source>Trajectory folder…</source>
 <translation>轨迹文件夹…</translation>
+</message>
+<message>
+<source>Travel along a route</source>
+<translation>沿路线移动</translation>
 </message>
 <message>
 <source>Tree requests</source>
@@ -6147,8 +6942,16 @@
 <translation>{seconds} 秒后重试…</translation>
 </message>
 <message>
+<source>Turn the screen to {orientation}</source>
+<translation>将屏幕转到 {orientation}</translation>
+</message>
+<message>
 <source>Twice at most; then it is over to you.</source>
 <translation>最多两次，之后交由你处理。</translation>
+</message>
+<message>
+<source>Two arguments have the same name. Rename one.</source>
+<translation>有两个参数同名。请重命名其中一个。</translation>
 </message>
 <message>
 <source>Two profiles have the same name. Rename one.</source>
@@ -6227,6 +7030,10 @@
 <translation>UI-TARS 1.0，以及托管的豆包 UI-TARS 和 Seed 模型</translation>
 </message>
 <message>
+<source>UI-Venus 1.5, from Ant Group</source>
+<translation>蚂蚁集团的 UI-Venus 1.5</translation>
+</message>
+<message>
 <source>Unchanged</source>
 <comment>API key</comment>
 <translation>保持不变</translation>
@@ -6276,6 +7083,10 @@
 <translation>未保存的修改</translation>
 </message>
 <message>
+<source>Unset {name}.</source>
+<translation>请取消设置 {name}。</translation>
+</message>
+<message>
 <source>Until {evidence}</source>
 <translation>直到{evidence}</translation>
 </message>
@@ -6307,18 +7118,6 @@
 <message>
 <source>Use another id.</source>
 <translation>请换一个 id。</translation>
-</message>
-<message>
-<source>Use assertScreenshot.</source>
-<translation>请使用 assertScreenshot。</translation>
-</message>
-<message>
-<source>Use assertWithAI or copyTextFrom.</source>
-<translation>请使用 assertWithAI 或 copyTextFrom。</translation>
-</message>
-<message>
-<source>Use inputText, or copyTextFrom before pasteText.</source>
-<translation>请使用 inputText，或在 pasteText 之前使用 copyTextFrom。</translation>
 </message>
 <message>
 <source>Use memory in runs</source>
@@ -6361,6 +7160,10 @@
 <translation>使用此坐标系</translation>
 </message>
 <message>
+<source>Use whole numbers and an ASCII comma.</source>
+<translation>请使用整数和半角逗号。</translation>
+</message>
+<message>
 <source>Using screencap and input, which are slow. {problem}</source>
 <translation>正在使用 screencap 和 input，速度较慢。{problem}</translation>
 </message>
@@ -6400,6 +7203,14 @@
 <message>
 <source>Video settings…</source>
 <translation>视频设置…</translation>
+</message>
+<message>
+<source>Volume down</source>
+<translation>音量减键</translation>
+</message>
+<message>
+<source>Volume up</source>
+<translation>音量加键</translation>
 </message>
 <message>
 <source>Wait</source>
@@ -6480,6 +7291,10 @@
 <translation>应该改做什么？（可选）</translation>
 </message>
 <message>
+<source>Whether {element} is there cannot be told: the picture shows {text}, which is very close.</source>
+<translation>无法判断 {element} 是否存在：画面中有非常接近的 {text}。</translation>
+</message>
+<message>
 <source>While it waited, {change}.</source>
 <translation>等待期间，{change}。</translation>
 </message>
@@ -6512,13 +7327,25 @@
 <translation>加入 {path} 后，参赛作品超过了比赛的 20 MB 上限。请使用原始工具包。</translation>
 </message>
 <message>
+<source>With {path}, the model would not be told its task. Put {placeholder} in prompt or task.</source>
+<translation>使用 {path} 时，模型收不到任务。请在 prompt 或 task 中写上 {placeholder}。</translation>
+</message>
+<message>
 <source>Words</source>
 <comment>of risk</comment>
 <translation>风险词</translation>
 </message>
 <message>
+<source>Words in the picture</source>
+<translation>画面中的文字</translation>
+</message>
+<message>
 <source>Worse in B</source>
 <translation>B 中更差</translation>
+</message>
+<message>
+<source>Write \u0024 for it.</source>
+<translation>请把它写成 \u0024。</translation>
 </message>
 <message>
 <source>Write a debug log</source>
@@ -6555,6 +7382,10 @@
 <message>
 <source>Write the task's instruction first.</source>
 <translation>请先写下任务的指令。</translation>
+</message>
+<message>
+<source>Write the value itself.</source>
+<translation>请直接写出值。</translation>
 </message>
 <message>
 <source>Write the values as NAME=value, with ; between them.</source>
@@ -6601,8 +7432,12 @@
 <translation>对 {names} 的更改将会丢失。</translation>
 </message>
 <message>
-<source>Your own tasks, on {phone}. Their verifiers run as code on this computer.</source>
-<translation>在 {phone} 上运行你自己的任务。其验证器会作为代码在本机执行。</translation>
+<source>Your own tasks, in YAML or CSV, on a phone. Their verifiers run as code on this computer.</source>
+<translation>你自己的任务（YAML 或 CSV），在手机上运行。其验证程序会作为代码在本机执行。</translation>
+</message>
+<message>
+<source>Your own words, or the vendor's</source>
+<translation>你自己的或厂商的提示词</translation>
 </message>
 <message>
 <source>ZIP files (*.zip)</source>
@@ -6641,6 +7476,10 @@
 <translation>没有名称的输入框</translation>
 </message>
 <message>
+<source>a file's path cannot hold a variable</source>
+<translation>文件路径不能包含变量</translation>
+</message>
+<message>
 <source>a key must be a plain name</source>
 <translation>键必须是普通名称</translation>
 </message>
@@ -6655,6 +7494,10 @@
 <message>
 <source>a name and a colon</source>
 <translation>名称和冒号</translation>
+</message>
+<message>
+<source>a part of it has no UI tree</source>
+<translation>其中一部分没有界面树</translation>
 </message>
 <message>
 <source>a payment</source>
@@ -6673,8 +7516,16 @@
 <translation>{name}旁的价格已变化</translation>
 </message>
 <message>
-<source>a sub-flow's path cannot hold a variable</source>
-<translation>子流程的路径不能包含变量</translation>
+<source>a run of the folder leaves it out</source>
+<translation>运行文件夹时会跳过它</translation>
+</message>
+<message>
+<source>a run of the folder warns</source>
+<translation>运行文件夹时会给出警告</translation>
+</message>
+<message>
+<source>a text grows far too long</source>
+<translation>有一段文本变得过长</translation>
 </message>
 <message>
 <source>a text of length {length}</source>
@@ -6739,6 +7590,10 @@
 <translation>对比 B</translation>
 </message>
 <message>
+<source>airplane mode</source>
+<translation>飞行模式</translation>
+</message>
+<message>
 <source>allow uiautomator2's server in the phone menu, with `tapdeck tree-server allow`, or with TAPDECK_TREE_SERVER=allow</source>
 <translation>在手机菜单中、用 `tapdeck tree-server allow` 或用 TAPDECK_TREE_SERVER=allow 允许 uiautomator2 服务</translation>
 </message>
@@ -6778,14 +7633,6 @@
 <message>
 <source>app {version}</source>
 <translation>应用版本 {version}</translation>
-</message>
-<message>
-<source>assertWithAI needs a model. Add one in the window, then choose it there or pass --agent PROFILE.</source>
-<translation>assertWithAI 需要模型。请在窗口中添加模型，然后在窗口中选用，或传入 --agent PROFILE。</translation>
-</message>
-<message>
-<source>assertWithAI only warns, as in Maestro</source>
-<translation>assertWithAI 只会发出警告，与 Maestro 一致</translation>
 </message>
 <message>
 <source>assertion</source>
@@ -6919,6 +7766,10 @@
 <translation>循环</translation>
 </message>
 <message>
+<source>dark mode</source>
+<translation>深色模式</translation>
+</message>
+<message>
 <source>deleting something</source>
 <translation>删除内容</translation>
 </message>
@@ -6971,6 +7822,10 @@
 <translation>env（来自 API_BASE）</translation>
 </message>
 <message>
+<source>evalScript runs nothing outside ${…}</source>
+<translation>evalScript 不会运行 ${…} 之外的内容</translation>
+</message>
+<message>
 <source>expected the app {expected}, but {front} is in front</source>
 <translation>预期应用为 {expected}，但前台是 {front}</translation>
 </message>
@@ -7002,6 +7857,10 @@
 <translation>失败</translation>
 </message>
 <message>
+<source>faker's {name} cannot take these arguments.</source>
+<translation>faker 的 {name} 不接受这些参数。</translation>
+</message>
+<message>
 <source>file</source>
 <comment>end reason</comment>
 <translation>文件不可用</translation>
@@ -7010,6 +7869,14 @@
 <source>flaky</source>
 <comment>audit status</comment>
 <translation>不稳定</translation>
+</message>
+<message>
+<source>flows chooses nothing</source>
+<translation>flows 没有选中任何流程</translation>
+</message>
+<message>
+<source>flowsOrder names {name}, which is not among the flows that run. The order ends there.</source>
+<translation>flowsOrder 中的 {name} 不在要运行的流程之中。顺序到此为止。</translation>
 </message>
 <message>
 <source>focused</source>
@@ -7034,8 +7901,8 @@
 <translation>授权或同意</translation>
 </message>
 <message>
-<source>grows far too long once its variables are filled in</source>
-<translation>在填入变量后过长</translation>
+<source>has a bracket or a brace that does not fit: {glob}</source>
+<translation>含有不配对的方括号或花括号：{glob}</translation>
 </message>
 <message>
 <source>healed</source>
@@ -7052,8 +7919,12 @@
 <translation>命中了 {total} 个目标中的 {hits} 个</translation>
 </message>
 <message>
-<source>holds JavaScript</source>
-<translation>含有 JavaScript</translation>
+<source>http needs an address that starts with http:// or https://. Check its variables.</source>
+<translation>http 需要以 http:// 或 https:// 开头的地址。请检查其中的变量。</translation>
+</message>
+<message>
+<source>http takes an address, and then an object with headers and body.</source>
+<translation>http 的参数是一个地址，以及一个含有 headers 和 body 的对象。</translation>
 </message>
 <message>
 <source>id {id}</source>
@@ -7068,6 +7939,10 @@
 <source>improved</source>
 <comment>comparison</comment>
 <translation>改善</translation>
+</message>
+<message>
+<source>in Maestro, {name} does not see the {other} of the same env</source>
+<translation>在 Maestro 中，{name} 看不到同一个 env 中的 {other}</translation>
 </message>
 <message>
 <source>index must be a number from 1 to {most}, not {value}</source>
@@ -7134,6 +8009,14 @@
 <translation>它不在屏幕上</translation>
 </message>
 <message>
+<source>it is redirected again and again</source>
+<translation>它被反复重定向</translation>
+</message>
+<message>
+<source>it leads on to {host}, which the script did not name</source>
+<translation>它转向了脚本未指定的 {host}</translation>
+</message>
+<message>
 <source>it looks so: {look}</source>
 <translation>画面符合：{look}</translation>
 </message>
@@ -7150,12 +8033,20 @@
 <translation>未保留</translation>
 </message>
 <message>
+<source>its JavaScript will fail</source>
+<translation>它的 JavaScript 会出错</translation>
+</message>
+<message>
 <source>its answer is longer than {n:,} bytes</source>
 <translation>其响应超过 {n:,} 字节</translation>
 </message>
 <message>
 <source>its connection ended</source>
 <translation>其连接已断开</translation>
+</message>
+<message>
+<source>its engine did not load ({error})</source>
+<translation>识别引擎未能加载（{error}）</translation>
 </message>
 <message>
 <source>its process ended with code {code}</source>
@@ -7172,6 +8063,10 @@
 <message>
 <source>its whole picture is painted out to hide a secret</source>
 <translation>为隐藏机密，其图片已被整张涂盖</translation>
+</message>
+<message>
+<source>lists no models</source>
+<translation>没有列出任何模型</translation>
 </message>
 <message>
 <source>literal agent</source>
@@ -7244,6 +8139,10 @@
 <message>
 <source>must be a point such as 50%,80% or 540,1900, not {value}</source>
 <translation>必须是 50%,80% 或 540,1900 这样的坐标，不能是{value}</translation>
+</message>
+<message>
+<source>must be a position such as 48.86, 2.29, not {value}</source>
+<translation>必须是 48.86, 2.29 这样的位置，而不是 {value}</translation>
 </message>
 <message>
 <source>must be one of {choices}, not {value}</source>
@@ -7517,9 +8416,19 @@
 <translation>已执行的恢复</translation>
 </message>
 <message>
+<source>recoveries without trace</source>
+<comment>audit figure</comment>
+<translation>没有轨迹的恢复</translation>
+</message>
+<message>
 <source>recovery_exhausted</source>
 <comment>end reason</comment>
 <translation>恢复次数用尽</translation>
+</message>
+<message>
+<source>refused</source>
+<comment>end reason</comment>
+<translation>被拒绝</translation>
 </message>
 <message>
 <source>regressed</source>
@@ -7630,6 +8539,10 @@
 <translation>在同类元素中的位置相同</translation>
 </message>
 <message>
+<source>same words, with other figures</source>
+<translation>文字相同，数字不同</translation>
+</message>
+<message>
 <source>scroll with a direction could mean either way; swipe between two points</source>
 <translation>带方向的 scroll 含义不明确；请在两点之间 swipe</translation>
 </message>
@@ -7700,6 +8613,10 @@
 <translation>停滞</translation>
 </message>
 <message>
+<source>startRecording makes no video</source>
+<translation>startRecording 不会录制视频</translation>
+</message>
+<message>
 <source>step {number} of session {session}</source>
 <translation>会话 {session} 的第 {number} 步</translation>
 </message>
@@ -7753,6 +8670,10 @@
 <translation>Delete 键可能会删除{name}。</translation>
 </message>
 <message>
+<source>the Power key would lock the phone.</source>
+<translation>电源键会锁定手机。</translation>
+</message>
+<message>
 <source>the UI tree has more than {most:,} elements</source>
 <translation>界面树的元素超过 {most:,} 个</translation>
 </message>
@@ -7771,6 +8692,10 @@
 <message>
 <source>the agent gave no action</source>
 <translation>智能体没有给出动作</translation>
+</message>
+<message>
+<source>the answer is larger than {most} MB</source>
+<translation>响应超过 {most} MB</translation>
 </message>
 <message>
 <source>the app</source>
@@ -7833,6 +8758,10 @@
 <translation>文件过长，不能作为流程</translation>
 </message>
 <message>
+<source>the file {path} is missing</source>
+<translation>缺少文件 {path}</translation>
+</message>
+<message>
 <source>the file's aliases or nesting make it far too large</source>
 <translation>别名或嵌套使文件过于庞大</translation>
 </message>
@@ -7847,6 +8776,14 @@
 <message>
 <source>the flow has no header with an appId</source>
 <translation>流程缺少含 appId 的文件头</translation>
+</message>
+<message>
+<source>the folder cannot run</source>
+<translation>此文件夹无法运行</translation>
+</message>
+<message>
+<source>the gallery</source>
+<translation>相册</translation>
 </message>
 <message>
 <source>the header has no appId</source>
@@ -7867,6 +8804,10 @@
 <message>
 <source>the last actions have all left the screen as it was</source>
 <translation>最近几次操作都没有改变屏幕</translation>
+</message>
+<message>
+<source>the location</source>
+<translation>位置</translation>
 </message>
 <message>
 <source>the log has no picture of the screen that this step was taken on</source>
@@ -7891,6 +8832,14 @@
 <message>
 <source>the operator refused or changed no proposal there</source>
 <translation>操作员没有在该步拒绝或修改提议</translation>
+</message>
+<message>
+<source>the orientation</source>
+<translation>屏幕方向</translation>
+</message>
+<message>
+<source>the permissions</source>
+<translation>权限</translation>
 </message>
 <message>
 <source>the phone could not start its H.264 encoder</source>
@@ -8142,6 +9091,10 @@
 <translation>这是在回答{question}，而规则不认识它的文字。</translation>
 </message>
 <message>
+<source>this condition is always true</source>
+<translation>此条件总是为真</translation>
+</message>
+<message>
 <source>this is a pipe or a device, not a file</source>
 <translation>这是管道或设备，不是文件</translation>
 </message>
@@ -8313,6 +9266,14 @@
 <translation>作出响应的不是 adb</translation>
 </message>
 <message>
+<source>withheld its reply ({reason})</source>
+<translation>拦截了回复（{reason}）</translation>
+</message>
+<message>
+<source>xywh, xyxy or fractions. By default it is found from the samples</source>
+<translation>xywh、xyxy 或 fractions。默认根据样本判断</translation>
+</message>
+<message>
 <source>{action} failed. {note}</source>
 <translation>操作失败：{action}。{note}</translation>
 </message>
@@ -8335,6 +9296,14 @@
 <message>
 <source>{actual} is new</source>
 <translation>新出现了{actual}</translation>
+</message>
+<message>
+<source>{agent} failed: {error}</source>
+<translation>{agent} 出错：{error}</translation>
+</message>
+<message>
+<source>{agent}, outside the gate</source>
+<translation>{agent}，不经审核</translation>
 </message>
 <message>
 <source>{answered}, but missed the {name} icon: {action}. It may not be able to aim taps.</source>
@@ -8489,6 +9458,10 @@
 <translation>{other}内的{element}</translation>
 </message>
 <message>
+<source>{element} is in {count} places in the picture, which does not say which is the control. Add index, below or above.</source>
+<translation>{element} 在画面中出现了 {count} 处，无法判断哪一处是控件。请添加 index、below 或 above。</translation>
+</message>
+<message>
 <source>{element} is not visible</source>
 <translation>{element}不可见</translation>
 </message>
@@ -8507,6 +9480,10 @@
 <message>
 <source>{entered} and read back.</source>
 <translation>{entered}，并已回读。</translation>
+</message>
+<message>
+<source>{entered}, and read back by sight.</source>
+<translation>{entered}，并已从画面读回。</translation>
 </message>
 <message>
 <source>{entered}, but a key was lost or came late, and the field now holds {text}. Clear the field before you type again.</source>
@@ -8577,8 +9554,8 @@
 <translation>“{field}”必须是环境变量的名称，而不是密钥本身</translation>
 </message>
 <message>
-<source>{field} must hold no password or ?query, because addresses are saved and logged</source>
-<translation>“{field}”不能包含密码或 ?查询参数，因为地址会被保存并写入日志</translation>
+<source>{field} must hold no password or key, because addresses are saved and logged</source>
+<translation>{field}不能包含密码或密钥，因为地址会被保存并写入日志</translation>
 </message>
 <message>
 <source>{field} must hold no password, because it is saved; put such a proxy in HTTPS_PROXY</source>
@@ -8587,6 +9564,10 @@
 <message>
 <source>{field} must not set model or messages</source>
 <translation>“{field}”不能设置 model 或 messages</translation>
+</message>
+<message>
+<source>{field} should be 0, or {least} or more</source>
+<translation>{field}应为 0，或不小于 {least}</translation>
 </message>
 <message>
 <source>{field} should be a valid boolean</source>
@@ -8693,8 +9674,16 @@
 <translation>{n} 个里程碑中达成 {hit} 个。</translation>
 </message>
 <message>
+<source>{improved} improved and {regressed} regressed. The exact paired test gives p = {p:.3g}.</source>
+<translation>{improved} 个改善，{regressed} 个退步。精确配对检验的 p = {p:.3g}。</translation>
+</message>
+<message>
 <source>{key} cannot be {value}</source>
 <translation>{key} 不能是 {value}</translation>
+</message>
+<message>
+<source>{key} cannot hold a variable</source>
+<translation>{key} 不能包含变量</translation>
 </message>
 <message>
 <source>{key} cannot take this value</source>
@@ -8769,6 +9758,10 @@
 <translation>{milliseconds:,} 毫秒</translation>
 </message>
 <message>
+<source>{model} is not among them, and may have been withdrawn.</source>
+<translation>其中没有 {model}，它可能已下线。</translation>
+</message>
+<message>
 <source>{name} ({details})</source>
 <translation>{name}（{details}）</translation>
 </message>
@@ -8795,6 +9788,10 @@
 <message>
 <source>{name} does not have the focus</source>
 <translation>{name}没有获得焦点</translation>
+</message>
+<message>
+<source>{name} drives the phone itself, so no risk rule or review applies to it.</source>
+<translation>{name} 会自行操作手机，风险规则和审核对它都不起作用。</translation>
 </message>
 <message>
 <source>{name} exists. Save again to replace it, or choose another name.</source>
@@ -8917,6 +9914,10 @@
 <translation>{name}尚未出现在屏幕上。</translation>
 </message>
 <message>
+<source>{name} is not one of {names}.</source>
+<translation>{name}不是 {names} 之一。</translation>
+</message>
+<message>
 <source>{name} is not ready ({status}). {fix}</source>
 <translation>{name} 尚未就绪（{status}）。{fix}</translation>
 </message>
@@ -8951,6 +9952,10 @@
 <message>
 <source>{name} is ready.</source>
 <translation>{name} 已就绪。</translation>
+</message>
+<message>
+<source>{name} is set to off</source>
+<translation>{name} 被设为 off</translation>
 </message>
 <message>
 <source>{name} is where there was nothing</source>
@@ -8997,6 +10002,10 @@
 <translation>{name} 必须是 true 或 false，而不是 {value}</translation>
 </message>
 <message>
+<source>{name} needs a model. Add one in the window, then choose it there or pass --agent PROFILE.</source>
+<translation>{name} 需要模型。请在窗口中添加一个，然后在那里选择它，或传入 --agent PROFILE。</translation>
+</message>
+<message>
 <source>{name} no longer has the focus</source>
 <translation>{name}已失去焦点</translation>
 </message>
@@ -9013,6 +10022,10 @@
 <translation>{name}现在属于{now}，而不是{then}</translation>
 </message>
 <message>
+<source>{name} only warns, as in Maestro</source>
+<translation>与 Maestro 一样，{name} 只会发出警告</translation>
+</message>
+<message>
 <source>{name} refuses input from a computer.</source>
 <translation>{name} 拒绝来自电脑的输入。</translation>
 </message>
@@ -9023,6 +10036,10 @@
 <message>
 <source>{name} runs Android {release}.</source>
 <translation>{name} 运行的是 Android {release}。</translation>
+</message>
+<message>
+<source>{name} runs alone, with no other agent, runtime or memory.</source>
+<translation>{name} 只能单独运行，不能搭配其他智能体、运行时或记忆。</translation>
 </message>
 <message>
 <source>{name} runs only in Tapdeck</source>
@@ -9127,6 +10144,14 @@
 <message>
 <source>{n} flaky</source>
 <translation>{n} 个不稳定</translation>
+</message>
+<message>
+<source>{n} flow is left out: {paths}. {advice}</source>
+<translation>有 {n} 个流程未运行：{paths}。{advice}</translation>
+</message>
+<message>
+<source>{n} flows are left out: {paths}. {advice}</source>
+<translation>有 {n} 个流程未运行：{paths}。{advice}</translation>
 </message>
 <message>
 <source>{n} healed</source>
@@ -9318,6 +10343,10 @@
 <translation>{total} 个任务中有 {passed} 个通过。各项结果见“基准测试”视图。</translation>
 </message>
 <message>
+<source>{path} asked about logged sessions. Give those sessions instead.</source>
+<translation>{path} 是针对已记录会话的运行。请改为提供那些会话。</translation>
+</message>
+<message>
 <source>{path} cannot be a case. Give a name that ends in .yaml, other than config.yaml.</source>
 <translation>{path} 不能作为用例。请使用以 .yaml 结尾且不是 config.yaml 的名称。</translation>
 </message>
@@ -9332,6 +10361,10 @@
 <message>
 <source>{path} cannot be read as a picture ({error}). Replace it.</source>
 <translation>{path} 无法作为图片读取（{error}）。请替换它。</translation>
+</message>
+<message>
+<source>{path} cannot fill in the system prompt of {config} ({detail}). Name a config that was written for it in the Config field or with --config.</source>
+<translation>{path} 无法填充 {config} 中的系统提示词（{detail}）。请在“配置文件”一栏或用 --config 指定为它编写的配置文件。</translation>
 </message>
 <message>
 <source>{path} defines no agent. It needs a class with propose, act or agent_step.</source>
@@ -9350,6 +10383,10 @@
 <translation>{path} 已存在。请删除它，或选择其他文件夹。</translation>
 </message>
 <message>
+<source>{path} exists, and a frozen list is never replaced. Give a new name.</source>
+<translation>{path} 已存在，而冻结列表不会被覆盖。请换一个名称。</translation>
+</message>
+<message>
 <source>{path} exists. Choose another name, or pass --force to replace it.</source>
 <translation>{path} 已存在。请换一个名称，或传入 --force 以替换。</translation>
 </message>
@@ -9366,6 +10403,10 @@
 <translation>{path} 的第 {line} 行在那次运行后已被修改。请重新回放用例。</translation>
 </message>
 <message>
+<source>{path} has no agent called {name}. Choose from {names}.</source>
+<translation>{path} 中没有名为 {name} 的智能体。请从以下选择：{names}。</translation>
+</message>
+<message>
 <source>{path} has no app called “{name}”. Choose from {names}.</source>
 <translation>{path} 中没有名为“{name}”的应用。请从 {names} 中选择。</translation>
 </message>
@@ -9376,6 +10417,10 @@
 <message>
 <source>{path} has no screen {name}. Give one of its file names as the root.</source>
 <translation>{path} 中没有屏幕 {name}。请用其中的一个文件名作为起始屏幕。</translation>
+</message>
+<message>
+<source>{path} has no section called agent. Add it.</source>
+<translation>{path} 没有名为 agent 的部分。请添加。</translation>
 </message>
 <message>
 <source>{path} has no src/appsim/tasks. Give the top folder of AppSim's checkout.</source>
@@ -9390,6 +10435,10 @@
 <translation>{path} 中任务 {id} 出现了两次。请为每个任务使用不同的 task_id。</translation>
 </message>
 <message>
+<source>{path} has the part {name}, which this dialect lacks. Its parts are {names}.</source>
+<translation>{path} 含有{name}部分，但这个方言没有它。可用的部分是 {names}。</translation>
+</message>
+<message>
 <source>{path} has this repair already. There is nothing more to do.</source>
 <translation>{path} 已包含此修复，无需再做什么。</translation>
 </message>
@@ -9400,10 +10449,6 @@
 <message>
 <source>{path} holds another tool's graph. Give that as a source, and build in a new folder.</source>
 <translation>{path} 中是其他工具的图。请把它作为来源，并在新文件夹中生成。</translation>
-</message>
-<message>
-<source>{path} holds no .jsonl file. {fix}</source>
-<translation>{path} 中没有 .jsonl 文件。{fix}</translation>
 </message>
 <message>
 <source>{path} holds no benchmark run. Give a folder with a run.json.</source>
@@ -9422,8 +10467,16 @@
 <translation>{path} 中没有运行记录。{fix}</translation>
 </message>
 <message>
+<source>{path} holds no sample. Give a .json or .jsonl file of them.</source>
+<translation>{path} 中没有样本。请提供包含样本的 .json 或 .jsonl 文件。</translation>
+</message>
+<message>
 <source>{path} holds no trajectory or graph. For bare screenshots, run `tapdeck graph infer` first.</source>
 <translation>{path} 中没有轨迹或图。如果只有截图，请先运行 `tapdeck graph infer`。</translation>
+</message>
+<message>
+<source>{path} holds the dialect's words. Change them there.</source>
+<translation>{path} 中是该方言的提示词，请在那里修改。</translation>
 </message>
 <message>
 <source>{path} is a bundle, not one APK. Make a universal APK from it with bundletool.</source>
@@ -9490,12 +10543,20 @@
 <translation>{path} 不是邻接矩阵。其首行和首列必须列出相同的屏幕。</translation>
 </message>
 <message>
+<source>{path} is no frozen list. Give one that Tapdeck wrote.</source>
+<translation>{path} 不是冻结列表。请提供由 Tapdeck 写出的列表。</translation>
+</message>
+<message>
 <source>{path} is no list of tasks. Give the graph first, and then its tasks.</source>
 <translation>{path} 不是任务列表。请先给出屏幕图，再给出它的任务。</translation>
 </message>
 <message>
 <source>{path} is no screen graph. It must map each screen to the screens that follow.</source>
 <translation>{path} 不是屏幕图。它应把每个屏幕映射到其后续屏幕。</translation>
+</message>
+<message>
+<source>{path} is no table of pairs. It needs the columns task_id, A_status and B_status.</source>
+<translation>{path} 不是配对结果表。它需要 task_id、A_status 和 B_status 三列。</translation>
 </message>
 <message>
 <source>{path} is not Unicode, and was read as {encoding}. If its text looks wrong, save it as UTF-8.</source>
@@ -9514,6 +10575,14 @@
 <translation>{path} 不是图片（{error}）。请重新生成。</translation>
 </message>
 <message>
+<source>{path} is not a picture or a video</source>
+<translation>{path} 不是图片或视频</translation>
+</message>
+<message>
+<source>{path} is not among the suite's files, so it cannot be uploaded. Put it in or below the folder of the case, the script or config.yaml, and do not hide it.</source>
+<translation>{path} 不属于此套件的文件，因此无法上传。请把它放在用例、脚本或 config.yaml 所在的文件夹或其子文件夹中，且不要隐藏。</translation>
+</message>
+<message>
 <source>{path} is not an APK, or is cut short. Build or download it again.</source>
 <translation>{path} 不是 APK，或文件不完整。请重新构建或下载。</translation>
 </message>
@@ -9530,6 +10599,10 @@
 <translation>{path} 不是普通文件</translation>
 </message>
 <message>
+<source>{path} is not read, since a run has one config.yaml.</source>
+<translation>不会读取 {path}，因为一次运行只使用一个 config.yaml。</translation>
+</message>
+<message>
 <source>{path} is not text, or is damaged</source>
 <translation>{path} 不是文本文件，或已损坏</translation>
 </message>
@@ -9538,8 +10611,16 @@
 <translation>{path} 不是比赛的 agent_base.py：其中没有定义 {name}。请提供工具包 src 文件夹中的那个文件。</translation>
 </message>
 <message>
+<source>{path} is not the name of a YAML file. End it with .yaml.</source>
+<translation>{path} 不是 YAML 文件名。请以 .yaml 结尾。</translation>
+</message>
+<message>
 <source>{path} is not the name of a zip file. End it with .zip.</source>
 <translation>{path} 不是 zip 文件名。请以 .zip 结尾。</translation>
+</message>
+<message>
+<source>{path} is too long to be a prompt file. Check the path.</source>
+<translation>{path} 太长，不像提示词文件。请检查路径。</translation>
 </message>
 <message>
 <source>{path} lacks a comma at the end of line {line}. It is read as if it had one.</source>
@@ -9552,6 +10633,10 @@
 <message>
 <source>{path} looks like an input, and would be replaced. Name the output.</source>
 <translation>{path} 看起来是输入文件，会被覆盖。请给出输出文件的名字。</translation>
+</message>
+<message>
+<source>{path} must give each part by its name. For the prompt alone, use a .txt file.</source>
+<translation>{path} 必须按名称给出各个部分。如果只有提示词，请使用 .txt 文件。</translation>
 </message>
 <message>
 <source>{path} must list tasks with a task_id, a query and milestones. Correct it at {place}.</source>
@@ -9576,6 +10661,10 @@
 <message>
 <source>{path} was changed by another program meanwhile. Open it again.</source>
 <translation>{path} 已被其他程序修改。请重新打开。</translation>
+</message>
+<message>
+<source>{path} was edited after it was frozen. Restore it, or freeze anew.</source>
+<translation>{path} 在冻结后被改动过。请还原，或重新冻结。</translation>
 </message>
 <message>
 <source>{path} was edited during the run. Undo that and resume, or start anew.</source>
@@ -9604,6 +10693,10 @@
 <message>
 <source>{path}, line {line}</source>
 <translation>{path} 第 {line} 行</translation>
+</message>
+<message>
+<source>{path}, line {line}, cannot be read ({error}). Check its quotes and its indentation.</source>
+<translation>无法读取 {path} 的第 {line} 行（{error}）。请检查引号和缩进。</translation>
 </message>
 <message>
 <source>{path}, line {line}, is not JSON. If the run was cut off there, remove the line.</source>
@@ -9638,6 +10731,18 @@
 <translation>{path} 中行 {row}、列 {column} 既不是 0 也不是动作列表。请更正。</translation>
 </message>
 <message>
+<source>{path}, run {number}, is not as MobilePilot writes one ({field}). Correct or remove it.</source>
+<translation>{path} 的第 {number} 条运行记录不符合 MobilePilot 的格式（{field}）。请改正或删除。</translation>
+</message>
+<message>
+<source>{path}, sample {id}, needs img_filename, instruction and bbox. Add them.</source>
+<translation>{path} 的样本 {id} 需要 img_filename、instruction 和 bbox。请补上。</translation>
+</message>
+<message>
+<source>{path}, sample {id}: bbox is no box on its picture. Correct it.</source>
+<translation>{path} 的样本 {id}：bbox 不是其图片上的有效目标框。请改正。</translation>
+</message>
+<message>
 <source>{path}, state {state}: no answer can match {action}. Correct the action or its params.</source>
 <translation>{path} 的状态 {state}：没有任何回答能匹配 {action}。请改正该操作或它的 params。</translation>
 </message>
@@ -9648,6 +10753,14 @@
 <message>
 <source>{path}, task {id}, needs a query and a list under milestone. Add them.</source>
 <translation>{path} 的任务 {id} 需要 query 和 milestone 列表。请添加。</translation>
+</message>
+<message>
+<source>{path}: flowsOrder begins with {name}, which is not among the flows that run. Use a flow's name, or its file's if it has none.</source>
+<translation>{path}：flowsOrder 以 {name} 开头，但它不在要运行的流程之中。请使用流程的名称；没有名称时使用文件名。</translation>
+</message>
+<message>
+<source>{path}: max_steps is no whole number above 0. Correct it.</source>
+<translation>{path}：max_steps 不是大于 0 的整数。请改正。</translation>
 </message>
 <message>
 <source>{path}: {detail} has agent_step but no set_task. Add it.</source>
@@ -9694,6 +10807,10 @@
 <translation>{reason}。</translation>
 </message>
 <message>
+<source>{request} failed ({cause}). Check the request and the server.</source>
+<translation>{request} 失败（{cause}）。请检查请求和服务器。</translation>
+</message>
+<message>
 <source>{seconds:.1f} s</source>
 <translation>{seconds:.1f} 秒</translation>
 </message>
@@ -9734,12 +10851,20 @@
 <translation>{side} 在 {total} 步中有 {n} 步一致。</translation>
 </message>
 <message>
+<source>{state} · left out of Run all</source>
+<translation>{state} · 不在“全部运行”之列</translation>
+</message>
+<message>
 <source>{state} · no check</source>
 <translation>{state} · 无检查点</translation>
 </message>
 <message>
 <source>{state}, assisted</source>
 <translation>{state}（人工协助）</translation>
+</message>
+<message>
+<source>{state}, by sight</source>
+<translation>{state}（画面识别）</translation>
 </message>
 <message>
 <source>{status}, not judged</source>
@@ -9856,6 +10981,10 @@
 <message>
 <source>{written} is read as {found}</source>
 <translation>{written} 被视为 {found}</translation>
+</message>
+<message>
+<source>“{glob}” in {path} matches no flow.</source>
+<translation>{path} 中的“{glob}”没有匹配任何流程。</translation>
 </message>
 <message>
 <source>“{port}” is not a port. A port is a number from 1 to 65535.</source>

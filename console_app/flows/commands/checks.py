@@ -185,7 +185,11 @@ async def _await_gone(
         there = await poller.shows(selector, observation) or (
             not or_covered and await poller.find(selector, observation)
         )
-        return not (there or poller.unreadable(selector, observation) or await _near_match(context, selector, observation))
+        return not (
+            there
+            or poller.unreadable(selector, observation)
+            or await _near_match(context, selector, observation)
+        )
 
     async for observation in poller.watch(seconds, selector):
         until = clock.now() + (0 if context.session.device.instant else _ABSENCE)
