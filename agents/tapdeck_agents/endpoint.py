@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _TAIL = 20_000
 #: The reasons for which a reply ends that are the server's doing, and not the model's.
 _BROKEN_OFF = re.compile("error|abort|cancel|time_?out|insufficient|overload|unavailable")
-_FILTERED = re.compile("content_?filter|sensitive|safety|prohibited|blocklist")
+_WITHHELD = re.compile("content_?filter|sensitive|safety|prohibited|blocklist")
 _CUT_OFF = re.compile("length|max_\\w*tokens|context_window")
 
 
@@ -100,7 +100,7 @@ class ChatReply:
     def _completion(self, body: str) -> Completion:
         if _BROKEN_OFF.search(self._finish):
             raise BadReply(tr("broke off in the middle of its reply"), 502)
-        if _FILTERED.search(self._finish):
+        if _WITHHELD.search(self._finish):
             raise BadReply(tr("withheld its reply ({reason})", reason=self._finish), 400)
         if not self._chosen:
             raise BadReply(
@@ -448,6 +448,7 @@ class Endpoint:
         import openai
 
         create: Any = client.chat.completions.with_streaming_response.create
+        known = dict(self._instead)
         while True:
             options = self._options(sampling)
             try:
@@ -459,6 +460,8 @@ class Endpoint:
             except _Refusal as refusal:
                 option = refusal.status in (400, 422) and self._adapt(refusal.text, options, sampling)
                 if not option:
+                    if refusal.status in (400, 422):
+                        self._instead = known  # Some servers quote the whole request in any complaint.
                     raise
                 if on_refused:
                     on_refused(option)

@@ -99,8 +99,8 @@ class ModelAgent:
         self._most_pictures = most
         if self._on_sent:
             completion = replace(completion, refused=[*completion.refused, *["pictures"] * bool(most)])
-            listed = self._dialect.lists_elements(turn)
-            self._on_sent(one_request(prompt, picture.size, completion, lists_elements=listed))
+            listed = turn.screen.tree if self._dialect.lists_elements(turn) else None
+            self._on_sent(one_request(prompt, picture.size, completion, listed))
         return prompt, completion
 
     def _picture(self, screen: Screen) -> SentPicture:

@@ -7,6 +7,7 @@ from typing import Any
 
 from tapdeck_agents.agent import Completion, Messages
 from tapdeck_agents.pictures import Size
+from tapdeck_agents.tree import Tree
 
 Sent = dict[str, Any]
 
@@ -16,10 +17,12 @@ def pictures_in(messages: Messages) -> int:
     return sum("image_url" in part for part in parts)
 
 
-def one_request(messages: Messages, size: Size, completion: Completion, *, lists_elements: bool) -> Sent:
+def one_request(messages: Messages, size: Size, completion: Completion, listed: Tree | None) -> Sent:
+    """`listed` is the tree whose elements the request lists, if it does."""
     return {
         "requests": 1,
-        "requests_with_elements": int(lists_elements),
+        "requests_with_elements": int(bool(listed and not listed.by_sight)),
+        "requests_with_ocr": int(bool(listed and listed.words)),
         "options": [dict(completion.options)],
         "refused": list(completion.refused),
         "most_pictures": pictures_in(messages),

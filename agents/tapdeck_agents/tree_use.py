@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Literal
 
-from tapdeck_agents.actions import Done, Open
+from tapdeck_agents.actions import Done, Open, Type
 from tapdeck_agents.agent import Event, Turn
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.language import tr_noop
@@ -24,19 +24,16 @@ _MOST = 80
 
 def without_tree(turn: Turn) -> Turn:
     """The tree also reaches a prompt through the history, as the names of targets and in what went wrong."""
-    history = [
-        replace(event, target="", note=event.note if _owes_nothing_to_the_tree(event) else "")
-        if event.target or event.note
-        else event
-        for event in turn.history
-    ]
+    history = list(map(_event_without_tree, turn.history))
     return replace(turn, screen=replace(turn.screen, tree=None), history=history)
 
 
-def _owes_nothing_to_the_tree(event: Event) -> bool:
-    return event.how in ("hint", "answered", "rejected", "unreadable") or isinstance(
-        event.action, Open | Done
-    )
+def _event_without_tree(event: Event) -> Event:
+    if event.how == "failed" and isinstance(event.action, Type):
+        return Event("performed", event.action)  # Only reading the field back showed that it failed.
+    spoken = event.how in ("hint", "answered", "rejected", "unreadable")
+    note = event.note if spoken or isinstance(event.action, Open | Done) else ""
+    return replace(event, target="", note=note) if event.target or event.note else event
 
 
 def element_lines(tree: Tree) -> list[str]:

@@ -1,8 +1,10 @@
 """The agent that takes a benchmark's tasks, and what the results record of it."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from console_app.benchmarks.base import ORACLE, Benchmark, BenchmarkOptions, Task, UngatedAgent
@@ -77,16 +79,24 @@ async def open_task_agent(
     if is_agent_file(name):
         file = AgentFile(name, options.python, options.config)
         if file.sha256 != described["file_sha256"]:
-            raise BadInput(
-                tr("{path} was edited during the run. Undo that and resume, or start anew.", path=file.path)
-            )
+            raise _edited(file.path)
+        if file.config_sha256 != described.get("config_sha256", file.config_sha256):
+            raise _edited(file.config_path)
         walk = device.walk if isinstance(device, RecordedScreens) else None
         with contextlib.closing(ExternalAgent(file, walk)) as plugged:
             yield ChosenAgent(task.briefed(plugged), AgentInfo(file.path.name))
         return
     changes = {} if name.casefold() == LITERAL else _switches(name, options, settings)
     async with open_agent(name, task.instruction, settings, **changes) as chosen:
+        if chosen.model and (profile := chosen.model.profile).prompt_file:
+            now = await asyncio.to_thread(described_profile, profile)
+            if now["prompt_sha256"] != described["prompt_sha256"]:
+                raise _edited(profile.prompt_file)
         yield replace(chosen, agent=task.briefed(chosen.agent))
+
+
+def _edited(path: Path | str | None) -> BadInput:
+    return BadInput(tr("{path} was edited during the run. Undo that and resume, or start anew.", path=path))
 
 
 def _described(
@@ -115,7 +125,7 @@ def _described(
         return {"model": LITERAL}
     profile = find_profile(name, settings).model_copy(update=_switches(name, options, settings))
     read_key(profile)  # A key that is missing would otherwise spoil every task.
-    return described_profile(profile)
+    return described_profile(profile, on_phone=benchmark.needs_phone)
 
 
 def _described_file(file: AgentFile, benchmark: Benchmark, options: BenchmarkOptions) -> dict[str, Any]:
@@ -134,4 +144,6 @@ def _described_file(file: AgentFile, benchmark: Benchmark, options: BenchmarkOpt
 
 
 def _switches(name: str, options: BenchmarkOptions, settings: Settings) -> dict[str, Any]:
-    return switches(find_profile(name, settings), options.runtime, options.parts, options.tree)
+    return switches(
+        find_profile(name, settings), options.runtime, options.parts, options.tree, options.memory
+    )

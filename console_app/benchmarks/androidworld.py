@@ -131,7 +131,10 @@ class WorldTask(Task):
             session.record.instruction = reply["goal"]
             return Effect(reply["goal"])
 
-        await session.command(initialise, await session.look(), label=tr("Set up {task}", task=self.id))
+        label = tr("Set up {task}", task=self.id)
+        done = await session.command(initialise, await session.look(), label=label)
+        if done.step.outcome != "performed":
+            raise CouldNotRun(f"{label}: {done.step.note}")
         await session.learn_spelled(session.record.instruction)
         session.listener.session_changed(session.log.masked_session())
         installed = {app.package for app in await session.device.apps()}

@@ -15,9 +15,11 @@ from console_app.session.budget import Budget
 from console_app.session.memory_guide import MemoryGuide
 from console_app.session.results import RunResult
 from console_app.session.session import Job, Session
+from console_app.store.deletion import TOLD
 from console_app.store.masking import masked_data
 from console_app.store.records import SessionInfo, StepRecord
 from console_app.store.status_text import remembered_count
+from tapdeck_agents.actions import Ask, Done
 from tapdeck_agents.agent import Agent, Proposal, Turn
 from tapdeck_agents.endpoint import EndpointError, ModelGone
 from tapdeck_agents.language import tr
@@ -27,6 +29,8 @@ from tapdeck_agents.literal import LiteralAgent
 _SPOKEN = ("", "gave_up", "unreadable", "question")
 #: Dialects that have no word for an answer. As in AppSim, the thought that comes with "done" is it.
 _ANSWER_IN_THOUGHT = ("agentcpm",)
+#: Dialects whose word for calling the user is also how they answer. Their vendor's client ends the run there.
+_ANSWER_IN_CALL = ("ui-venus",)
 #: With these an endpoint turns away one request, and may well take the next. 200 is an error inside a reply.
 _REFUSALS = (200, 400, 403, 413, 422, 451)
 
@@ -36,18 +40,22 @@ def _is_refusal(error: BaseException | None) -> bool:
 
 
 @dataclass
-class _EndingOnRefusal:
-    """A refused request ends the attempt at once. In the window, it would wait for the operator."""
+class _ScoredAgent:
+    """A refused request ends the attempt at once, and so does a call to the user that is an answer."""
 
     agent: Agent
+    dialect: str
 
     async def propose(self, turn: Turn) -> Proposal:
         try:
-            return await self.agent.propose(turn)
+            proposal = await self.agent.propose(turn)
         except EndpointError as error:
             if _is_refusal(error):
                 raise CouldNotRun(str(error)) from error
             raise
+        if isinstance(proposal.action, Ask) and self.dialect in _ANSWER_IN_CALL:
+            return replace(proposal, action=Done(proposal.action.text))
+        return proposal
 
 
 class Attempt(Job):
@@ -132,8 +140,10 @@ class Attempt(Job):
             return (result or RunResult("failed", "walk_over", step.note)) if screens.walk.over else None
 
         if not isinstance(chosen.agent, LiteralAgent):
-            chosen = replace(chosen, agent=_EndingOnRefusal(chosen.agent))
+            chosen = replace(chosen, agent=_ScoredAgent(chosen.agent, chosen.info.dialect))
         budget, notes = Budget(self.steps), self.task.notes()
+        for note in notes:  # For the examples that are made of this session.
+            session.log.event(TOLD, from_session=None, text=note)
         return await AgentLoop(chosen, budget, referee=referee, guide=self._guide, context=notes)(session)
 
     def result(self, session: Session, round_: int, seconds: float) -> TaskResult:

@@ -17,6 +17,7 @@ from console_app.session.results import RunResult
 from console_app.session.session import Session
 from console_app.store.records import AgentInfo
 from tapdeck_agents.agent import Agent
+from tapdeck_agents.describe import join_surrogates
 from tapdeck_agents.language import tr
 
 ORACLE = "oracle"
@@ -120,6 +121,10 @@ class Task(ABC):
     def digest(self) -> str:
         return hashlib.sha256(ascii((self.instruction, self.definition)).encode()).hexdigest()[:16]
 
+    def files(self) -> Sequence[Path]:
+        """Its pictures and its judge's code, which only a frozen list takes the time to hash."""
+        return ()
+
     def screens(self, seed: str) -> RecordedScreens | None:
         """A fresh device of its own, or None if it needs a phone."""
         return None
@@ -180,6 +185,11 @@ class Benchmark:
         self.kind = kind
         self.source = source
         self.tasks = tasks
+        for task in tasks:  # JSON can hold half a character, which no log or report can.
+            task.id, task.instruction, task.problem = map(
+                join_surrogates, (task.id, task.instruction, task.problem)
+            )
+            task.groups = {name: join_surrogates(value) for name, value in task.groups.items()}
         #: To be said before it runs.
         self.warnings: list[str] = []
         #: What decides verdicts and is in no task's digest, for a frozen list to hold.

@@ -4,14 +4,13 @@ import asyncio
 import contextlib
 import json
 import os
-import re
 import tempfile
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from console_app.benchmarks.subprocesses import kill, start
+from console_app.benchmarks.subprocesses import kill, loggable, start
 from console_app.config.paths import resource
 from console_app.errors import BadInput
 from tapdeck_agents.language import tr
@@ -19,10 +18,6 @@ from tapdeck_agents.language import tr
 _MARK = b"tapdeck-reply "
 _MOST_PRINTED = 4000
 _LONGEST_LINE = 8_000_000
-#: The names of variables that hold a key.
-KEY_NAME = re.compile(r"(^|_)(API_?KEY|TOKEN|SECRET)$", re.IGNORECASE)
-#: A shorter key is a stand-in such as EMPTY, and hiding it would garble ordinary words.
-_SHORTEST_KEY = 8
 
 #: If the user's code raised, ended or took too long, it has `error`. `printed` is the end of its output.
 BridgeReply = dict[str, Any]
@@ -32,12 +27,18 @@ class Bridge:
     """Requests are answered in order, so one that was given up on cannot be taken for the next."""
 
     def __init__(
-        self, python: str, script: str, variables: Mapping[str, str] | None = None, *, apart: bool = False
+        self,
+        python: str,
+        script: str,
+        variables: Mapping[str, str] | None = None,
+        *,
+        apart: bool = False,
+        keys: Mapping[str, str] | None = None,
     ) -> None:
-        """With `apart`, it works in a scratch folder and not in the user's."""
+        """With `apart`, it works in a scratch folder. `keys` are those that it gets in a request."""
         self._scratch = tempfile.TemporaryDirectory(prefix="tapdeck-bridge-", ignore_cleanup_errors=True)
         self.folder = Path(self._scratch.name)
-        self._variables = variables
+        self._hidden = {**(variables or {}), **(keys or {})}
         self._read_to = 0
         try:
             with (self.folder / "printed").open("ab") as printed:
@@ -99,7 +100,7 @@ class Bridge:
             reply = {"error": tr("its process ended with code {code}", code=self._process.wait())}
             reply["lost"] = True
         if "error" in reply:
-            reply["error"] = loggable(reply["error"], self._variables)
+            reply["error"] = loggable(reply["error"], self._hidden)
         return reply | {"printed": self._printed()}
 
     def _skip_line(self) -> None:
@@ -113,18 +114,10 @@ class Bridge:
         with (self.folder / "printed").open("rb") as file:
             file.seek(max(self._read_to, file.seek(0, os.SEEK_END) - 8 * _MOST_PRINTED))
             data, self._read_to = file.read(), file.tell()
-        return loggable(data.decode(errors="replace"), self._variables)[-_MOST_PRINTED:].strip()
+        return loggable(data.decode(errors="replace"), self._hidden)[-_MOST_PRINTED:].strip()
 
 
 def overdue(seconds: float) -> BridgeReply:
     """`lost` says that the bridge will answer nothing more."""
-    return {"error": tr("it did not answer within {seconds:g} seconds", seconds=seconds), "lost": True}
-
-
-def loggable(said: object, variables: Mapping[str, str] | None = None) -> str:
-    """Whatever the user's code gave as text, without the keys that it was handed or half characters."""
-    text = "" if said is None else str(said)
-    for name, key in (*os.environ.items(), *(variables or {}).items()):
-        if len(key) >= _SHORTEST_KEY and KEY_NAME.search(name):
-            text = text.replace(key, f"${{{name}}}")
-    return text.encode(errors="replace").decode()
+    error = tr("it did not answer within {seconds:g} seconds", seconds=seconds)
+    return {"error": error, "lost": True, "printed": ""}

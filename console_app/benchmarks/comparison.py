@@ -94,8 +94,15 @@ def verdict_words(found: Mapping[str, Any]) -> list[str]:
         p=found["p_value"],
     )
     chance = [tr("That may be chance.")] if found["p_value"] >= _CHANCE else []
-    frozen = [tr("Both ran the frozen list {hash}.", hash=found["frozen"][:12])] if found["frozen"] else []
-    return [paired, " ".join([tested, *chance]), *frozen]
+    said = [paired, " ".join([tested, *chance])]
+    if not found["frozen"]:
+        return said
+    if found["unpaired"] or any(found[side].get("not_run") for side in "ab"):
+        return [
+            *said,
+            tr("Only part of the frozen list {hash} was scored in both.", hash=found["frozen"][:12]),
+        ]
+    return [*said, tr("Both ran the frozen list {hash}.", hash=found["frozen"][:12])]
 
 
 def left_out_words(found: Mapping[str, Any]) -> list[str]:
@@ -119,7 +126,9 @@ def _sides(place: Path) -> list[_Side]:
         return [_foreign(f"{runs.parent.name} {name}".strip(), found) for name, found in variants.items()]
     folder = RunFolder(place)
     manifest = folder.manifest()
-    setup = {**manifest.setup, "versions": manifest.versions}
+    # Two runs that asked for the same may have been served otherwise.
+    served = {name: sorted(manifest.sent.get(name, ())) or None for name in ("refused", "answered_by")}
+    setup = {**manifest.setup, "versions": manifest.versions, "sent": served}
     return [_Side(place.name, folder.results(), manifest.summary, setup)]
 
 

@@ -11,10 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from console_app.benchmarks.bridge import Bridge, BridgeReply, loggable, overdue
+from console_app.benchmarks.bridge import Bridge, BridgeReply, overdue
 from console_app.benchmarks.colorbench.config import find_config, read_config
 from console_app.benchmarks.contest.cases import CaseWalk
-from console_app.benchmarks.subprocesses import agent_source, find_python
+from console_app.benchmarks.scores import flat
+from console_app.benchmarks.subprocesses import agent_source, find_python, is_another_address, loggable
 from console_app.config.files import read_text
 from console_app.device.recorded import Walk
 from console_app.errors import BadInput
@@ -69,8 +70,23 @@ class AgentFile:
         except BadInput as error:
             self._bad_config = error
 
+    @property
+    def config_sha256(self) -> str:
+        shaping = {key: value for key, value in self._config.items() if key not in _ENVIRONMENT}
+        return hashlib.sha256(json.dumps(shaping, sort_keys=True).encode()).hexdigest()
+
+    @property
+    def config_texts(self) -> dict[str, str]:
+        """For `loggable`, since one of them may be a key."""
+        return {name: value for name, value in flat(self._config) if isinstance(value, str)}
+
+    def start(self) -> Bridge:
+        return Bridge(self.python, _SCRIPT, keys=self.config_texts)
+
     def request(self) -> dict[str, Any]:
         given = {key: os.environ[name] for key, name in _ENVIRONMENT.items() if os.environ.get(name)}
+        if is_another_address(self._config.get("base_url"), given.get("base_url")):
+            given.setdefault("api_key", "none")
         return {
             "path": str(self.path),
             "source": self._source,
@@ -102,7 +118,7 @@ class AgentFile:
 
     def describe(self) -> dict[str, Any]:
         """For the results. It loads the agent once, and blocks meanwhile."""
-        with closing(Bridge(self.python, _SCRIPT)) as process:
+        with closing(self.start()) as process:
             reply = process.ask_and_wait(self.request(), SECONDS)
         about = {
             "protocol": self.protocol(reply),
@@ -111,8 +127,7 @@ class AgentFile:
             "file_sha256": self.sha256,
         }
         if about["protocol"] == "agent_step":
-            shaping = {key: value for key, value in self._config.items() if key not in _ENVIRONMENT}
-            about["config_sha256"] = hashlib.sha256(json.dumps(shaping, sort_keys=True).encode()).hexdigest()
+            about["config_sha256"] = self.config_sha256
         return about
 
 
@@ -186,7 +201,7 @@ class ExternalAgent:
     def __init__(self, file: AgentFile, walk: Walk | None) -> None:
         self._file = file
         self._walk = walk
-        self._process = Bridge(file.python, _SCRIPT)
+        self._process = file.start()
         self._loaded = self._process.send(file.request())
         #: Once it has missed a deadline, every step fails at once.
         self._overdue = False
@@ -218,13 +233,16 @@ class ExternalAgent:
         said = reply.get("reply") or (json.dumps(answer, ensure_ascii=False) if answer else "")
         return Proposal(
             action,
-            reasoning=_lines(reply.get("reasoning"), note),
+            reasoning=self._lines(reply.get("reasoning"), note),
             problem=problem,
-            reply=_lines(said, reply.get("printed")),
+            reply=self._lines(said, reply.get("printed")),
             tokens_in=_count(reply.get("tokens_in")),
             tokens_out=_count(reply.get("tokens_out")),
             caution=loggable(reply.get("caution")),
         )
+
+    def _lines(self, *parts: object) -> str:
+        return "\n\n".join(loggable(part, self._file.config_texts) for part in parts if part)
 
     async def _awaited(self, reply: asyncio.Future[BridgeReply]) -> BridgeReply:
         try:
@@ -273,10 +291,6 @@ def _read(protocol: str, reply: BridgeReply, turn: Turn) -> tuple[Action, str]:
     if reply["action"] is None:
         raise InvalidAction(reply["problem"] or tr("the agent gave no action"))
     return from_json(reply["action"]), ""
-
-
-def _lines(*parts: object) -> str:
-    return "\n\n".join(loggable(part) for part in parts if part)
 
 
 def _count(value: object) -> int | None:

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -23,6 +24,8 @@ class FrozenTask(BaseModel):
 
     id: str
     digest: str
+    #: The hash of its pictures and of its judge's code.
+    files: str
     max_steps: int
 
 
@@ -66,7 +69,16 @@ def freeze(benchmark: Benchmark, options: BenchmarkOptions, path: Path) -> Froze
 
 
 def _frozen(benchmark: Benchmark, options: BenchmarkOptions, tasks: Sequence[Task]) -> FrozenList:
-    listed = [FrozenTask(id=t.id, digest=t.digest, max_steps=options.max_steps or t.max_steps) for t in tasks]
+    hash_of = cache(_file_hash)  # Many tasks share a picture.
+    listed = [
+        FrozenTask(
+            id=task.id,
+            digest=task.digest,
+            files=hashlib.sha256(b"".join(map(hash_of, task.files()))).hexdigest()[:16],
+            max_steps=options.max_steps or task.max_steps,
+        )
+        for task in tasks
+    ]
     return FrozenList(
         benchmark=benchmark.kind,
         seed=options.seed,
@@ -74,6 +86,14 @@ def _frozen(benchmark: Benchmark, options: BenchmarkOptions, tasks: Sequence[Tas
         rules=benchmark.rules,
         tasks=listed,
     )
+
+
+def _file_hash(path: Path) -> bytes:
+    """Code is the same whichever line ends its checkout has."""
+    try:
+        return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).digest()
+    except OSError:
+        return b"unreadable"
 
 
 def _by_id(benchmark: Benchmark, wanted: Sequence[str]) -> list[Task]:
@@ -116,6 +136,9 @@ def _departure(frozen: FrozenList, asked: FrozenList, options: BenchmarkOptions)
         task.id for task in frozen.tasks if task.id not in now or now[task.id].digest != task.digest
     ]:
         return tr("These tasks are missing or have changed: {ids}.", ids=short(", ".join(changed), 300))
+    if changed := [task.id for task in frozen.tasks if now[task.id].files != task.files]:
+        ids = short(", ".join(changed), 300)
+        return tr("These tasks' pictures or their judges' code have changed: {ids}.", ids=ids)
     if other := next((task for task in frozen.tasks if now[task.id] != task), None):
         return tr(
             "Its step limit for task {id} is {wanted}, not {given}.",

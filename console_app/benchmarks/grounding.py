@@ -3,6 +3,7 @@
 import asyncio
 import io
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,6 +47,8 @@ _GROUPS = {"kind": ("data_type", "ui_type"), "source": ("data_source", "platform
 #: Published boxes often reach a little past the picture's edge.
 _OVERHANG = 1.02
 _DRAWN_SIDE = 640
+#: In a file of JSON lines, a comment or a fence is no sample.
+_REMARK = re.compile(r"^[ \t]*(#|//|```).*", re.MULTILINE)
 
 
 class _OneTap(Walk):
@@ -70,6 +73,9 @@ class GroundingTask(Task):
     picture: Path = Path()
     size: Size = (1, 1)
     box: Corners = (0, 0, 0, 0)
+
+    def files(self) -> list[Path]:
+        return [self.picture]
 
     def screens(self, seed: str) -> RecordedScreens:
         return RecordedScreens("grounding", self.id, _OneTap(self.picture))
@@ -159,18 +165,18 @@ class Grounding(Benchmark):
 
 
 def _tasks(file: Path, pictures: Path | None, form: str, warnings: list[str]) -> list[GroundingTask]:
-    lines = file.suffix.casefold() == ".jsonl"
-    written = json_lines(read_text(file, warnings)) if lines else read_json(file, warnings)
+    text = read_text(file, warnings) if file.suffix.casefold() == ".jsonl" else "["
+    is_list = text.lstrip().startswith("[")
+    written = read_json(file, warnings) if is_list else json_lines(_REMARK.sub("", text.replace("\r", "\n")))
     if not isinstance(written, list):
         raise BadInput(tr("{path} holds no sample. Give a .json or .jsonl file of them.", path=file))
-    samples = [sample if isinstance(sample, dict) else {} for sample in written]
     folders = [pictures] if pictures else [file.parent / name for name in _PICTURE_FOLDERS]
-    tasks = [_task(file, number, sample, folders) for number, sample in enumerate(samples)]
-    sound = [(sample, task) for sample, task in zip(samples, tasks, strict=True) if not task.problem]
+    tasks = [_task(file, number, sample, folders) for number, sample in enumerate(written)]
+    sound = [(sample, task) for sample, task in zip(written, tasks, strict=True) if not task.problem]
     form = form or _form(file, [(sample, task.size) for sample, task in sound if "bbox" in sample])
     for sample, task in sound:
         key = next((key for key in ("bbox", "bbox_xyxy", "bbox_xywh") if key in sample), "bbox")
-        if box := _corners(sample.get(key), key.removeprefix("bbox").lstrip("_") or form, task.size):
+        if box := _corners(sample, key, key.removeprefix("bbox").lstrip("_") or form, task.size):
             task.box, task.definition = box, f"{box} {task.size} {task.picture.name}"
         else:
             task.problem = tr(
@@ -179,8 +185,12 @@ def _tasks(file: Path, pictures: Path | None, form: str, warnings: list[str]) ->
     return tasks
 
 
-def _task(file: Path, number: int, sample: Sample, folders: Sequence[Path]) -> GroundingTask:
+def _task(file: Path, number: int, sample: Any, folders: Sequence[Path]) -> GroundingTask:
     """It has no box yet."""
+    if not isinstance(sample, dict):
+        name = f"{file.stem}-{number}"
+        problem = tr("{path}, sample {id}, is no JSON object. Correct it.", path=file, id=name)
+        return GroundingTask(id=name, instruction="", max_steps=1, problem=problem)
 
     def text(*keys: str) -> str:
         values = (sample.get(key) for key in keys)
@@ -215,15 +225,15 @@ def _task(file: Path, number: int, sample: Sample, folders: Sequence[Path]) -> G
 
 def _form(file: Path, samples: Sequence[tuple[Sample, Size]]) -> str:
     """The sets all call it bbox. Their other keys tell them apart, and the numbers must bear that out."""
-    fitting = {form: sum(bool(_corners(s["bbox"], form, size)) for s, size in samples) for form in BOX_FORMS}
-    slack, keys = len(samples) // 20, {key for sample, _ in samples for key in sample}
-    if not samples or fitting["fractions"] > len(samples) / 2:
+    fitting = {form: sum(bool(_corners(s, "bbox", form, size)) for s, size in samples) for form in BOX_FORMS}
+    keys = {key for sample, _ in samples for key in sample}
+    if not any(fitting.values()) or fitting["fractions"] > len(samples) / 2:
         return "fractions"
     usual = "xyxy" if keys & {"img_size", "ui_type"} else "xywh" if "data_type" in keys else ""
     lead = fitting["xywh"] - fitting["xyxy"]
-    if usual and (lead if usual == "xyxy" else -lead) <= max(1, slack):
+    if usual and fitting[usual] == max(fitting.values()):
         return usual
-    if not usual and abs(lead) > max(1, slack):
+    if not usual and abs(lead) > max(1, len(samples) // 20):
         return "xywh" if lead > 0 else "xyxy"
     raise BadInput(
         tr(
@@ -235,20 +245,21 @@ def _form(file: Path, samples: Sequence[tuple[Sample, Size]]) -> str:
     )
 
 
-def _corners(written: Any, form: str, size: Size) -> Corners | None:
-    """In pixels. None if it is not a box on a picture of this size."""
+def _corners(sample: Sample, key: str, form: str, size: Size) -> Corners | None:
+    """In the picture's pixels, which need not be those of `img_size`. None if it is not a box there."""
+    extent = [1, 1] if form == "fractions" else sample.get("img_size") or list(size)
     try:
-        left, top, right, bottom = map(float, written if isinstance(written, list) else ())
-    except (TypeError, ValueError, OverflowError):
+        left, top, right, bottom = map(float, sample[key] if isinstance(sample.get(key), list) else ())
+        across, down = (side / float(given) for side, given in zip(size, extent, strict=True))
+    except (TypeError, ValueError, ArithmeticError):
         return None
-    width, height = size
     if form == "xywh":
         right, bottom = left + right, top + bottom
-    elif form == "fractions":
-        left, top, right, bottom = left * width, top * height, right * width, bottom * height
-    spans = ((left, right, width), (top, bottom, height))
+    left, top, right, bottom = left * across, top * down, right * across, bottom * down
+    spans = ((left, right, size[0]), (top, bottom, size[1]))
     inside = all((1 - _OVERHANG) * side <= low < high <= _OVERHANG * side for low, high, side in spans)
-    return (left, top, right, bottom) if inside else None
+    # Fractions that were taken for pixels would lie in the first pixel or two.
+    return (left, top, right, bottom) if inside and max(right, bottom) > 2 else None
 
 
 def _load(given: Mapping[str, str], _: BenchmarkOptions) -> Grounding:

@@ -88,6 +88,8 @@ class Manifest:
     summary: dict[str, Any] = field(default_factory=dict)
     #: The sum of the results' own.
     sent: dict[str, Any] = field(default_factory=dict)
+    #: Tasks that have an attempt with no verdict, and that the benchmark no longer holds.
+    dropped: list[str] = field(default_factory=list)
 
 
 class RunFolder:
@@ -118,7 +120,8 @@ class RunFolder:
 
     def results(self) -> list[TaskResult]:
         """The last attempt of each task and round."""
-        return list({result.key: result for result in self.attempts()}.values())
+        dropped = self.manifest().dropped
+        return list({result.key: result for result in self.attempts() if result.task not in dropped}.values())
 
     def attempts(self) -> list[TaskResult]:
         """A line that a crash cut short is no result, so its task is run again."""

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -109,6 +110,26 @@ def find_python(chosen: Path | None) -> str:
     )
 
 
+#: The names of variables that hold a key.
+KEY_NAME = re.compile(r"API_?KEY|(^|_)(KEYS?|TOKEN|SECRET|CREDENTIALS?|AK|SK)(_?\d+)?$", re.IGNORECASE)
+#: A shorter key is a stand-in such as EMPTY, and hiding it would garble ordinary words.
+_SHORTEST_KEY = 8
+
+
+def loggable(said: object, variables: Mapping[str, str] | None = None) -> str:
+    """Whatever the user's code gave as text, without the keys that it was handed or half characters."""
+    text = "" if said is None else str(said)
+    for name, key in (*os.environ.items(), *(variables or {}).items()):
+        if len(key) >= _SHORTEST_KEY and KEY_NAME.search(name):
+            text = text.replace(key, f"${{{name}}}")
+    return text.encode(errors="replace").decode()
+
+
+def is_another_address(written: object, given: str | None) -> bool:
+    """Whether the environment replaces a file's endpoint. The key in that file is then not for it."""
+    return bool(given and "://" in str(written) and str(written).strip("/ ") != given.strip("/ "))
+
+
 _MOST_BYTES = 20_000
 
 
@@ -192,7 +213,7 @@ def make_folder(folder: Path) -> Path:
 
 def _finished(code: int, output: IO[bytes]) -> ProgramResult:
     output.seek(max(0, output.seek(0, os.SEEK_END) - _MOST_BYTES))
-    return ProgramResult(code, output.read().decode("utf-8", "replace"))
+    return ProgramResult(code, loggable(output.read().decode("utf-8", "replace")))
 
 
 def reaching(serial: str) -> dict[str, str]:

@@ -53,8 +53,6 @@ def dataset(
     as_json: Json = False,
 ) -> None:
     """Write sessions, or those of a benchmark run, as training data for LLaMA-Factory."""
-    from console_app.datasets.labels import LabelFilter
-
     wanted = LabelFilter(ids, instruction, person_only)
     execute(lambda out: export_dataset(out, wanted, output, kind, dialect, picture_size or 0, agent), as_json)
 
@@ -67,8 +65,6 @@ def contest(
     as_json: Json = False,
 ) -> None:
     """Write each session as a case of the ZTE contest, in a folder of its own under DIR."""
-    from console_app.datasets.labels import LabelFilter
-
     execute(lambda out: export_contest(out, LabelFilter(ids, instruction), folder), as_json)
 
 
@@ -82,7 +78,6 @@ def submission(
 ) -> None:
     """Write an entry for the ZTE contest around Tapdeck's agent."""
     from console_app.benchmarks.contest.submission import write_submission
-    from console_app.cli.output import Output, execute
 
     async def export(out: Output) -> int:
         write_submission(agent_base, output)

@@ -14,6 +14,7 @@ from console_app.errors import BadInput
 from console_app.memory.instructions import refers_back
 from console_app.session.agent_loop import history
 from console_app.session.secrets import without_spelled
+from console_app.store.deletion import TOLD
 from console_app.store.pictures import is_painted_over, read_picture
 from console_app.store.reader import Sessions
 from console_app.store.records import EventRecord, ScreenRecord, SessionRecord, StepRecord
@@ -53,6 +54,8 @@ class ActionLabel:
     history: tuple[Event, ...]
     #: How much of `history` had happened when `refused` was proposed.
     known: int
+    #: What a benchmark told the model of its rules.
+    notes: tuple[str, ...] = ()
 
     @property
     def id(self) -> str:
@@ -70,7 +73,7 @@ class ActionLabel:
     def turn(self, screen: Screen) -> Turn:
         """For another agent, which proposed none of it: corrected steps are told like any others."""
         told = [replace(e, how="performed") if e.how in ("edited", "by_hand") else e for e in self.history]
-        return Turn(self.instruction, screen, told)
+        return Turn(self.instruction, screen, told, notes=self.notes)
 
 
 def screen_of(logged: ScreenRecord) -> Screen:
@@ -93,7 +96,8 @@ async def read_labels(sessions: Sessions, session_id: str, instruction: str = ""
         raise BadInput(tr("Session {id} is still running. Use it when it has ended.", id=session.id))
     session.instruction = without_spelled(session.instruction)
     steps = [s for s in await sessions.steps(session.id, prompts=False) if s.source != "check"]
-    wrong = _contradicted(session, steps, await sessions.events(session.id))
+    events = await sessions.events(session.id)
+    wrong = _contradicted(session, steps, events)
     steps = [step for step in steps if step.number not in wrong and not step.struck_out]
     screens: dict[int | None, ScreenRecord] = {}
     for number in {number for step in steps for number in (step.before, step.after)}:
@@ -111,7 +115,8 @@ async def read_labels(sessions: Sessions, session_id: str, instruction: str = ""
             else ""
         )
         labels += _labels(session, list(stretch), screens, task)
-    return labels
+    notes = tuple(e.data["text"] for e in events if e.kind == TOLD and e.data["from_session"] is None)
+    return [replace(label, notes=notes) for label in labels]
 
 
 def _contradicted(

@@ -63,7 +63,7 @@ def _reaches(label: ActionLabel, point: Point, right: Point, size: Size) -> bool
     return not (tree and hit and hit.actionable and hit != tree.at(*right))
 
 
-KIND = "sessions"
+PAST_SESSIONS = "sessions"
 _LONGEST_REASONING = 2000
 
 
@@ -80,7 +80,7 @@ class _OneAction(Walk):
 
 class _StoredScreen(RecordedScreens):
     def __init__(self, label: ActionLabel) -> None:
-        super().__init__(KIND, label.id, _OneAction())
+        super().__init__(PAST_SESSIONS, label.id, _OneAction())
         self._stored = label.before
         self._still: Frame | None = None
 
@@ -190,6 +190,6 @@ class PastSessions(Benchmark):
             for label in selection.labels
         ]
         super().__init__(
-            KIND, vars(selection.wanted) | {"sessions": sorted(selection.wanted.sessions)}, tasks
+            PAST_SESSIONS, vars(selection.wanted) | {"sessions": sorted(selection.wanted.sessions)}, tasks
         )
         self.warnings = selection.omissions()

@@ -19,6 +19,7 @@ from console_app.config.profiles import Profile
 from console_app.datasets.labels import ActionLabel, Selection, screen_of
 from console_app.datasets.past_sessions import disagreement
 from console_app.errors import BadInput
+from console_app.screen.ocr_tree import filled, read_words
 from console_app.session.agents import dialect_of
 from tapdeck_agents.action_json import InvalidAction, to_json
 from tapdeck_agents.actions import SCALE, Action, Drag, Flick, Point, Press, Swipe, points
@@ -32,6 +33,7 @@ from tapdeck_agents.history import PromptHistory
 from tapdeck_agents.language import tr
 from tapdeck_agents.pictures import SentPicture, Size
 from tapdeck_agents.screen import Screen
+from tapdeck_agents.tree_use import TREE_USES
 
 
 class Reply(NamedTuple):
@@ -166,7 +168,7 @@ def write_dataset(
     require_writable(written.file)
     profile = model if isinstance(model, Profile) else Profile.model_construct(dialect=dialect)
     form = dialect_of(profile).adapted(longest_side=longest_side)
-    lines, prompter = [], _Prompter(selection, dialect, form)
+    lines, prompter = [], _Prompter(selection, profile, form)
     for label in selection.labels:
         if stopped():
             raise BadInput(tr("The export was stopped."))
@@ -206,9 +208,10 @@ def write_dataset(
 class _Prompter:
     """Makes the prompt that a model would have got, had it taken the earlier steps itself."""
 
-    def __init__(self, selection: Selection, name: str, dialect: Dialect) -> None:
+    def __init__(self, selection: Selection, profile: Profile, dialect: Dialect) -> None:
         self._selection = selection
-        self._name = name
+        self._name = profile.dialect
+        self._follows_session = profile.tree == "on-demand"
         self._dialect = dialect
         #: Of the present session, by label.
         self._pictures: dict[str, SentPicture] = {}
@@ -216,22 +219,31 @@ class _Prompter:
 
     def asked(self, label: ActionLabel) -> tuple[Turn, SentPicture, Messages]:
         """The turn is the one that the model's reply is read by."""
-        dialect, whole = self._dialect, label.turn(screen_of(label.before))
+        dialect, screen = self._as_run(label), screen_of(label.before)
+        if dialect.tree == "always":  # The log keeps only the phone's own tree.
+            screen = replace(screen, tree=filled(screen.tree, read_words(screen.picture, screen.tree)))
+        whole = label.turn(screen)
         earlier, memory = self._selection.earlier(label), PromptHistory(dialect)
         self._pictures = {
-            one.id: self._pictures.get(one.id) or self._picture(one.turn(screen_of(one.before)))
+            one.id: self._pictures.get(one.id) or self._picture(dialect, one.turn(screen_of(one.before)))
             for one in earlier
         }
         for past in earlier:
             screen = Screen(whole.screen.picture, past.before.app, past.before.tree)
             picture = self._pictures[past.id]
             memory.keep(past.turn(screen), picture, self._reading(past, screen, picture.size))
-        turn, picture = dialect.visible(whole), self._picture(whole)
+        turn, picture = dialect.visible(whole), self._picture(dialect, whole)
         self._pictures[label.id] = picture
         # A task may say "tomorrow".
         day = datetime.fromisoformat(label.session.started_at).astimezone().date()
         prompt = dialect.messages(turn, picture, memory.steps(turn, picture.size), day)
         return whole if dialect.aims else turn, picture, prompt
+
+    def _as_run(self, label: ActionLabel) -> Dialect:
+        """A score changes what a profile sees, so in its own dialect a session shows what it then did."""
+        seen = (label.session.setup or {}).get("tree")
+        own = self._follows_session and label.session.dialect == self._name and seen in TREE_USES
+        return self._dialect.adapted(tree=seen) if own else self._dialect
 
     def _reading(self, label: ActionLabel, screen: Screen, sent: Size) -> Reading:
         """Of the model's own reply where that still means the action, and otherwise of one written for it."""
@@ -244,8 +256,8 @@ class _Prompter:
                         return reading._replace(reasoning=thought)
         return Reading(label.action, thought)
 
-    def _picture(self, turn: Turn) -> SentPicture:
-        picture = self._dialect.picture(self._dialect.visible(turn).screen)
+    def _picture(self, dialect: Dialect, turn: Turn) -> SentPicture:
+        picture = dialect.picture(dialect.visible(turn).screen)
         self.most_pixels = max(self.most_pixels, picture.size[0] * picture.size[1])
         return picture
 

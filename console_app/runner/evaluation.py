@@ -22,7 +22,7 @@ from console_app.benchmarks.results import REFUSED, VERSION, Manifest, RunFolder
 from console_app.config.files import require_writable
 from console_app.config.paths import home
 from console_app.config.settings import Settings
-from console_app.datasets.past_sessions import KIND, PastSessions
+from console_app.datasets.past_sessions import PAST_SESSIONS, PastSessions
 from console_app.device.base import Device
 from console_app.errors import BadInput, CouldNotRun
 from console_app.memory.library import Memory
@@ -98,6 +98,7 @@ class Batch:
                     path=self.folder.path,
                 )
             )
+        self.manifest.dropped = sorted({result.task for result in self._attempts} - digests.keys())
         self._results = {key: result for key, result in self._results.items() if result.task in digests}
         groups = {task.id: task.groups for task in benchmark.tasks}
         for result in self._results.values():  # An earlier Tapdeck knew fewer splits.
@@ -131,6 +132,10 @@ class Batch:
                 )
             ) from None
         try:
+            if len(await asyncio.to_thread(self.folder.attempts)) != len(self._attempts):
+                raise CouldNotRun(
+                    tr("Another run has written to {path} meanwhile. Start again.", path=self.folder.path)
+                )
             await self._run(runner, on_result, store)
             self.stopped = runner.stopped
             await asyncio.to_thread(
@@ -311,7 +316,7 @@ SIDES = "AB"
 
 
 def new_folder(suffix: str = "") -> Path:
-    return runs_folder() / (f"{KIND}-{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3] + suffix)
+    return runs_folder() / (f"{PAST_SESSIONS}-{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3] + suffix)
 
 
 def batches_for(

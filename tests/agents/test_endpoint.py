@@ -259,3 +259,14 @@ def test_a_withdrawn_model_is_named_as_such(refusal, listed, advice):
     ):
         ask(server.url)
     assert isinstance(got.value, ModelGone) == ("withdrawn" in advice)
+
+
+async def test_options_that_a_complaint_only_quotes_are_sent_again():
+    quoting = Raw('{"detail": "bad picture", "input": {"temperature": 0}}', 422)
+    with LoopbackEndpoint(quoting, quoting, "hi") as server:
+        endpoint = Endpoint(EndpointSpec(server.url, "m"))
+        with pytest.raises(EndpointError):
+            await endpoint.complete(HELLO)
+        completion = await endpoint.complete(HELLO)
+        await endpoint.close()
+    assert (completion.options["temperature"], completion.refused) == (0, [])

@@ -274,6 +274,7 @@ async def test_with_the_picture_only_nothing_of_the_tree_is_in_the_prompt(name):
     ]
     text = words((await run.ask(on=screen(button("Sencha")))).prompt)
     assert "Sencha" not in text and "No app called Tea." in text and "not that" in text
+    assert text.count("Failed:") == 1  # That typing failed is known only from the tree.
 
 
 @every_dialect

@@ -38,6 +38,7 @@ class Agent:
     def reset(self): pass
     def execute_instruction(self, instruction):
         print("the key is", os.getenv("M3A_API_KEY"))
+        os.getenv("AZURE_KEY"), os.getenv("AZURE_ENDPOINT")
         try:
             urllib.request.urlopen(os.getenv("M3A_API_BASE") + "/chat/completions", b"{}")
         except OSError:

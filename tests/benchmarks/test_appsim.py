@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from console_app.benchmarks.appsim.checkout import Checkout
 from console_app.benchmarks.appsim.extractor import coerced, faults, find_extractor
 from console_app.benchmarks.appsim.tasks import AppSim, SimTask, reported
 from console_app.device.app_names import find_app
@@ -65,6 +66,8 @@ def test_an_own_agent_gets_its_dotenv_is_logged_and_judged_and_its_outage_is_no_
     monkeypatch.setattr(SimTask, "prepare", prepare)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setenv("M3A_ANSWER", "Four.")
+    monkeypatch.setenv("AZURE_KEY", "not-for-run-json")
+    monkeypatch.setenv("AZURE_ENDPOINT", "https://example.test/?key=secret")
     out = tmp_path / "out"
     flags = ("--task", "SETTINGS", "--task-id", "SETTINGS-1", "--device", "practice", "--agent", "appsim:M3A")
     with LoopbackEndpoint(Raw("{}", 503), "fine", '{"count": 4}') as model:
@@ -171,6 +174,10 @@ def test_the_agents_key_stays_with_its_endpoint(checkout, monkeypatch):
         assert find_extractor().key == agent.env["API_KEY"]
         monkeypatch.setenv("ANSWER_EXTRACTOR_API_BASE", other.url)
         assert find_extractor().key == ""
+    (checkout / ".env").write_text("M3A_API_BASE=https://example.test/v1\nM3A_API_KEY=theirs")
+    assert "M3A_API_KEY" in Checkout(checkout, None).dotenv
+    monkeypatch.setenv("M3A_API_BASE", other.url)
+    assert Checkout(checkout, None).dotenv == {}
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,18 @@ import json
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
-from console_app.benchmarks.comparison import exact_p
-from console_app.benchmarks.frozen import FrozenList
-from tests.support.benchmarks import contest_case, move
+from console_app.benchmarks.base import BenchmarkOptions
+from console_app.benchmarks.colorbench.tasks import ScreenGraph
+from console_app.benchmarks.comparison import comparison, exact_p, verdict_words
+from console_app.benchmarks.contest.cases import ContestBenchmark
+from console_app.benchmarks.frozen import choose_tasks, freeze
+from console_app.benchmarks.grounding import Grounding
+from console_app.benchmarks.tasklist.tasks import TaskList
+from console_app.errors import BadInput
+from tests.benchmarks.test_grounding import written
+from tests.support.benchmarks import contest_case, move, screen_graph, task
 from tests.support.cli import tapdeck
 from tests.support.shared import shared
 
@@ -32,6 +40,9 @@ def test_a_frozen_list_is_run_whole_and_compared_only_with_itself(evaluate):
     assert (compared["frozen"], compared["shared_tasks"], compared["p_value"]) == (frozen["sha256"], 2, 1)
     assert "different frozen lists" in tapdeck("eval", "compare", "A", "C").err
     assert "differs in frozen" in evaluate("--output-dir", "A").json["message"]
+    both = comparison(Path("A"), Path("B"))
+    assert "Both ran" in verdict_words(both)[-1]
+    assert "Only part" in verdict_words(both | {"a": {"not_run": 1}})[-1]
 
 
 def test_a_run_that_departs_from_its_list_is_refused(evaluate, tmp_path):
@@ -57,10 +68,30 @@ def test_a_run_that_departs_from_its_list_is_refused(evaluate, tmp_path):
     assert "was edited" in refusal("--frozen", "list.json")
 
 
-def test_version_1_of_a_frozen_list_keeps_its_hash(evaluate):
+def test_another_picture_or_verifier_is_a_departure(tmp_path):
+    (tmp_path / "t.yaml").write_text("- {instruction: Go, verifier: [python, check.py]}")
+    (tmp_path / "check.py").write_text("exit(1)")
+    graph, case = screen_graph(tmp_path, task(1, find="shop.png")), contest_case(tmp_path / "a", FINISH)
+    samples = written(tmp_path, {"bbox_xywh": [9, 9, 9, 9]})
+    for load, changed in (
+        (lambda: TaskList(tmp_path / "t.yaml"), "check.py"),
+        (lambda: ScreenGraph(*graph), "paid.png"),
+        (lambda: ContestBenchmark(case), "a/0.png"),
+        (lambda: Grounding(samples, tmp_path / "images"), "images/a.png"),
+    ):
+        freeze(load(), BenchmarkOptions(()), file := tmp_path / f"{changed}.json")
+        assert choose_tasks(load(), BenchmarkOptions((), frozen=file))
+        Image.new("RGB", (200, 400), "red").save(tmp_path / changed, "PNG")
+        with pytest.raises(BadInput, match="pictures or their judges' code have changed"):
+            choose_tasks(load(), BenchmarkOptions((), frozen=file))
+
+
+def test_version_1_of_a_frozen_list_keeps_its_hash(evaluate, tmp_path):
     file = Path(__file__).parents[1] / "fixtures/frozen-1.json"
-    stored = FrozenList.model_validate_json(file.read_text())
-    assert evaluate("--frozen", file).json["setup"]["frozen"] == stored.sha256
+    for name in "ad":  # A real picture's bytes depend on who compressed it.
+        (tmp_path / "cases" / name / "0.png").write_bytes(b"picture")
+    tasks, hash_ = choose_tasks(ContestBenchmark(tmp_path / "cases"), BenchmarkOptions((), frozen=file))
+    assert ([one.id for one in tasks], hash_) == (["a", "d"], json.loads(file.read_text())["sha256"])
 
 
 @pytest.mark.parametrize(

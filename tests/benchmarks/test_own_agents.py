@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 from console_app.benchmarks import external_agent, subprocesses
-from console_app.benchmarks.external_agent import ExternalAgent
+from console_app.benchmarks.external_agent import AgentFile, ExternalAgent
 from console_app.clock import Clock
 from console_app.config.settings import Settings
 from console_app.device.connect import driving
@@ -111,7 +111,10 @@ class Agent(BaseAgent):
 def test_a_colorbench_agent_gets_its_config_and_goes_on_after_a_miss(tmp_path, monkeypatch):
     monkeypatch.setenv("MODEL_NAME", "mine")
     monkeypatch.setenv("API_KEY", "sk-not-for-the-log")
-    written(tmp_path / "config/default.yaml", "agent: {model: theirs, system_prompt: Be brief}")
+    written(
+        tmp_path / "config/default.yaml",
+        "agent: {model: theirs, system_prompt: Be brief, more: {api_key: sk-in-the-config}}",
+    )
     source = """
 class Walker:
     def __init__(self, config): self.config, self.model = config, config["model"]
@@ -132,7 +135,15 @@ class Walker:
     assert (ran["passed_tasks"], ran["results"][0]["steps"], ran["setup"]["agent"]["model"]) == (1, 3, "mine")
     log = tapdeck("sessions", "show", ran["results"][0]["session"], "--json").out
     assert all(words in log for words in ("Go a.png", "Be brief", "${API_KEY}", "not on the picture"))
-    assert "sk-not-for-the-log" not in log
+    assert ("sk-not-for-the-log" in log, "sk-in-the-config" in log) == (False, False)
+
+
+def test_a_configs_key_goes_only_to_the_configs_endpoint(tmp_path, monkeypatch):
+    written(tmp_path / "a.yaml", "agent: {base_url: 'https://example.test/v1', api_key: theirs}")
+    file = AgentFile(str(written(tmp_path / "a.py", "")), None)
+    for address, key in (("https://example.test/v1/", "theirs"), ("https://other.test/v1", "none")):
+        monkeypatch.setenv("API_BASE", address)
+        assert file.request()["config"]["api_key"] == key
 
 
 async def test_our_protocol_sees_a_phones_screen_and_history(tmp_path):

@@ -66,6 +66,7 @@ def test_calibration_finds_the_space_and_a_vendors_prompt_is_used(tmp_path):
         ("gemini", ["models/gemini-4-flash-tts", "models/gemini-4-flash"], "gemini-4-flash", "json"),
         ("vllm", ["ByteDance-Seed/UI-TARS-1.5-7B"], "ByteDance-Seed/UI-TARS-1.5-7B", "ui-tars-1.5"),
         ("ollama", ["qwen3-vl:8b", "qwen3-vl:4b-instruct"], "qwen3-vl:4b-instruct", "qwen3-vl"),
+        ("claude", ["claude-sonnet-4-20250514", "claude-sonnet-4-6"], "claude-sonnet-4-6", "json"),
         ("zhipu", None, "autoglm-phone", "autoglm"),
     ],
 )

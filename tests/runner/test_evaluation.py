@@ -9,14 +9,16 @@ from console_app.benchmarks.base import BenchmarkOptions
 from console_app.benchmarks.comparison import _paired
 from console_app.benchmarks.contest.cases import ContestBenchmark
 from console_app.benchmarks.results import RunFolder
+from console_app.config.profiles import Profile
 from console_app.config.settings import Settings, update_settings
+from console_app.errors import CouldNotRun
 from console_app.runner.evaluation import Batch
 from console_app.runner.workspace import Runner
 from console_app.session.approval import Decision
 from tapdeck_agents.actions import Done
 from tests.support.benchmarks import contest_case, move
 from tests.support.cli import tapdeck
-from tests.support.endpoint import Raw
+from tests.support.endpoint import LoopbackEndpoint, Raw
 from tests.support.model import BACK, DONE, ScriptedModel
 from tests.support.rig import ScriptedFrontend
 
@@ -70,11 +72,38 @@ def test_tasks_that_a_filter_refuses_are_no_score_and_the_run_goes_on(cases, mon
 def test_the_thought_is_the_answer_of_a_model_that_has_no_word_for_one(tmp_path, fast):
     (tmp_path / "t.yaml").write_text("- {instruction: How many, answer_pattern: '12'}")
     said = {"thought": "共有12个好友", "STATUS": "finish"}
-    for dialect, reply, passed in (("agentcpm", said, 1), ("json", DONE | {"thought": "12"}, 0)):
+    for dialect, reply, passed in (
+        ("agentcpm", said, 1),
+        ("ui-venus", "<action>CallUser(content='12')</action>", 1),
+        ("json", DONE | {"thought": "12"}, 0),
+    ):
         with ScriptedModel(reply) as model:
             update_settings(profiles=[model.profile(dialect=dialect)])
             flags = ("--device", "practice", "--agent", "scripted", "--json")
             assert tapdeck("eval", "tasks", tmp_path / "t.yaml", *flags).json["passed_tasks"] == passed
+
+
+def test_a_prompt_edited_during_a_run_and_a_planner_that_failed_are_not_passed_over(cases):
+    (words := cases.parent / "words.txt").write_text("One")
+
+    def edit(_):
+        words.write_text("Two")
+        return DONE
+
+    with LoopbackEndpoint(DOWN, edit) as model:
+        update_settings(profiles=[Profile(name="m", base_url=model.url, model="m", prompt_file=str(words))])
+        ran = tapdeck("eval", "contest", cases, "--agent", "m", "--parts", "planner", "--json").json
+    assert [r["outcome"] for r in ran["results"]] == ["passed", "broken", "broken"]
+    assert ("was edited" in ran["results"][1]["message"], ran["sent"]["runtime_faults"]) == (True, 1)
+
+
+async def test_tasks_that_another_run_judged_meanwhile_are_not_run_twice(cases):
+    options = BenchmarkOptions(("oracle",), end=1)
+    first, second = (Batch(ContestBenchmark(cases), options, Settings(), cases / "run") for _ in "ab")
+    async with Runner() as runner:
+        await first.run(runner)
+        with pytest.raises(CouldNotRun, match="meanwhile"):
+            await second.run(runner)
 
 
 def test_a_runs_folder_gives_a_dataset_of_its_passed_attempts_alone(cases):
@@ -181,6 +210,13 @@ def test_an_attempt_that_a_fault_ended_is_paid_for_and_is_not_audited_as_the_res
     audited = tapdeck("audit", cases.parent / "one", "--against", cases.parent / "two", "--json").json
     assert [row["change"] for row in audited["comparison"]] == ["improved", "only_a"]
     assert "Judged a success" in tapdeck("sessions").out
+
+
+def test_a_comparison_names_what_only_one_server_refused(cases):
+    for folder, *replies in (("A",), ("B", Raw("temperature is unsupported", 400))):
+        evaluate(cases, folder, *replies, flags=("--end-index", 1))
+    found = tapdeck("eval", "compare", cases.parent / "A", cases.parent / "B", "--json").json
+    assert found["differs"] == {"sent.refused": [None, ["temperature"]]}
 
 
 def test_a_task_whose_judge_changed_is_not_compared(cases):

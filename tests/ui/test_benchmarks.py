@@ -19,7 +19,7 @@ from console_app.ui.benchmarks.start import StartDialog
 from console_app.ui.datasets.exports import DatasetDialog
 from tests.benchmarks.checkout import write_checkout
 from tests.support.benchmarks import screen_graph, task
-from tests.support.endpoint import LoopbackEndpoint
+from tests.support.endpoint import LoopbackEndpoint, Raw
 from tests.support.model import ScriptedModel
 from tests.support.rig import until
 from tests.support.window import Key, opened
@@ -164,6 +164,15 @@ async def test_two_endpoints_share_a_frozen_list_and_each_task_is_watched_in_tur
             me.click(export.ok)
             await until(lambda: "Examples: 4" in me.words(export))
             me.click(export.cancel)
+
+
+async def test_in_auto_run_a_fault_and_an_unreadable_reply_count_as_on_the_command_line(cases, monkeypatch):
+    monkeypatch.setattr("console_app.runner.evaluation._PAUSE", 0)
+    with ScriptedModel("I cannot say.", DONE, Raw("{}", 401), RIGHT, DONE) as model:
+        async with opened(profiles=[model.profile()], connected=False) as me:
+            await submit(me, await ask(me, "contest", "scripted", folder=cases))
+            await until(lambda: "1 of 2 passed" in me.words() and not me.runs.active)
+            assert all(words in me.words() for words in ("Failed: 1", "Assisted: 0", "The picture only"))
 
 
 def button(me, words):

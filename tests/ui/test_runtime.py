@@ -8,7 +8,7 @@ from console_app.config.profiles import providers
 from console_app.config.settings import load_settings
 from console_app.ui.dialogs.audit import AuditDialog
 from console_app.ui.dialogs.calibrate import CalibrateDialog
-from console_app.ui.dialogs.models import ModelsDialog
+from console_app.ui.dialogs.models import ModelsDialog, ProfileForm, new_entry
 from tests.support.endpoint import LoopbackEndpoint, Raw, Stream
 from tests.support.model import ScriptedModel, in_pixels, subgoal
 from tests.support.rig import until
@@ -114,3 +114,12 @@ async def test_a_model_is_picked_from_the_endpoints_list(tmp_path, monkeypatch):
     assert (saved.model, saved.dialect, saved.tree) == ("GUI-Owl-1.5-8B", "gui-owl-1.5", "never")
     assert (saved.temperature, saved.max_tokens, saved.picture_size) == (0.3, "auto", 0)
     assert "mobile_use" in Path(saved.prompt_file).read_text(encoding="utf-8")
+
+
+def test_editing_a_profile_keeps_the_numbers_that_its_boxes_would_round():
+    entry, form = new_entry("m", {"temperature": 0.001, "price_in": 0.0375}), ProfileForm()
+    form.show_entry(entry)
+    form.name.setText("renamed")
+    assert [entry.values[name] for name in ("name", "temperature", "price_in")] == ["renamed", 0.001, 0.0375]
+    form.temperature.setValue(0.5)
+    assert entry.values["temperature"] == 0.5

@@ -7,6 +7,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from dotenv import dotenv_values
 from pydantic import TypeAdapter, ValidationError
 
 from console_app.benchmarks.base import read_json
-from console_app.benchmarks.subprocesses import Program, ProgramResult, find_python
+from console_app.benchmarks.subprocesses import Program, ProgramResult, find_python, is_another_address
 from console_app.config.files import read_text, write_atomic
 from console_app.config.paths import resource
 from console_app.config.profiles import explain
@@ -62,6 +63,14 @@ class Checkout:
         written = dotenv_values(stream=io.StringIO(read_text(file), None)) if file else {}
         #: What its .env adds to the environment. As upstream has it, a variable that is set stays.
         self.dotenv = {name: v for name, v in written.items() if v is not None and name not in os.environ}
+        for name in (name for name in written if name.endswith("API_BASE")):
+            if is_another_address(written[name], os.environ.get(name)):
+                self.dotenv.pop(name.removesuffix("BASE") + "KEY", None)
+
+    @cached_property
+    def task_code(self) -> list[Path]:
+        """Verifiers share helpers, so all of it counts for each task."""
+        return sorted((self.path / "src/appsim/tasks").rglob("*.py"), key=Path.as_posix)
 
     def apps(self) -> list[SimApp]:
         with self._bridge({}) as bridge:

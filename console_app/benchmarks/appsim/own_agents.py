@@ -14,9 +14,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from console_app.benchmarks.appsim.checkout import Checkout
 from console_app.benchmarks.base import UngatedAgent
-from console_app.benchmarks.bridge import KEY_NAME, Bridge, BridgeReply, loggable
+from console_app.benchmarks.bridge import Bridge, BridgeReply
 from console_app.benchmarks.external_agent import outage
-from console_app.benchmarks.subprocesses import make_folder, reaching
+from console_app.benchmarks.subprocesses import KEY_NAME, loggable, make_folder, reaching
 from console_app.config.files import read_text, write_atomic
 from console_app.config.profiles import explain
 from console_app.device.android.consent import HOW_TO_ALLOW
@@ -37,6 +37,8 @@ REPORT = "result.json"
 _FACTORY = "scripts/agent_factory/agent_factory.py"
 _SCRIPT = "appsim_agent.py"
 _LOADING_SECONDS, _TASK_SECONDS = 180.0, 4 * 3600.0
+#: In NAME=value: an address, which may hold a key, or a password.
+_PRIVATE = re.compile(r"(BASE|URL|PASSWORD)=|://")
 #: Where the several agents keep a step's action, and their reason for it.
 _ACTION_KEYS = ("action_json", "action_dict")
 _REASON_KEYS = ("action_reason", "summary", "thought", "response_text")
@@ -80,16 +82,14 @@ class SimAgent(UngatedAgent):
 
     def describe(self) -> dict[str, Any]:
         """With the factory's variables, apart from keys and addresses."""
-        read, given = (
-            re.findall(r'"([A-Z][A-Z0-9_]+)"', self._factory),
-            {**os.environ, **self._checkout.dotenv},
-        )
-        shaping = (n for n in sorted(set(read)) if not KEY_NAME.search(n) and not n.endswith(("BASE", "URL")))
+        given = {**os.environ, **self._checkout.dotenv}
+        read = sorted(given.keys() & re.findall(r"""["']([A-Z][A-Z0-9_]+)["']""", self._factory))
+        shaping = (n for n in read if not (KEY_NAME.search(n) or _PRIVATE.search(f"{n}={given[n]}")))
         return {
             "model": self.info.agent,
             "ungated": True,
             "factory_sha256": hashlib.sha256(self._factory.replace("\r\n", "\n").encode()).hexdigest(),
-            "variables": {name: given[name] for name in shaping if name in given},
+            "variables": {name: given[name] for name in shaping},
         }
 
     async def drive(self, session: Session, max_steps: int | None, folder: Path) -> RunResult:

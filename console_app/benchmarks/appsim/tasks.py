@@ -76,6 +76,9 @@ class SimTask(Task):
     def item(self) -> SimItem:
         return self.app.tasks[self.index]
 
+    def files(self) -> list[Path]:
+        return self.checkout.task_code
+
     async def prepare(self, session: Session) -> None:
         package, device = self.app.package, session.device
         if is_practice(device.serial) or not await device.manager.installed(package):

@@ -48,7 +48,9 @@ def read_config(path: Path) -> ColorBenchConfig:
     try:
         documents(text)  # It bounds the size, the aliases and the depth.
         sections = json.loads(json.dumps({**YAML(typ="safe").load(text)}, default=str))
-    except (FlowError, YAMLError, TypeError, ValueError, RecursionError):
+    except FlowError as fault:
+        raise BadInput(fault.problem.at(path)) from None
+    except (YAMLError, TypeError, ValueError, RecursionError):
         raise BadInput(
             tr("{path} is not YAML with a section called agent. Correct it, or move it away.", path=path)
         ) from None

@@ -6,6 +6,7 @@ import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -146,6 +147,9 @@ class GraphTask(Task):
     suite: "ScreenGraph" = field(repr=False)
     milestones: list[Milestone]
 
+    def files(self) -> list[Path]:
+        return self.suite.pictures
+
     def screens(self, seed: str) -> RecordedScreens:
         return self.suite.screens(seed)
 
@@ -242,6 +246,11 @@ class ScreenGraph(Benchmark):
             )
             for why in dict.fromkeys(self.unpassable.values())
         ]
+
+    @cached_property
+    def pictures(self) -> list[Path]:
+        nodes = sorted(self.graph.edges)
+        return [path for node in nodes if self.images and (path := find_file(self.images, node))]
 
     def screens(self, seed: str) -> RecordedScreens:
         return RecordedScreens("graph", self._name, GraphWalk(self.graph, self.images, seed))

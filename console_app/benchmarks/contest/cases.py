@@ -192,6 +192,9 @@ class ContestCase(Task):
     folder: Path
     states: dict[str, list[CaseMove]] = field(default_factory=dict)
 
+    def files(self) -> list[Path]:
+        return [picture_of(self.folder, state) for state in self.states]
+
     def screens(self, seed: str) -> RecordedScreens:
         return RecordedScreens("contest", self.id, CaseWalk(self.folder, self.states))
 

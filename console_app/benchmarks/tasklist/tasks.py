@@ -25,6 +25,8 @@ from console_app.store.masking import masked_data
 from tapdeck_agents.describe import folded, quoted
 from tapdeck_agents.language import tr, tr_noop
 
+_SCRIPTS = (".py", ".sh", ".js", ".bat", ".ps1")
+
 
 def by_answer(plan: TaskSpec, session: Session, answer: str) -> Judgement:
     pattern = plan.answer_pattern
@@ -120,6 +122,12 @@ class ListedTask(Task):
 
     plan: TaskSpec
     python: Path | None
+
+    def files(self) -> list[Path]:
+        """The scripts that its commands name. Any other file there may be one that they write."""
+        commands = (self.plan.setup_command, self.plan.verifier)
+        scripts = (w for words in commands for n, w in enumerate(words) if not n or w.endswith(_SCRIPTS))
+        return [path for word in scripts if (path := find_file(self.plan.path.parent, word))]
 
     async def prepare(self, session: Session) -> None:
         plan = self.plan

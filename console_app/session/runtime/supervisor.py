@@ -15,7 +15,7 @@ from console_app.store.masking import masked_action
 from console_app.store.records import StepRecord
 from console_app.store.status_text import progress_words
 from tapdeck_agents import advisers
-from tapdeck_agents.actions import Ask, Done, Fail
+from tapdeck_agents.actions import Ask, Done, Fail, Type
 from tapdeck_agents.advisers import read_words
 from tapdeck_agents.agent import Proposal
 from tapdeck_agents.describe import describe, short
@@ -126,7 +126,7 @@ class Runtime(Supervisor):
 
     async def notes(self, observation: Observation) -> list[str]:
         own = self._log.steps[self._first :]
-        done = [f"Done: {self._title(s)}" for s in [s for s in own if s.outcome == "performed"][-_RECENT:]]
+        done = [f"Done: {self._title(s)}" for s in list(filter(self._performed, own))[-_RECENT:]]
         done += [f"The operator says: {s.hint}" for s in own if s.hint][-_RECENT:]
         if self._profile.subgoals:
             await self._subgoals.renew(observation, done)
@@ -171,14 +171,14 @@ class Runtime(Supervisor):
             return
         was, now = (as_shown(one, self._profile) for one in (before, after))
         act = Act.on(step.action, was)
-        if step.outcome == "failed":
+        if step.outcome == "failed" and not self._performed(step):
             self._trigger, again = "action_failed", self._failed is not None
             self._failed = act
             if again and self._profile.recovery:
                 self._objection = self._recover(
                     LoopSignal("action_failed", tr("two actions in a row have failed")), act
                 )
-        if step.outcome != "performed":
+        if not self._performed(step):
             return
         self._failed = self._against = None
         changed, signal = await asyncio.to_thread(self._signals.after, act, was, now)
@@ -211,6 +211,11 @@ class Runtime(Supervisor):
         self._objection, self._retried, self._failed, self._against = None, False, None, None
         if spoke:
             self._subgoals.reopen()
+
+    def _performed(self, step: StepRecord) -> bool:
+        """As the model is told. It takes the tree to know that typing failed."""
+        unseen = self._profile.tree == "never" and isinstance(step.action, Type)
+        return step.outcome == "performed" or (unseen and step.outcome == "failed")
 
     def _title(self, step: StepRecord) -> str:
         """A step's own title names its target, which comes from the tree."""

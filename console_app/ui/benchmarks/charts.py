@@ -10,12 +10,15 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from console_app.benchmarks import scores
 from console_app.benchmarks.comparison import left_out_words, verdict_words
 from console_app.benchmarks.reports import spent
+from console_app.benchmarks.results import Manifest
+from console_app.session.runtime.switches import departures
 from console_app.ui.benchmarks.past_runs import PastRun, started, title
 from console_app.ui.widgets.layout import STRETCH, LayoutItem, column, row, surface
 from console_app.ui.widgets.text import Badge, Label, heading
 from console_app.ui.widgets.theme import colour, font
 from tapdeck_agents.describe import short
 from tapdeck_agents.language import tr, tr_noop
+from tapdeck_agents.tree_use import TREE_USES
 
 _FIGURES = {
     "sr": tr_noop("Success rate"),
@@ -198,6 +201,9 @@ def figures_page(run: PastRun) -> QWidget:
         items.append(Label(tr("Of the faults, the endpoint refused {n}.", n=refusals), "edited", wrap=True))
     if used := spent(figures):
         items.append(Label(used, "neutral", size=12))
+    if seen := _seen(run.manifest):
+        items.append(Label(seen, "neutral", size=12, wrap=True))
+    items += [Label(warning, "edited", wrap=True) for warning in departures(run.manifest.sent)]
     own = _own(run.manifest.summary)
     items += own.pop("", [])
     bars = [rate_bar(tr("All tasks"), figures)]
@@ -205,6 +211,17 @@ def figures_page(run: PastRun) -> QWidget:
         bars += [rate_bar(group_name(name, value), part) for value, part in parts.items()]
     items += [8, heading(tr("Success, with 95% intervals")), Bars(bars)]
     return _page([*items, *(item for section in own.values() for item in section)])
+
+
+def _seen(run: Manifest) -> str:
+    """What a model was shown. Nothing for another agent."""
+    use = dict(scores.flat(run.setup)).get("agent.tree")
+    if not isinstance(use, str) or use not in TREE_USES:
+        return ""
+    words = [tr(TREE_USES[use])]
+    if read := run.sent.get("requests_with_ocr"):
+        words.append(tr("Requests with words read from the picture: {n}", n=read))
+    return " · ".join(words)
 
 
 def comparison_page(found: Mapping[str, Any], runs: Sequence[PastRun] = ()) -> QWidget:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QWidget
 from console_app.benchmarks.comparison import comparison, verdict_words
 from console_app.benchmarks.results import Manifest, RunFolder, TaskResult
 from console_app.datasets.labels import ActionLabel, screen_of
-from console_app.datasets.past_sessions import KIND, PastSessions
+from console_app.datasets.past_sessions import PAST_SESSIONS, PastSessions
 from console_app.errors import BadInput
 from console_app.runner.evaluation import SIDES, runs_folder
 from console_app.screen.frames import StillFrame
@@ -49,7 +49,7 @@ class Answers:
 
 def earlier_answers(benchmark: PastSessions, agents: list[str]) -> list[Answers]:
     """From each agent's newest run on these same steps, also one from the command line. It blocks."""
-    runs = find_runs([runs_folder(), *runs_folder().glob(f"{KIND}-*")])
+    runs = find_runs([runs_folder(), *runs_folder().glob(f"{PAST_SESSIONS}-*")])
     found: list[Answers] = []
     for agent in agents:
         answers = Answers(agent)

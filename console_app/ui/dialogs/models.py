@@ -108,7 +108,7 @@ _COSTS = {
 class _Option(QWidget):
     """A number in each request: as the dialect has it, left out, or the user's own."""
 
-    edited = Signal()
+    valueChanged = Signal()
 
     def __init__(self, name: str, number: QSpinBox | QDoubleSpinBox) -> None:
         super().__init__()
@@ -118,8 +118,8 @@ class _Option(QWidget):
         self.setLayout(row((self.how, 1), (self.number, 1)))
         self.number.hide()
         self.how.currentIndexChanged.connect(lambda how: self.number.setVisible(how == len(_UNSET)))
-        self.how.currentIndexChanged.connect(self.edited)
-        self.number.valueChanged.connect(self.edited)
+        self.how.currentIndexChanged.connect(self.valueChanged)
+        self.number.valueChanged.connect(self.valueChanged)
 
     def value(self) -> Any:
         return (*_UNSET, self.number.value())[self.how.currentIndex()]
@@ -140,6 +140,8 @@ class ProfileForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._entry: ProfileDraft | None = None
+        #: Each number as its box showed it, and as the profile had it. A box rounds 0.001 to 0.
+        self._shown: dict[str, tuple[Any, Any]] = {}
         self.name, self.currency = QLineEdit(), named(tr("Currency"), QLineEdit(maxLength=8))
         self.address = QLineEdit(placeholderText="https://api.openai.com/v1")
         self.model = QLineEdit(placeholderText=tr("As the endpoint names it"))
@@ -178,6 +180,8 @@ class ProfileForm(QWidget):
             "ca_file": QLineEdit(placeholderText=tr("A PEM file, if your company inspects HTTPS")),
         }  # fmt: skip
         self._numbers: dict[str, Any] = {
+            "max_tokens": self.max_tokens,
+            "temperature": self.temperature,
             "deadline_seconds": named(
                 tr("Deadline"), QDoubleSpinBox(minimum=0.1, maximum=3600, decimals=1, suffix=tr(" s"))
             ),
@@ -200,8 +204,6 @@ class ProfileForm(QWidget):
             line.textChanged.connect(self._read)
         for number in self._numbers.values():
             number.valueChanged.connect(self._read)
-        for option in (self.max_tokens, self.temperature):
-            option.edited.connect(self._read)
         for box in (self.dialect, self.space, self.tree):
             box.currentIndexChanged.connect(self._read)
         for flag in self.flags.values():
@@ -245,14 +247,13 @@ class ProfileForm(QWidget):
             line.setText(values[name])
         for name, number in self._numbers.items():
             number.setValue(values[name])
+            self._shown[name] = number.value(), values[name]
         for name, flag in self.flags.items():
             flag.setChecked(values[name])
         self.key.setText(entry.key)
         self.dialect.setCurrentText(values["dialect"])
         self.space.setCurrentIndex(self.space.findData(values["space"]))
         self.tree.setCurrentIndex(self.tree.findData(values["tree"]))
-        self.max_tokens.setValue(values["max_tokens"])
-        self.temperature.setValue(values["temperature"])
         extra = values["extra_body"] or ""
         self.extra_body.setText(extra if isinstance(extra, str) else json.dumps(extra, ensure_ascii=False))
         self._entry = entry
@@ -276,12 +277,10 @@ class ProfileForm(QWidget):
             extra = self.extra_body.text()  # It is refused, by name, when the profile is checked.
         entry.values = {
             **{name: line.text() for name, line in self._lines.items()},
-            **{name: number.value() for name, number in self._numbers.items()},
+            **{name: self._number(name) for name in self._numbers},
             **{name: flag.isChecked() for name, flag in self.flags.items()},
             "dialect": self.dialect.currentText(),
             "space": self.space.currentData(),
-            "max_tokens": self.max_tokens.value(),
-            "temperature": self.temperature.value(),
             "tree": self.tree.currentData(),
             "extra_body": extra,
         }
@@ -289,6 +288,10 @@ class ProfileForm(QWidget):
             self.key_variable.clear()  # That variable's key was set for the old address.
         self._explain(entry)
         self.edited.emit()
+
+    def _number(self, name: str) -> Any:
+        (shown, exact), now = self._shown[name], self._numbers[name].value()
+        return exact if now == shown else now
 
     def _explain(self, entry: ProfileDraft) -> None:
         self.about.setText(tr(DIALECTS[self.dialect.currentText()].about))

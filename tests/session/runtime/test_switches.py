@@ -20,6 +20,7 @@ from tests.support.endpoint import LoopbackEndpoint, Raw
         ({}, (False, ["reflector, Guard"]), ["guard", "reflector"], "on-demand"),
         ({}, (True, (), "never"), ["guard", "recovery", "subgoals"], "never"),
         ({}, (False, (), "always"), [], "always"),
+        ({}, (False, (), "", True), [], "on-demand"),
         ({"dialect": "marks"}, (False,), [], "always"),
         ({"dialect": "marks"}, (False, (), "never"), [], "never"),
     ],
@@ -30,6 +31,11 @@ def test_each_part_and_the_tree_are_switched_and_stated(fields, flags, parts, tr
     assert (said["runtime"], said["tree"]) == (parts, tree)
     with pytest.raises(BadInput, match="“gard” is not one of guard"):
         switches(profile, False, ["gard"])
+
+
+def test_memory_is_no_part_of_a_score_by_the_picture_alone():
+    with pytest.raises(BadInput, match="Memory goes by the UI tree"):
+        switches(Profile(name="m", base_url="https://example.test/v1", model="m"), False, (), "never", True)
 
 
 def test_a_bare_score_sends_no_tree_and_run_json_has_what_was_sent(tmp_path, fast):
@@ -46,6 +52,7 @@ def test_a_bare_score_sends_no_tree_and_run_json_has_what_was_sent(tmp_path, fas
     assert run["sent"] == {
         "requests": 3,
         "requests_with_elements": 0,
+        "requests_with_ocr": 0,
         "options": [{"max_tokens": 1000, "top_p": 0.7, "thinking": {"type": "disabled"}}],
         "refused": ["temperature", "pictures"],
         "most_pictures": 1,
