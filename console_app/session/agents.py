@@ -42,7 +42,7 @@ class Model:
         self._endpoint = endpoint
         #: With none, as when a profile is tested, a request is made once.
         self.session: Session | None = None
-        #: What its requests for an action held.
+        #: What its requests for an action held, and how many of the runtime's failed.
         self.sent: Sent = {}
         self._takes_one_picture = profile.pictures == 1
 
@@ -121,6 +121,7 @@ class Model:
             answer, call = await self.ask(system, lines, observations)
         except EndpointError as error:
             self.session.log.event("endpoint_failure", role=role, cause=str(error))
+            self.sent = summed([self.sent, {"runtime_faults": 1}])
             return None
         self.session.log.event("model_call", role=role, **call)
         return answer

@@ -10,13 +10,14 @@ from console_app.benchmarks.results import TaskResult
 from console_app.device.base import Device
 from console_app.runner.evaluation import Batch
 from console_app.runner.workspace import Runner
-from console_app.session.approval import PendingApproval
+from console_app.session.approval import Decision, PendingApproval
 from console_app.session.log import SessionListener
 from console_app.session.observation import Observation
 from console_app.session.session import Job, Session
 from console_app.store.masking import masked_event, masked_step
 from console_app.store.records import EventRecord, SessionRecord, StepRecord
 from console_app.ui.state.runs import Runs, WindowFrontend
+from tapdeck_agents.actions import Ask
 from tapdeck_agents.language import tr
 
 
@@ -40,6 +41,9 @@ class RunningTask(SessionListener):
         return self._batches.runs.progress.listener if self._batches.shown is self else SessionListener()
 
     def show(self, waiting: PendingApproval | None) -> None:
+        if waiting and waiting.queue.auto and _ends_attempt(waiting.review.step):
+            waiting.queue.decide(waiting.review, Decision("stopped", "auto"))
+            return
         needed, self.waiting = self.needs_operator, waiting
         batches = self._batches
         if batches.shown is self:
@@ -90,6 +94,11 @@ class RunningTask(SessionListener):
             self.step_changed(masked_step(step, mask))
         for event in log.events:
             self.event_logged(masked_event(event, mask))
+
+
+def _ends_attempt(step: StepRecord) -> bool:
+    """As on the command line. Any answer of a person's would turn a failure or a fault into help."""
+    return step.proposal is None or isinstance(step.proposal, Ask) or bool(step.objection)
 
 
 class Batches(QObject):
