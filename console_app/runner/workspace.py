@@ -14,6 +14,7 @@ from console_app.device.connect import driving
 from console_app.device.lock import DriverLock
 from console_app.session.approval import ApprovalQueue, Approver, ReplayReviewer, Reviewer
 from console_app.session.log import SessionListener
+from console_app.session.results import RunResult
 from console_app.session.session import Job, Session
 from console_app.store.database import Store
 
@@ -68,6 +69,8 @@ class Runner:
         self.allow_risky = allow_risky
         self.heal = heal
         self.stopped = False
+        #: What was given to `stop`.
+        self.ending: RunResult | None = None
         self._store = store
         self._owns_store = store is None
         self._workspaces: list[Workspace] = []
@@ -110,11 +113,13 @@ class Runner:
         for approvals in self._approvals():
             approvals.reconsider()
 
-    def stop(self) -> None:
-        self.stopped = True
+    def stop(self, result: RunResult | None = None) -> None:
+        """`result` is how its sessions end, when it is not the operator who stops them."""
+        if not self.stopped:
+            self.stopped, self.ending = True, result
         for workspace in self._workspaces:
             if workspace.session:
-                workspace.session.stop()
+                workspace.session.stop(result)
 
     def _approvals(self) -> list[ApprovalQueue]:
         return [workspace.approvals for workspace in self._workspaces if workspace.approvals]
@@ -148,8 +153,11 @@ class Workspace:
         self._device = None
         await self._connection.aclose()
 
-    async def run(self, job: Job) -> Session:
-        """Run the job as one session, and return that once it has ended. Raises if it could not begin."""
+    async def run(self, job: Job, wrap: Callable[[Reviewer], Reviewer] | None = None) -> Session:
+        """Run the job as one session, and return that once it has ended. Raises if it could not begin.
+
+        `wrap` puts the job's own reviewer around the usual one.
+        """
         runner, frontend = self.runner, self.runner.frontend
         device = job.screens or await self.connect()
         approvals = self.approvals = ApprovalQueue(
@@ -162,12 +170,13 @@ class Workspace:
             preview=frontend.preview_seconds(),
         )
         reviewer: Reviewer = ReplayReviewer(approvals, frontend.pace) if job.written else approvals
+        reviewer = wrap(reviewer) if wrap else reviewer
         store, listener = self._store or runner.store, frontend.listener(job, device)
         session = self.session = Session(device, reviewer, store, runner.clock, job.info, listener)
         try:
             frontend.began(job, session)
             if runner.stopped:
-                session.stop()
+                session.stop(runner.ending)
             await job.run(session)
         finally:
             self.session = self.approvals = None
