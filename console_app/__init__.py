@@ -9,10 +9,52 @@ from typing import TYPE_CHECKING
 from console_app.errors import BadInput, CouldNotRun, TapdeckError
 from console_app.version import __version__
 
-__all__ = ["BadInput", "CouldNotRun", "Result", "TapdeckError", "__version__", "run_case", "run_instruction"]
+__all__ = [
+    "AsyncPhone",
+    "BadInput",
+    "BenchmarkResult",
+    "CouldNotRun",
+    "FolderResult",
+    "Phone",
+    "Reject",
+    "Result",
+    "SavedCase",
+    "ScreenElement",
+    "ScreenView",
+    "Step",
+    "StepFailed",
+    "TapdeckError",
+    "__version__",
+    "connect",
+    "connect_async",
+    "run_benchmark",
+    "run_case",
+    "run_folder",
+    "run_instruction",
+    "save_case",
+]
 
 if TYPE_CHECKING:
-    from console_app.api import Result, run_case, run_instruction
+    from console_app.api import (
+        AsyncPhone,
+        BenchmarkResult,
+        FolderResult,
+        Phone,
+        Reject,
+        Result,
+        SavedCase,
+        ScreenElement,
+        ScreenView,
+        Step,
+        StepFailed,
+        connect,
+        connect_async,
+        run_benchmark,
+        run_case,
+        run_folder,
+        run_instruction,
+        save_case,
+    )
 else:
 
     def __getattr__(name: str) -> object:

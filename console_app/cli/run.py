@@ -1,5 +1,6 @@
 """`tapdeck run`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,6 +10,7 @@ from console_app.cli.output import EXIT_CODES, Output, execute, readable
 from console_app.cli.terminal import TerminalFrontend, attended, run_job
 from console_app.cli.tree_server import ask_about_phones
 from console_app.runner.jobs import open_instruction
+from console_app.runner.own_agents import agent_for
 from console_app.runner.workspace import Runner
 from console_app.session.budget import Budget
 from console_app.session.session import Session
@@ -33,7 +35,7 @@ def run(
     agent: Annotated[
         str | None,
         typer.Option(
-            metavar="PROFILE|literal",
+            metavar="PROFILE|literal|FILE.py",
             help="Default: env if API_BASE and MODEL_NAME are set, else the one last chosen in the window.",
         ),
     ] = None,
@@ -53,6 +55,7 @@ def run(
             "--continue", metavar="ID", help="Follow that session up, or with no instruction resume it."
         ),
     ] = None,
+    python: Annotated[Path | None, typer.Option(metavar="PATH", help="Runs an agent's file.")] = None,
     as_json: Json = False,
 ) -> None:
     """Carry out an instruction, asking before each action."""
@@ -65,7 +68,7 @@ def run(
         opening = open_instruction(
             runner,
             instruction and readable(instruction),
-            agent,
+            await agent_for(agent, python),
             budget,
             memory=memory,
             continues=continues and readable(continues),

@@ -1,6 +1,8 @@
-"""The pytest plugin. With --tapdeck, each case is a test; without it, the plugin does nothing."""
+"""The pytest plugin. With --tapdeck, each case is a test. Any test may ask for the `phone` fixture."""
 
 import pytest
+
+from console_app.pytest_plugin import fixture
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -20,6 +22,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "tapdeck(**options): options of console_app.connect for `phone`.")
+    config.pluginmanager.register(fixture, "tapdeck-phone")
     if config.getoption("tapdeck"):
         from console_app.pytest_plugin.collection import CaseCollector
 
