@@ -189,6 +189,8 @@ class LiveCards:
         self.busy.title.setText(
             thinking if activity == "thinking" else tr(_ACTIVITIES.get(activity, tr_noop("Starting…")))
         )
+        if activity == "waiting":
+            self.busy.title.setText(tr("Waiting for {client}…", client=self._runs.client))
         if retry := progress.retry:
             self.busy.title.setText(tr("Trying again in {seconds} s…", seconds=retry.seconds))
         self.busy.trouble.set(retry.cause if retry else "")

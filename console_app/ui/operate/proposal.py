@@ -41,6 +41,10 @@ def key_name(key: str) -> str:
     }[key]
 
 
+def _is_flow_key(draft: Draft) -> bool:
+    return isinstance(draft.action, Key) and not draft.complete
+
+
 _PLACEHOLDERS = {
     "type": tr_noop("Text to type"),
     "open": tr_noop("App name or package"),
@@ -93,7 +97,7 @@ class ActionEditor(QWidget):
         return field
 
     def _show(self) -> None:
-        action = self._draft.action
+        action = None if _is_flow_key(self._draft) else self._draft.action
         kind, path = action.kind if action else "", points(action)
         self._showing = True
         self.kind.setCurrentIndex(self.kind.findData(kind))
@@ -185,6 +189,16 @@ class ProposalCard(Card):
     def asks(self) -> bool:
         return isinstance(self._draft.original, Ask)
 
+    @property
+    def approvable(self) -> bool:
+        return self._draft.complete or self._as_written
+
+    @property
+    def _as_written(self) -> bool:
+        """A flow's command, or a key that only a flow may press, is taken or left."""
+        command = self._waiting is not None and self._waiting.review.step.source == "command"
+        return command or _is_flow_key(self._draft)
+
     def show_waiting(self, waiting: PendingApproval | None, *, auto: bool) -> None:
         if waiting is None or waiting.review is not self._draft.review:
             self._hinting = False
@@ -239,11 +253,13 @@ class ProposalCard(Card):
             tr("Your answer") if self.asks else tr("What should it do instead? (optional)")
         )
         answer = tr("Continue") if step.place else tr("Answer", "verb")
-        self.send.set_text(answer if self.asks else tr("Reject") if step.proposal else tr("Ask again"))
+        proposed = step.proposal or self._as_written
+        self.send.set_text(answer if self.asks else tr("Reject") if proposed else tr("Ask again"))
         self.reject.set_text(
-            tr("Reject") if step.repair else tr("Reject with hint") if step.proposal else tr("Ask again")
+            tr("Reject") if step.repair else tr("Reject with hint") if proposed else tr("Ask again")
         )
-        self.approve.setEnabled(draft.complete)
+        self.editor.setVisible(not self._as_written)
+        self.approve.setEnabled(self.approvable)
         self.undo.setEnabled(draft.edited)
 
     def _show_notice(self, waiting: PendingApproval) -> None:

@@ -132,7 +132,7 @@ class Operate(ThreePanes):
 
     def approve(self) -> None:
         review, action = self.draft.review, self.draft.action
-        if self.deciding and review and action and self.draft.complete and self.keyboard.proposal_seen:
+        if self.deciding and review and self.proposal.approvable and self.keyboard.proposal_seen:
             self.right.setFocus()
             self._runs.approve(review, action)
         elif self.live.next.isVisible() and self.keyboard.proposal_seen:
@@ -162,6 +162,8 @@ class Operate(ThreePanes):
         needs_operator = bool(waiting and not waiting.automatic)
         if arrived or needs_operator != self.model.needs_operator or self._replays.paused != self._paused:
             self.keyboard.proposal_shown()
+        if arrived and needs_operator and runs.client:  # The operator may be in the client's window.
+            QApplication.alert(self.window())
         self._paused = self._replays.paused
         self.model.needs_operator = needs_operator
         if waiting is None and self.proposal.isAncestorOf(self.focusWidget() or self):
@@ -218,9 +220,11 @@ class Operate(ThreePanes):
             title = (
                 tr_noop("Healed target · step {number}")
                 if step.repair
+                else tr_noop("{client} · step {number}")
+                if runs.client
                 else tr_noop("Proposal · step {number}")
             )
-            self.show_cards(tr(title, number=step.number), self.proposal, details=True)
+            self.show_cards(tr(title, number=step.number, client=runs.client), self.proposal, details=True)
             self._show_draft()
             return
         under_way = last and runs.active and last.source != "hand" and last.outcome in ("waiting", "intended")

@@ -66,7 +66,7 @@ class Runs(QObject):
         super().__init__()
         self.phones = phones
         self.preferences = preferences
-        self._store = store
+        self.store = store
         self.tasks = tasks
         self.clock = clock
         self._task: asyncio.Task[None] | None = None
@@ -79,6 +79,8 @@ class Runs(QObject):
         self.auto = False
         self._runner: Runner | None = None
         self.session: Session | None = None
+        #: The name of the MCP client whose run this is.
+        self.client = ""
         self.waiting: PendingApproval | None = None
         self.ask_secret: Callable[[str], Awaitable[str | None]] | None = None
         self.confirm_secret: Callable[[str], Awaitable[bool]] | None = None
@@ -100,7 +102,12 @@ class Runs(QObject):
 
     @property
     def recording(self) -> bool:
-        return bool(self.session and self.session.record.kind == "recording")
+        return bool(self.session and self.session.record.kind == "recording" and not self.client)
+
+    @property
+    def budgeted(self) -> bool:
+        """Whether the settings' limit on steps holds. A client has its own, or none."""
+        return bool(self.session and self.session.record.kind == "run" and not self.client)
 
     @property
     def agent(self) -> str:
@@ -109,9 +116,9 @@ class Runs(QObject):
 
     @property
     def acting_agent(self) -> str:
-        """A benchmark brings its own."""
+        """A benchmark brings its own, and a client may be one."""
         record = self.session.record if self.session else None
-        return record.agent if record and record.kind == "run" else self.agent
+        return record.agent if record and record.kind == "run" else self.client or self.agent
 
     def choose_agent(self, name: str) -> None:
         self._agent = name
@@ -123,9 +130,12 @@ class Runs(QObject):
             self._runner.set_auto(auto)
         self.changed.emit()
 
-    def approve(self, review: Review, action: Action) -> None:
-        if self.waiting:
+    def approve(self, review: Review, action: Action | None) -> None:
+        """A command has no action."""
+        if self.waiting and action:
             self.waiting.queue.approve(review, action)
+        elif self.waiting:
+            self.waiting.queue.decide(review, Decision("approved"))
 
     def hold(self) -> None:
         """Keep the waiting proposal from auto-run."""
@@ -218,17 +228,19 @@ class Runs(QObject):
         frontend: WindowFrontend | None = None,
         *,
         auto: bool | None = None,
-    ) -> None:
+        client: str = "",
+    ) -> asyncio.Task[None] | None:
         """`auto` sets the mode for this work alone, or the next run on a real phone might go unreviewed."""
         if self.active:
             self.tasks.failed.emit(tr("A run is going on. Stop it first."))
-            return
+            return None
+        self.client = client
         earlier, self.auto = self.auto, self.auto if auto is None else auto
         runner = self._runner = Runner(
             frontend or WindowFrontend(self),
             self.preferences.settings,
             auto=self.auto,
-            store=self._store,
+            store=self.store,
             clock=self.clock,
         )
 
@@ -239,6 +251,7 @@ class Runs(QObject):
 
         def ended(_: object) -> None:
             self._task = self.session = self._runner = None
+            self.client = ""
             self.auto = self.auto if auto is None else earlier
             self.phones.release_tree()
             self.changed.emit()
@@ -247,6 +260,7 @@ class Runs(QObject):
         self._task.add_done_callback(ended)
         self.begun.emit()
         self.changed.emit()
+        return self._task
 
     def workspace(self, runner: Runner) -> Workspace:
         """For the phone in the mirror."""
@@ -273,7 +287,7 @@ class Runs(QObject):
         agent, continues = self.agent, earlier.id if earlier else None
         if earlier and instruction is None:
             agent = earlier.agent if earlier.agent in agent_names(runner.settings) else agent
-        elif earlier and not await Sessions(self._store).exists(earlier.id):
+        elif earlier and not await Sessions(self.store).exists(earlier.id):
             continues = None
         async with open_instruction(runner, instruction, agent, referee=referee, continues=continues) as job:
             workspace = self.workspace(runner)

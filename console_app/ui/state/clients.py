@@ -1,0 +1,90 @@
+"""Lends the window's phone to MCP clients, whose proposals the operator then reviews."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from importlib import import_module
+from typing import TypeVar
+
+from console_app.errors import CouldNotRun
+from console_app.mcp.link import LinkEnd, LinkListener
+from console_app.runner.workspace import Runner, Workspace
+from console_app.store.database import Store
+from console_app.ui.state.runs import Runs
+from tapdeck_agents.language import tr
+
+T = TypeVar("T")
+
+
+class WindowHost:
+    """One client's way to the window's runs."""
+
+    def __init__(self, runs: Runs, client: str, *, auto: bool, allow_risky: bool) -> None:
+        self._runs = runs
+        self._client = client
+        self._allow_risky = allow_risky
+        #: The mode of its next session. None is the window's own.
+        self._auto = True if auto else None
+
+    @property
+    def store(self) -> Store:
+        return self._runs.store
+
+    async def lend(self, serial: str | None, work: Callable[[Workspace], Awaitable[T]]) -> T:
+        runs = self._runs
+        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+
+        async def borrow(runner: Runner) -> None:
+            runner.allow_risky = self._allow_risky
+            try:
+                if serial and serial != runs.phones.serial:
+                    runs.phones.pick(serial)
+                runs.phones.require_apps()
+                outcome.set_result(await work(runs.workspace(runner)))
+            except Exception as error:  # It is the client's to hear of.
+                outcome.set_exception(error)
+            finally:
+                # A new session must not undo the operator's Stop, or their switch to reviewing.
+                if runner.stopped and runner.ending is None:
+                    self._auto = False
+                elif self._auto is not None:
+                    self._auto = runs.auto
+
+        if runs.active:
+            raise CouldNotRun(
+                "Another run is going on in Tapdeck's window. Wait, or ask the user to stop it."
+            )
+        task = runs.begin(borrow, auto=self._auto, client=self._client)
+        assert task
+        try:
+            await asyncio.wait([task])
+        except asyncio.CancelledError:
+            task.cancel()
+            await asyncio.wait([task])
+            raise
+        if not outcome.done():
+            raise CouldNotRun("The operator stopped it. Do not go on unless the user tells you to.")
+        return outcome.result()
+
+
+async def serve_clients(runs: Runs) -> None:
+    """Until it is cancelled."""
+
+    async def serve(link: LinkEnd) -> None:
+        # It brings the flows with it, which would hold the window.
+        await asyncio.to_thread(import_module, "console_app.mcp.handover")
+        from console_app.mcp.handover import serve_link
+
+        await serve_link(
+            link, lambda name, given: WindowHost(runs, name, auto=given.auto, allow_risky=given.allow_risky)
+        )
+
+    try:
+        listener = LinkListener(lambda link: runs.tasks.start(serve(link)))
+    except OSError as error:
+        raise CouldNotRun(
+            tr("MCP clients cannot reach this window ({error}). Check the temporary folder.", error=error)
+        ) from error
+    try:
+        await asyncio.Event().wait()
+    finally:
+        listener.close()

@@ -1,0 +1,132 @@
+import pytest
+
+from console_app.device.practice.phone import PracticeManager
+from console_app.errors import BadInput
+from console_app.flows.grammar import COMMANDS
+from console_app.mcp.elicitation import APPROVE, REJECT
+from console_app.runner import client_flows
+from console_app.runner.folder import ClientFolder
+from tests.support.flows import NOTES, SHOP, flow
+
+
+def concerns(folder, *commands, header=""):
+    path, inside = flow(folder, *commands, header=header), ClientFolder(folder)
+    _, found = client_flows._vetted(client_flows._ClientLibrary(inside, {}), inside, path, ("PIN",))
+    return [concern.name for concern in found]
+
+
+@pytest.mark.parametrize(
+    ("command", "asked"),
+    [
+        ("- launchApp: {clearState: false}\n- inputText: ${PIN}\n- pressKey: Enter", []),
+        ("- tapOn: '${NAME || \"Ada\"}'", []),
+        ("- launchApp: {clearState: true, permissions: {all: allow}}", ["clearState, permissions"]),
+        ("- launchApp: {clearState: '${WIPE}'}", ["clearState"]),
+        ("- retry: {commands: [{runFlow: {commands: [clearState]}}]}", ["clearState"]),
+        ("- openLink: tel:123\n- pressKey: Lock", ["openLink", "pressKey"]),
+        ("- runFlow: {when: {true: '${A == B}'}, commands: [back]}", ["JavaScript"]),
+        ("- inputText: ${PIN.slice(0,1)}", ["JavaScript"]),
+        ("- repeat: {times: '${PIN}', commands: [back]}", ["${PIN}"]),
+        ("- runFlow: {env: {text: '${PIN}'}, commands: [back]}", ["${PIN}"]),
+    ],
+)
+def test_what_needs_a_person(folder, command, asked):
+    assert concerns(folder, command) == asked
+
+
+def test_hooks_headers_sub_flows_and_pop_up_rules_are_looked_at_too(folder):
+    flow(folder, "- clearState", name="parts/wipe.yaml")
+    (folder / "config.yaml").write_text("tapdeck: {popups: [{tapOn: '${A && B}'}]}")
+    header = "env: {N: '${PIN}'}\nonFlowComplete: [{openLink: 'a://b'}]\n"
+    found = concerns(folder, "- runFlow: parts/wipe.yaml", header=header)
+    assert found == ["JavaScript", "${PIN}", "openLink", "clearState"]
+
+
+def test_a_command_that_is_not_listed_is_refused(folder, monkeypatch):
+    assert {*client_flows.ROUTINE, *client_flows.ASKED} <= COMMANDS.keys()
+    monkeypatch.setitem(COMMANDS, "installApp", COMMANDS["back"])
+    with pytest.raises(BadInput, match="cannot use installApp"):
+        concerns(folder, "- installApp")
+
+
+async def test_no_file_outside_the_folder_is_read_or_written(serve, folder, tmp_path):
+    outside = flow(tmp_path, "- back", name="outside/case.yaml")
+    (folder / "link").symlink_to(outside.parent)
+    (folder / "shot.png").symlink_to(outside.with_name("shot.png"))
+    async with serve() as agent:
+        await agent.act("open", app="Notes")
+        for path in (
+            "../outside/case.yaml",
+            "..\\outside\\case.yaml",
+            str(outside),
+            "link/case.yaml",
+            "\0.yaml",
+        ):
+            assert "is outside" in (await agent("run_case", path=path))["error"]
+            assert "is outside" in (await agent("save_case", path=path))["error"]
+        for command in (
+            "runFlow: ../outside/case.yaml",
+            "runFlow: LINK/case.yaml",
+            "takeScreenshot: ../shot",
+            "takeScreenshot: shot",
+            "assertScreenshot: link/a",
+        ):
+            assert (
+                "is outside" in (await agent("run_case", flow=f"appId: {NOTES}\n---\n- {command}"))["error"]
+            )
+        both = f"appId: {NOTES}\n---\n- takeScreenshot: shots/v1.2\n- assertScreenshot: shots/v1.2"
+        assert (await agent("run_case", flow=both))["status"] == "passed"
+    assert (list(outside.parent.iterdir()), (folder / "shots/v1.2.png").exists()) == ([outside], True)
+    async with serve(folder="") as agent:
+        assert "--folder" in (await agent("save_case", path="a.yaml"))["error"]
+
+
+async def test_a_flow_gets_nothing_past_the_rules_and_nothing_from_the_environment(
+    serve, folder, monkeypatch
+):
+    granted = []
+
+    async def set_permissions(self, package, permissions):
+        granted.append(permissions)
+
+    monkeypatch.setattr(PracticeManager, "set_permissions", set_permissions)
+    for name in ("CLOUD_TOKEN", "MAESTRO_KEY"):
+        monkeypatch.setenv(name, "not-for-clients")
+    password = "- launchApp\n- tapOn: Password\n- inputText: {text: hunter22, optional: true, label: Scroll}"
+    async with serve() as agent:
+        for name in ("CLOUD_TOKEN", "MAESTRO_KEY"):
+            flow(folder, f"- inputText: ${{{name}}}")
+            assert f"--secret {name}" in (await agent("run_case", path="case.yaml"))["error"]
+        flow(folder, password, app=SHOP)
+        reply = await agent("run_case", path="case.yaml")
+    assert (reply["ok"], reply["status"], reply["reason"]) == (False, "stopped", "risky")
+    assert (reply["steps"][-1]["title"], reply["steps"][-1]["outcome"]) == (
+        "Type “${PASSWORD}”",
+        "not_performed",
+    )
+    assert granted == [{}]
+
+
+async def test_clearing_needs_a_person_whatever_the_flags_and_launching_needs_auto(
+    serve, folder, monkeypatch
+):
+    cleared, asked, answers = [], [], [REJECT, APPROVE]
+
+    async def clear(self, package):
+        cleared.append(package)
+
+    def answer(message, schema):
+        asked.append(message)
+        return {"decision": answers.pop(0)}
+
+    monkeypatch.setattr(PracticeManager, "clear", clear)
+    flow(folder, "- clearState")
+    async with serve(allow_risky=True) as agent:
+        assert (await agent("run_case", path="case.yaml"))["reason"] == "unattended"
+    async with serve(auto=False) as agent:
+        reply = await agent("run_case", flow=f"appId: {NOTES}\n---\n- launchApp")
+        assert (reply["reason"], reply["steps"][0]["outcome"]) == ("unattended", "not_performed")
+    async with serve(answer) as agent:
+        assert ((await agent("run_case", path="case.yaml"))["reason"], cleared) == ("rejected", [])
+        assert ((await agent("run_case", path="case.yaml"))["status"], cleared) == ("passed", [NOTES])
+    assert f"case.yaml:3: clearState {NOTES}" in asked[0]
