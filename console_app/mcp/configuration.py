@@ -34,7 +34,9 @@ def launch(folder: Path, *, auto: bool = False) -> Launch:
         if {"TAPDECK_HOME", "XDG_DATA_HOME"} & set(os.environ)
         else {}
     )
-    return Launch(str(program), args if getattr(sys, "frozen", False) else ["-m", "console_app", *args], env)
+    # Without -P, a folder called mcp in the client's project would be imported in place of the SDK.
+    python = [] if getattr(sys, "frozen", False) else ["-P", "-m", "console_app"]
+    return Launch(str(program), [*python, *args], env)
 
 
 def _json(key: str, **more: str) -> Callable[[Launch], str]:

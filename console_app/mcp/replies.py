@@ -5,6 +5,7 @@ import base64
 import io
 from dataclasses import dataclass, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from console_app.flows.recording import logged_screen
 from console_app.reports.results import PASSING
@@ -21,6 +22,7 @@ from tapdeck_agents.action_json import to_json
 #: Enough to read small print.
 _LONGEST_SIDE = 1024
 _MOST_STEPS = 60
+_PICTURES: WeakKeyDictionary[ScreenView, str] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,9 @@ async def step_reply(report: StepReport, **more: object) -> ToolReply:
         "no_tree": screen.no_tree,
         "elements": list(map(str, screen.elements)),
     }
-    return ToolReply({"ok": report.ok} | _filled(data), await asyncio.to_thread(_jpeg, screen))
+    if screen not in _PICTURES:
+        _PICTURES[screen] = await asyncio.to_thread(_jpeg, screen)
+    return ToolReply({"ok": report.ok} | _filled(data), _PICTURES[screen])
 
 
 async def session_reply(sessions: Sessions, session: SessionRecord) -> ToolReply:

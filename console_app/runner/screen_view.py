@@ -46,14 +46,14 @@ class ScreenElement:
         return f"[{self.number}] {self.words} @{self.point[0]},{self.point[1]}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ScreenView:
     """What the phone shows, with secrets painted out and named."""
 
     _screen: Screen = field(repr=False)
     elements: tuple[ScreenElement, ...]
     toasts: tuple[str, ...] = ()
-    #: Why there are no elements, if the phone gave no UI tree.
+    #: Why the phone gave no UI tree. Any elements are then words that were read from the picture.
     no_tree: str = ""
 
     @property

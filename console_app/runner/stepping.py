@@ -80,6 +80,8 @@ class SteppedJob(Job):
         self._ending: RunResult | None = None
         #: The screen that the caller saw last.
         self._seen: Observation | None = None
+        #: The same as it was given, and the secrets that were then known.
+        self._view: tuple[ScreenView, list[str]] | None = None
         self._heard_steps = self._heard_crashes = 0
         self._session: Session
 
@@ -223,14 +225,15 @@ class SteppedJob(Job):
         clock = self._session.clock
         deadline = clock.now() + PATIENCE
         async for observation in self._poller.watch(float("inf")):
-            if clock.now() >= deadline or all(named_points(observation.tree, name) for name in names):
+            await observation.read_words()
+            if clock.now() >= deadline or all(named_points(observation.full_tree, name) for name in names):
                 break
         return observation
 
     def _only(self, name: str, observation: Observation) -> Point:
-        found = named_points(observation.tree, name)
+        found = named_points(observation.full_tree, name)
         if len(found) != 1:
-            raise not_one(name, len(found), observation.no_tree)
+            raise not_one(name, len(found), "" if observation.full_tree else observation.no_tree)
         return found[0]
 
     async def _learn_secrets(self, action: Action) -> None:
@@ -282,7 +285,7 @@ class SteppedJob(Job):
                 raise BadInput("The text to check is empty. Give a whole text that the screen should show.")
             await self._session.learn_secrets(self._caller.require_given(what, self._session))
             return {"text": text_pattern(what)}
-        point, tree = self._numbering.point(what), self._seen.tree if self._seen else None
+        point, tree = self._numbering.point(what), self._seen.full_tree if self._seen else None
         if tree and (hit := tree.at(*point)):
             parts = list(tree.family(hit))
             told = [*(e for e in parts if e.checkable), *(e for e in parts if e.names or e.editable), hit]
@@ -312,15 +315,7 @@ class SteppedJob(Job):
     ) -> StepReport:
         session = self._session
         observation = now or await self._poller.look()
-        screen = await observation.screen()
-        elements = await asyncio.to_thread(elements_of, screen)
-        self._seen, mask = observation, session.secrets.mask
-        view = ScreenView(
-            screen,
-            self._numbering.number(elements),
-            tuple(map(mask, observation.toasts)),
-            observation.no_tree,
-        )
+        view, mask = await self._view_of(observation), session.secrets.mask
         return StepReport(
             session.record.id,
             view,
@@ -330,6 +325,18 @@ class SteppedJob(Job):
             session.log.masked_session().crashes[self._heard_crashes :],
             self._ending,
         )
+
+    async def _view_of(self, observation: Observation) -> ScreenView:
+        """A look just after an action gets that action's screen, which is not prepared twice."""
+        secrets = self._session.secrets
+        if self._view is None or (observation, secrets.names) != (self._seen, self._view[1]):
+            screen = await observation.screen(words=True)
+            elements = self._numbering.number(await asyncio.to_thread(elements_of, screen))
+            view = ScreenView(
+                screen, elements, tuple(map(secrets.mask, observation.toasts)), observation.no_tree
+            )
+            self._seen, self._view = observation, (view, secrets.names)
+        return self._view[0]
 
 
 def refusal(step: StepRecord) -> RunResult | None:

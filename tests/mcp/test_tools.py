@@ -13,8 +13,8 @@ from console_app.device.practice.phone import PracticeManager, PracticePhone
 from console_app.mcp.catalogue import TOOLS
 from console_app.mcp.elicitation import APPROVE, AUTO, REJECT
 from tests.support.flows import NOTES
-from tests.support.read_log import logged
 from tests.support.manual import DOCS, examples
+from tests.support.read_log import logged
 from tests.support.rig import until
 
 

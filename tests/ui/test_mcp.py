@@ -149,7 +149,7 @@ async def test_the_operator_has_the_last_word_over_a_client(tmp_path, home):
         await me.proposal("Let the flow use clearState")
         await me.shot("mcp-flow")
         await me.approve("Let the flow use clearState")
-        await me.approve("Clear")
+        await me.approve("Launch")
         waiting = await me.proposal("Tap “New note”")
         me.drag(centre(waiting.review.observation.tree, "New note"), (500, 500))
         await me.approve("Tap “New note”")
