@@ -2,14 +2,15 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from console_app.api.blocking import complete
 from console_app.api.functions import several
 from console_app.api.phone import FilePath
 from console_app.api.results import BenchmarkResult
-from console_app.benchmarks.base import Benchmark, BenchmarkOptions
+from console_app.benchmarks.base import BenchmarkKind, BenchmarkOptions
+from console_app.benchmarks.registry import BENCHMARKS
 from console_app.benchmarks.subprocesses import cancellable
 from console_app.errors import BadInput
 from console_app.runner.evaluation import Batch
@@ -25,17 +26,27 @@ def run_benchmark(
     devices: Sequence[str] = (),
     start_index: int = 0,
     end_index: int | None = None,
+    task_ids: Sequence[str] = (),
+    frozen: FilePath | None = None,
     output_dir: FilePath | None = None,
     repeat: int = 1,
     max_steps: int | None = None,
+    seed: int | None = None,
     runtime: bool = False,
     allow_risky: bool = False,
     python: FilePath | None = None,
-    **more: FilePath,
+    config: FilePath | None = None,
+    **more: object,
 ) -> BenchmarkResult:
     """As `tapdeck eval KIND`. `source` is that command's arguments, and `more` its own options."""
     if repeat < 1 or min(start_index, end_index or 0) < 0 or (max_steps is not None and max_steps < 1):
         raise BadInput("repeat and max_steps must be 1 or more, and an index 0 or more.")
+    if kind not in BENCHMARKS:
+        raise BadInput(f"There is no benchmark called {kind}. Choose from {', '.join(BENCHMARKS)}.")
+    chosen = BENCHMARKS[kind]
+    given = _source(chosen, source, more)
+    if chosen.caution:
+        warnings.warn(chosen.caution(given), stacklevel=2)
 
     async def run() -> BenchmarkResult:
         async with Runner() as runner:
@@ -48,38 +59,36 @@ def run_benchmark(
                 end=end_index,
                 repeat=repeat,
                 max_steps=max_steps,
+                seed=chosen.seed if seed is None else seed,
                 runtime=runtime,
                 allow_risky=allow_risky,
                 python=Path(python) if python else None,
+                task_ids=tuple(several(task_ids)),
+                frozen=Path(frozen) if frozen else None,
+                config=Path(config) if config else None,
             )
             folder = Path(output_dir) if output_dir else None
             batch = await cancellable(
-                lambda: Batch(_load(kind, source, more, options), options, runner.settings, folder)
+                lambda: Batch(chosen.load(given, options), options, runner.settings, folder)
             )
-            for warning in batch.benchmark.warnings:
-                warnings.warn(warning, stacklevel=1)
             await batch.run(runner)
+        for warning in batch.benchmark.warnings:
+            warnings.warn(warning, stacklevel=1)
         return BenchmarkResult(batch.folder.path, batch.manifest.summary, tuple(map(vars, batch.results)))
 
     return complete(run())
 
 
-def _load(
-    kind: str, source: Sequence[FilePath], more: dict[str, FilePath], options: BenchmarkOptions
-) -> Benchmark:
-    from console_app.benchmarks.appsim.tasks import AppSim
-    from console_app.benchmarks.colorbench.tasks import ScreenGraph
-    from console_app.benchmarks.contest.cases import ContestBenchmark
-    from console_app.benchmarks.tasklist.tasks import TaskList
-
-    match kind, list(map(Path, source)):
-        case "tasks", [file] if not more:
-            return TaskList(file, options.python)
-        case "contest", [folder] if not more:
-            return ContestBenchmark(folder)
-        case "graph", [graph, tasks] if more.keys() <= {"images", "root"}:
-            images = Path(more["images"]) if "images" in more else None
-            return ScreenGraph(graph, tasks, images, str(more.get("root", "")) or None)
-        case "appsim", [checkout] if more.keys() == {"task"}:
-            return AppSim(checkout, str(more["task"]).split(), options.python)
-    raise BadInput(f"{kind} with these arguments is no benchmark. `tapdeck eval --help` lists them.")
+def _source(kind: BenchmarkKind, source: Sequence[FilePath], more: Mapping[str, object]) -> dict[str, str]:
+    """Its arguments by position, and its options by the names of their flags."""
+    placed = [field.name for field in kind.fields if not field.flag]
+    flagged = {field.flag[2:].replace("-", "_"): field.name for field in kind.fields if field.flag}
+    given = {name: os.fspath(value) for name, value in zip(placed, source, strict=False)}
+    for key in more.keys() & flagged.keys():
+        value = more[key]
+        given[flagged[key]] = " ".join(value) if isinstance(value, list | tuple) else str(value)
+    lacking = any(field.required and field.name not in given for field in kind.fields)
+    if lacking or len(source) > len(placed) or more.keys() - flagged.keys():
+        wanted = ", ".join([*placed, *(f"{key}=" for key in flagged)])
+        raise BadInput(f"The benchmark {kind.name} takes {wanted}. Check the arguments.")
+    return given

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import threading
 import warnings
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -230,6 +231,7 @@ class Phone:
         except BaseException:
             self._loop.close()
             raise
+        _OPEN.add(self)
 
     observe = _plain(AsyncPhone.observe)
     act = _plain(AsyncPhone.act)
@@ -249,6 +251,7 @@ class Phone:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        _OPEN.discard(self)
         if not self._loop.closed:
             with self._loop:
                 self._loop.run(self._phone._close(error))
@@ -256,6 +259,18 @@ class Phone:
     def close(self) -> None:
         """End the session, and let the phone go. Raises StepFailed if the app crashed in it."""
         self.__exit__(None, None, None)
+
+
+_OPEN: set[Phone] = set()
+
+
+def _close_the_rest() -> None:
+    for phone in list(_OPEN):
+        phone.__exit__(None, SystemExit("The program ended without closing the phone."), None)
+
+
+# The atexit module's turn comes after thread pools have shut down, and closing a session needs them.
+threading._register_atexit(_close_the_rest)  # type: ignore[attr-defined]
 
 
 def connect(

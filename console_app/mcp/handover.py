@@ -11,6 +11,7 @@ from console_app.mcp.link import LinkEnd, Message, find_window
 from console_app.mcp.replies import ToolReply, error_reply
 from console_app.mcp.tools import ServerOptions, Toolbox
 from console_app.runner.hosts import Host, LocalHost
+from console_app.runner.remote import moved_on
 from console_app.runner.workspace import Frontend
 
 _WINDOW_CLOSED = "Tapdeck's window was closed, which ended the session. Ask the user before you go on."
@@ -41,7 +42,7 @@ class Dispatcher:
             except TapdeckError as error:
                 return error_reply(str(error))
             if self._window:
-                await self._local.close()
+                await control.end(moved_on())
                 await self._window.send({"client": client, "options": asdict(self._options)})
         if self._window is None:
             return await self._local.call(name, arguments)

@@ -17,6 +17,8 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from console_app.config.files import write_atomic
 from console_app.config.paths import home
 from console_app.device.blocking import in_thread, start_thread
@@ -99,6 +101,8 @@ class LinkListener:
                 made.callback(shutil.rmtree, folder, ignore_errors=True)
                 self.address = str(Path(folder, "link"))
             self._listener = made.enter_context(connection.Listener(self.address, _FAMILY, backlog=8))
+            made.callback(_remove, self._note)
+            made.enter_context(_lock_of(self._note))
             note = {"version": __version__, "address": self.address, "key": self._key}
             write_atomic(self._note, json.dumps(note).encode())
             self._made = made.pop_all()
@@ -140,24 +144,35 @@ class LinkListener:
 async def find_window() -> LinkEnd | None:
     """None if no window is open. Raises CouldNotRun for one that is, and cannot be used."""
     for path in home().glob("window-*.json"):
+        with contextlib.suppress(Timeout):
+            with _lock_of(path):
+                pass
+            _remove(path)  # That window has died.
+            continue
         try:
             note = json.loads(path.read_bytes())
-            address, key, version = str(note["address"]), str(note["key"]).encode(), note["version"]
+            if note["version"] != __version__:
+                raise CouldNotRun(
+                    f"The window is Tapdeck {note['version']}, and this server is {__version__}. "
+                    "Start both from the same installation."
+                )
+            connect = partial(connection.Client, note["address"], _FAMILY, note["key"].encode())
             async with asyncio.timeout(_HANDSHAKE_SECONDS):
-                connected = await in_thread(partial(connection.Client, address, _FAMILY, key))
-        except (FileNotFoundError, ConnectionRefusedError, ValueError, LookupError, TypeError):
-            with contextlib.suppress(OSError):  # That window has died.
-                path.unlink()
-            continue
-        except (AuthenticationError, AssertionError, OSError, EOFError):
+                return LinkEnd(await in_thread(connect))
+        except (AuthenticationError, AssertionError, OSError, EOFError, ValueError, LookupError):
+            # To act without it would be to act unseen by someone who thinks that they are watching.
             raise CouldNotRun(
-                "Tapdeck's window is open, but does not answer. Close it, or try again."
+                "Tapdeck's window is open, but cannot be reached. Ask the user to close it or start it again."
             ) from None
-        if version != __version__:
-            connected.close()
-            raise CouldNotRun(
-                f"The window is Tapdeck {version}, and this server is {__version__}. "
-                "Start both from the same installation."
-            )
-        return LinkEnd(connected)
     return None
+
+
+def _lock_of(note: Path) -> FileLock:
+    """A window holds it for as long as it lives."""
+    return FileLock(note.with_suffix(".lock"), blocking=False, thread_local=False)
+
+
+def _remove(note: Path) -> None:
+    for path in (note, note.with_suffix(".lock")):
+        with contextlib.suppress(OSError):
+            path.unlink()

@@ -100,7 +100,7 @@ class RemoteControl:
     async def begin(self, task: str = "") -> SteppedJob:
         """A new stepped session, in place of any that is running."""
         self.caller.require_given(task)
-        await self.end(_moved_on())
+        await self.end(moved_on())
         job = SteppedJob(self.caller, task.strip(), self._numbering)
         self._stepped = job, _Loan(self.host, self.serial, lambda workspace: workspace.run(job))
         return job
@@ -139,7 +139,7 @@ class RemoteControl:
 
     async def run(self, work: Callable[[Workspace], Awaitable[T]]) -> T:
         """Work that makes its own sessions. Cancelling this stops them."""
-        await self.end(_moved_on())
+        await self.end(moved_on())
         loan = _Loan(self.host, self.serial, work)
         try:
             return await asyncio.shield(loan.task)
@@ -184,7 +184,7 @@ class RemoteControl:
         return session
 
 
-def _moved_on() -> RunResult:
+def moved_on() -> RunResult:
     return RunResult("stopped", "client", tr("The client went on to something else."))
 
 

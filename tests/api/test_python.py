@@ -145,6 +145,8 @@ def test_an_object_takes_a_flows_agent_step_and_a_benchmarks_task(tmp_path):
     assert [(task["outcome"], task["agent"]) for task in scores.tasks] == [("failed", "Agent (Python)")]
     with pytest.raises(BadInput, match="no benchmark"):
         run_benchmark("chess")
+    with pytest.raises(BadInput, match="takes checkout, task="):
+        run_benchmark("appsim", tmp_path)
 
 
 def test_the_command_line_runs_the_manuals_agent_from_its_file(tmp_path):

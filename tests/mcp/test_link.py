@@ -38,6 +38,10 @@ async def test_only_someone_who_can_read_the_key_is_let_in_and_nothing_is_unpick
     monkeypatch.setattr("console_app.mcp.link.__version__", "99")
     with pytest.raises(CouldNotRun, match="same installation"):
         await find_window()
+    monkeypatch.setattr("console_app.mcp.link.__version__", json.loads(written)["version"])
+    note.write_text(json.dumps(json.loads(written) | {"address": f"{listener.address}-gone"}))
+    with pytest.raises(CouldNotRun, match="cannot be reached"):
+        await find_window()
     listener.close()
     note.write_bytes(written)  # As a window leaves it when it is killed.
     assert (await find_window(), list(home.glob("window-*"))) == (None, [])

@@ -6,7 +6,6 @@ from importlib import import_module
 from typing import TypeVar
 
 from console_app.errors import CouldNotRun
-from console_app.mcp.link import LinkEnd, LinkListener
 from console_app.runner.workspace import Runner, Workspace
 from console_app.store.database import Store
 from console_app.ui.state.runs import Runs
@@ -68,6 +67,7 @@ class WindowHost:
 
 async def serve_clients(runs: Runs) -> None:
     """Until it is cancelled."""
+    from console_app.mcp.link import LinkEnd, LinkListener  # The window appears without it.
 
     async def serve(link: LinkEnd) -> None:
         # It brings the flows with it, which would hold the window.
