@@ -69,6 +69,7 @@ class _ClientLibrary(Library):
         self._folder = folder
 
     def adopt(self, flow: Flow) -> None:
+        self._folder.path(flow.path.parent)
         self._folder.path(companion_path(flow.path))
         for command in flow.walk():
             if command.name not in (*ROUTINE, *ASKED):

@@ -262,7 +262,7 @@ class SteppedJob(Job):
             if shown := await poller.shows(selector, observation, masked=True):
                 break
         await session.crashes.catch_up()
-        label, tree = command_words("assertVisible", selector), observation.tree
+        label, tree = command_words("assertVisible", selector), observation.full_tree
         if crashes := session.record.crashes[self._heard_crashes :]:
             step = session.note("check", observation, "differs", label=label, note=crashes[0].splitlines()[0])
         elif shown:  # As a check that the operator adds, so that it goes into a case.
@@ -271,7 +271,7 @@ class SteppedJob(Job):
             step = session.note(
                 "check", observation, "performed", label=label, selector=selector, target=target
             )
-        elif tree:
+        elif observation.tree:
             note = f"{tr('It is not on the screen.')} {poller.toast_doubt(selector, observation)}".strip()
             step = session.note("check", observation, "differs", label=label, note=note)
         else:
