@@ -23,13 +23,14 @@ from console_app.runner.caller import Caller, not_given
 from console_app.runner.folder import ClientFolder
 from console_app.runner.stepping import refusal
 from console_app.runner.workspace import Workspace
+from console_app.screen.patterns import PLACEHOLDER
 from console_app.session.agents import default_agent
 from console_app.session.approval import Decision, Review, Reviewer
 from console_app.session.gate import Gate
 from console_app.session.results import RunResult
 from console_app.session.session import Job, Session
 from console_app.store.records import AgentInfo, SessionInfo
-from tapdeck_agents.actions import KEYS, Ask
+from tapdeck_agents.actions import KEYS, Ask, Type
 from tapdeck_agents.describe import short
 from tapdeck_agents.language import tr
 
@@ -153,6 +154,10 @@ class _ClientCase(Job):
         return self
 
     async def review(self, review: Review) -> Decision:
+        typed = review.step.proposal.text if isinstance(review.step.proposal, Type) else ""
+        if not self._concerns and any(found[2] for found in PLACEHOLDER.finditer(typed)):
+            # A variable's value has spelled a part of a secret, which the file did not show.
+            review = replace(review, step=replace(review.step, objection=_objection()))
         decision, step = await self._approvals.review(review), review.step
         decided = replace(
             step, decision=decision.verdict, decided_by=decision.by, hint=decision.text, risk=decision.risk
@@ -191,8 +196,12 @@ class _ClientCase(Job):
             await session.look(),
             label=tr("Let the flow use {names}", names=names),
             reasoning="\n".join(lines),
-            objection=tr("A client's flow may do this only if a person allows it."),
+            objection=_objection(),
         )
+
+
+def _objection() -> str:
+    return tr("A client's flow may do this only if a person allows it.")
 
 
 async def run_client_flow(
@@ -230,8 +239,10 @@ def _vetted(
         concerns += _scripts(header, member.path.name, secrets)
         for command in member.walk():
             if name := _needs_person(command):
-                written = json.dumps(command.args, ensure_ascii=False) if command.args else member.app
-                concerns.append(_Concern(name, command.place, f"{command.name} {short(written, 300)}"))
+                args = dict(command.args)
+                app, written = args.pop("appId", member.app), json.dumps(args, ensure_ascii=False)
+                detail = f"{command.name} {app} {short(written, 300) if args else ''}".strip()
+                concerns.append(_Concern(name, command.place, detail))
             concerns += _scripts(command.args, command.place, secrets)
     for command in library.commands(flow) if not concerns else ():
         if command.name == "launchApp":  # It would grant every permission, and nobody has been asked.

@@ -344,7 +344,7 @@ def refusal(step: StepRecord) -> RunResult | None:
     if step.decision == "rejected" and step.decided_by == "operator":
         said = tr("The operator rejected it: {title}.", title=step.title)
         return RunResult("stopped", "rejected", f"{said} {step.hint or step.note}".strip())
-    if step.decision == "stopped" and step.source == "command":
+    if step.decision == "stopped" and (step.source == "command" or step.objection):
         advice = step.objection or tr("Pass --auto to run unattended.")
         said = tr("There was nobody to approve it: {title}.", title=step.title)
         return RunResult("stopped", "unattended", f"{said} {advice}")

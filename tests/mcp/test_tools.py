@@ -182,6 +182,8 @@ async def test_a_client_types_only_the_secrets_it_was_given_and_reads_none(serve
         assert not (await agent("check", text="s3.*"))["ok"]
         for tool, key in (("begin", "task"), ("run_instruction", "instruction")):
             assert "--secret" in (await agent(tool, **{key: 'type "${CLOUD_TOKEN}"'}))["error"]
+        part = {"flow": f"appId: {NOTES}\n---\n- inputText: ${{A}}", "env": {"A": "${CODE.slice(0,1)}"}}
+        assert (await agent("run_case", **part))["reason"] == "unattended"
         replies.append(await agent("run_instruction", instruction="tap Save"))
     assert replies[-1]["ok"]
     assert "s3cret" not in str(replies)

@@ -147,6 +147,7 @@ async def test_the_operator_has_the_last_word_over_a_client(tmp_path, home):
         flow = f"appId: {NOTES}\n---\n- launchApp: {{clearState: true}}\n- tapOn: New note"
         running = start("run_case", flow=flow)
         await me.proposal("Let the flow use clearState")
+        assert f"launchApp {NOTES}" in me.words()
         await me.shot("mcp-flow")
         await me.approve("Let the flow use clearState")
         await me.approve("Launch")
