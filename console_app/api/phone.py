@@ -15,6 +15,7 @@ from console_app.api.results import Result, SavedCase, Step, StepFailed, case_re
 from console_app.config.files import encoding_warning
 from console_app.errors import BadInput, CouldNotRun
 from console_app.flows.inputs import Inputs
+from console_app.flows.plan import Selection
 from console_app.flows.saving import check_destination
 from console_app.runner.caller import Caller
 from console_app.runner.hosts import LocalHost
@@ -340,7 +341,7 @@ async def gathered(
         inputs,
         agent=await agent_for(agent),
         healing="use" if heal else "suggest",
-        tags=tags,
+        selection=Selection(tags),
     )
     encodings = {path: name for job in jobs for path, name in job.info.encodings.items()}
     for warning in (*said, *(encoding_warning(*file) for file in encodings.items())):

@@ -42,9 +42,14 @@ ROUTINE = (
     "inputRandomCityName", "inputRandomCountryName", "inputRandomColorName",
     "assertVisible", "assertNotVisible", "extendedWaitUntil", "waitForAnimationToEnd", "assertWithAI",
     "takeScreenshot", "assertScreenshot", "runFlow", "retry", "repeat", "askOperator", "runAgent",
+    "assertTrue", "assertDarkMode", "assertLightMode", "assertNoDefectsWithAI", "extractTextWithAI",
+    "clearKeychain",
 )  # fmt: skip
 #: A person must allow these before the flow begins, whatever the mode.
-ASKED = ("clearState", "openLink")
+ASKED = (
+    "clearState", "openLink", "runScript", "evalScript", "setClipboard", "setPermissions", "setOrientation",
+    "setAirplaneMode", "toggleAirplaneMode", "setDarkMode", "toggleDarkMode", "setLocation", "travel",
+)  # fmt: skip
 
 _PICTURES = ("takeScreenshot", "assertScreenshot")
 _LAUNCH_KEYS = ("appId", "stopApp", "optional")

@@ -25,6 +25,11 @@ def concerns(folder, *commands, header=""):
         ("- retry: {commands: [{runFlow: {commands: [clearState]}}]}", ["clearState"]),
         ("- openLink: tel:123\n- pressKey: Lock", ["openLink", "pressKey"]),
         ("- runFlow: {when: {true: '${A == B}'}, commands: [back]}", ["JavaScript"]),
+        (
+            "- evalScript: ${output.a = 1}\n- toggleAirplaneMode",
+            ["evalScript", "JavaScript", "toggleAirplaneMode"],
+        ),
+        ("- assertTrue: ${http.get('$' + A)}", ["JavaScript"]),
         ("- inputText: ${PIN.slice(0,1)}", ["JavaScript"]),
         ("- repeat: {times: '${PIN}', commands: [back]}", ["${PIN}"]),
         ("- runFlow: {env: {text: '${PIN}'}, commands: [back]}", ["${PIN}"]),
@@ -67,6 +72,7 @@ async def test_no_file_outside_the_folder_is_read_or_written(serve, folder, tmp_
         for command in (
             "runFlow: ../outside/case.yaml",
             "runFlow: LINK/case.yaml",
+            "runScript: link/case.yaml",
             "takeScreenshot: ../shot",
             "takeScreenshot: shot",
             "assertScreenshot: link/a",
