@@ -17,7 +17,7 @@ from console_app.config.settings import Settings
 from console_app.device.base import Device
 from console_app.device.recorded import RecordedScreens
 from console_app.errors import BadInput
-from console_app.session.agents import ChosenAgent, find_profile, open_agent
+from console_app.session.agents import ChosenAgent, OwnAgent, find_profile, open_agent
 from console_app.session.runtime.switches import described as described_profile
 from console_app.session.runtime.switches import switches
 from console_app.store.records import AgentInfo
@@ -86,7 +86,9 @@ async def open_task_agent(
         with contextlib.closing(ExternalAgent(file, walk)) as plugged:
             yield ChosenAgent(task.briefed(plugged), AgentInfo(file.path.name))
         return
-    changes = {} if name.casefold() == LITERAL else _switches(name, options, settings)
+    changes = (
+        {} if name.casefold() == LITERAL or isinstance(name, OwnAgent) else _switches(name, options, settings)
+    )
     async with open_agent(name, task.instruction, settings, **changes) as chosen:
         if chosen.model and (profile := chosen.model.profile).prompt_file:
             now = await asyncio.to_thread(described_profile, profile)
@@ -113,9 +115,11 @@ def _described(
                 "--images, or choose oracle."
             )
         )
-    if is_agent_file(name):
+    if is_agent_file(name) or isinstance(name, OwnAgent):
         if options.runtime or options.parts or options.tree:
             raise BadInput(tr("The runtime works only with a model's profile. Run your agent without it."))
+        if isinstance(name, OwnAgent):
+            return {"model": str(name)}
         return _described_file(AgentFile(name, options.python, options.config), benchmark, options)
     if name.casefold() == LITERAL:
         if not (benchmark.needs_phone or benchmark.has_trees):

@@ -15,6 +15,7 @@ COMMANDS = {
     "run": ("run", "Carry out an instruction, asking before each action."),
     "replay": ("replay", "Run cases or logged sessions, with no model."),
     "test": ("maestro", "Run flows under the flags of `maestro test`."),
+    "mcp": ("mcp", "Let an MCP client drive a phone."),
     "save": ("cases", "Save a session as a case."),
     "check": ("cases", "Say what would keep flows from running."),
     "repair": ("cases", "Show and accept the repair that a run of a case found."),

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import math
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -161,6 +161,13 @@ class ChosenAgent:
         return profile.tree == "always" or (profile.tree != "never" and not DIALECTS[profile.dialect].aims)
 
 
+class OwnAgent(str):
+    """The name of a user's own agent, which goes wherever a profile's does. No text can stand for one."""
+
+    #: Makes the agent for one run.
+    open: Callable[[], contextlib.AbstractContextManager[Agent]]
+
+
 def agent_names(settings: Settings) -> list[str]:
     return [LITERAL, *([ENV] if env_is_set() else []), *(profile.name for profile in settings.profiles)]
 
@@ -197,6 +204,10 @@ async def open_agent(
     """
     if not instruction.strip():
         raise BadInput(tr("The instruction is empty. Say what should be done on the phone."))
+    if isinstance(name, OwnAgent):
+        with name.open() as own:
+            yield ChosenAgent(own, AgentInfo(str(name)))
+        return
     if name.casefold() == LITERAL:
         try:
             literal = LiteralAgent(instruction)

@@ -172,7 +172,8 @@ class ApprovalQueue:
         if self._decision or self._changed.is_set():
             return self._decision
         action = review.step.proposal
-        routine = action is not None and not isinstance(action, Ask) and (risk is None or self._allow_risky)
+        performable = review.step.source == "command" or not (action is None or isinstance(action, Ask))
+        routine = performable and (risk is None or self._allow_risky)
         if review.step.source == "healed":
             routine = risk is None and self._heal
         automatic = (self._auto or review.step.source == "healed") and routine

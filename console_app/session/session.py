@@ -100,9 +100,20 @@ class _Stepper:
         step = self._log.begin("command", observation, **fields)
         step.decided_by = "replay"
         with self._logging(step):
+            if self._session.reviews_commands and not await self._allowed(step, observation):
+                step.outcome = "not_performed"
+                return StepResult(step)
             await self._intend(step)
             await self._perform(step, work)
             return StepResult(step, await self._settle(step, observation, before))
+
+    async def _allowed(self, step: StepRecord, observation: Observation) -> bool:
+        step.decided_by = ""
+        self._log.save(step)
+        with self._timing(step, "review"):
+            decision = await self._reviewer.review(Review(masked_step(step, self._secrets.mask), observation))
+        await self._decided(step, decision, observation)
+        return step.decision == "approved"
 
     @contextlib.contextmanager
     def _logging(self, step: StepRecord) -> Iterator[None]:
@@ -318,6 +329,8 @@ class Session:
         self.hand: LiveInput | None = None
         #: Whether the operator may take over or give a hint just now. The driver sets it.
         self.steerable = False
+        #: Whether commands go to the reviewer too, as those of a flow that no person vouches for.
+        self.reviews_commands = False
         self._reviewer = reviewer
         self._gate = Gate(device, clock, self.secrets)
         self._stepper = _Stepper(self, reviewer, self._gate)
@@ -341,7 +354,7 @@ class Session:
             await self.log.open()
             result = await self._drive(driver)
         except asyncio.CancelledError:  # Stop came while the log was being opened.
-            result = stopped()
+            result = self.result
             raise
         finally:
             result = await self._close(result)
@@ -349,10 +362,13 @@ class Session:
         self.result = replace(result, message=scrubbing(mask)(result.message), answer=mask(result.answer))
         return self.result
 
-    def stop(self) -> None:
-        """At once: nothing more is sent, and a reply that is on its way is dropped."""
+    def stop(self, result: RunResult | None = None) -> None:
+        """At once: nothing more is sent, and a reply that is on its way is dropped.
+
+        `result` is how it ends, when it is not the operator who stops it.
+        """
         if not self._stopped:
-            self._stopped = True
+            self._stopped, self.result = True, result or self.result
             self._gate.shut()
             if self._driving:
                 self._driving.cancel()
@@ -545,13 +561,13 @@ class Session:
 
     async def _drive(self, driver: Driver) -> RunResult:
         if self._stopped:
-            return stopped()
+            return self.result
         self._driving = asyncio.ensure_future(self._monitored(driver))
         self.device.driven = True
         try:
             return await self._driving
         except (asyncio.CancelledError, Stopped):
-            return stopped()
+            return self.result
         except TapdeckError as error:
             return RunResult("could_not_run", error.reason, str(error))
         finally:

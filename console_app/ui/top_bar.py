@@ -102,6 +102,7 @@ class TopBar(QFrame):
     def _fill_settings(self, menu: QMenu) -> None:
         add_item(menu, tr("Models…"), self.editors.models)
         add_item(menu, tr("Auto-run and risk rules…"), self.editors.auto_run)
+        add_item(menu, tr("Connect a coding agent…"), self.editors.mcp_clients)
         add_item(menu, tr("Check the setup…"), self.editors.doctor)
         lossless = self._preferences.settings.lossless_pictures
         keep = partial(self._preferences.choose, lossless_pictures=not lossless)

@@ -15,6 +15,7 @@ from console_app.ui.dialogs.opener import DialogOpener
 from console_app.ui.dialogs.questions import ask_secret, confirm, confirm_secret
 from console_app.ui.language import apply_language
 from console_app.ui.operate.view import take_key
+from console_app.ui.state.clients import serve_clients
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.runs import Runs
@@ -116,6 +117,7 @@ class Window(QWidget):
             with contextlib.suppress(TimeoutError):  # Its threads would delay the first picture.
                 await asyncio.wait_for(self._painted.wait(), _PAINT_SECONDS)
             self.phones.start()
+            self.tasks.start(serve_clients(self.runs))
             self.tasks.start(self._complete())
             self.tasks.start(return_memory(lambda: self.runs.active))
             await self.closed.wait()
@@ -154,10 +156,9 @@ class Window(QWidget):
         self.status.show_keyboard(
             owner, running=runs.steerable and operating and not runs.recording, deciding=self.operate.deciding
         )
-        limited = runs.session and runs.session.record.kind == "run"
         limit = self.views.batches.step_limit if self.views.loaded("batches") else None
         limit = limit or self.preferences.settings.max_steps
-        self.status.show_counts(self.operate, limit if limited else None)
+        self.status.show_counts(self.operate, limit if runs.budgeted else None)
         # A key is shown on a button only while it would work.
         keys_work = owner == "proposal" and operating
         card = self.operate.proposal

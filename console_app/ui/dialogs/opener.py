@@ -55,6 +55,12 @@ class DialogOpener:
         if not self._raise(DoctorDialog):
             DoctorDialog(self.window, self.phones, self.runs, self.tasks, self.clock).show()
 
+    def mcp_clients(self) -> None:
+        from console_app.ui.dialogs.mcp_clients import McpClientsDialog
+
+        if not self._raise(McpClientsDialog):
+            McpClientsDialog(self.window, self.preferences.case_folder, self.tasks).show()
+
     def shortcuts(self) -> None:
         from console_app.ui.dialogs.shortcuts import ShortcutsDialog
 
