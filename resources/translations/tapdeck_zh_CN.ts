@@ -153,6 +153,14 @@
 <translation>检查点需要在手机上选取。请连接手机，并停止当前运行。</translation>
 </message>
 <message>
+<source>A client's flow may do this only if a person allows it.</source>
+<translation>客户端的流程必须经人允许才能这样做。</translation>
+</message>
+<message>
+<source>A coding agent that speaks MCP can drive the phone, and needs no model key. While this window is open, you see its actions here first. It can use files only in the folder below.</source>
+<translation>支持 MCP 的编程智能体可以操作手机，无需模型密钥。此窗口打开时，你会先在这里看到它的动作。它只能使用下面这个文件夹中的文件。</translation>
+</message>
+<message>
 <source>A comparison needs two runs, and these are {n}: {names}.</source>
 <translation>对比需要两次运行，而这里有 {n} 次：{names}。</translation>
 </message>
@@ -394,6 +402,10 @@
 <translation>添加步骤</translation>
 </message>
 <message>
+<source>Add this to {file}, beside any servers that it has:</source>
+<translation>把下面的内容加入 {file}，与其中已有的服务器并列：</translation>
+</message>
+<message>
 <source>Add to a graph</source>
 <translation>添加到图</translation>
 </message>
@@ -627,6 +639,10 @@
 <translation>另一个程序启动了 uiautomator2 服务，只有它能获知 Toast。请关闭该程序。</translation>
 </message>
 <message>
+<source>Another run has written to {path} meanwhile. Start again.</source>
+<translation>在此期间，另一次运行写入了 {path}。请重新开始。</translation>
+</message>
+<message>
 <source>Another run is writing to {path}. Wait for it, or choose another folder.</source>
 <translation>另一次运行正在写入 {path}。请等它结束，或选择其他文件夹。</translation>
 </message>
@@ -850,6 +866,10 @@
 <message>
 <source>Auto-run and risk rules…</source>
 <translation>自动运行与风险规则…</translation>
+</message>
+<message>
+<source>Auto-run its actions, and ask only before a risky one</source>
+<translation>自动运行它的动作，仅在有风险的动作前询问</translation>
 </message>
 <message>
 <source>Auto-run paused: {reason}</source>
@@ -1432,6 +1452,10 @@
 <translation>点击屏幕上必须出现的内容</translation>
 </message>
 <message>
+<source>Client</source>
+<translation>客户端</translation>
+</message>
+<message>
 <source>Close</source>
 <translation>关闭</translation>
 </message>
@@ -1488,8 +1512,20 @@
 <translation>配置文件</translation>
 </message>
 <message>
+<source>Configuration</source>
+<translation>配置</translation>
+</message>
+<message>
 <source>Connect</source>
 <translation>连接</translation>
+</message>
+<message>
+<source>Connect a coding agent</source>
+<translation>连接编程智能体</translation>
+</message>
+<message>
+<source>Connect a coding agent…</source>
+<translation>连接编程智能体…</translation>
 </message>
 <message>
 <source>Connect a phone</source>
@@ -1550,6 +1586,10 @@
 <message>
 <source>Copied {text}.</source>
 <translation>已复制{text}。</translation>
+</message>
+<message>
+<source>Copied. Paste it there, and start the client again.</source>
+<translation>已复制。请粘贴到该文件中，然后重新启动客户端。</translation>
 </message>
 <message>
 <source>Copy</source>
@@ -1813,6 +1853,10 @@
 <message>
 <source>Drag {target} up</source>
 <translation>向上拖动{target}</translation>
+</message>
+<message>
+<source>Driven by {name}</source>
+<translation>由 {name} 操作</translation>
 </message>
 <message>
 <source>Each session becomes a folder of screenshots with a ref.json, for the ZTE contest's runner.</source>
@@ -2130,6 +2174,10 @@
 <translation>文件夹</translation>
 </message>
 <message>
+<source>Folder for its cases</source>
+<translation>用例文件夹</translation>
+</message>
+<message>
 <source>Folder of cases</source>
 <translation>用例文件夹</translation>
 </message>
@@ -2304,6 +2352,10 @@
 <message>
 <source>Give the case's file a name.</source>
 <translation>请为用例文件起一个名字。</translation>
+</message>
+<message>
+<source>Give the folder's whole path.</source>
+<translation>请填写文件夹的完整路径。</translation>
 </message>
 <message>
 <source>Give the graph a name that a folder can have, or a whole path.</source>
@@ -2700,6 +2752,10 @@
 <translation>无法确定 {path} 从哪里开始。请在“起始屏幕”一栏或用 --root 指定。</translation>
 </message>
 <message>
+<source>It is not on the screen.</source>
+<translation>它不在屏幕上。</translation>
+</message>
+<message>
 <source>It is so that {evidence}.</source>
 <translation>已确认{evidence}。</translation>
 </message>
@@ -2758,6 +2814,10 @@
 <message>
 <source>It was not run, since {name} did not pass and continueOnFailure is false.</source>
 <translation>未运行，因为 {name} 未通过，且 continueOnFailure 为 false。</translation>
+</message>
+<message>
+<source>It was proposed before the client had heard of the steps before it.</source>
+<translation>客户端提议此步时，还不知道它之前的步骤。</translation>
 </message>
 <message>
 <source>It will be used for this instruction, and no longer for the old one.</source>
@@ -2943,6 +3003,10 @@
 <translation>允许自动运行在此应用中盲目点击</translation>
 </message>
 <message>
+<source>Let the flow use {names}</source>
+<translation>允许流程使用 {names}</translation>
+</message>
+<message>
 <source>Let the model use memory</source>
 <translation>允许模型使用记忆</translation>
 </message>
@@ -3033,6 +3097,10 @@
 <translation>通义的 MAI-UI</translation>
 </message>
 <message>
+<source>MCP clients cannot reach this window ({error}). Check the temporary folder.</source>
+<translation>MCP 客户端无法连接此窗口（{error}）。请检查临时文件夹。</translation>
+</message>
+<message>
 <source>Maestro does not evaluate a ${{…}} that holds a $, as in {key}</source>
 <translation>Maestro 不会计算含有 $ 的 ${{…}}，例如 {key} 中的这个</translation>
 </message>
@@ -3117,6 +3185,10 @@
 <message>
 <source>Memory</source>
 <translation>记忆</translation>
+</message>
+<message>
+<source>Memory goes by the UI tree. Let the model see the tree, or run without memory.</source>
+<translation>记忆依赖 UI 树。请让模型看到 UI 树，或不使用记忆运行。</translation>
 </message>
 <message>
 <source>Memory has no entry {id}. `tapdeck memory` lists them.</source>
@@ -3627,6 +3699,10 @@
 <translation>只能从画面识别拉丁字母、中文和日文。</translation>
 </message>
 <message>
+<source>Only part of the frozen list {hash} was scored in both.</source>
+<translation>冻结列表 {hash} 中只有一部分任务在两次运行中都有得分。</translation>
+</message>
+<message>
 <source>Only steps that a person decided</source>
 <translation>仅限由人决定的步骤</translation>
 </message>
@@ -3788,6 +3864,10 @@
 <message>
 <source>Partial run</source>
 <translation>部分运行</translation>
+</message>
+<message>
+<source>Pass --auto to run unattended.</source>
+<translation>传入 --auto 可在无人值守时运行。</translation>
 </message>
 <message>
 <source>Passed</source>
@@ -4386,6 +4466,10 @@
 <message>
 <source>Requests</source>
 <translation>请求</translation>
+</message>
+<message>
+<source>Requests with words read from the picture: {n}</source>
+<translation>含有从图片中识别出的文字的请求：{n}</translation>
 </message>
 <message>
 <source>Reset the practice phone</source>
@@ -5708,6 +5792,26 @@
 <translation>“已完成”的声明被驳回。{evidence}</translation>
 </message>
 <message>
+<source>The client cancelled it.</source>
+<translation>客户端已将其取消。</translation>
+</message>
+<message>
+<source>The client disconnected.</source>
+<translation>客户端已断开连接。</translation>
+</message>
+<message>
+<source>The client took it back.</source>
+<translation>客户端已将其撤回。</translation>
+</message>
+<message>
+<source>The client went on to something else.</source>
+<translation>客户端已转去做别的事。</translation>
+</message>
+<message>
+<source>The client went quiet, so the phone was let go.</source>
+<translation>客户端长时间没有动静，已释放手机。</translation>
+</message>
+<message>
 <source>The code in {path} failed under {python} ({cause}). Mend it, or name an environment that has its requirements in the Python field or with --python.</source>
 <translation>{path} 中的代码在 {python} 下运行失败（{cause}）。请修复它，或在“Python”一栏或用 --python 指定装有其依赖的环境。</translation>
 </message>
@@ -5750,6 +5854,10 @@
 <message>
 <source>The end</source>
 <translation>末尾</translation>
+</message>
+<message>
+<source>The endpoint failed on {n} of the runtime's questions, and the tasks went on.</source>
+<translation>端点未能回答运行时的 {n} 次提问，任务照常继续。</translation>
 </message>
 <message>
 <source>The endpoint of “{name}” answers with an error.</source>
@@ -6076,6 +6184,14 @@
 <translation>开源的 UI-TARS-1.5-7B，以像素坐标作答，与同名托管模型不同</translation>
 </message>
 <message>
+<source>The operator changed step {number}, so this is not the case's result.</source>
+<translation>操作员修改了第 {number} 步，因此这不是该用例的结果。</translation>
+</message>
+<message>
+<source>The operator rejected it: {title}.</source>
+<translation>操作员已拒绝：{title}。</translation>
+</message>
+<message>
 <source>The operator rejected the healed target.</source>
 <translation>操作员拒绝了自愈后的目标。</translation>
 </message>
@@ -6278,6 +6394,10 @@
 <message>
 <source>The profile's parts</source>
 <translation>配置中开启的部分</translation>
+</message>
+<message>
+<source>The program that reviews it failed.</source>
+<translation>负责审核的程序出错了。</translation>
 </message>
 <message>
 <source>The proposal</source>
@@ -6660,6 +6780,10 @@
 <translation>没有可删除的文字。</translation>
 </message>
 <message>
+<source>There was nobody to approve it: {title}.</source>
+<translation>无人批准：{title}。</translation>
+</message>
+<message>
 <source>There was nobody to approve the step. Pass --auto to run unattended.</source>
 <translation>没有人批准该步骤。如需无人值守运行，请传入 --auto。</translation>
 </message>
@@ -6690,6 +6814,10 @@
 <message>
 <source>These tasks were not scored in both runs, and are left out: {ids}.</source>
 <translation>以下任务没有在两次运行中都计分，已略去：{ids}。</translation>
+</message>
+<message>
+<source>These tasks' pictures or their judges' code have changed: {ids}.</source>
+<translation>这些任务的图片或判定代码已更改：{ids}。</translation>
 </message>
 <message>
 <source>This action has no target</source>
@@ -7261,6 +7389,10 @@
 <message>
 <source>Waiting for you</source>
 <translation>等待你处理</translation>
+</message>
+<message>
+<source>Waiting for {client}…</source>
+<translation>正在等待 {client}…</translation>
 </message>
 <message>
 <source>Wake it, check that it is on the same network as this computer, and connect it again.</source>
@@ -9374,6 +9506,10 @@
 <translation>{clause}。</translation>
 </message>
 <message>
+<source>{client} · step {number}</source>
+<translation>{client} · 第 {number} 步</translation>
+</message>
+<message>
 <source>{command} when {condition}</source>
 <translation>{command}（条件：{condition}）</translation>
 </message>
@@ -10733,6 +10869,10 @@
 <message>
 <source>{path}, run {number}, is not as MobilePilot writes one ({field}). Correct or remove it.</source>
 <translation>{path} 的第 {number} 条运行记录不符合 MobilePilot 的格式（{field}）。请改正或删除。</translation>
+</message>
+<message>
+<source>{path}, sample {id}, is no JSON object. Correct it.</source>
+<translation>{path} 的样本 {id} 不是 JSON 对象。请更正。</translation>
 </message>
 <message>
 <source>{path}, sample {id}, needs img_filename, instruction and bbox. Add them.</source>
