@@ -82,6 +82,10 @@ def _version_2(db: "Database") -> None:
         ("sessions", "app_versions TEXT NOT NULL DEFAULT '{}'"),
         ("sessions", "continues TEXT"),
         ("sessions", "resumes INTEGER NOT NULL DEFAULT 0"),
+        ("sessions", "name TEXT NOT NULL DEFAULT ''"),
+        ("sessions", "video TEXT"),
+        ("sessions", "imported_at TEXT"),
+        ("steps", "command TEXT"),
         ("steps", "remembered TEXT NOT NULL DEFAULT ''"),
         ("steps", "memory_entry TEXT NOT NULL DEFAULT ''"),
         ("steps", "struck_out INTEGER NOT NULL DEFAULT 0"),
@@ -123,6 +127,10 @@ def _version_2(db: "Database") -> None:
         "CREATE INDEX dismissed_by_session ON dismissed (session)",
         """CREATE TABLE unlearned (
             session TEXT PRIMARY KEY REFERENCES sessions(id) ON DELETE CASCADE, changes INTEGER NOT NULL)""",
+        """CREATE TABLE videos (
+            session TEXT PRIMARY KEY REFERENCES sessions(id) ON DELETE CASCADE, data BLOB NOT NULL)""",
+        "DROP INDEX steps_titles",
+        "CREATE INDEX steps_words ON steps (session, title, hint)",
     ):
         db.execute(statement)
 
@@ -252,10 +260,10 @@ class Store:
 
 
 def note_unlearned(db: "Database", session: str) -> None:
-    """Within a transaction: have memory learn from this session anew, if memory was on in it."""
+    """Within a transaction: have memory learn from this session anew, if it ran here with memory on."""
     db.execute(
         """INSERT INTO unlearned SELECT id, 1 FROM sessions WHERE id = ? AND memory = 'on'
-        ON CONFLICT DO UPDATE SET changes = changes + 1""",
+        AND imported_at IS NULL ON CONFLICT DO UPDATE SET changes = changes + 1""",
         [session],
     )
 

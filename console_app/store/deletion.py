@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 WHAT_GOES = tr_noop(
-    "The steps and pictures are removed for good, also from memory, from later runs' prompts and from any "
-    "replays, which keep only their result. Cases, reports and exports that were saved from them stay."
+    "The steps, pictures and video are removed for good, also from memory, from later runs' prompts and from "
+    "any replays, which keep only their result. Cases, reports and exports that were saved from them stay."
 )
 
 #: The kind of event that holds a `text` of a run's prompts, and the session that it came from.
@@ -47,7 +47,7 @@ _DUE = "tapdeck.db.erase"
 #: All that a replay keeps. Its steps, screens and messages repeat the session that it replayed.
 _KEPT = (
     "id", "kind", "agent", "device", "device_name", "replay_of", "status", "reason", "verdict", "verdict_by",
-    "started_at", "ended_at", "version",
+    "started_at", "ended_at", "version", "imported_at",
 )  # fmt: skip
 _AMONG = "IN (SELECT value FROM json_each(?))"
 #: Each of the sessions, with itself, its replays and theirs.
@@ -125,7 +125,8 @@ def _clear_prompts(db: "Database") -> None:
     """Take out what runs were told of deleted sessions. One that is still going has its turn later."""
     query = """SELECT session, number, json_extract(data, '$.text') AS text FROM events WHERE kind = ?
         AND json_extract(data, '$.from_session') NOT IN (SELECT id FROM sessions)
-        AND session NOT IN (SELECT id FROM sessions WHERE status = 'running') ORDER BY length(text) DESC"""
+        AND session NOT IN (SELECT id FROM sessions WHERE status = 'running' OR imported_at IS NOT NULL)
+        ORDER BY length(text) DESC"""
     with transaction(db):
         for session, number, text in db.execute(query, [TOLD]).fetchall():
             db.execute("DELETE FROM events WHERE session = ? AND number = ?", [session, number])

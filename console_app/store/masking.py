@@ -1,7 +1,7 @@
 """Takes secrets and common credentials out of a record's free text, and leaves its structure alone."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -104,7 +104,7 @@ def scrubbing(mask: Mask) -> Mask:
 
 def masked_session(session: SessionRecord, mask: Mask) -> SessionRecord:
     free, logged = (
-        ("instruction", "answer", "start_state", "differences"),
+        ("instruction", "name", "answer", "start_state", "differences"),
         ("message", "crashes", "phone_log"),
     )
     return replace(
@@ -136,6 +136,7 @@ def masked_step(step: StepRecord, mask: Mask) -> StepRecord:
         proposed_target=masked_target(step.proposed_target, mask),
         target=masked_target(step.target, mask),
         timings=dict(step.timings),
+        command=step.command and {**step.command, "args": masked_data(step.command["args"], mask, ())},
         note=scrubbing(mask)(step.note),
         crash=scrubbing(mask)(step.crash),
         **{name: masked_data(getattr(step, name), mask) for name in free},
@@ -177,9 +178,9 @@ def _masked_element(element: Element, mask: Mask) -> Element:
     return element if masked == texts else replace(element, text=text, description=description, hint=hint)
 
 
-def masked_data(data: Any, mask: Mask) -> Any:
+def masked_data(data: Any, mask: Mask, fixed: Collection[str] = _FIXED) -> Any:
     if isinstance(data, dict):
-        return {k: v if k in _FIXED else masked_data(v, mask) for k, v in data.items()}
+        return {k: v if k in fixed else masked_data(v, mask, fixed) for k, v in data.items()}
     if isinstance(data, list):
-        return [masked_data(item, mask) for item in data]
+        return [masked_data(item, mask, fixed) for item in data]
     return mask(data) if isinstance(data, str) else data

@@ -58,15 +58,19 @@ def _lossless() -> bool:
 
 def _encoded(picture: Image.Image, lossless: bool) -> dict[str, Any]:
     data = _webp(picture, lossless=lossless)
-    small = picture.reduce(max(1, max(picture.size) // 256))
-    small.thumbnail(_THUMBNAIL)
     return {
         "hash": hashlib.sha256(data).hexdigest(),
         "width": picture.width,
         "height": picture.height,
-        "thumbnail": _webp(small),
+        "thumbnail": thumbnail_of(picture),
         "data": data,
     }
+
+
+def thumbnail_of(picture: Image.Image) -> bytes:
+    small = picture.reduce(max(1, max(picture.size) // 256))
+    small.thumbnail(_THUMBNAIL)
+    return _webp(small)
 
 
 def read_picture(data: bytes) -> Image.Image:

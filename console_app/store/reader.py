@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from filelock import Timeout
 
@@ -16,6 +16,7 @@ from console_app.screen.ocr_tree import filled, read_words, unread_regions
 from console_app.store import rows
 from console_app.store.database import Store, note_unlearned, transaction
 from console_app.store.deletion import Deletion, delete_sessions, erase
+from console_app.store.importing import WholeSession, add_session
 from console_app.store.pictures import painted, picture_row, read_picture
 from console_app.store.records import (
     EventRecord,
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 _SEARCHED = " || ' ' || ".join(
-    ("id", "instruction", "device_name", "agent", "model", "status", "verdict", "answer")
+    ("id", "name", "instruction", "device_name", "agent", "model", "status", "verdict", "answer")
 )
 _INTERRUPT = "UPDATE sessions SET status = 'interrupted', message = ? WHERE id = ? AND status = 'running'"
 #: As the list shows it: a verdict, or evidence against "done", outweighs the status.
@@ -43,6 +44,17 @@ _RESULT = """CASE WHEN verdict = 'failure' THEN 'failed'
 
 KINDS: tuple[str, ...] = get_args(SessionKind)
 RESULTS: tuple[str, ...] = tuple(status for status in get_args(Status) if status != "running")
+#: What a list can be sorted by.
+ORDERS = {
+    "started": "started_at",
+    "name": "CASE name WHEN '' THEN instruction ELSE name END COLLATE NOCASE",
+    "result": _RESULT,
+    "steps": "steps",
+    "phone": "device_name COLLATE NOCASE",
+    "agent": "agent COLLATE NOCASE",
+    "id": "id",
+}
+LONGEST_NAME = 160
 MOST_DAYS = 36_500
 _LONGEST_CONVERSATION = 5
 
@@ -54,6 +66,20 @@ class SessionFilter:
     older_than: timedelta | None = None
     kinds: Sequence[str] = ()
     results: Sequence[str] = ()
+    #: Their serials.
+    devices: Sequence[str] = ()
+
+
+class Order(NamedTuple):
+    """How a list is sorted. Among equals, the newest comes first."""
+
+    by: str = "started"
+    descending: bool = True
+
+    @classmethod
+    def usual(cls, by: str) -> "Order":
+        """The newest or the longest first, and words from A to Z."""
+        return cls(by, by in ("started", "steps"))
 
 
 @dataclass(frozen=True)
@@ -89,14 +115,25 @@ class Sessions:
     def __init__(self, store: Store) -> None:
         self._store = store
 
+    @property
+    def store(self) -> Store:
+        return self._store
+
     async def search(
-        self, words: str = "", limit: int = -1, offset: int = 0, only: SessionFilter | None = None
+        self,
+        words: str = "",
+        limit: int = -1,
+        offset: int = 0,
+        only: SessionFilter | None = None,
+        order: Order | None = None,
     ) -> list[Summary]:
-        """Newest first. Every word must be in the session's own fields or in the title of a step."""
+        """Every word must be in the session's own fields, or in the title or the hint of a step."""
+        by, descending = order or Order()
         condition, values = _where(words, only)
         query = (
             "SELECT *, (SELECT count(*) FROM steps WHERE session = id) AS steps FROM sessions "
-            f"WHERE {condition} ORDER BY started_at DESC LIMIT {limit:d} OFFSET {offset:d}"
+            f"WHERE {condition} ORDER BY {ORDERS[by]} {'DESC' if descending else 'ASC'}, started_at DESC "
+            f"LIMIT {limit:d} OFFSET {offset:d}"
         )
 
         def read(db: "Database") -> list[Summary]:
@@ -115,6 +152,11 @@ class Sessions:
             return [session for (session,) in db.execute(query, values)]
 
         return await self._store.run(read)
+
+    async def devices(self) -> dict[str, str]:
+        """By serial, the latest name of each phone in the log."""
+        query = "SELECT device, device_name, max(started_at) FROM sessions GROUP BY device ORDER BY 2"
+        return await self._store.run(lambda db: {serial: name for serial, name, _ in db.execute(query)})
 
     async def size(self) -> LogSize:
         """It first erases what an earlier deletion had to leave in the files."""
@@ -148,7 +190,7 @@ class Sessions:
 
     async def resumption(self, session: str) -> str | None:
         """The id of the session that took this one up again, if one did."""
-        query = "SELECT id FROM sessions WHERE continues = ? AND resumes"
+        query = "SELECT id FROM sessions WHERE continues = ? AND resumes AND imported_at IS NULL"
         return await self._store.run(lambda db: next((id_ for (id_,) in db.execute(query, [session])), None))
 
     async def exists(self, session: str) -> bool:
@@ -178,6 +220,10 @@ class Sessions:
             ]
         )
 
+    async def screen_numbers(self, session: str) -> list[int]:
+        query = "SELECT number FROM screens WHERE session = ? ORDER BY number"
+        return await self._store.run(lambda db: [number for (number,) in db.execute(query, [session])])
+
     async def judge(self, session: str, verdict: str, by: str = "operator") -> SessionRecord:
         """An empty verdict takes an earlier one back."""
 
@@ -193,6 +239,22 @@ class Sessions:
                 )
                 note_unlearned(db, record.id)
             return self._get(db, session)
+
+        return await self._store.run(write)
+
+    async def rename(self, session: str, name: str) -> SessionRecord:
+        """An empty name takes an earlier one back. The caller has taken any secret out of it."""
+        name = " ".join(name.split())
+        if len(name) > LONGEST_NAME:
+            raise BadInput(tr("A name can have {most} characters. Shorten it.", most=LONGEST_NAME))
+
+        def write(db: "Database") -> SessionRecord:
+            record = self._get(db, session)
+            if record.status == "running":
+                raise BadInput(tr("Session {id} is still running. Use it when it has ended.", id=record.id))
+            with transaction(db):
+                db.execute("UPDATE sessions SET name = ? WHERE id = ?", [name, record.id])
+            return replace(record, name=name)
 
         return await self._store.run(write)
 
@@ -214,7 +276,8 @@ class Sessions:
 
     async def instructions(self, limit: int) -> list[str]:
         """Of the latest runs, each once and newest first."""
-        query = "SELECT instruction FROM sessions WHERE kind = 'run' ORDER BY started_at DESC LIMIT ?"
+        query = """SELECT instruction FROM sessions WHERE kind = 'run' AND imported_at IS NULL
+            ORDER BY started_at DESC LIMIT ?"""
         found = await self._store.run(lambda db: db.execute(query, [20 * limit]).fetchall())
         return list(dict.fromkeys(instruction for (instruction,) in found))[:limit]
 
@@ -244,6 +307,21 @@ class Sessions:
             return bytes(late["thumbnail"])
         found = await self._store.run(lambda db: _screen(db, "thumbnail", session, number))
         return found[0] if found else None
+
+    async def video(self, session: str) -> bytes:
+        """As MP4. Raises BadInput if none was recorded."""
+
+        def read(db: "Database") -> bytes:
+            record = self._get(db, session)
+            for (data,) in db.execute("SELECT data FROM videos WHERE session = ?", [record.id]):
+                return bytes(data)
+            raise BadInput(tr("Session {id} has no video. Switch video on, and run it again.", id=record.id))
+
+        return await self._store.run(read)
+
+    async def add(self, whole: WholeSession) -> bool:
+        """Store a session from elsewhere, whole or not at all. False if the log has it already."""
+        return await self._store.run(lambda db: add_session(db, whole))
 
     async def delete(self, session: str) -> Deletion:
         def remove(db: "Database") -> Deletion:
@@ -278,7 +356,8 @@ class Sessions:
         return await asyncio.to_thread(lambda: picture_row(painted(read_picture(found[0]), boxes)))
 
     async def _runs_of(self, case: Path, limit: int, condition: str = "1") -> list[SessionRecord]:
-        query = f"SELECT * FROM sessions WHERE case_path = ? AND {condition} ORDER BY started_at DESC LIMIT ?"
+        query = f"""SELECT * FROM sessions WHERE case_path = ? AND imported_at IS NULL AND {condition}
+            ORDER BY started_at DESC LIMIT ?"""
 
         def read(db: "Database") -> list[SessionRecord]:
             self._mark_interrupted(db)
@@ -309,14 +388,14 @@ def _where(words: str, only: SessionFilter | None) -> tuple[str, list[str]]:
     values = ["%" + "".join(f"\\{c}" if c in "%_\\" else c for c in w) + "%" for w in words.split()[:20]]
     conditions = [
         f"({_SEARCHED} LIKE ?{n} ESCAPE '\\' OR EXISTS "
-        f"(SELECT 1 FROM steps WHERE session = id AND title LIKE ?{n} ESCAPE '\\'))"
+        f"(SELECT 1 FROM steps WHERE session = id AND title || ' ' || hint LIKE ?{n} ESCAPE '\\'))"
         for n in range(1, len(values) + 1)
     ]
     only = only or SessionFilter()
     if only.older_than is not None:
         values.append((datetime.now(UTC) - only.older_than).isoformat(timespec="milliseconds"))
         conditions.append(f"started_at < ?{len(values)}")
-    for column, wanted in (("kind", only.kinds), (_RESULT, only.results)):
+    for column, wanted in (("kind", only.kinds), (_RESULT, only.results), ("device", only.devices)):
         if wanted:
             values.append(json.dumps(list(wanted)))
             conditions.append(f"{column} IN (SELECT value FROM json_each(?{len(values)}))")

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal
 
+from typing_extensions import TypedDict  # Before Python 3.12, pydantic reads no other.
+
+from console_app.errors import BadInput
 from tapdeck_agents.actions import Action
 from tapdeck_agents.agent import Messages
 from tapdeck_agents.describe import describe, quoted
@@ -49,6 +52,28 @@ MAPPING = ("exploration", "inference")
 
 def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def seconds_between(earlier: str, later: str) -> float:
+    return (datetime.fromisoformat(later) - datetime.fromisoformat(earlier)).total_seconds()
+
+
+class VideoInfo(TypedDict):
+    """What the log says of a session's video."""
+
+    started_at: str
+    seconds: float
+    #: It holds only the log's screenshots, because the motion between them may show a secret.
+    stills: bool
+
+
+class FlowCommand(TypedDict):
+    """A flow's command as it ran, with its variables filled in and its secrets as names."""
+
+    #: The same for all the steps of one run of the command.
+    call: int
+    name: str
+    args: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -132,6 +157,11 @@ class SessionRecord:
     #: The session that this one follows up, and whether it takes that one's instruction up again.
     continues: str | None = None
     resumes: bool = False
+    #: What a person has called it, in place of its instruction.
+    name: str = ""
+    video: VideoInfo | None = None
+    #: When it came from a bundle. Its paths and its results are then another computer's.
+    imported_at: str | None = None
 
     def name_agent(self, agent: AgentInfo) -> None:
         self.agent, self.model, self.dialect, self.setup = (
@@ -140,6 +170,17 @@ class SessionRecord:
             agent.dialect,
             agent.setup,
         )
+
+    def require_own_files(self) -> None:
+        """Raises BadInput for an imported session, whose paths could name any file on this computer."""
+        if self.imported_at:
+            raise BadInput(
+                tr(
+                    "Session {id} came from a bundle, so its case is on another computer. Export it as a "
+                    "flow, and run that.",
+                    id=self.id,
+                )
+            )
 
     @property
     def contradicted(self) -> bool:
@@ -198,6 +239,7 @@ class StepRecord:
     memory_entry: str = ""
     #: The operator has taken it back, so it goes into no case, memory or dataset.
     struck_out: bool = False
+    command: FlowCommand | None = None
 
     def add_note(self, sentence: str) -> None:
         self.note = f"{self.note} {sentence}".strip()
@@ -260,6 +302,17 @@ class StepFields(TypedDict, total=False):
     cost: float | None
     remembered: Remembered
     memory_entry: str
+    command: FlowCommand | None
+
+
+def step_times(video: VideoInfo, steps: Sequence[StepRecord]) -> dict[int, float]:
+    """By number, the second of the video at which each step was decided on."""
+    times, following = {}, video["seconds"]
+    for step in reversed(steps):
+        began = seconds_between(video["started_at"], step.started_at)
+        times[step.number] = max(0.0, min(began + step.timings.get("review", 0) / 1000, following))
+        following = min(began, following)
+    return times
 
 
 def failed_step(steps: list[StepRecord], session: SessionRecord) -> StepRecord | None:

@@ -31,6 +31,8 @@ _JSON_COLUMNS = {
     "encodings",
     "differences",
     "app_versions",
+    "video",
+    "command",
 }
 _ELEMENT_DEFAULTS = {f.name: f.default for f in fields(Element)}
 

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from console_app.config.files import encoding_warning
 from console_app.store.records import EventRecord, SessionRecord, StepRecord
+from tapdeck_agents.actions import Type
 from tapdeck_agents.describe import describe, quoted, short
 from tapdeck_agents.language import tr, tr_count, tr_noop
 
@@ -120,9 +122,36 @@ def counted(number: int, noun: str) -> str:
 
 
 def session_title(session: SessionRecord) -> str:
+    kinds = {
+        "replay": tr_noop("Replay: {title}"),
+        "case": tr_noop("Case: {title}"),
+    }
     title = short(session.instruction, 160)
-    return {"replay": tr("Replay: {title}", title=title), "case": tr("Case: {title}", title=title)}.get(
-        session.kind, title
+    return session.name or (tr(kinds[session.kind], title=title) if session.kind in kinds else title)
+
+
+def recording_words(steps: Iterable[StepRecord]) -> str:
+    """What to call a recording, which has no instruction: what was touched first, and last."""
+    done = (step for step in steps if step.outcome == "performed" and not isinstance(step.action, Type))
+    names = [short(step.target.name, 30) for step in done if step.target and step.target.name]
+    names = [name for name, _ in groupby(names)]
+    if not names:
+        return tr("Recorded by hand")
+    shown = names if len(names) <= 5 else [*names[:2], "…", *names[-2:]]
+    return tr("By hand: {names}", names=tr(", ", "between counts").join(shown))
+
+
+def clock_words(seconds: float) -> str:
+    """A place in a video."""
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+
+
+def video_words(session: SessionRecord) -> str:
+    stills = session.video and session.video["stills"]
+    return (
+        tr("The video has only the screenshots, because the motion between them may show a secret.")
+        if stills
+        else ""
     )
 
 
@@ -138,6 +167,8 @@ def claim_words(session: SessionRecord) -> str:
 def run_notes(session: SessionRecord) -> list[str]:
     """How it differed from a plain run of its instruction or its file."""
     notes = []
+    if session.imported_at:
+        notes.append(tr("It was imported from a bundle."))
     if session.continues:
         notes.append(tr("It continues session {id}.", id=session.continues))
     if session.partial:

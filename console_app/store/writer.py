@@ -128,6 +128,19 @@ class SessionWriter:
         if last:  # It waits its turn behind the pictures that are still being encoded.
             self._encoder.submit(self._queue, rewrite)
 
+    async def video(self, data: bytes) -> None:
+        """Raises CouldNotRun. A video that does not fit on the disk takes nothing else with it."""
+
+        def write(db: "Database") -> None:
+            with transaction(db):
+                db.execute("INSERT INTO videos VALUES (?, ?)", [self._id, data])
+
+        await self._store.run(write)
+
+    async def pictures_written(self) -> None:
+        """From then on, the log's readers find every picture so far, painted as it finally is."""
+        await asyncio.wrap_future(self._encoder.submit(lambda: None))
+
     async def flush(self) -> None:
         """Raises CouldNotRun if anything queued so far could not be written."""
         self._queue(sync)
