@@ -1,12 +1,13 @@
-"""One HTML file with every step's picture and marker. It has no scripts and loads nothing."""
+"""One HTML file with every step's picture and marker. It has no scripts, and loads only linked videos."""
 
 import asyncio
 import base64
 import io
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 from PIL import Image
 
@@ -14,8 +15,9 @@ from console_app.reports.results import WORST_FIRST, CaseResult, overall
 from console_app.reports.templates import render
 from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
-from console_app.store.records import SessionRecord, StepRecord, failed_step
+from console_app.store.records import SessionRecord, StepRecord, failed_step, step_times
 from console_app.store.status_text import (
+    clock_words,
     counted,
     difference_words,
     field_words,
@@ -24,6 +26,7 @@ from console_app.store.status_text import (
     started,
     status_state,
     step_state,
+    video_words,
 )
 from tapdeck_agents.actions import points
 
@@ -31,6 +34,8 @@ from tapdeck_agents.actions import points
 _SMALL, _LARGE = 560, 1200
 #: With the text around them, 200 steps then stay under 10 MB however noisy the screens are.
 _MOST_BYTES = 30_000
+#: How much video is put into a report that has no files to link to.
+_MOST_VIDEO_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,9 @@ class _Shot:
 
 
 class _Album:
-    def __init__(self, sessions: Sessions) -> None:
+    def __init__(self, sessions: Sessions, links: Mapping[str, str]) -> None:
+        self._links = links
+        self._video_room = _MOST_VIDEO_BYTES
         self._sessions = sessions
         self.pictures: dict[str, str] = {}
 
@@ -53,18 +60,32 @@ class _Album:
         size, data = await asyncio.to_thread(_shrunk, screen.picture, longest)
         return _Shot(self.pictures.setdefault(data, f"p{len(self.pictures)}"), size)
 
+    def link(self, session: SessionRecord) -> str:
+        return quote(self._links.get(session.id, "")) if session.video else ""
 
-async def html_report(verdicts: Sequence[CaseResult], sessions: Sessions) -> bytes:
-    album = _Album(sessions)
+    async def video(self, session: SessionRecord) -> str:
+        """Its address, or nothing if it has no file and no room."""
+        if session.video is None or session.id in self._links:
+            return self.link(session)
+        data = await self._sessions.video(session.id)
+        if len(data) > self._video_room:
+            return ""
+        self._video_room -= len(data)
+        return f"data:video/mp4;base64,{base64.b64encode(data).decode()}"
+
+
+async def html_report(
+    verdicts: Sequence[CaseResult], sessions: Sessions, videos: Mapping[str, str] | None = None
+) -> bytes:
+    """`videos` has, by session, the path from the report to each video that is a file."""
+    album = _Album(sessions, videos or {})
     cases = [
         {
             "verdict": v,
             "attempts": [await _attempt(attempt, sessions, album) for attempt in reversed(v.attempts)],
         }
         # Whoever opens a report is looking for what went wrong.
-        for status in WORST_FIRST
-        for v in verdicts
-        if v.result.status == status
+        for v in sorted(verdicts, key=lambda v: WORST_FIRST.index(v.result.status))
     ]
     return render(
         "report.html",
@@ -80,6 +101,8 @@ async def html_report(verdicts: Sequence[CaseResult], sessions: Sessions) -> byt
         field_words=field_words,
         difference_words=difference_words,
         points=points,
+        clock_words=clock_words,
+        video_words=video_words,
         counted=counted,
         started=started,
     )
@@ -98,6 +121,9 @@ async def _attempt(session: SessionRecord, sessions: Sessions, album: _Album) ->
         "session": session,
         "notes": run_notes(session),
         "steps": [(step, await album.shot(session.id, screen(step), _SMALL)) for step in steps],
+        "video": await album.video(session),
+        "link": album.link(session),
+        "times": step_times(session.video, steps) if session.video else {},
         "failure": failure,
         "expected": await album.shot(session.id, failure.expected, _LARGE) if failure else None,
         "actual": await album.shot(session.id, seen, _LARGE),
