@@ -15,28 +15,35 @@ from console_app.cli.options import Json, SessionId
 from console_app.cli.output import Output, Piece, execute, readable
 from console_app.cli.terminal import agrees, attended, say_differences, say_step
 from console_app.config.files import refuse_replacing, write_atomic
+from console_app.config.given_paths import is_there
 from console_app.errors import BadInput
 from console_app.reports.events import jsonl, session_events
 from console_app.reports.tables import Table
+from console_app.session.secrets import without_secrets
 from console_app.store.database import Store
 from console_app.store.deletion import WHAT_GOES, what_is_left
-from console_app.store.reader import KINDS, MOST_DAYS, RESULTS, SessionFilter, Sessions
+from console_app.store.reader import KINDS, MOST_DAYS, ORDERS, RESULTS, Order, SessionFilter, Sessions
 from console_app.store.records import SessionRecord
 from console_app.store.rows import session_data, step_data
 from console_app.store.status_text import (
     claim_words,
+    clock_words,
     event_words,
     run_notes,
     session_state,
     session_title,
     started,
+    video_words,
 )
 from tapdeck_agents.describe import quoted, short
 from tapdeck_agents.language import tr_count
 
 app = typer.Typer()
-sessions_app = typer.Typer(help="List, show, export, judge and delete logged sessions.")
+sessions_app = typer.Typer(help="List, show, export, import, rename, judge and delete logged sessions.")
 app.add_typer(sessions_app, name="sessions")
+
+#: Each with the suffix that its file must have, if it cannot go to stdout.
+_FORMATS = {"jsonl": "", "bundle": ".zip", "video": ".mp4", "steps": "", "flow": ".yaml"}
 
 Search = Annotated[str, typer.Option(metavar="WORDS", help="Only sessions that mention these.")]
 OlderThan = Annotated[str | None, typer.Option(metavar="AGE", help="Such as 12h, 30d or 8w.")]
@@ -47,6 +54,7 @@ Kinds = Annotated[
 Results = Annotated[
     list[str] | None, typer.Option("--result", metavar="STATUS", help="Such as passed, failed or stopped.")
 ]
+Devices = Annotated[list[str] | None, typer.Option("--device", metavar="SERIAL", help="Only this phone's.")]
 Limit = Annotated[
     int, typer.Option(min=0, max=10**9, metavar="N", help="Sessions on a page; 0 for all. Default: 50.")
 ]
@@ -67,13 +75,18 @@ def sessions_list(
     older_than: OlderThan = None,
     kinds: Kinds = None,
     results: Results = None,
+    devices: Devices = None,
+    sort: Annotated[str, typer.Option(metavar="KEY", help=f"One of: {', '.join(ORDERS)}.")] = "started",
+    reverse: Annotated[bool, typer.Option("--reverse", help="Sort the other way round.")] = False,
     limit: Limit = 50,
     page: PageOption = 1,
     as_json: Json = False,
 ) -> None:
     """List sessions, newest first."""
     execute(
-        lambda out: list_sessions(out, search, read_filter(older_than, kinds, results), limit, page),
+        lambda out: list_sessions(
+            out, search, read_filter(older_than, kinds, results, devices), _order(sort, reverse), limit, page
+        ),
         as_json or context.obj,
     )
 
@@ -98,6 +111,7 @@ def sessions_delete(
     older_than: OlderThan = None,
     kinds: Kinds = None,
     results: Results = None,
+    devices: Devices = None,
     everything: Annotated[bool, typer.Option("--all", help="Every session that has ended.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask before deleting in bulk.")] = False,
     as_json: Json = False,
@@ -105,7 +119,12 @@ def sessions_delete(
     """Delete a session, or all that fit the options. Their replays keep only their results."""
     execute(
         lambda out: delete_sessions(
-            out, session, search, read_filter(older_than, kinds, results), everything=everything, yes=yes
+            out,
+            session,
+            search,
+            read_filter(older_than, kinds, results, devices),
+            everything=everything,
+            yes=yes,
         ),
         as_json or context.obj,
     )
@@ -114,13 +133,33 @@ def sessions_delete(
 @sessions_app.command("export")
 def sessions_export(
     session: SessionId,
-    kind: Annotated[str, typer.Option("--format", metavar="jsonl")] = "jsonl",
+    kind: Annotated[str, typer.Option("--format", metavar="|".join(_FORMATS))] = "jsonl",
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: stdout.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="For jsonl and steps, the default is stdout."),
     ] = None,
 ) -> None:
-    """Write every event of a session, with secrets as names."""
-    execute(lambda out: export_session(out, session, kind, output), as_json=False)
+    """Write a session's events, a bundle to send, its video, or its steps to reproduce as words or a flow."""
+    execute(lambda out: export_session(out, readable(session), kind.lower(), output), as_json=False)
+
+
+@sessions_app.command("import")
+def sessions_import(
+    context: typer.Context, bundle: Annotated[Path, typer.Argument(metavar="FILE.zip")], as_json: Json = False
+) -> None:
+    """Add a bundle's session to the log, under the same id."""
+    execute(lambda out: import_session(out, bundle), as_json or context.obj)
+
+
+@sessions_app.command("rename")
+def sessions_rename(
+    context: typer.Context,
+    session: SessionId,
+    name: Annotated[str, typer.Argument(metavar="NAME")],
+    as_json: Json = False,
+) -> None:
+    """Give a session a name to be listed and found by. An empty one takes it back."""
+    execute(lambda out: rename_session(out, session, name), as_json or context.obj)
 
 
 @sessions_app.command("judge")
@@ -178,7 +217,9 @@ def audit(
 _AGE_UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 
 
-def read_filter(older_than: str | None, kinds: list[str] | None, results: list[str] | None) -> SessionFilter:
+def read_filter(
+    older_than: str | None, kinds: list[str] | None, results: list[str] | None, devices: list[str] | None
+) -> SessionFilter:
     age = None
     if older_than is not None:
         found = re.fullmatch(r"(\d{1,6}) ?([hdw]?)", older_than.strip().lower(), re.ASCII)
@@ -188,7 +229,18 @@ def read_filter(older_than: str | None, kinds: list[str] | None, results: list[s
                 f"--older-than {quoted(readable(older_than))} is not an age. Give hours, days or weeks, such "
                 "as 12h, 30d or 8w."
             )
-    return SessionFilter(age, _choices("--kind", kinds, KINDS), _choices("--result", results, RESULTS))
+    return SessionFilter(
+        age,
+        _choices("--kind", kinds, KINDS),
+        _choices("--result", results, RESULTS),
+        tuple(map(readable, devices or ())),
+    )
+
+
+def _order(key: str, reverse: bool) -> Order:
+    if (by := key.strip().lower()) not in ORDERS:
+        raise BadInput(f"--sort {quoted(readable(key))} is not known. Give one of: {', '.join(ORDERS)}.")
+    return Order(by, Order.usual(by).descending != reverse)
 
 
 def _choices(option: str, given: list[str] | None, known: Sequence[str]) -> tuple[str, ...]:
@@ -199,11 +251,15 @@ def _choices(option: str, given: list[str] | None, known: Sequence[str]) -> tupl
     return chosen
 
 
-async def list_sessions(out: Output, search: str, only: SessionFilter, limit: int, page: int) -> int:
+async def list_sessions(
+    out: Output, search: str, only: SessionFilter, order: Order, limit: int, page: int
+) -> int:
     """A `limit` of 0 is none."""
     skipped = limit * (page - 1)
     with closing(Store()) as store:
-        found = await Sessions(store).search(readable(search), limit + 1 if limit else -1, skipped, only)
+        found = await Sessions(store).search(
+            readable(search), limit + 1 if limit else -1, skipped, only, order
+        )
         size = await Sessions(store).size()
     more, found = 0 < limit < len(found), found[: limit or None]
     out.result([{**_data(summary.session), "steps": summary.steps} for summary in found])
@@ -219,7 +275,7 @@ async def list_sessions(out: Output, search: str, only: SessionFilter, limit: in
         out.say(f"Page {page} is past the end." if skipped else "No session matches.")
     elif more:
         shown = f"These are {skipped + 1} to {skipped + len(found)}."
-        out.say((f"{shown} --page {page + 1} has older ones.", "neutral"))
+        out.say((f"{shown} --page {page + 1} has {'older ones' if order == Order() else 'more'}.", "neutral"))
     out.say((size.words, "neutral"))
     return 0
 
@@ -244,7 +300,8 @@ async def show_session(out: Output, session_id: str) -> int:
             if session.replay_of
             else session.case_path or session.model or session.agent or "by hand"
         )
-        out.say((session.instruction, "bold"))
+        for title in filter(None, (session.name, session.instruction)):
+            out.say((title, "bold"))
         out.say((f"Session {session.id} · {started(session)} · {session.device_name} · {by}", "neutral"))
         for number in range(len(steps) + 1):
             if number:
@@ -254,21 +311,73 @@ async def show_session(out: Output, session_id: str) -> int:
         out.say(_state(session), f". {session.message or session.answer}".rstrip())
         say_differences(out, session)
         verdict = f"Judged a {session.verdict} by {session.verdict_by}." if session.verdict else ""
-        for text in (*run_notes(session), claim_words(session), verdict, *session.crashes, session.phone_log):
+        video = (
+            session.video
+            and f"It has a video of {clock_words(session.video['seconds'])}. {video_words(session)}"
+        )
+        log = session.phone_log if session.crashes or session.status in ("failed", "could_not_run") else ""
+        for text in (*run_notes(session), claim_words(session), verdict, video, *session.crashes, log):
             if text:
                 out.say("\n", (text, "neutral"))
     return 0
 
 
 async def export_session(out: Output, session_id: str, kind: str, path: Path | None) -> int:
-    if kind.lower() != "jsonl":
-        raise BadInput(f"There is no format {kind}. Use --format jsonl.")
+    # Listing sessions need not wait for these.
+    from console_app.bundles.reproduction import export_flow, steps_to_reproduce
+    from console_app.bundles.writing import export_bundle
+
+    if kind not in _FORMATS:
+        raise BadInput(f"There is no format {readable(kind)}. Give --format one of: {', '.join(_FORMATS)}.")
+    if (suffix := _FORMATS[kind]) and (path is None or path.suffix.lower() != suffix):
+        raise BadInput(f"--format {kind} writes a file. Add --output FILE{suffix}.")
+    if path and kind == "flow" and is_there(path):
+        raise BadInput(f"{path} exists, and may be a case. Choose another name.")
     with closing(Store()) as store:
-        text = jsonl(await session_events(Sessions(store), readable(session_id)))
-    if path:
-        write_atomic(path, text.encode())
-    else:
-        out.verbatim(text)
+        sessions, notes = Sessions(store), []
+        if path and kind == "bundle":
+            notes = await export_bundle(sessions, session_id, path)
+        elif path and kind == "flow":
+            notes = await export_flow(sessions, session_id, path)
+        elif path and kind == "video":
+            write_atomic(path, await sessions.video(session_id), private=False)
+            notes = [video_words(await sessions.get(session_id))]
+        else:
+            text = (
+                await steps_to_reproduce(sessions, session_id)
+                if kind == "steps"
+                else jsonl(await session_events(sessions, session_id))
+            )
+            if path:
+                write_atomic(path, text.encode())
+            elif kind == "steps":
+                out.say(text, end="")
+            else:
+                out.verbatim(text)
+            return 0
+    out.say(" ".join([f"Saved {path}.", *notes]).strip())
+    return 0
+
+
+async def import_session(out: Output, path: Path) -> int:
+    from console_app.bundles.reading import import_bundle
+
+    with closing(Store()) as store:
+        imported = await import_bundle(Sessions(store), path)
+    session = imported.session
+    out.result({"session": session.id, "status": session.status, "new": imported.new})
+    out.say(
+        f"Imported session {session.id}" if imported.new else f"The log already has session {session.id}",
+        f": {session_title(session)}",
+    )
+    return 0
+
+
+async def rename_session(out: Output, session_id: str, name: str) -> int:
+    with closing(Store()) as store:
+        session = await Sessions(store).rename(readable(session_id), await without_secrets(readable(name)))
+    out.result({"session": session.id, "name": session.name})
+    out.say(f"Session {session.id} is listed as: {session_title(session)}")
     return 0
 
 
@@ -304,8 +413,8 @@ async def delete_sessions(
     filtered = bool(search.strip()) or only != SessionFilter()
     if [session_id is not None, filtered, everything].count(True) != 1:
         raise BadInput(
-            "Say what to delete in one way: by a session's id, by --older-than, --kind, --result and "
-            "--search, or by --all."
+            "Say what to delete in one way: by a session's id, by --older-than, --kind, --result, --device "
+            "and --search, or by --all."
         )
     with closing(Store()) as store:
         sessions = Sessions(store)
