@@ -8,6 +8,7 @@ from PySide6.QtGui import QHideEvent, QImage, QPainter, QPainterPath, QPaintEven
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from console_app.screen.frames import Feed, Frame, Pixels
+from console_app.ui.phone.lettering import Lettering
 from console_app.ui.phone.overlay import Markers, paint_marks
 from console_app.ui.widgets.theme import colour
 from tapdeck_agents.pictures import Size
@@ -137,7 +138,7 @@ class Canvas(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillPath(ring, colour(self.bezel_token()))
             if self.marks and pixels:
-                paint_marks(painter, screen, self.marks)
+                paint_marks(painter, screen, self.marks, Lettering(pixels, screen))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 
+from console_app.ui.phone.lettering import Lettering
 from console_app.ui.state.draft import KINDS
 from console_app.ui.widgets.theme import colour, font
 from tapdeck_agents.actions import SCALE, Action, DoubleTap, LongPress, Point, points
@@ -44,7 +45,7 @@ def to_widget(point: Point | tuple[float, float], screen: QRectF) -> QPointF:
     )
 
 
-def paint_marks(painter: QPainter, screen: QRectF, marks: Markers) -> None:
+def paint_marks(painter: QPainter, screen: QRectF, marks: Markers, lettering: Lettering) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     ends = [to_widget(point, screen) for point in points(marks.action)]
     ghost_ends = [to_widget(point, screen) for point in points(marks.ghost)]
@@ -60,6 +61,12 @@ def paint_marks(painter: QPainter, screen: QRectF, marks: Markers) -> None:
         _paint_ghost(painter, ghost_ends, ends)
     if len(ends) == 2:
         _stroke(painter, _arrow(ends[0], ends[1], RADIUS * 0.65), colour("accent"), 3.5)
+    painter.save()
+    if len(ends) == 1:
+        # What a tap is about is written under it, so the ring passes behind the words.
+        around, clear = _around(ends[0], RADIUS + 12), QPainterPath()
+        clear.addRect(around)
+        painter.setClipPath(clear.subtracted(lettering.lines(around)))
     for number, end in enumerate(ends):
         radius = RADIUS if len(ends) == 1 else RADIUS * 0.65
         _paint_handle(painter, end, radius, filled=number == 0)
@@ -71,10 +78,11 @@ def paint_marks(painter: QPainter, screen: QRectF, marks: Markers) -> None:
                 2,
                 dashed=isinstance(marks.action, LongPress),
             )
+    painter.restore()
     if marks.name:
         _paint_rivals(painter, screen, marks)
     else:
-        _paint_caption(painter, screen, marks, ends, outline)
+        _paint_caption(painter, screen, marks, ends, outline, lettering)
 
 
 def _paint_rivals(painter: QPainter, screen: QRectF, marks: Markers) -> None:
@@ -137,7 +145,12 @@ def _paint_ghost(painter: QPainter, ghost: list[QPointF], ends: list[QPointF]) -
 
 
 def _paint_caption(
-    painter: QPainter, screen: QRectF, marks: Markers, ends: list[QPointF], outline: QRectF | None
+    painter: QPainter,
+    screen: QRectF,
+    marks: Markers,
+    ends: list[QPointF],
+    outline: QRectF | None,
+    lettering: Lettering,
 ) -> None:
     if marks.action is None:
         return
@@ -156,7 +169,7 @@ def _paint_caption(
     # Beneath what it names, and clear of it; above when there is no room.
     about = QRectF(screen.center().x(), screen.bottom() - 90, 0, 0)
     if ends:
-        about = QRectF(ends[0].x() - RADIUS, ends[0].y() - RADIUS, 2 * RADIUS, 2 * RADIUS)
+        about = _around(ends[0], RADIUS)
     anchor = about.center().x() if ends or not outline else outline.center().x()
     if outline and outline.height() < screen.height() / 4:
         about = about.united(outline) if ends else outline
@@ -169,7 +182,32 @@ def _paint_caption(
     pill.moveTo(
         max(screen.left() + 6, min(screen.right() - pill.width() - 6, anchor - pill.width() / 2)), top
     )
+    taken = [_around(at, RADIUS) for at in (*ends[:1], *others)]
+    pill = _on_blank(pill, screen, taken, lettering)
     _paint_pill(painter, pill, "\n".join(lines), QPen(QColor(255, 255, 255, 150), 1))
+
+
+def _on_blank(pill: QRectF, screen: QRectF, taken: list[QRectF], lettering: Lettering) -> QRectF:
+    """The nearest place that hides no writing, or else the one that hides least."""
+    lefts = (
+        pill.left(),
+        screen.left() + 6,
+        screen.center().x() - pill.width() / 2,
+        screen.right() - pill.width() - 6,
+    )
+    moves = [QPointF(left - pill.left(), down) for left in lefts for down in range(-120, 121, 6)]
+    best, least = pill, math.inf
+    for place in map(pill.translated, sorted(moves, key=QPointF.manhattanLength)):
+        if screen.contains(place) and not any(map(place.intersects, taken)):
+            if not (hidden := lettering.within(place.adjusted(-2, -2, 2, 2))):
+                return place
+            if hidden < least:
+                best, least = place, hidden
+    return best
+
+
+def _around(centre: QPointF, radius: float) -> QRectF:
+    return QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
 
 
 def _paint_pill(painter: QPainter, pill: QRectF, text: str, edge: QPen) -> None:

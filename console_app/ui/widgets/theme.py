@@ -52,7 +52,11 @@ DARK = Tokens(
     bad="#ff8a8a", bad_soft="#3d2024",
 )  # fmt: skip
 
-_FAMILIES = ["Inter", "Segoe UI", "Noto Sans", "Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"]
+#: A Chinese font has English too, but with full-width quotation marks. So every system has a Latin one first.
+_FAMILIES = [
+    "Inter", "Segoe UI", "Noto Sans", "Helvetica Neue", "Ubuntu", "Cantarell", "Liberation Sans",
+    "DejaVu Sans", "Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC",
+]  # fmt: skip
 _current = LIGHT
 
 
