@@ -1,11 +1,13 @@
-"""The Sessions view: search the log, step through a session, replay it, put it to use or delete it."""
+"""The Sessions view: search the log, step through a session, and replay, share, use or delete it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from platformdirs import user_downloads_path
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -18,8 +20,18 @@ from PySide6.QtWidgets import (
 
 from console_app.config.files import write_atomic
 from console_app.reports.events import jsonl, session_events
+from console_app.session.secrets import without_secrets
 from console_app.store.deletion import WHAT_GOES, what_is_left
-from console_app.store.reader import KINDS, MOST_DAYS, RESULTS, SessionFilter, Sessions, Summary
+from console_app.store.reader import (
+    KINDS,
+    LONGEST_NAME,
+    MOST_DAYS,
+    RESULTS,
+    Order,
+    SessionFilter,
+    Sessions,
+    Summary,
+)
 from console_app.store.records import SessionRecord, failed_step
 from console_app.store.status_text import session_state, session_title, started, status_state
 from console_app.ui.datasets.exports import ContestDialog, DatasetDialog
@@ -47,6 +59,8 @@ _COLUMNS = (
     (tr_noop("Started"), 150),
     (tr_noop("Session"), 100),
 )
+#: What each column sorts by.
+_ORDERS = ("result", "name", "steps", "phone", "agent", "started", "id")
 
 
 def _row(summary: Summary) -> TableRow:
@@ -62,6 +76,18 @@ class SessionTable(RecordTable[Summary]):
 
     def __init__(self) -> None:
         super().__init__(tr("Sessions"), _COLUMNS, _row)
+        self.order = Order()
+
+    def sort_by(self, column: int) -> None:
+        """A second click turns it round. The log does the sorting, since the table holds only one page."""
+        by = _ORDERS[column]
+        self.order = Order(by, not self.order.descending) if by == self.order.by else Order.usual(by)
+        self.show_order()
+
+    def show_order(self) -> None:
+        way = Qt.SortOrder.DescendingOrder if self.order.descending else Qt.SortOrder.AscendingOrder
+        self.horizontalHeader().setSortIndicatorShown(True)
+        self.horizontalHeader().setSortIndicator(_ORDERS.index(self.order.by), way)
 
     def chosen(self) -> list[SessionRecord]:
         return [summary.session for summary in self.selected()]
@@ -77,6 +103,43 @@ _KIND_NAMES = {
 }
 
 
+def _choices(name: str, anything: str, words: Mapping[str, str]) -> QComboBox:
+    box = named(name, QComboBox())
+    _offer(box, anything, words)
+    return box
+
+
+def _offer(box: QComboBox, anything: str, words: Mapping[str, str]) -> None:
+    """Each item's data is its part of a `SessionFilter`. What was chosen stays so, if it is still there."""
+    chosen = box.currentData()
+    with QSignalBlocker(box):
+        box.clear()
+        box.addItem(anything, ())
+        for value, text in words.items():
+            box.addItem(text, (value,))
+            if chosen and value in chosen:
+                box.setCurrentIndex(box.count() - 1)
+
+
+def _kinds() -> QComboBox:
+    return _choices(tr("Kind"), tr("Any kind"), {kind: tr(_KIND_NAMES[kind]) for kind in KINDS})
+
+
+def _results() -> QComboBox:
+    return _choices(tr("Result"), tr("Any result"), {name: status_state(name).words for name in RESULTS})
+
+
+class RenameDialog(Dialog):
+    """Asks for a session's name."""
+
+    def __init__(self, parent: QWidget, session: SessionRecord) -> None:
+        super().__init__(parent, tr("Rename"), tr("Rename"))
+        self.name = QLineEdit(session.name, maxLength=LONGEST_NAME)
+        self.name.setPlaceholderText(session_title(replace(session, name="")))
+        self.name.selectAll()
+        self.fill(form((tr("Name"), self.name)))
+
+
 class BulkDeleteDialog(Dialog):
     """Chooses sessions to delete by their age, kind and result."""
 
@@ -89,13 +152,7 @@ class BulkDeleteDialog(Dialog):
         self.chosen: list[str] = []
         self.days = QSpinBox(minimum=0, maximum=MOST_DAYS, value=30)
         self.days.setSpecialValueText(tr("Any age"))
-        self.kind, self.status = QComboBox(), QComboBox()
-        self.kind.addItem(tr("Any kind"), ())
-        self.status.addItem(tr("Any result"), ())
-        for kind in KINDS:
-            self.kind.addItem(tr(_KIND_NAMES[kind]), (kind,))
-        for result in RESULTS:
-            self.status.addItem(status_state(result).words, (result,))
+        self.kind, self.status = _kinds(), _results()
         self.count = Label(bold=True)
         self.fill(
             form((tr("Older than (days)"), self.days), (tr("Kind"), self.kind), (tr("Result"), self.status)),
@@ -146,9 +203,17 @@ class SessionsView(QStackedWidget):
         self._session_actions = session_actions
         self._searching: asyncio.Task[None] | None = None
         self.search = named(
-            tr("Search"), QLineEdit(placeholderText=tr("Search instructions, steps, phones and results"))
+            tr("Search"), QLineEdit(placeholderText=tr("Search names, instructions, steps and hints"))
         )
         self.search.setMaximumWidth(420)
+        self.kind, self.status = _kinds(), _results()
+        self.phone = _choices(tr("Phone"), tr("Any phone"), {})
+        self.phone.setFixedWidth(200)
+        self._phones: dict[str, str] = {}
+        self.import_bundle = Button(
+            tr("Import a bundle…"), lambda: tasks.start(self._import()), icon="import"
+        )
+        self.rename = Button(tr("Rename…"), lambda: tasks.start(self._rename()), icon="pencil-outline")
         self.tally = Label(tone="neutral")
         self._page = 0
         self.newer = Button(tr("Newer"), lambda: self._turn_to(self._page - 1), icon="chevron-left")
@@ -168,18 +233,21 @@ class SessionsView(QStackedWidget):
         for button in (self.export, export_open):
             button.set_text(tr("Export"))
         self.delete = Button(tr("Delete"), self._delete_chosen, icon="trash-can-outline")
+        filters = row((self.search, 9), self.kind, self.status, self.phone, STRETCH, self.import_bundle)
         bar = row(
-            (self.search, 1),
-            STRETCH,
             self.open,
             self.replay,
             self.save,
             self.try_models,
             self.export,
             self.audit,
+            STRETCH,
+            self.rename,
             self.delete,
         )
-        self._list = surface("", column(bar, (self.table, 1), (self.empty, 1), footer, gap=16, margins=24))
+        self._list = surface(
+            "", column(filters, bar, (self.table, 1), (self.empty, 1), footer, gap=12, margins=24)
+        )
         self.panes = ThreePanes(sessions, tasks, session_actions)
         self.back = Button(tr("All sessions"), self.show_list, kind="quiet", icon="chevron-left")
         self.result = ResultCard(session_actions)
@@ -194,6 +262,10 @@ class SessionsView(QStackedWidget):
         self.trial = TrialPage(sessions, tasks, self.show_list)
         self.addWidget(self.trial)
         self.search.textChanged.connect(lambda: self._turn_to(0))
+        for box in (self.kind, self.status, self.phone):
+            box.currentIndexChanged.connect(lambda: self._turn_to(0))
+        self.table.show_order()
+        self.table.horizontalHeader().sectionClicked.connect(self._sort)
         self.search.returnPressed.connect(self.table.setFocus)
         self.table.activated.connect(self._open_chosen)
         self.table.selectionModel().selectionChanged.connect(self._enable)
@@ -219,6 +291,18 @@ class SessionsView(QStackedWidget):
             (self.trial.stop if self.trial.running else self.trial.back).click()
         elif event.key() == Qt.Key.Key_Delete and self.table.hasFocus():
             self._delete_chosen()
+        elif event.key() == Qt.Key.Key_F2 and self.table.hasFocus():
+            self.rename.click()
+
+    @property
+    def _filter(self) -> SessionFilter:
+        return SessionFilter(
+            None, *(tuple(box.currentData()) for box in (self.kind, self.status, self.phone))
+        )
+
+    def _sort(self, column: int) -> None:
+        self.table.sort_by(column)
+        self._turn_to(0)
 
     def _turn_to(self, page: int) -> None:
         self._page = max(0, page)
@@ -227,14 +311,28 @@ class SessionsView(QStackedWidget):
     async def _search(self) -> None:
         words = self.search.text().strip()
         size = await self._sessions.size()
-        while not (found := await self._sessions.search(words, PAGE + 1, self._page * PAGE)) and self._page:
+        if (phones := await self._sessions.devices()) != self._phones:
+            self._phones = phones
+            _offer(
+                self.phone, tr("Any phone"), {serial: f"{name} · {serial}" for serial, name in phones.items()}
+            )
+        only, order = self._filter, self.table.order
+        narrowed = bool(words) or only != SessionFilter()
+        while (
+            not (found := await self._sessions.search(words, PAGE + 1, self._page * PAGE, only, order))
+            and self._page
+        ):
             self._page = min(self._page - 1, size.sessions // PAGE)  # Its sessions were deleted.
         more, found = len(found) > PAGE, found[:PAGE]
         self.table.show_records(found)
         self.table.setVisible(bool(found))
         self.empty.setVisible(not found)
-        self.go_operate.setVisible(not words)
-        if words:
+        self.go_operate.setVisible(not narrowed)
+        if only != SessionFilter():
+            self.empty.set(
+                "filter-outline", tr("No session matches"), tr("Try another kind, result or phone.")
+            )
+        elif words:
             self.empty.set(
                 "magnify",
                 tr("No session matches"),
@@ -250,7 +348,9 @@ class SessionsView(QStackedWidget):
         if more or self._page:
             self.tally.set(tr("Sessions {first} to {last}", first=first + 1, last=first + len(found)))
         else:
-            self.tally.set(tr_count(len(found), "{n} session", "{n} sessions") if found and words else "")
+            self.tally.set(tr_count(len(found), "{n} session", "{n} sessions") if found and narrowed else "")
+        self.newer.set_text(tr("Newer") if order == Order() else tr("Previous", "page"))
+        self.older.set_text(tr("Older") if order == Order() else tr("Next", "page"))
         for button, possible in ((self.newer, self._page > 0), (self.older, more)):
             button.setVisible(more or self._page > 0)
             button.setEnabled(possible)
@@ -267,6 +367,7 @@ class SessionsView(QStackedWidget):
         chosen = len(self.table.chosen())
         self.open.setEnabled(chosen == 1)
         self.replay.setEnabled(chosen == 1)
+        self.rename.setEnabled(chosen == 1)
         self.save.setEnabled(chosen == 1 and not self.table.chosen()[0].case_path)
         self.try_models.setEnabled(chosen > 0)
         self.export.setEnabled(chosen > 0)
@@ -284,11 +385,38 @@ class SessionsView(QStackedWidget):
         if chosen := self._chosen():
             self._session_actions.save(chosen[0])
 
+    async def _rename(self) -> None:
+        for session in self._chosen()[:1]:
+            dialog, typed = RenameDialog(self, session), [session.name]
+            dialog.name.textChanged.connect(typed.append)
+            if await accepted(dialog):
+                await self._sessions.rename(session.id, await without_secrets(typed[-1]))
+                self.reload()
+
+    async def _import(self) -> None:
+        from console_app.bundles.reading import import_bundle
+
+        if path := await choose_file(
+            self, tr("Import a bundle"), user_downloads_path(), tr("Bundles (*.zip)")
+        ):
+            imported = await import_bundle(self._sessions, path)
+            await self.open_session(imported.session.id)
+            if not imported.new:
+                self._tasks.told.emit(tr("The log already has session {id}.", id=imported.session.id))
+
     def _audit(self) -> None:
-        """Of the chosen sessions if there are several, else of all that the search finds."""
-        chosen = [session.id for session in reversed(self._chosen())]
-        choice = (chosen, None) if len(chosen) > 1 else ([], self.search.text())
-        AuditDialog(self, self._sessions, self._tasks, *choice).show()
+        """Of the chosen sessions if there are several, else of all that the search and the filters find."""
+        chosen = [session.id for session in _oldest_first(self._chosen())]
+        if len(chosen) <= 1 and self._filter != SessionFilter():
+            self._tasks.start(self._audit_found())
+        else:
+            choice = (chosen, None) if len(chosen) > 1 else ([], self.search.text())
+            AuditDialog(self, self._sessions, self._tasks, *choice).show()
+
+    async def _audit_found(self) -> None:
+        found = await self._sessions.search(self.search.text(), only=self._filter)
+        ids = [summary.session.id for summary in reversed(found)]
+        AuditDialog(self, self._sessions, self._tasks, ids, None).show()
 
     def _try_chosen(self) -> None:
         if chosen := self._chosen():
@@ -297,6 +425,9 @@ class SessionsView(QStackedWidget):
 
     def _fill_exports(self, menu: QMenu) -> None:
         given = (self, self._sessions, self._tasks, _oldest_first(self._chosen()))
+        if len(chosen := self._chosen()) == 1 and self.currentWidget() is not self.panes:
+            self.panes.evidence.fill(menu, chosen[0])
+            menu.addSeparator()
         add_item(menu, tr("Every event…"), lambda: self._tasks.start(self._export()))
         add_item(menu, tr("Training data…"), lambda: DatasetDialog(*given).open())
         add_item(menu, tr("Contest cases…"), lambda: ContestDialog(*given).open())
@@ -341,7 +472,9 @@ class SessionsView(QStackedWidget):
 
     async def _delete(self, chosen: list[SessionRecord]) -> None:
         if len(chosen) == 1:
-            question = tr("Delete {instruction}?", instruction=quoted(chosen[0].instruction))
+            question = tr(
+                "Delete {instruction}?", instruction=quoted(chosen[0].name or chosen[0].instruction)
+            )
         else:
             question = tr("Delete {n} sessions?", n=len(chosen))
         if await confirm(self, question, tr(WHAT_GOES), tr("Delete")):

@@ -1,8 +1,11 @@
 """The cards of the right pane that only tell: a past step, a session's result, and work in progress."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from console_app.session.conversation import can_resume
@@ -141,7 +144,8 @@ class ResultCard(Card):
         # A case's or a replay's message counts them already.
         doubts = verification_words(steps) if brief or session.kind not in ("case", "replay") else ""
         self.caveat.set(" ".join(filter(None, (claim_words(session), doubts, remembered_words(steps)))))
-        self.resume.setVisible(can_resume(session))
+        ours = not session.imported_at  # Its files, and what it replayed, are on another computer.
+        self.resume.setVisible(ours and can_resume(session))
         self._judging.setVisible(bool(session.model) and session.kind == "run")
         self._show_verdict(session.verdict)
         said = session.reason in ("app_crash", "app_anr")  # By the message, or by the step beside it.
@@ -149,11 +153,12 @@ class ResultCard(Card):
         acted = any(
             step.action and step.after != step.before and step.outcome == "performed" for step in steps
         )
-        self.repair.setVisible(any(step.repair for step in steps))
+        self.repair.setVisible(ours and any(step.repair for step in steps))
         self.save.setVisible(acted and session.kind in ("run", "recording"))
-        self.replay.setVisible((acted or case or bool(session.replay_of)) and session.kind not in MAPPING)
+        again = (acted or case or bool(session.replay_of)) if ours else acted and not case
+        self.replay.setVisible(again and session.kind not in MAPPING)
         self.replay.set_text(tr("Run again") if case else tr("Replay with no model"))
-        self.edit.setVisible(case)
+        self.edit.setVisible(ours and case)
         self.phone_log.setVisible(bool(session.phone_log))
 
     def _judge(self, verdict: str) -> None:
@@ -172,6 +177,10 @@ class ResultCard(Card):
         return Button(text, lambda: self._session and act(self._session), icon=icon, kind=kind)
 
 
+#: A wait of fewer seconds is not worth counting.
+_NOTICEABLE = 2
+
+
 class BusyCard(Card):
     """The card that says what a run is doing, with the model's reply as it grows."""
 
@@ -184,7 +193,23 @@ class BusyCard(Card):
         bar.setTextVisible(False)
         self.reply, self.trouble = Prose("neutral", tallest=220), Notice()
         self.give_up = Button(tr("Stop trying"), give_up)
-        self.fill(self.title, self.body, self.reply, self.trouble, bar, self.give_up)
+        self.elapsed = Label(tone="neutral")
+        #: When, by `time.monotonic`, the run began to do what the title says.
+        self.since: float | None = None
+        self._ticking = QTimer(self, interval=250)
+        self._ticking.timeout.connect(self._show_elapsed)
+        self.fill(row((self.title, 1), self.elapsed), self.body, self.reply, self.trouble, bar, self.give_up)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_elapsed()
+        self._ticking.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._ticking.stop()
+
+    def _show_elapsed(self) -> None:
+        seconds = 0 if self.since is None else int(time.monotonic() - self.since)
+        self.elapsed.setText(tr("{seconds} s", seconds=seconds) if seconds >= _NOTICEABLE else "")
 
     def show_reply(self, text: str) -> None:
         """Its end stays in sight."""

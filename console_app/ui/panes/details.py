@@ -40,19 +40,29 @@ class Details(QWidget):
         for page in (scrolling(self.target), self.reply, self.prompt, self.runtime, scrolling(self.timing)):
             self._pages.addWidget(page)
         self._pages.setMinimumHeight(48)
-        self.tabs.chosen.connect(self._pages.setCurrentIndex)
+        self._wanted = 0
+        self.tabs.chosen.connect(self._show_tab)
         self.setLayout(column(row(self.tabs, STRETCH), (self._pages, 1), gap=12))
 
     def show_step(self, step: StepRecord, target: Target | None, no_tree: str = "") -> None:
         self.target.set([*_effect_facts(step), *_target_facts(step, target, no_tree)])
-        self.reply.set(
-            tr("No model was asked.") if step.reply is None else step.reply or tr("The reply was empty.")
-        )
+        self.reply.set(step.reply or tr("The reply was empty."))
         self.prompt.set(_prompt_text(step.prompt) if step.prompt else tr("No prompt was sent."))
         # What the runtime did between the step before and this one is what led to it.
         said = [event_words(event) for event in self.events if event.step == step.number - 1]
-        self.runtime.set("\n\n".join(filter(None, said)) or tr("The runtime did nothing before this step."))
+        self.runtime.set("\n\n".join(filter(None, said)))
         self.timing.set(_timing_facts(step))
+        asked = step.reply is not None
+        for button, shown in zip(self.tabs.buttons, (True, asked, asked, any(said), True), strict=True):
+            button.setVisible(shown)
+        self._show_tab(self._wanted)
+
+    def _show_tab(self, wanted: int) -> None:
+        """The operator's choice comes back with the next step that has it."""
+        self._wanted = wanted
+        number = 0 if self.tabs.buttons[wanted].isHidden() else wanted
+        self.tabs.set_current(number)
+        self._pages.setCurrentIndex(number)
 
 
 class Facts(QWidget):

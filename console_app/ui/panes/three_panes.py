@@ -15,6 +15,7 @@ from console_app.store.records import EventRecord, ScreenRecord, SessionRecord, 
 from console_app.store.status_text import evidence_words
 from console_app.ui.panes.cards import SessionButtons, StepCard
 from console_app.ui.panes.details import Details
+from console_app.ui.panes.evidence import EvidenceBar
 from console_app.ui.panes.steps import StepsList, StepsModel
 from console_app.ui.panes.stills import Stills
 from console_app.ui.phone.overlay import Markers
@@ -95,7 +96,8 @@ class ThreePanes(QSplitter):
         self.left_heading = heading(tr("Instruction"))
         self.instruction = Prose(size=14, tallest=96)
         self.about = Label(tone="neutral", size=12, wrap=True)
-        self.head = column(self.left_heading, self.instruction, self.about, gap=6, margins=16)
+        self.evidence = EvidenceBar(sessions, tasks)
+        self.head = column(self.left_heading, self.instruction, self.about, self.evidence, gap=6, margins=16)
         self.subgoals = SubgoalsPane()
         self.events: list[EventRecord] = []
         self.left = column(surface("top", self.head), self.subgoals, (self.steps, 1), gap=0)
@@ -125,7 +127,8 @@ class ThreePanes(QSplitter):
         self.session = session
         self.model.set_live(session.status == "running")
         self.left_heading.setText(_heading_of(session))
-        self.instruction.set(session.instruction)
+        self.instruction.set(f"{session.name}\n{session.instruction}".strip())
+        self.evidence.show_session(session)
         agent = session.model or (tr("literal agent") if session.agent == LITERAL else session.agent)
         agent = agent or tr("no model")
         version = tr("app {version}", version=session.app_version) if session.app_version else ""
@@ -137,6 +140,8 @@ class ThreePanes(QSplitter):
 
     def show_cards(self, title: str, *cards: QWidget, details: bool, fill: bool = False) -> None:
         """With `fill`, the cards take all of the pane's height."""
+        if self._loading:  # It would put its own step's details under these cards.
+            self._loading.cancel()
         self.right_heading.setText(title)
         for number in range(self.cards.count()):
             if (item := self.cards.itemAt(number)) and (card := item.widget()) and card not in cards:
@@ -150,12 +155,10 @@ class ThreePanes(QSplitter):
         self.show_cards(tr("Step {number}", number=step.number), self.step_card, *also, details=True)
         tone, words = self.model.state(step)
         self.right_state.set(tone, _DETAILS.split(words)[0])
-        self._shown = step, also
+        self._shown, self.evidence.step = (step, also), step.number
         self.step_card.show_step(step, self.session)
         self.details.show_step(step, step.shown[1])
         self.middle.setCurrentWidget(self.stills)
-        if self._loading:
-            self._loading.cancel()
         if self.session:
             self._loading = self.tasks.start(self._load(self.session.id, step))
 
