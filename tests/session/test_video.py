@@ -35,6 +35,11 @@ pytestmark = pytest.mark.usefixtures("brisk")
 FLASH = (255, 0, 255)
 
 
+@pytest.fixture(autouse=True)
+def no_secrets_of_other_tests(monkeypatch):
+    monkeypatch.setattr("console_app.session.secrets._USED", {})
+
+
 async def filmed(rig, driver, instruction="test"):
     session = rig.open(SessionInfo(instruction=instruction))
     session.video.wanted = True

@@ -4,10 +4,17 @@ import contextlib
 import sqlite3
 from pathlib import Path
 
+import pytest
+
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
 from tests.support.cli import tapdeck
 from tests.support.log import logged_sessions
+
+
+@pytest.fixture(autouse=True)
+def no_secrets_of_other_tests(monkeypatch):
+    monkeypatch.setattr("console_app.session.secrets._USED", {})
 
 
 def listed(*options):

@@ -25,6 +25,11 @@ from tests.support.window import Key, opened
 pytestmark = pytest.mark.usefixtures("brisk", "impatient")
 
 
+@pytest.fixture(autouse=True)
+def no_secrets_of_other_tests(monkeypatch):
+    monkeypatch.setattr("console_app.session.secrets._USED", {})
+
+
 def choosing(monkeypatch, path):
     async def choose(*_, **__):
         return path
