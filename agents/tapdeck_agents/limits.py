@@ -41,6 +41,14 @@ COMMAND_BYTES = 64 * MB
 #: Far above any key frame; a length beyond it means that the stream is out of step.
 VIDEO_PACKET_BYTES = 32 * MB
 VIDEO_SIDE = 16_384
+#: A recording, which is in memory until its session ends.
+VIDEO_BYTES = 200 * MB
+
+#: A bundle, packed or unpacked, and the records in it.
+BUNDLE_BYTES = 500 * MB
+BUNDLE_FILES = 20_000
+BUNDLE_RECORDS_BYTES = 200 * MB
+BUNDLE_RECORDS = 100_000
 
 #: One response of an endpoint, streamed or whole. A server that sends more is stuck in a loop.
 RESPONSE_BYTES = 8 * MB

@@ -35,6 +35,7 @@ from console_app.reports.events import jsonl, session_events
 from console_app.reports.html import html_report
 from console_app.reports.junit import junit
 from console_app.reports.results import CaseResult, overall
+from console_app.reports.videos import links_from, save_videos
 from console_app.runner.suite import CaseJob, Spread, Suite, gather
 from console_app.runner.workspace import Runner
 from console_app.session.log import SessionListener
@@ -47,6 +48,7 @@ from console_app.store.status_text import (
     status_state,
     tally,
     verification_counts,
+    video_words,
 )
 
 app = typer.Typer()
@@ -83,6 +85,8 @@ class Request:
     #: For the run's files. The first goes before config.yaml's testOutputDir, and the second after it.
     folder: Path | None = None
     usual_folder: Path | None = None
+    #: The folder for a video of each case.
+    video: Path | None = None
 
 
 @app.command()
@@ -107,6 +111,7 @@ def replay(
     agent: Agent = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with pictures.")] = None,
+    video: Annotated[Path | None, typer.Option(metavar="DIR", help="Write an MP4 of each case here.")] = None,
     as_json: Json = False,
 ) -> None:
     """Run cases or logged sessions, with no model."""
@@ -124,6 +129,7 @@ def replay(
         html,
         exclude_tags or [],
         config,
+        video=video,
     )
     execute(lambda out: run_replay(out, request), as_json)
 
@@ -133,6 +139,8 @@ async def run_replay(out: Output, request: Request) -> int:
     for report in filter(None, (request.junit, request.html)):
         refuse_replacing(report, ".yaml", ".yml", ".json", ".apk")
         require_writable(report)
+    if request.video:
+        require_writable(request.video / "video.mp4")
     if request.install:
         await asyncio.to_thread(apk_package, request.install)
     inputs = Inputs(read_env(map(readable, request.env)), shard[0])
@@ -140,7 +148,7 @@ async def run_replay(out: Output, request: Request) -> int:
     selection = Selection(_tags(request.tags), _tags(request.exclude_tags), request.config)
     plans: list[Plan] = []
     frontend = _SuiteFrontend(out, ask=attended())
-    async with Runner(frontend, heal=request.heal) as runner:
+    async with Runner(frontend, heal=request.heal, video=bool(request.video)) as runner:
         jobs, warnings = await gather(
             runner,
             list(map(readable, request.targets)),
@@ -173,12 +181,17 @@ async def run_replay(out: Output, request: Request) -> int:
             cases = await suite.run([runner.workspace(phone) for phone in phones])
         if request.junit:
             write_atomic(request.junit, junit(cases, request.suite_name), private=False)
+        sessions, attempts = Sessions(runner.store), [one for case in cases for one in case.attempts]
+        videos = await save_videos(attempts, sessions, request.video) if request.video else {}
+        if videos:
+            out.say((f"The videos are in {request.video}.", "neutral"))
         if request.html:
-            write_atomic(request.html, await html_report(cases, Sessions(runner.store)), private=False)
+            report_page = await html_report(cases, sessions, links_from(request.html, videos))
+            write_atomic(request.html, report_page, private=False)
         if folder:
-            await _keep_files(folder, suite, Sessions(runner.store))
+            await _keep_files(folder, suite, sessions)
             out.say((f"The run's files are in {folder}.", "neutral"))
-    return _summary(out, cases, warnings, plan)
+    return _summary(out, cases, warnings, plan, videos)
 
 
 def _tags(given: list[str]) -> list[str]:
@@ -269,7 +282,7 @@ class _SuiteFrontend(TerminalFrontend):
                 f"session {last.id}",
             )
             self.out.say((" · ".join(filter(None, facts)), "neutral"))
-            for note in run_notes(last):
+            for note in filter(None, (*run_notes(last), video_words(last))):
                 self.out.say((note, "neutral"))
             if case.result.status == "healed":
                 self.out.say((f"See the repair, and accept it, with `tapdeck repair {last.id}`.", "edited"))
@@ -277,7 +290,9 @@ class _SuiteFrontend(TerminalFrontend):
                 self.out.say((crash, "bad"))
 
 
-def _summary(out: Output, cases: list[CaseResult], warnings: list[str], plan: Plan) -> int:
+def _summary(
+    out: Output, cases: list[CaseResult], warnings: list[str], plan: Plan, videos: dict[str, Path]
+) -> int:
     counts = Counter(case.result.status for case in cases)
     calls, status = sum(case.model_calls for case in cases), overall(cases)
     out.say(
@@ -289,7 +304,7 @@ def _summary(out: Output, cases: list[CaseResult], warnings: list[str], plan: Pl
             "edited",
         ),
     )
-    results = list(map(_data, cases))
+    results = [_data(case, videos) for case in cases]
     totals = {
         name: counts[name] for name in ("passed", "healed", "flaky", "failed", "could_not_run", "stopped")
     }
@@ -302,13 +317,14 @@ def _summary(out: Output, cases: list[CaseResult], warnings: list[str], plan: Pl
     return EXIT_CODES.get(status, 1)
 
 
-def _data(case: CaseResult) -> dict[str, Any]:
+def _data(case: CaseResult, videos: dict[str, Path]) -> dict[str, Any]:
     last, result = case.last, case.result
     return {
         "session": last.id if last else None,
         **{name: getattr(result, name) for name in ("status", "reason", "message")},
         **{name: getattr(case, name) for name in ("name", "path", "shard", "steps", "model_calls")},
         "seconds": round(case.seconds, 2),
+        "video": str(videos[last.id]) if last and last.id in videos else None,
         "attempts": [attempt.id for attempt in case.attempts],
         **{
             name: getattr(last, name, None)

@@ -23,6 +23,7 @@ from console_app.store.status_text import (
     session_state,
     verification_counts,
     verification_words,
+    video_words,
 )
 
 app = typer.Typer()
@@ -56,13 +57,15 @@ def run(
         ),
     ] = None,
     python: Annotated[Path | None, typer.Option(metavar="PATH", help="Runs an agent's file.")] = None,
+    video: Annotated[bool, typer.Option("--video", help="Keep a video of the run in the log.")] = False,
     as_json: Json = False,
 ) -> None:
     """Carry out an instruction, asking before each action."""
 
     async def command(out: Output) -> int:
         # Without --auto, answers may also come down a pipe.
-        runner = Runner(TerminalFrontend(out, ask=not auto or attended()), auto=auto, allow_risky=allow_risky)
+        frontend = TerminalFrontend(out, ask=not auto or attended())
+        runner = Runner(frontend, auto=auto, allow_risky=allow_risky, video=video)
         budget = Budget.of(runner.settings, max_steps, max_seconds, max_tokens)
         await ask_about_phones(out, [device], runner.settings)
         opening = open_instruction(
@@ -95,6 +98,9 @@ def _report(out: Output, session: Session) -> int:
         out.say((remembered, "neutral"))
     for crash in crashes[:1]:
         out.say((crash, "bad"))
+    if record.video:
+        export = f"tapdeck sessions export {record.id} --format video --output {record.id}.mp4"
+        out.say((f"`{export}` writes its video. {video_words(record)}".strip(), "neutral"))
     spent = (counted(used.calls, "model call"), f"{used.tokens:,} tokens", cost_words(used.cost, record))
     out.say((" · ".join(filter(None, (f"Session {record.id}", *(spent if used.calls else ())))), "neutral"))
     counts = {"steps": len(session.log.steps), "model_calls": used.calls, "cost": used.cost}
@@ -106,6 +112,7 @@ def _report(out: Output, session: Session) -> int:
             **vars(result),
             "claim": record.claim,
             "crashes": crashes,
+            "video": record.video,
             **counts,
             **verification_counts(steps),
             **tokens,

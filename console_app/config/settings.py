@@ -89,6 +89,8 @@ class Settings(_Section):
     max_tokens: int = Field(default=0, ge=0, le=2_000_000_000)
     #: Log every pixel, for training data.
     lossless_pictures: bool = False
+    #: Whether the window keeps a video of each run.
+    record_video: bool = False
     #: Write adb's commands, their output and their timings to debug.log.
     debug_log: bool = False
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from inspect import signature
+from itertools import count
 from keyword import iskeyword
 from pathlib import Path
 from typing import Any, Literal, TypedDict, TypeVar, Unpack
@@ -12,15 +13,17 @@ from pydantic.alias_generators import to_snake
 from console_app.config.settings import Settings
 from console_app.flows.companion import Companion, RecordedTarget
 from console_app.flows.failure import Failure
+from console_app.flows.inputs import sounds_secret
 from console_app.flows.library import Library
-from console_app.flows.model import Command, is_optional
+from console_app.flows.model import Command, is_optional, typed_argument
 from console_app.flows.polling import ScreenPoller
 from console_app.flows.scope import Scope
 from console_app.screen.selectors import Selector
 from console_app.session.approval import Pace, at_once
 from console_app.session.observation import Observation
+from console_app.session.secrets import names_in, placeholder
 from console_app.session.session import Session, Work
-from console_app.store.records import StepFields, StepRecord
+from console_app.store.records import FlowCommand, StepFields, StepRecord
 from tapdeck_agents.actions import Action
 
 #: What becomes of a healed target: it is only named, is used if it is not risky, or is put to a person.
@@ -52,6 +55,7 @@ class StepTitle(TypedDict):
 
     place: str
     label: str
+    command: FlowCommand | None
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,8 @@ class CommandCall:
     #: The same as text, with secrets as names.
     shown: Mapping[str, Any]
     words: str
+    #: Tells it from the same command's next round.
+    number: int = field(default_factory=count(1).__next__)
 
     def read(self, kind: type[Arguments]) -> Arguments:
         return read_arguments(kind, self.args)
@@ -79,12 +85,26 @@ class CommandCall:
     @property
     def title(self) -> StepTitle:
         """For a step that its action names."""
-        return {"place": self.command.place, "label": self.shown.get("label", "")}
+        return {"place": self.command.place, "label": self.shown.get("label", ""), "command": self._logged}
 
     @property
     def named(self) -> StepTitle:
         """For a step with no action."""
-        return {"place": self.command.place, "label": self.words}
+        return {"place": self.command.place, "label": self.words, "command": self._logged}
+
+    @property
+    def _logged(self) -> FlowCommand:
+        """Enough to write it again. What a block holds is logged by its own steps."""
+        args = {k: v for k, v in self.shown.items() if k not in ("commands", "env", "when", "while")}
+        if "arguments" in args:
+            written = self.command.args["arguments"]
+            args["arguments"] = {
+                name: placeholder(name)
+                if sounds_secret(name, text) and not names_in(text)
+                else typed_argument(text, written.get(name))
+                for name, text in args["arguments"].items()
+            }
+        return {"call": self.number, "name": self.command.name, "args": args}
 
 
 @dataclass

@@ -17,6 +17,7 @@ from console_app.flows.commands import (
     swipes,
     taps,
     text,
+    video,
 )
 from console_app.flows.context import CommandCall, FlowContext, read_arguments
 from console_app.flows.descriptions import command_words
@@ -43,7 +44,8 @@ _LEAVES: dict[str, Callable[[FlowContext, CommandCall], Awaitable[None]]] = {
     "waitForAnimationToEnd": checks.wait_for_animation,
     "takeScreenshot": screenshots.take_screenshot,
     "assertScreenshot": screenshots.assert_screenshot,
-    **dict.fromkeys(("startRecording", "stopRecording"), screenshots.record),
+    "startRecording": video.start_recording,
+    "stopRecording": video.stop_recording,
     "evalScript": scripts.eval_script,
     "assertTrue": scripts.assert_true,
     "setClipboard": text.set_clipboard,

@@ -62,8 +62,6 @@ def _on_command(name: str, args: Mapping[str, Any]) -> Iterator[tuple[str, str]]
         yield tr("{name} runs only in Tapdeck", name=name), tr("Maestro will refuse this flow.")
     if name in MODEL_COMMANDS and "optional" not in args:
         yield tr("{name} only warns, as in Maestro", name=name), tr("Add “optional: false” to let it fail.")
-    if name == "startRecording":
-        yield tr("startRecording makes no video"), tr("Every step's screens are in the log.")
     if name == "evalScript" and "${" not in args["script"]:
         yield tr("evalScript runs nothing outside ${…}"), tr("Put the script inside one, or use runScript.")
     if name == "doubleTapOn" and "delay" in args:

@@ -1,5 +1,6 @@
 """A flow once it has been read, and what can be wrong with one."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,6 +24,16 @@ OWN_COMMANDS = ("askOperator", "runAgent")
 
 class Unquoted(str):
     """A scalar written with no quotes, which as a launch argument may be a number or a truth value."""
+
+
+def typed_argument(text: str, written: str | None) -> str | float:
+    """A launch argument's value, given what stood in the file before its variables were filled in."""
+    if isinstance(written, Unquoted) and text == written:
+        if text.lower() in ("true", "false"):
+            return text.lower() == "true"
+        if re.fullmatch(r"-?\d{1,18}(\.\d+)?", text, re.ASCII):
+            return float(text) if "." in text else int(text)
+    return text
 
 
 @dataclass(frozen=True)

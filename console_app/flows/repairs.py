@@ -38,6 +38,7 @@ class Repair:
 async def plan_repairs(sessions: Sessions, session_id: str) -> list[Repair]:
     """Changes nothing."""
     session = await sessions.get(session_id)
+    session.require_own_files()
     by_file: dict[str, dict[int, tuple[StepRecord, dict[str, Any]]]] = {}
     for step in await sessions.steps(session.id, prompts=False):
         if step.repair:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from console_app.session.results import RunResult
-from console_app.store.records import SessionRecord, StepRecord
+from console_app.store.records import EventRecord, SessionRecord, StepRecord, seconds_between, usage
 from tapdeck_agents.language import tr
 
 PASSING = ("passed", "healed", "flaky")
-WORST_FIRST = ("failed", "could_not_run", "stopped", "flaky", "healed", "passed")
+WORST_FIRST = ("failed", "could_not_run", "interrupted", "stopped", "flaky", "healed", "done", "passed")
 
 
 @dataclass
@@ -37,6 +37,22 @@ class CaseResult:
     def last(self) -> SessionRecord | None:
         """The attempt that decided it."""
         return next((a for a in reversed(self.attempts) if a.status == self.result.status), None)
+
+
+def result_of(
+    session: SessionRecord, steps: list[StepRecord], events: Sequence[EventRecord] = ()
+) -> CaseResult:
+    """For a report on one logged session, of any kind."""
+    return CaseResult(
+        session.name or session.instruction,
+        session.case_path,
+        RunResult(session.status, session.reason, session.message),
+        [session],
+        seconds_between(session.started_at, session.ended_at or session.started_at),
+        len(steps),
+        usage(steps, events).calls,
+        [step for step in steps if step.doubtful],
+    )
 
 
 def overall(verdicts: Sequence[CaseResult]) -> str:

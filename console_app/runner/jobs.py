@@ -15,8 +15,10 @@ from console_app.session.memory_guide import MemoryGuide
 from console_app.session.results import RunResult
 from console_app.session.secrets import names_in
 from console_app.session.session import Job, Session
+from console_app.store.masking import masked_step
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionInfo
+from console_app.store.status_text import recording_words
 from tapdeck_agents.language import tr
 
 if TYPE_CHECKING:
@@ -83,7 +85,11 @@ class RecordingJob(Job):
         await session.look()
         session.steerable = True
         self._take_over()
-        await session.operator_done()
+        try:
+            await session.operator_done()
+        finally:
+            steps = (masked_step(step, session.secrets.mask) for step in session.log.steps)
+            session.record.instruction = recording_words(steps)
         return RunResult("done")
 
 

@@ -312,6 +312,7 @@ async def _named(
 async def _again(runner: Runner, session: SessionRecord, library: Library, inputs: Inputs) -> Replay | _Rerun:
     """A run of a case runs its file again, with the same values. Any other session is replayed."""
     if session.case_path:
+        session.require_own_files()
         given = await values_of(session, inputs.given, runner.secret)
         return _Rerun(library.load(Path(session.case_path)), replace(inputs, given=given))
     sessions = Sessions(runner.store)

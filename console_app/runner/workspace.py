@@ -16,6 +16,7 @@ from console_app.session.approval import ApprovalQueue, Approver, ReplayReviewer
 from console_app.session.log import SessionListener
 from console_app.session.results import RunResult
 from console_app.session.session import Job, Session
+from console_app.session.video import require_encoder
 from console_app.store.database import Store
 
 #: Gives a phone that is connected and locked, and lets it go afterwards.
@@ -58,6 +59,7 @@ class Runner:
         auto: bool = True,
         allow_risky: bool = False,
         heal: bool = False,
+        video: bool = False,
         store: Store | None = None,
         clock: Clock | None = None,
     ) -> None:
@@ -68,6 +70,8 @@ class Runner:
         self.auto = auto
         self.allow_risky = allow_risky
         self.heal = heal
+        #: Whether the log keeps a video of each session.
+        self.video = video
         self.stopped = False
         #: What was given to `stop`.
         self.ending: RunResult | None = None
@@ -159,6 +163,8 @@ class Workspace:
         `wrap` puts the job's own reviewer around the usual one.
         """
         runner, frontend = self.runner, self.runner.frontend
+        if runner.video:
+            await require_encoder()
         device = job.screens or await self.connect()
         approvals = self.approvals = ApprovalQueue(
             lambda: _rules(runner.settings, job),
@@ -173,6 +179,7 @@ class Workspace:
         reviewer = wrap(reviewer) if wrap else reviewer
         store, listener = self._store or runner.store, frontend.listener(job, device)
         session = self.session = Session(device, reviewer, store, runner.clock, job.info, listener)
+        session.video.wanted = runner.video and not device.instant
         try:
             frontend.began(job, session)
             if runner.stopped:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 from weakref import WeakKeyDictionary
 
 from console_app.screen.ocr_tree import LazyWords
@@ -11,7 +11,17 @@ from console_app.session.redaction import Exposure
 from console_app.session.secrets import Secrets
 from console_app.store.database import Store
 from console_app.store.masking import masked_event, masked_session, masked_step
-from console_app.store.records import EventRecord, SessionRecord, Source, StepFields, StepRecord, Usage, usage
+from console_app.store.records import (
+    EventRecord,
+    SessionRecord,
+    Source,
+    StepFields,
+    StepRecord,
+    Usage,
+    VideoInfo,
+    timestamp,
+    usage,
+)
 from console_app.store.writer import SessionWriter
 
 
@@ -37,6 +47,13 @@ class SessionListener:
         """One of "looking", "thinking", "acting" and "settling"."""
 
 
+class LoggedScreen(NamedTuple):
+    """When a screen was logged, and whose it was."""
+
+    at: str
+    app: str
+
+
 class SessionLog:
     """A session's steps as they happen. It masks them, writes them, and tells the listener."""
 
@@ -48,6 +65,7 @@ class SessionLog:
         self.events: list[EventRecord] = []
         #: Every app that a logged screen showed.
         self.apps: set[str] = set()
+        self.screens: dict[int, LoggedScreen] = {}
         self._writer = SessionWriter(store, session.id)
         self._secrets = secrets
         self._listener = listener
@@ -68,6 +86,13 @@ class SessionLog:
 
     async def flush(self) -> None:
         await self._writer.flush()
+
+    async def pictures_written(self) -> None:
+        await self._writer.pictures_written()
+
+    async def keep_video(self, data: bytes, info: VideoInfo) -> None:
+        await self._writer.video(data)
+        self.session.video = info
 
     def begin(
         self, source: Source, observation: Observation | None, **fields: Unpack[StepFields]
@@ -117,6 +142,7 @@ class SessionLog:
                 number,
                 (observation.exposure, observation.words),
             )
+            self.screens[number] = LoggedScreen(timestamp(), observation.app)
             self._listener.screen_logged(number, own)
         return self._numbers[observation]
 

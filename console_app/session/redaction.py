@@ -69,6 +69,8 @@ class Redactor:
         self.fields: list[SecretField] = []
         #: When a secret was last put on the phone's clipboard.
         self.pasted_at = -math.inf
+        #: Whether any tree has had one, with or without a secret in it.
+        self.saw_password_field = False
         self._values: dict[str, SecretValue | None] = {}
         self._last: tuple[str, Tree | None] = ("", None)
 
@@ -99,6 +101,7 @@ class Redactor:
             self.notice(toast)
         if tree:
             masked_tree(tree, noticed)
+            self.saw_password_field |= any(element.password for element in tree.elements)
 
     def tree(self, tree: Tree) -> Tree:
         """Also masks what is left of a secret in its own field and in the keyboard's suggestions."""

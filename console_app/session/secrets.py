@@ -131,10 +131,21 @@ async def without_secrets(text: str) -> str:
     """For words that are kept outside any session. A word that may be a secret is taken for one."""
     secrets = Secrets()
     await secrets.read_stored_passwords()
-    known = [(secret.name, value) for used in _USED.values() for value, secret in used.items()]
-    for name, value in (*secrets.stored.items(), *((n, v) for n, v, _ in spelled_secrets(text)), *known):
+    for name, value in (*secrets.stored.items(), *((n, v) for n, v, _ in spelled_secrets(text)), *_known()):
         secrets.keep(name, value)
     return secrets.mask(text)
+
+
+def known_secrets() -> Secrets:
+    """All that this process's sessions have had, for what is taken from a phone outside them."""
+    secrets = Secrets()
+    for name, value in _known():
+        secrets.keep(name, value)
+    return secrets
+
+
+def _known() -> list[tuple[str, str]]:
+    return [(secret.name, value) for used in _USED.values() for value, secret in used.items()]
 
 
 def _shows(text: str, value: str, secret: SecretValue) -> bool:

@@ -13,6 +13,7 @@ from console_app.config.secret_store import how_to_supply, read_secret
 from console_app.device.base import Device
 from console_app.errors import ActionFailed, BadInput, CouldNotRun, LogFailed, TapdeckError
 from console_app.screen.frames import Frame
+from console_app.session.app_log import keep_app_log
 from console_app.session.approval import Decision, Review, Reviewer, SecretJudge
 from console_app.session.crash_monitor import CrashMonitor
 from console_app.session.gate import Gate, Stopped, still_starting
@@ -24,6 +25,7 @@ from console_app.session.recheck import Approval
 from console_app.session.results import Effect, RunResult, TextFailed, stopped
 from console_app.session.secrets import PASSWORD, Secrets, names_in, placeholder
 from console_app.session.spelled_secrets import secret_answer, spelled_secrets
+from console_app.session.video import SessionVideo
 from console_app.store.database import Store
 from console_app.store.masking import masked_step, scrubbing
 from console_app.store.pictures import without_pictures
@@ -325,6 +327,7 @@ class Session:
         self.result = stopped()
         self.log = SessionLog(store, self.record, self.secrets, self.listener)
         self.crashes = CrashMonitor(device, clock, self.log)
+        self.video = SessionVideo(device, store, self.log, self.secrets.mask)
         #: The operator's own input, for as long as they have taken over.
         self.hand: LiveInput | None = None
         #: Whether the operator may take over or give a hint just now. The driver sets it.
@@ -352,7 +355,12 @@ class Session:
         result = RunResult("could_not_run", "crash", tr("Tapdeck met an unexpected error."))
         try:
             await self.log.open()
-            result = await self._drive(driver)
+            async with self.video.recording():
+                result = await self._drive(driver)
+                if (self.video.wanted or self.record.crashes) and result.reason != "phone":
+                    await keep_app_log(self.device, self.log, self.crashes.mark)
+            if self.video.problems:
+                result = replace(result, message=" ".join([result.message, *self.video.problems]).strip())
         except asyncio.CancelledError:  # Stop came while the log was being opened.
             result = self.result
             raise

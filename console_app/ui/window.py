@@ -163,7 +163,8 @@ class Window(QWidget):
         keys_work = owner == "proposal" and operating
         card = self.operate.proposal
         for button, key in (
-            (self.top.stop, "Esc"),
+            (self.top.stop, "" if self.operate.looking_back else "Esc"),
+            (self.operate.back_to_live, "Esc"),
             (card.approve, "Enter"),
             (self.operate.live.next, "Enter"),
             (card.reject, "R"),

@@ -148,7 +148,6 @@ def test_real_flows_are_accepted_unless_a_file_that_they_name_was_left_behind():
             "visibilityPercentage is ignored",
         ),
         ("- doubleTapOn: {text: A, delay: 500}", "", "delay is ignored"),
-        ("- startRecording: film", "", "makes no video"),
         ("- evalScript: output.a = 1", "", "runs nothing"),
         ("- assertTrue: ${A} == ${B}", "", "always true"),
         ("- inputText: ${A + '$'}", "", "holds a $"),

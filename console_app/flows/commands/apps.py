@@ -1,12 +1,11 @@
 """The commands that start, stop and reset apps."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from console_app.flows.context import CommandCall, FlowContext
 from console_app.flows.failure import Failure
-from console_app.flows.model import Unquoted
+from console_app.flows.model import typed_argument
 from console_app.session.gate import Gate
 from console_app.session.results import Effect
 from console_app.session.session import Work
@@ -42,7 +41,7 @@ async def launch_app(context: FlowContext, call: CommandCall) -> None:
     if len(written) != len(args.arguments):
         raise Failure(tr("Two arguments have the same name. Rename one."), "variable", "could_not_run")
     extras = {
-        name: _typed(value) if isinstance(text, Unquoted) and value == text else value
+        name: typed_argument(value, text)
         for (name, value), text in zip(args.arguments.items(), written, strict=True)
     }
 
@@ -102,11 +101,3 @@ async def _prepare(
         if not reset_done():
             failure.status, failure.reason = "could_not_run", "reset"
         raise
-
-
-def _typed(text: str) -> str | float:
-    if text.lower() in ("true", "false"):
-        return text.lower() == "true"
-    if re.fullmatch(r"-?\d{1,18}(\.\d+)?", text, re.ASCII):
-        return float(text) if "." in text else int(text)
-    return text

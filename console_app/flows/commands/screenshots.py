@@ -1,4 +1,4 @@
-"""takeScreenshot and assertScreenshot, at the screen's own size, and the commands that record."""
+"""takeScreenshot and assertScreenshot, at the screen's own size."""
 
 import asyncio
 import io
@@ -93,12 +93,6 @@ async def assert_screenshot(context: FlowContext, call: CommandCall) -> None:
             expected=expected,
         )
     context.passed(call, observation, note=tr("{share:.1f}% of the pixels match.", share=share))
-
-
-async def record(context: FlowContext, call: CommandCall) -> None:
-    """startRecording and stopRecording."""
-    note = tr("No video was made. Every step's screens are in the log.")
-    context.session.note("command", None, "skipped", note=note, **call.named)
 
 
 def _folder(context: FlowContext) -> Path:

@@ -100,7 +100,7 @@ def session_buttons(
         ).show()
 
     return SessionButtons(
-        replay=lambda session: replays.session(session.replay_of or session.id),
+        replay=lambda session: replays.session((not session.imported_at and session.replay_of) or session.id),
         save=lambda session: tasks.start(save(session)),
         repair=lambda session: tasks.start(repair(session)),
         edit=lambda session: show_case(Path(session.case_path)),

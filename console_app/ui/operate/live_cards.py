@@ -193,6 +193,7 @@ class LiveCards:
             self.busy.title.setText(tr("Waiting for {client}…", client=self._runs.client))
         if retry := progress.retry:
             self.busy.title.setText(tr("Trying again in {seconds} s…", seconds=retry.seconds))
+        self.busy.since = progress.since if activity else None
         self.busy.trouble.set(retry.cause if retry else "")
         self.busy.give_up.setVisible(retry is not None)
         self.busy.show_reply(progress.reply)

@@ -24,6 +24,7 @@ from console_app.ui.operate.proposal import ProposalCard
 from console_app.ui.panes.cards import SessionButtons
 from console_app.ui.panes.stills import Stills
 from console_app.ui.panes.three_panes import ThreePanes, marks_of
+from console_app.ui.phone.evidence import AppLogButton, ScreenshotButton, VideoSwitch
 from console_app.ui.phone.mirror import Use
 from console_app.ui.phone.overlay import Markers
 from console_app.ui.state.draft import Draft
@@ -69,7 +70,9 @@ class Operate(ThreePanes):
         self._paused: str | None = None
         self.picking = ElementPicker(phones, runs, tasks, clock)
         self.tools = Tools(runs, self.picking, self.right)
-        self.stage = DevicePanel(phones, self.tools.buttons)
+        self.screenshot = ScreenshotButton(lambda: phones.device, lambda: runs.session, tasks, clock)
+        self.app_log, self.video = AppLogButton(lambda: phones.device, tasks, clock), VideoSwitch(preferences)
+        self.stage = DevicePanel(phones, (*self.tools.buttons, self.screenshot, self.app_log, self.video))
         self.mirror = self.stage.mirror
         app = QApplication.instance()
         assert isinstance(app, QApplication)
@@ -354,10 +357,11 @@ def take_key(operate: Operate, runs: Runs, event: QKeyEvent) -> None:
 
 
 def _command(operate: Operate, runs: Runs, key: int, text: str) -> None:
-    if key == Qt.Key.Key_Escape and runs.active and not operate.picking.active:
+    if key == Qt.Key.Key_Escape and runs.active and not (operate.picking.active or operate.looking_back):
         runs.stop()
     elif key == Qt.Key.Key_Escape:
         operate.go_live()
+        operate.keyboard.stray_key()  # Pressed twice, it must not go on to stop the run.
     elif key in _ENTER and isinstance(focused := operate.window().focusWidget(), Button):
         focused.click()
     elif key in _ENTER:

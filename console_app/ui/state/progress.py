@@ -1,5 +1,6 @@
 """Passes what a session reports on to the window."""
 
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -38,6 +39,8 @@ class Progress(QObject):
         #: The running session, or the last one.
         self.session: SessionRecord | None = None
         self.activity = ""
+        #: When it began, by `time.monotonic`.
+        self.since = time.monotonic()
         self.reply = ""
         #: The package on the last screen that a session saw.
         self.app = ""
@@ -68,6 +71,7 @@ class _Relay(SessionListener):
 
     def doing(self, activity: str) -> None:
         self._progress.activity, self._progress.reply = activity, ""
+        self._progress.since = time.monotonic()
         if not self._progress.announcing.isActive():
             self._progress.announcing.start()
 

@@ -241,6 +241,7 @@ class Runs(QObject):
             self.preferences.settings,
             auto=self.auto,
             store=self.store,
+            video=self.preferences.settings.record_video,
             clock=self.clock,
         )
 
