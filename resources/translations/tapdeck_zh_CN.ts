@@ -198,6 +198,10 @@
 <translation>A 模型调用</translation>
 </message>
 <message>
+<source>A name can have {most} characters. Shorten it.</source>
+<translation>名称最多 {most} 个字符，请缩短。</translation>
+</message>
+<message>
 <source>A new address needs its own key</source>
 <translation>新地址需要重新填写密钥</translation>
 </message>
@@ -701,6 +705,10 @@
 <translation>到达所选屏幕中的任意一个即可。</translation>
 </message>
 <message>
+<source>Any phone</source>
+<translation>任意手机</translation>
+</message>
+<message>
 <source>Any result</source>
 <translation>不限结果</translation>
 </message>
@@ -719,6 +727,10 @@
 <message>
 <source>App</source>
 <translation>应用</translation>
+</message>
+<message>
+<source>App log</source>
+<translation>应用日志</translation>
 </message>
 <message>
 <source>App name or package</source>
@@ -1031,6 +1043,14 @@
 <translation>正在生成图…</translation>
 </message>
 <message>
+<source>Bundle for a developer…</source>
+<translation>给开发者的证据包…</translation>
+</message>
+<message>
+<source>Bundles (*.zip)</source>
+<translation>证据包 (*.zip)</translation>
+</message>
+<message>
 <source>By a person</source>
 <translation>由人决定</translation>
 </message>
@@ -1045,6 +1065,10 @@
 <message>
 <source>By hand</source>
 <translation>手动操作</translation>
+</message>
+<message>
+<source>By hand: {names}</source>
+<translation>手动：{names}</translation>
 </message>
 <message>
 <source>CSV (*.csv)</source>
@@ -1200,6 +1224,10 @@
 <message>
 <source>Check that it is the right file, or split it up.</source>
 <translation>请确认文件无误，或将其拆分。</translation>
+</message>
+<message>
+<source>Check that it is the right file.</source>
+<translation>请确认文件是否选对。</translation>
 </message>
 <message>
 <source>Check that the build suits this phone, and that it allows installs by USB.</source>
@@ -1404,6 +1432,10 @@
 <translation>类名</translation>
 </message>
 <message>
+<source>Clear</source>
+<translation>清空</translation>
+</message>
+<message>
 <source>Clear the data of {appId}</source>
 <translation>清除 {appId} 的数据</translation>
 </message>
@@ -1598,6 +1630,10 @@
 <message>
 <source>Copy it again, with nothing around it.</source>
 <translation>请重新复制，前后不要带任何多余内容。</translation>
+</message>
+<message>
+<source>Copy steps to reproduce</source>
+<translation>复制复现步骤</translation>
 </message>
 <message>
 <source>Copy the key again from the provider, and check that it may use this model.</source>
@@ -1965,10 +2001,6 @@
 <translation>所有步骤均已执行。</translation>
 </message>
 <message>
-<source>Every step's screens are in the log.</source>
-<translation>每一步的屏幕都在日志中。</translation>
-</message>
-<message>
 <source>Everything that was checked works.</source>
 <translation>所有检查项均正常。</translation>
 </message>
@@ -2166,8 +2198,16 @@
 <translation>请减少嵌套层级。</translation>
 </message>
 <message>
+<source>Flow that reproduces it…</source>
+<translation>用于复现的流程…</translation>
+</message>
+<message>
 <source>Flows (*.yaml *.yml)</source>
 <translation>流程 (*.yaml *.yml)</translation>
+</message>
+<message>
+<source>Flows (*.yaml)</source>
+<translation>流程 (*.yaml)</translation>
 </message>
 <message>
 <source>Folder</source>
@@ -2529,6 +2569,14 @@
 <translation>如果你的公司会检查 HTTPS 流量，请在配置中指定其证书文件。</translation>
 </message>
 <message>
+<source>Import a bundle</source>
+<translation>导入证据包</translation>
+</message>
+<message>
+<source>Import a bundle…</source>
+<translation>导入证据包…</translation>
+</message>
+<message>
 <source>Import memory</source>
 <translation>导入记忆</translation>
 </message>
@@ -2720,8 +2768,20 @@
 <translation>它不提供模型 {model}，该模型可能已下线。</translation>
 </message>
 <message>
+<source>It goes wrong here.</source>
+<translation>问题出在这里。</translation>
+</message>
+<message>
+<source>It grew past {most} MB. Record a shorter run.</source>
+<translation>视频超过了 {most} MB。请录制更短的运行。</translation>
+</message>
+<message>
 <source>It has no finished run of the whole saved case.</source>
 <translation>已保存的用例还没有完整运行过。</translation>
+</message>
+<message>
+<source>It has none of the app's log, which is kept only with a video, a crash or a failed case.</source>
+<translation>其中没有应用日志；只有录像、发生崩溃或用例失败时才会保存应用日志。</translation>
 </message>
 <message>
 <source>It has not run on this computer yet.</source>
@@ -2754,6 +2814,10 @@
 <message>
 <source>It is not on the screen.</source>
 <translation>它不在屏幕上。</translation>
+</message>
+<message>
+<source>It is saved as {path} when the case ends.</source>
+<translation>用例结束时会保存为 {path}。</translation>
 </message>
 <message>
 <source>It is so that {evidence}.</source>
@@ -2810,6 +2874,10 @@
 <message>
 <source>It was broken off, and may have been done in part.</source>
 <translation>操作被中断，可能已部分执行。</translation>
+</message>
+<message>
+<source>It was imported from a bundle.</source>
+<translation>它是从证据包导入的。</translation>
 </message>
 <message>
 <source>It was not run, since {name} did not pass and continueOnFailure is false.</source>
@@ -2886,6 +2954,10 @@
 <message>
 <source>Judging progress…</source>
 <translation>正在评估进展…</translation>
+</message>
+<message>
+<source>Keep a video of each run that begins from now on</source>
+<translation>为此后开始的每次运行保存视频</translation>
 </message>
 <message>
 <source>Keep apart</source>
@@ -3317,6 +3389,10 @@
 <translation>从未运行</translation>
 </message>
 <message>
+<source>New lines appear here, with secrets as names.</source>
+<translation>新的日志会显示在这里，机密以名称代替。</translation>
+</message>
+<message>
 <source>New note</source>
 <translation>新建备注</translation>
 </message>
@@ -3327,6 +3403,11 @@
 <message>
 <source>Newer</source>
 <translation>较新</translation>
+</message>
+<message>
+<source>Next</source>
+<comment>page</comment>
+<translation>下一页</translation>
 </message>
 <message>
 <source>Next step</source>
@@ -3393,10 +3474,6 @@
 <translation>未调用模型</translation>
 </message>
 <message>
-<source>No model was asked.</source>
-<translation>未询问模型。</translation>
-</message>
-<message>
 <source>No move of this state can be made.</source>
 <translation>此状态的操作都无法执行。</translation>
 </message>
@@ -3449,6 +3526,10 @@
 <translation>还没有屏幕图</translation>
 </message>
 <message>
+<source>No screenshot was saved, because a secret may be on this screen and Tapdeck cannot tell where. Try again when the screen is still, or on another screen.</source>
+<translation>未保存截图：此屏幕上可能有机密，而 Tapdeck 无法确定其位置。请等屏幕静止后重试，或换一个屏幕。</translation>
+</message>
+<message>
 <source>No session matches</source>
 <translation>没有匹配的会话</translation>
 </message>
@@ -3495,10 +3576,6 @@
 <message>
 <source>No usable reply</source>
 <translation>没有可用的回复</translation>
-</message>
-<message>
-<source>No video was made. Every step's screens are in the log.</source>
-<translation>未录制视频。每一步的屏幕都在日志中。</translation>
 </message>
 <message>
 <source>No way in</source>
@@ -3611,6 +3688,10 @@
 <translation>屏幕上没有支持此操作的证据，而且{cause}。</translation>
 </message>
 <message>
+<source>Nothing was being recorded.</source>
+<translation>当前没有在录像。</translation>
+</message>
+<message>
 <source>Nothing was checked.</source>
 <translation>未做任何检查。</translation>
 </message>
@@ -3697,6 +3778,10 @@
 <message>
 <source>Only Latin letters, Chinese and Japanese can be read from a picture.</source>
 <translation>只能从画面识别拉丁字母、中文和日文。</translation>
+</message>
+<message>
+<source>Only lines with these words</source>
+<translation>只显示含这些词的行</translation>
 </message>
 <message>
 <source>Only part of the frozen list {hash} was scored in both.</source>
@@ -3899,6 +3984,10 @@
 <translation>已粘贴</translation>
 </message>
 <message>
+<source>Pause</source>
+<translation>暂停</translation>
+</message>
+<message>
 <source>Pause before typing into a password field</source>
 <translation>在密码框中输入前暂停</translation>
 </message>
@@ -3961,6 +4050,10 @@
 <translation>正在规划…</translation>
 </message>
 <message>
+<source>Play</source>
+<translation>播放</translation>
+</message>
+<message>
 <source>Plug it in with USB debugging on, or connect it over Wi-Fi. It will show here by itself.</source>
 <translation>请开启 USB 调试后插入手机，或通过 Wi-Fi 连接。连接后会自动显示在这里。</translation>
 </message>
@@ -3979,6 +4072,10 @@
 <message>
 <source>Pop-up dismissed</source>
 <translation>已关闭弹窗</translation>
+</message>
+<message>
+<source>Position</source>
+<translation>位置</translation>
 </message>
 <message>
 <source>Power</source>
@@ -4091,6 +4188,11 @@
 <message>
 <source>Press {name}</source>
 <translation>按下{name}</translation>
+</message>
+<message>
+<source>Previous</source>
+<comment>page</comment>
+<translation>上一页</translation>
 </message>
 <message>
 <source>Price of input</source>
@@ -4396,6 +4498,10 @@
 <translation>重命名</translation>
 </message>
 <message>
+<source>Rename…</source>
+<translation>重命名…</translation>
+</message>
+<message>
 <source>Repair the case</source>
 <translation>修复用例</translation>
 </message>
@@ -4696,6 +4802,10 @@
 <translation>将屏幕保存为 {path}</translation>
 </message>
 <message>
+<source>Save the screen in your Pictures folder, with secrets painted out</source>
+<translation>将屏幕保存到“图片”文件夹，机密会被涂掉</translation>
+</message>
+<message>
 <source>Save the submission</source>
 <translation>保存提交包</translation>
 </message>
@@ -4761,6 +4871,10 @@
 <translation>屏幕：{screens} · 动作：{actions} · 任务：{tasks}</translation>
 </message>
 <message>
+<source>Screenshot</source>
+<translation>截图</translation>
+</message>
+<message>
 <source>Screenshots…</source>
 <translation>截图…</translation>
 </message>
@@ -4785,8 +4899,8 @@
 <translation>搜索指令、备注和应用</translation>
 </message>
 <message>
-<source>Search instructions, steps, phones and results</source>
-<translation>搜索指令、步骤、手机和结果</translation>
+<source>Search names, instructions, steps and hints</source>
+<translation>搜索名称、指令、步骤和提示</translation>
 </message>
 <message>
 <source>Searching</source>
@@ -4838,6 +4952,10 @@
 <translation>会话 {id}</translation>
 </message>
 <message>
+<source>Session {id} came from a bundle, so its case is on another computer. Export it as a flow, and run that.</source>
+<translation>会话 {id} 来自证据包，它的用例在另一台电脑上。请将它导出为流程，再运行该流程。</translation>
+</message>
+<message>
 <source>Session {id} did nothing on the phone, so there is nothing to replay.</source>
 <translation>会话 {id} 没有在手机上执行任何操作，没有可回放的内容。</translation>
 </message>
@@ -4856,6 +4974,10 @@
 <message>
 <source>Session {id} has no step {number}.</source>
 <translation>会话 {id} 没有第 {number} 步。</translation>
+</message>
+<message>
+<source>Session {id} has no video. Switch video on, and run it again.</source>
+<translation>会话 {id} 没有视频。请开启录像后重新运行。</translation>
 </message>
 <message>
 <source>Session {id} has {n} steps, and the contest stops after {most}. Record it in parts.</source>
@@ -4975,6 +5097,10 @@
 <translation>已连接多部手机：{attached}。请在手机菜单中，或用 --device、ANDROID_SERIAL 选择一部。</translation>
 </message>
 <message>
+<source>Share</source>
+<translation>分享</translation>
+</message>
+<message>
 <source>Sharing</source>
 <translation>分享</translation>
 </message>
@@ -5025,6 +5151,10 @@
 <message>
 <source>Skipped</source>
 <translation>已跳过</translation>
+</message>
+<message>
+<source>Some commands could not be written, and are only comments in the flow.</source>
+<translation>有些命令无法写出，在流程中只是注释。</translation>
 </message>
 <message>
 <source>Some texts were read from the picture, since no UI tree has them. Their commands are marked “by sight”, and need Tapdeck: Maestro cannot find them.</source>
@@ -5205,6 +5335,10 @@
 <message>
 <source>Steps passed</source>
 <translation>通过的步骤</translation>
+</message>
+<message>
+<source>Steps to reproduce:</source>
+<translation>复现步骤：</translation>
 </message>
 <message>
 <source>Stop</source>
@@ -5748,6 +5882,10 @@
 <translation>基准测试自身的指标</translation>
 </message>
 <message>
+<source>The bundle has no flow. {cause}</source>
+<translation>证据包中没有流程。{cause}</translation>
+</message>
+<message>
 <source>The case already has a variable called {name}. Choose another name.</source>
 <translation>用例中已有名为 {name} 的变量。请换一个名称。</translation>
 </message>
@@ -6072,6 +6210,10 @@
 <translation>字面智能体不需要模型。</translation>
 </message>
 <message>
+<source>The log already has session {id}.</source>
+<translation>日志中已有会话 {id}。</translation>
+</message>
+<message>
 <source>The log holds {n} session and takes {size}.</source>
 <translation>日志中有 {n} 个会话，占用 {size}。</translation>
 </message>
@@ -6232,6 +6374,10 @@
 <translation>手机不允许电脑清除 {package} 的数据。{fix}</translation>
 </message>
 <message>
+<source>The phone gave no picture for it.</source>
+<translation>手机没有提供画面。</translation>
+</message>
+<message>
 <source>The phone gave no picture of its screen. The app in front may forbid capture, as banks and password pages do: get past it on the phone itself.</source>
 <translation>手机没有返回屏幕画面。前台应用可能禁止截屏（如银行应用和密码页面）：请直接在手机上完成这一步。</translation>
 </message>
@@ -6254,6 +6400,10 @@
 <message>
 <source>The phone is locked. Unlock it, and try again.</source>
 <translation>手机已锁屏。请解锁后重试。</translation>
+</message>
+<message>
+<source>The phone is not connected.</source>
+<translation>手机未连接。</translation>
 </message>
 <message>
 <source>The phone is out of space. Free some, and try again.</source>
@@ -6488,10 +6638,6 @@
 <translation>正在运行的 adb 版本太旧，无法与手机配对。{fix}</translation>
 </message>
 <message>
-<source>The runtime did nothing before this step.</source>
-<translation>此步骤之前，运行时未做任何处理。</translation>
-</message>
-<message>
 <source>The runtime objected</source>
 <translation>运行时的异议</translation>
 </message>
@@ -6612,8 +6758,12 @@
 <translation>该步骤未执行：{risk}</translation>
 </message>
 <message>
-<source>The steps and pictures are removed for good, also from memory, from later runs' prompts and from any replays, which keep only their result. Cases, reports and exports that were saved from them stay.</source>
-<translation>步骤和截图将被永久删除，记忆、后来运行的提示词和回放中的副本也会删除，回放只保留结果。由它们保存的用例、报告和导出文件会保留。</translation>
+<source>The steps to reproduce are on the clipboard.</source>
+<translation>复现步骤已复制到剪贴板。</translation>
+</message>
+<message>
+<source>The steps, pictures and video are removed for good, also from memory, from later runs' prompts and from any replays, which keep only their result. Cases, reports and exports that were saved from them stay.</source>
+<translation>步骤、图片和视频将被永久删除，记忆、后续运行的提示词以及回放中的相应内容也会删除，回放只保留结果。由它们保存的用例、报告和导出文件会保留。</translation>
 </message>
 <message>
 <source>The subgoal “{subgoal}” needs that {evidence}, and that is not so.</source>
@@ -6722,6 +6872,18 @@
 <message>
 <source>The verifier's `uiautomator dump` gave no UI tree, so there is no verdict. The screen may never stop moving, or another tool may hold the tree.</source>
 <translation>验证器的 `uiautomator dump` 没有得到界面树，因此无法判定。屏幕可能一直在变化，或界面树被其他工具占用。</translation>
+</message>
+<message>
+<source>The video has only the screenshots, because the motion between them may show a secret.</source>
+<translation>视频中只有截图，因为截图之间的动态画面可能显示机密。</translation>
+</message>
+<message>
+<source>The video is damaged. Record it again.</source>
+<translation>视频已损坏，请重新录制。</translation>
+</message>
+<message>
+<source>The video was not saved. {cause}</source>
+<translation>视频未保存。{cause}</translation>
 </message>
 <message>
 <source>The window cannot open without these libraries: {libraries}.</source>
@@ -6868,6 +7030,10 @@
 <translation>显示本列表</translation>
 </message>
 <message>
+<source>This log has another session with the id {id}. Delete that one, or set another TAPDECK_HOME.</source>
+<translation>此日志中已有另一个 ID 为 {id} 的会话。请删除它，或设置另一个 TAPDECK_HOME。</translation>
+</message>
+<message>
 <source>This model only acts, so subgoals are off.</source>
 <translation>此模型只输出操作，因此已关闭子目标。</translation>
 </message>
@@ -6902,6 +7068,10 @@
 <message>
 <source>This screen has no UI tree, so I cannot find {name}. Do the step by hand, or answer “skip”.</source>
 <translation>此屏幕没有界面树，我无法找到{name}。请手动完成这一步，或回答“跳过”。</translation>
+</message>
+<message>
+<source>This session is too large for a bundle. Record a shorter one that shows the fault.</source>
+<translation>此会话太大，无法打包。请录制一个更短且能重现问题的会话。</translation>
 </message>
 <message>
 <source>This session ran on recorded screens, so no phone can replay it.</source>
@@ -7056,6 +7226,10 @@
 <message>
 <source>Try again, or raise the profile's deadline.</source>
 <translation>请重试，或延长配置中的超时时间。</translation>
+</message>
+<message>
+<source>Try another kind, result or phone.</source>
+<translation>请换一种类型、结果或手机。</translation>
 </message>
 <message>
 <source>Try models…</source>
@@ -7325,12 +7499,36 @@
 <translation>抛出错误的验证器</translation>
 </message>
 <message>
+<source>Video</source>
+<translation>视频</translation>
+</message>
+<message>
+<source>Video cannot be recorded, because the FFmpeg in this copy of av has none of these encoders: {names}. Install av's own wheel, or run without video.</source>
+<translation>无法录像，因为此 av 所带的 FFmpeg 没有以下任何一种编码器：{names}。请安装 av 官方的 wheel，或不录像运行。</translation>
+</message>
+<message>
+<source>Video file…</source>
+<translation>视频文件…</translation>
+</message>
+<message>
+<source>Video off</source>
+<translation>录像：关</translation>
+</message>
+<message>
+<source>Video on</source>
+<translation>录像：开</translation>
+</message>
+<message>
 <source>Video settings</source>
 <translation>视频设置</translation>
 </message>
 <message>
 <source>Video settings…</source>
 <translation>视频设置…</translation>
+</message>
+<message>
+<source>Videos (*.mp4)</source>
+<translation>视频 (*.mp4)</translation>
 </message>
 <message>
 <source>Volume down</source>
@@ -7626,6 +7824,10 @@
 <message>
 <source>a name and a colon</source>
 <translation>名称和冒号</translation>
+</message>
+<message>
+<source>a name in it is repeated, or leads out of its folder</source>
+<translation>其中有重复的文件名，或文件名指向文件夹之外</translation>
 </message>
 <message>
 <source>a part of it has no UI tree</source>
@@ -8131,6 +8333,26 @@
 <message>
 <source>it has more than {most:,} pixels</source>
 <translation>其像素数超过 {most:,}</translation>
+</message>
+<message>
+<source>it has no {name}</source>
+<translation>其中没有 {name}</translation>
+</message>
+<message>
+<source>it holds more than {most:,} files</source>
+<translation>其中的文件超过 {most:,} 个</translation>
+</message>
+<message>
+<source>it holds more than {most:,} records</source>
+<translation>其中的记录超过 {most:,} 条</translation>
+</message>
+<message>
+<source>it is damaged, or is no bundle ({error})</source>
+<translation>它已损坏，或不是证据包（{error}）</translation>
+</message>
+<message>
+<source>it is encrypted, or packed in an unusual way</source>
+<translation>它已加密，或使用了不常见的压缩方式</translation>
 </message>
 <message>
 <source>it is larger than {most} MB</source>
@@ -8743,10 +8965,6 @@
 <source>stalled</source>
 <comment>progress</comment>
 <translation>停滞</translation>
-</message>
-<message>
-<source>startRecording makes no video</source>
-<translation>startRecording 不会录制视频</translation>
 </message>
 <message>
 <source>step {number} of session {session}</source>
@@ -10030,6 +10248,10 @@
 <translation>{name} 被给了两个值。请只保留一个。</translation>
 </message>
 <message>
+<source>{name} is larger than {most:,} bytes when unpacked</source>
+<translation>{name} 解压后超过 {most:,} 字节</translation>
+</message>
+<message>
 <source>{name} is locked.</source>
 <translation>{name} 已锁屏。</translation>
 </message>
@@ -10487,6 +10709,10 @@
 <translation>{path} 不能作为用例。请使用以 .yaml 结尾且不是 config.yaml 的名称。</translation>
 </message>
 <message>
+<source>{path} cannot be imported: {cause}. Ask for it to be exported again.</source>
+<translation>无法导入 {path}：{cause}。请让对方重新导出。</translation>
+</message>
+<message>
 <source>{path} cannot be loaded: {error}. Correct it, or name a Python that has its packages in the Python field or with --python.</source>
 <translation>无法加载 {path}：{error}。请修正它，或在“Python”一栏或用 --python 指定装有其依赖包的 Python。</translation>
 </message>
@@ -10735,6 +10961,10 @@
 <translation>{path} 不是普通文件</translation>
 </message>
 <message>
+<source>{path} is not an ordinary file. Choose a bundle's zip.</source>
+<translation>{path} 不是普通文件。请选择证据包的 zip 文件。</translation>
+</message>
+<message>
 <source>{path} is not read, since a run has one config.yaml.</source>
 <translation>不会读取 {path}，因为一次运行只使用一个 config.yaml。</translation>
 </message>
@@ -10955,6 +11185,10 @@
 <translation>{seconds:.1f} 秒</translation>
 </message>
 <message>
+<source>{seconds} s</source>
+<translation>{seconds} 秒</translation>
+</message>
+<message>
 <source>{secret} has no value. {advice}</source>
 <translation>{secret} 没有值。{advice}</translation>
 </message>
@@ -11133,6 +11367,10 @@
 <message>
 <source>“{typed}” is not an address. Write it like 192.168.1.20:5555 or [fd00::20]:5555.</source>
 <translation>“{typed}”不是有效的地址。请写成 192.168.1.20:5555 或 [fd00::20]:5555 的形式。</translation>
+</message>
+<message>
+<source>… The app wrote faster than its log was read, so lines may be missing here.</source>
+<translation>… 应用写日志的速度快于读取速度，此处可能缺少一些行。</translation>
 </message>
 <message>
 <source>…and {count} more. `tapdeck check` lists them.</source>
