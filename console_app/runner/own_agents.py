@@ -9,9 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeGuard, get_args
 
-from console_app.benchmarks.bridge import loggable
 from console_app.benchmarks.external_agent import AgentFile, ExternalAgent, is_agent_file
-from console_app.benchmarks.subprocesses import cancellable
+from console_app.benchmarks.subprocesses import cancellable, loggable
 from console_app.device.blocking import in_thread
 from console_app.errors import BadInput
 from console_app.session.agents import OwnAgent
