@@ -44,7 +44,7 @@ READERS = {
     "graph.JSON": read_json,
     "graph.txt": read_json,
     "run.json": lambda path: RunFolder(path.parent).manifest(),
-    "results.jsonl": lambda path: RunFolder(path.parent).results(),
+    "results.jsonl": lambda path: RunFolder(path.parent).attempts(),
     "trace.jsonl": read_trace,
     "app.apk": apk_package,
 }

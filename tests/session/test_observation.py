@@ -62,7 +62,7 @@ def no_threads(monkeypatch):
 class Film:
     """`scene(time)` gives the top of the button, a number shown above it, and any other blots."""
 
-    instant, lag, form = False, 0.0, "${}"
+    instant, lag, form, text_reader = False, 0.0, "${}", None
 
     def __init__(self, scene, tree_seconds=0.15, trees=True):
         self.clock, self.scene, self.tree_seconds, self.trees = SharedClock(), scene, tree_seconds, trees

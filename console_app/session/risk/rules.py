@@ -276,10 +276,10 @@ class _Judge:
         """Any answer to a dialog but a refusal agrees. On a page, only a word such as Confirm does."""
         name = names[0] if names else ""
         dialog = controls.dialog_around(self._tree, control)
-        # Under an amount of money, Next may be what pays it.
-        agrees = has(name, "agreements") or (
-            has(name, "onwards") and any(has_money(e.text) for e in self._tree.content)
-        )
+        # On a page that speaks of paying an amount, Next may be what pays it.
+        texts = [e.text for e in self._tree.content if not e.actionable] if has(name, "onwards") else []
+        pays = any(map(has_money, texts)) and PAYMENT in map(self._words.kind, texts)
+        agrees = pays or has(name, "agreements")
         if not asked and not control.checkable and len(name) <= _LONGEST_LABEL and agrees:
             page = [control, *self._tree.ancestors(control)][-1]
             plain = controls.is_prompt(self._tree, page)

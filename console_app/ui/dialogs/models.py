@@ -144,7 +144,7 @@ class ProfileForm(QWidget):
         self._shown: dict[str, tuple[Any, Any]] = {}
         self.name, self.currency = QLineEdit(), named(tr("Currency"), QLineEdit(maxLength=8))
         self.address = QLineEdit(placeholderText="https://api.openai.com/v1")
-        self.model = QLineEdit(placeholderText=tr("As the endpoint names it"))
+        self.model = named(tr("Model"), QLineEdit(placeholderText=tr("As the endpoint names it")))
         self.offered = named(tr("Model"), QComboBox(editable=True))
         self.offered.setLineEdit(self.model)
         self.model.setStyleSheet("border: none; padding: 0; min-height: 0")  # The box around it has these.

@@ -5,7 +5,7 @@ from PIL import ImageStat
 
 
 def test_the_launcher_opens_each_app(hand):
-    assert [app.name for app in hand.system.apps()] == ["Notes", "Settings", "Shop"]
+    assert [app.name for app in hand.system.apps()] == ["Notes", "Settings", "Shop", "Tickets"]
     for app in hand.system.apps():
         hand.tap(app.name)
         assert hand.system.foreground == app.package

@@ -10,7 +10,7 @@ from console_app.device.connect import connect
 from console_app.device.practice.phone import PracticePhone
 from console_app.errors import ActionFailed, BadInput
 from tapdeck_agents.action_json import InvalidAction, from_json
-from tapdeck_agents.actions import FLOW_KEYS, Key
+from tapdeck_agents.actions import BUTTONS, FLOW_KEYS, Key
 from tests.support.clock import FastClock
 from tests.support.wire_phone import make_apk
 
@@ -126,6 +126,7 @@ async def test_flow_keys_are_for_flows_only():
     phone = PracticePhone(FastClock())
     for key in FLOW_KEYS:
         assert from_json({"kind": "key", "key": key.title()}, any_key=True) == Key(key)
-        with pytest.raises(InvalidAction):
-            from_json({"kind": "key", "key": key})
+        if key not in BUTTONS:  # Some models are trained to press the phone's own buttons.
+            with pytest.raises(InvalidAction):
+                from_json({"kind": "key", "key": key})
         await phone.press(key)

@@ -55,7 +55,7 @@ def test_what_was_typed_changes_nothing_in_it(point, tree_says):
 )
 def test_any_field_of_the_wrong_shape_is_a_value_error(value):
     for name in DATA:
-        if (name, value) not in (("app", ""), ("element", None)):
+        if (name, value) not in (("app", ""), ("beside", ""), ("element", None)):
             with pytest.raises(ValueError):
                 from_data(DATA | {name: value})
 
