@@ -110,7 +110,9 @@ class Tree:
         """Every element at a point, smallest first, with what covers it there."""
         found = [(self.elements[index], cover) for index, cover in self._occlusion.stack(x, y).items()]
         on = [e for e in self.words if e.box.contains(x, y)]
-        near = [e for e in self.words if e.surface and e.surface.contains(x, y)]
+        # The blank around words may run on into a control of the phone's own tree.
+        told = any(not cover and e.actionable and e.box.share <= _LARGEST_ROW for e, cover in found)
+        near = [e for e in self.words if e.surface and e.surface.contains(x, y) and not told]
         found += [(e, self.cover(e)) for e in on or near[:1]]
         return sorted(found, key=lambda pair: (pair[0].box.share, -pair[0].index))
 

@@ -93,6 +93,15 @@ def why_unseen(selector: Selector) -> str:
     return tr("Only Latin letters, Chinese and Japanese can be read from a picture.")
 
 
+def under_keyboard(selector: Selector, observation: Observation) -> Failure | None:
+    """A tree tells what the keyboard hides, and a picture does not."""
+    keyboard = observation.words.tree.keyboard if observation.words.tree else None
+    regions = unread_regions(observation.tree) if keyboard and "text" in selector else []
+    if keyboard and any(region.intersection(keyboard).height > _MARGIN for region in regions):
+        return blind(observation, tr("The keyboard hides a part of its picture. Add hideKeyboard."))
+    return None
+
+
 def popup_parts(tree: Tree, sign: Element, button: Element) -> set[int]:
     """The indexes of a pop-up's elements. Many are no window of their own, but a card over the page."""
     above_sign = _lineage(tree, sign)

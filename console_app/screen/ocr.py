@@ -36,7 +36,7 @@ _FINDING, _READING = 450_000, 2_600_000
 _SURE_DIGIT = 0.995
 _LEAST_DIGIT = 0.8
 #: Levels of 255.
-_INK, _CHANGE = 40, 24
+_INK, _CHANGE, _FLAT = 40, 20, 6
 #: In the 0 to 1000 space: how much is read above and below a change, or a point.
 _REACH = 30
 _SCRIPTS = regex.compile(r"[\p{Latin}\p{Han}\p{Hiragana}\p{Katakana}\p{Common}\p{Inherited}]*")
@@ -135,27 +135,28 @@ class TextReader:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         #: What each row of pixels showed when it was read.
-        self._grey: Pixels | None = None
+        self._shown: Pixels | None = None
         self._regions: Sequence[Box] = ()
         self._lines: list[Line] = []
 
     def read(self, picture: Image.Image, regions: Sequence[Box] = (WHOLE,)) -> list[Line]:
         """Call `problem` first."""
         picture = _for_reading(picture)
-        grey = np.array(picture.convert("L").reduce(max(1, min(picture.size) // 480)))
+        # In colour, since blue on black or red on green is all one grey.
+        shown = np.array(picture.reduce(max(1, min(picture.size) // 480)))
         with self._lock:
-            if self._grey is None or self._grey.shape != grey.shape or self._regions != regions:
+            if self._shown is None or self._shown.shape != shown.shape or self._regions != regions:
                 kept, bands = [], [WHOLE]
             else:
-                changed = (np.abs(grey.astype(np.int16) - self._grey) > _CHANGE).any(axis=1)
-                bands = _bands(np.flatnonzero(changed) * SCALE / len(grey), self._lines)
+                changed = (np.abs(shown.astype(np.int16) - self._shown) > _CHANGE).any(axis=(1, 2))
+                bands = _bands(np.flatnonzero(changed) * SCALE / len(shown), self._lines)
                 kept = [one for one in self._lines if not any(b.contains(*one.box.centre) for b in bands)]
-                rows = (np.arange(len(grey)) + 0.5) * SCALE / len(grey)
+                rows = (np.arange(len(shown)) + 0.5) * SCALE / len(shown)
                 old = ~np.any([(b.top <= rows) & (rows <= b.bottom) for b in bands] or [rows < 0], axis=0)
-                grey[old] = self._grey[old]
+                shown[old] = self._shown[old]
             parts = [band.intersection(region) for band in bands for region in regions]
             lines = sorted([*kept, *_read(picture, parts)], key=lambda line: line.box.top)
-            self._grey, self._regions, self._lines = grey, regions, lines
+            self._shown, self._regions, self._lines = shown, regions, lines
             return lines
 
 
@@ -207,7 +208,10 @@ def _read(picture: Image.Image, parts: Sequence[Box], point: tuple[float, float]
 
     def recognize(box: Box) -> Line:
         left, top, right, bottom = found[box]
-        return Line(box, *_with_checked_digits(engine, pixels[top:bottom, left:right]))
+        text, confidences = _with_checked_digits(engine, pixels[top:bottom, left:right])
+        if _numbers(text) and is_cut(pixels, found[box]):
+            confidences = _without_digits(text, confidences)
+        return Line(box, text, confidences)
 
     return list(engine.pool.map(recognize, found))
 
@@ -218,8 +222,8 @@ def _pieces(pixels: Pixels, edges: _Edges) -> Iterator[_Edges]:
     height = bottom - top
     if min(height, right - left) < 4:
         return
-    grey = pixels[top + height // 5 : bottom - height // 5, left:right, 1].astype(np.int16)
-    columns = np.flatnonzero((np.abs(grey - np.median(grey)) > _INK).any(axis=0))
+    middle = pixels[top + height // 5 : bottom - height // 5, left:right]
+    columns = np.flatnonzero((np.abs(middle - np.median(middle, axis=(0, 1))) > _INK).any(axis=(0, 2)))
     runs = np.split(columns, np.flatnonzero(np.diff(columns) > 0.62 * height) + 1)
     # Buttons space out single characters: "登 录".
     if len(runs) < 2 or (all(np.ptp(run) < height for run in runs[:3]) and len(runs) == 2):
@@ -234,6 +238,31 @@ def _pieces(pixels: Pixels, edges: _Edges) -> Iterator[_Edges]:
         )
 
 
+def is_cut(pixels: Pixels, edges: _Edges) -> bool:
+    """Whether a line runs under a bar or off the screen. The top half of a 3 reads as a 2."""
+    left, top, right, bottom = edges
+    line = pixels[top:bottom, left:right].astype(np.int16)
+    printed = np.ptp(line, axis=1).max(axis=1) > _INK
+    if not printed.any():
+        return False
+    first, last = np.flatnonzero(printed)[[0, -1]]
+    height, width = pixels.shape[:2]
+    sides = [column for column, at_edge in ((0, left == 0), (-1, right == width)) if at_edge]
+    if any(np.ptp(line[:, column], axis=0).max() > _INK for column in sides):
+        return True
+
+    def is_bar(inner: int, outer: int) -> bool:
+        """Strokes, and right beyond them a plain row that is of another colour than their paper."""
+        paper = line[inner, 0]
+        strokes = np.count_nonzero(np.diff(np.abs(line[inner] - paper).max(axis=1) > _INK)) // 2
+        other = np.abs(line[outer] - paper).max(axis=1).min() > _FLAT
+        return bool(strokes > 1 and other and np.ptp(line[outer], axis=0).max() <= 2 * _FLAT)
+
+    rows = ((first + 1, first - 2), (last - 1, last + 2))
+    barred = last > first and any(is_bar(inner, outer) for inner, outer in rows if 0 <= outer < len(line))
+    return bool(barred or top + first == 0 or top + last == height - 1)
+
+
 def _with_checked_digits(engine: _Engine, pixels: Pixels) -> tuple[str, tuple[float, ...]]:
     """A misread digit makes another number, so one that is in doubt counts for nothing."""
     text, confidences = engine.recognize(pixels)
@@ -245,7 +274,11 @@ def _with_checked_digits(engine: _Engine, pixels: Pixels) -> tuple[str, tuple[fl
         again, _ = engine.recognize(np.pad(pixels, ((margin, margin), (margin, margin), (0, 0)), "edge"))
         if _numbers(again) == _numbers(text):
             return text, confidences
-    return text, tuple(0.0 if char.isdigit() else sure for char, sure in zip(text, confidences, strict=True))
+    return text, _without_digits(text, confidences)
+
+
+def _without_digits(text: str, confidences: tuple[float, ...]) -> tuple[float, ...]:
+    return tuple(0.0 if char.isdigit() else sure for char, sure in zip(text, confidences, strict=True))
 
 
 def _numbers(text: str) -> list[str]:

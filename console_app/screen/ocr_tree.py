@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -18,11 +19,13 @@ from tapdeck_agents.elements import Box, Element
 from tapdeck_agents.tree import Tree
 
 #: In the 0 to 1000 space, on an upright screen.
-_STATUS_BAR = 42
+_STATUS_BAR, _BAR, _PADDING = 42, 120, 60
+_MIDDLE = Box(420, 460, 580, 540)
 #: The lightest scrim, Material's, leaves 68% of the light.
 _DIMMED = 0.75
 #: Levels of 255 by which a dialog's paper differs from the page's.
 _OTHER_PAPER = 12
+_DARK = 100
 _HAN = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _MARKS = r"<>‹›〈〉く×✕✓√○●◎□■△▲▽▼∇☆★♡•·|丨→←↑↓"
 #: What an icon beside a label reads as. A magnifying glass is a Q and a radio button an O.
@@ -48,7 +51,9 @@ def read_words(
     above_keys = WHOLE._replace(bottom=keyboard.top) if keyboard and keyboard.width > 900 else WHOLE
     lines = (reader or TextReader()).read(picture, [region.intersection(above_keys) for region in regions])
     lines = [line for line in lines if tree is None or _is_untold(tree, line.box, regions)]
-    return _as_tree(picture, lines, keyboard)
+    covers = [_covers(tree, line.box, regions) for line in lines if tree]
+    shaded = bool(covers) and all(kinds == {"scrim"} for kinds in covers)
+    return _as_tree(picture, lines, keyboard, shaded=shaded)
 
 
 class LazyWords:
@@ -98,22 +103,28 @@ def filled(tree: Tree | None, words: Tree | None) -> Tree | None:
     return replace(tree, elements=(*tree.elements, *moved))
 
 
+def _covers(tree: Tree, box: Box, regions: Sequence[Box]) -> set[str]:
+    """For each hollow view at that place, the kind of thing that lies over it, or ""."""
+    return {cover.kind if cover else "" for e, cover in tree.stack(*box.centre) if e.box in regions}
+
+
 def _is_untold(tree: Tree, box: Box, regions: Sequence[Box]) -> bool:
     """Whether it is drawn by a hollow view, and not by something of the tree's that lies over that."""
     under = tree.under(*box.centre)
     told = (e for e in under if e.box not in regions and (e.names or e.editable) and e.box.share < 0.5)
-    return any(e.box in regions for e in under) and not any(told)
+    return bool(_covers(tree, box, regions) & {"", "transparent", "scrim"}) and not any(told)
 
 
-def _as_tree(picture: Image.Image, lines: list[Line], keyboard: Box | None) -> Tree:
+def _as_tree(picture: Image.Image, lines: list[Line], keyboard: Box | None, *, shaded: bool = False) -> Tree:
+    """`shaded` means that the phone's own tree has a scrim over the lines."""
     bar = _STATUS_BAR * (1.8 if picture.width > picture.height else 1)
     status = [line for line in lines if line.box.bottom <= bar]
     lines = _in_reading_order([line for line in lines if line not in status])
     light = np.asarray(picture.reduce(max(1, min(picture.size) // 360))).max(axis=2)
-    card, lit = _dialog(light, lines)
+    card, lit = (_MIDDLE, []) if shaded else _dialog(light, lines)
     elements: list[Element] = []
-    windows = ((WHOLE, [*status, *(one for one in lines if one not in lit)]), (card, lit))
-    for box, own in windows[: 2 if lit else 1]:
+    windows = ((WHOLE, [*status, *(one for one in lines if one not in lit)]), (card or WHOLE, lit))
+    for box, own in windows[: 2 if card else 1]:
         root = len(elements)
         elements.append(Element(root, None, box, source="ocr"))
         for line in own:
@@ -182,32 +193,48 @@ def _surface(light: Pixels, box: Box, others: list[Box]) -> Box:
     return box.union(Box(*(round(edge, 2) for edge in (left, top, right, bottom))))
 
 
-def _dialog(light: Pixels, lines: list[Line]) -> tuple[Box, list[Line]]:
-    """The card on a darkened page, and the lines on it. No lines if there is no such card."""
+def _dialog(light: Pixels, lines: list[Line]) -> tuple[Box | None, list[Line]]:
+    """The card on a darkened page, if there is one, and the lines on it."""
     shades = {line: pixels for line in lines if (pixels := inside(light, line.box)).size}
     peaks = {line: float(np.percentile(pixels, 98)) for line, pixels in shades.items()}
+    papers = {line: float(np.median(pixels)) for line, pixels in shades.items()}
     brightest = max(peaks.values(), default=0)
+    if not brightest:
+        return None, []
+    # Dark print on grey paper, around a bright card that has no words: a spinner or an advertisement.
+    greyed = len(peaks) > 1 and all(peaks[line] - papers[line] <= _OTHER_PAPER for line in peaks)
+    if greyed and brightest < _DIMMED * np.percentile(inside(light, _MIDDLE), 75):
+        return _MIDDLE, []
     bright = [line for line, peak in peaks.items() if peak >= _DIMMED * brightest]
-    if not bright:
-        return WHOLE, []
-    card = bright[0].box
-    for line in bright:
-        card = card.union(line.box)
-    # A drawer is as tall as the page, and anything else about as wide.
-    card = card._replace(left=0) if card.height > 600 else card._replace(left=0, right=WHOLE.right)
-    paper = float(np.median([np.median(shades[line]) for line in bright]))
-    beside = [line for line in shades if not card.contains(*line.box.centre)]
-    # Grey print on the card's own paper is part of it.
-    page = [line for line in beside if abs(float(np.median(shades[line])) - paper) > _OTHER_PAPER]
-    lit = [line for line in lines if line not in page]
-    for line in lit:
-        card = card.union(line.box)
+    paper = float(np.median([papers[line] for line in bright]))
+    card = _widened(light, reduce(Box.union, (line.box for line in bright)), paper)
+    if paper < _DARK and card.top < _BAR and card.width > 900 and card.bottom < 2 * _BAR:
+        return None, []  # A dark theme's bar, over rows in grey print.
+
+    def is_darkened(line: Line) -> bool:
+        """Grey print on the card's own paper is part of it. A scrim changes a dark paper very little."""
+        faded = papers[line] < _DIMMED * paper and peaks[line] < brightest / 2
+        return faded or abs(papers[line] - paper) > _OTHER_PAPER
+
+    page = [line for line in shades if not card.contains(*line.box.centre) and is_darkened(line)]
+    card = reduce(Box.union, (line.box for line in lines if line not in page), card)
     page = [line for line in page if not card.contains(*line.box.centre)]
     if not any(len(line.text) > 1 for line in page):
-        return WHOLE, []
+        return None, []
     # Nothing under a scrim is bright, not even a picture.
-    strips = (line.box._replace(left=card.right % WHOLE.right, right=WHOLE.right) for line in page)
-    under = np.concatenate([inside(light, strip).ravel() for strip in strips])
-    if under.size == 0 or np.percentile(under, 99) >= _DIMMED * brightest:
-        return WHOLE, []
+    outside = light.copy()
+    inside(outside, card._replace(top=max(0, card.top - _PADDING), bottom=card.bottom + _PADDING))[:] = 0
+    under = np.concatenate([inside(outside, line.box._replace(left=0, right=SCALE)).ravel() for line in page])
+    if np.percentile(under, 99) >= _DIMMED * brightest:
+        return None, []
     return card, [line for line in lines if line not in page]
+
+
+def _widened(light: Pixels, box: Box, paper: float) -> Box:
+    """To both sides, as far as that paper reaches."""
+    rows = inside(light, box._replace(left=0, right=SCALE))
+    own = np.abs(rows - paper) <= min(_OTHER_PAPER, max(2, paper / 4))
+    columns = np.flatnonzero(own.mean(axis=0) > 0.2) * SCALE / light.shape[1]
+    if not len(columns):
+        return box._replace(left=0, right=SCALE)
+    return box.union(box._replace(left=float(columns[0]), right=float(columns[-1]) + SCALE / light.shape[1]))

@@ -10,7 +10,7 @@ from console_app.screen.patterns import PART, escaped
 from console_app.screen.selectors import select
 from tapdeck_agents.actions import Point, on_screen
 from tapdeck_agents.elements import Box, Element
-from tapdeck_agents.read_text import stands_alone
+from tapdeck_agents.read_text import carries_on, stands_alone
 from tapdeck_agents.target import Target
 from tapdeck_agents.tree import Tree
 
@@ -48,7 +48,7 @@ def for_tap(tree: Tree | None, point: Point) -> WrittenSelector:
 
 def for_check(tree: Tree, element: Element) -> WrittenSelector | None:
     """Its words are what is checked, so they are always part of it, and it need not be the only match."""
-    if element.doubtful:
+    if element.doubtful or (element.by_sight and carries_on(tree, element)):
         return None
     words = element.value if element.value.strip() else as_shown(next(iter(element.names), ""), [element])
     own: WrittenSelector = {"text": text_pattern(words)} if words and not element.password else {}

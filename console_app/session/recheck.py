@@ -23,6 +23,7 @@ from console_app.screen.same_screen import (
     same_context,
     same_element,
 )
+from console_app.screen.times import without_clocks
 from console_app.session.observation import (
     Observation,
     Settled,
@@ -35,7 +36,7 @@ from console_app.session.observation import (
 from console_app.store.masking import Mask, masked_tree
 from tapdeck_agents.actions import Action, Drag, Key, Press, Stroke, Type, points
 from tapdeck_agents.describe import quoted
-from tapdeck_agents.elements import Box
+from tapdeck_agents.elements import Box, Element
 from tapdeck_agents.language import tr
 from tapdeck_agents.read_text import legible_form, reads_as
 from tapdeck_agents.target import Target, target_of
@@ -127,10 +128,19 @@ async def _words_change(observation: Observation, action: Action, now: Observati
     found, name = target_of(action, now.full_tree), quoted(target.name)
     if now.full_tree is None or found is None or not reads_as(found.label, target.label):
         return _gone(name, action, found)
+    if _bearing(then, target.element) != _bearing(now.full_tree, found.element):
+        return tr("{name} has changed", name=name)
     before, after = (
         set(map(legible_form, _prices(tree, target.element.box))) for tree in (then, now.full_tree)
     )
     return "" if before == after else tr("a price beside {name} has changed", name=name)
+
+
+def _bearing(tree: Tree, word: Element) -> set[str]:
+    """What says which thing a word acts on: the rest of its dialog, or else of its row."""
+    in_dialog = word.parent != tree.words[0].parent
+    texts = [e.text for e in tree.words if e.parent == word.parent and not e.is_stray] if in_dialog else []
+    return {legible_form(without_clocks(text)) for text in texts or tree.context(word)}
 
 
 def _tree_change(then: Tree, now: Tree, action: Action, target: Target | None) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from console_app.screen.ocr_tree import LazyWords
 from console_app.screen.patterns import PLACEHOLDER
@@ -10,6 +11,7 @@ from console_app.session.secret_text import SecretValue, mask_values, placeholde
 from console_app.store.masking import NEXT_BOX, masked_tree
 from tapdeck_agents.actions import SCALE
 from tapdeck_agents.elements import Box, Element
+from tapdeck_agents.read_text import paragraph
 from tapdeck_agents.tree import Tree
 
 WHOLE_SCREEN = Box(0, 0, SCALE, SCALE)
@@ -107,8 +109,14 @@ class Redactor:
         """Also masks what is left of a secret in its own field and in the keyboard's suggestions."""
         if not self.active:
             return tree
-        tree = masked_tree(tree, self)
-        elements = [self._misread(e) if e.by_sight else e for e in tree.elements]
+        read, tree = tree, masked_tree(tree, self)
+        elements = list(tree.elements)
+        for group in _passages(read):
+            for word in self._in_pieces(group):
+                elements[word.index] = (
+                    elements[word.index] if self.mentions(elements[word.index].text) else word
+                )
+        elements = [self._misread(e) if e.by_sight else e for e in elements]
         for typed in self.fields:
             for value in filter(None, map(self._values.get, typed.names)):
                 for group in _holders(tree, typed):
@@ -125,6 +133,17 @@ class Redactor:
                     elements[key.index] = replace(key, text=text, description=description)
             typed.legible |= any(typed.matches(e) and self.mentions(e.text) for e in elements)
         return replace(tree, elements=tuple(elements))
+
+    def _in_pieces(self, words: list[Element]) -> Iterator[Element]:
+        """Those that hold a part of a secret, masked. It may be wrapped, or printed in groups or boxes."""
+        texts = [word.text for word in words]
+        masked = self(NEXT_BOX.join(texts)).split(NEXT_BOX)
+        if len(masked) == len(texts):
+            changed = ((word, text) for word, text in zip(words, masked, strict=True) if text != word.text)
+            yield from (replace(word, text=text, description="") for word, text in changed)
+        for value in filter(None, self._values.values()):
+            for place in value.spread_over(texts):
+                yield replace(words[place], text=placeholder(value.name), description="", confidence=0)
 
     def _misread(self, word: Element) -> Element:
         """A secret that was read with a wrong letter or two is still given away."""
@@ -213,6 +232,20 @@ class Redactor:
 
 def _may_be(app: str, other: str) -> bool:
     return app == other or not app or not other
+
+
+def _passages(tree: Tree) -> Iterator[list[Element]]:
+    """Each row and each paragraph of the words that were read from the picture, if it has several."""
+
+    def row(word: Element) -> Iterator[Element]:
+        return (e for e in tree.words if word.box.top < e.box.centre[1] < word.box.bottom)
+
+    for around in (row, partial(paragraph, tree)):
+        done: set[int] = set()
+        for word in tree.words:
+            if word.index not in done and len(group := list(around(word))) > 1:
+                done |= {e.index for e in group}
+                yield group
 
 
 def _holders(tree: Tree, typed: SecretField) -> Iterator[list[Element]]:

@@ -135,6 +135,17 @@ class SecretValue:
             return False
         return fuzz.partial_ratio(shown, core) >= (75 if any(map(str.isdigit, core)) else 85)
 
+    def spread_over(self, texts: Sequence[str]) -> set[int]:
+        """Which of several texts, read one after another, hold this value between them, even misread."""
+        from rapidfuzz import fuzz
+
+        core, cores = self._value.core, [_Text(text).core for text in texts]
+        owners = [place for place, one in enumerate(cores) for _ in one]
+        if len(core) < _SHORT + 2 or core.isalpha() or len(owners) < 0.75 * len(core):
+            return set()
+        found = fuzz.partial_ratio_alignment(core, "".join(cores), score_cutoff=80)
+        return set(owners[found.dest_start : found.dest_end]) if found else set()
+
     def mask_remains(self, text: str, fewest: int = 3) -> str:
         """For a text that comes of this secret: what a field kept of it, or a keyboard's suggestion."""
         shown = _Text(text)

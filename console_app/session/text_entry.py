@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import re
-from collections.abc import AsyncIterator, Callable
+import unicodedata
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -18,7 +19,7 @@ from console_app.session.text_match import Match, compare, is_masked
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.elements import Element
 from tapdeck_agents.language import tr
-from tapdeck_agents.read_text import readings, reads_as
+from tapdeck_agents.read_text import readings
 from tapdeck_agents.tree import Tree
 
 #: A row of at least so many fields, each at most so wide, takes a code one character to a box.
@@ -110,12 +111,27 @@ def _has_gained(then: Tree, now: Tree, text: str) -> bool:
 
     changed = [e for e in now.words if e.layer == "app" and len(e.text) > 1 and e.text not in at(then, e)]
     row = [e for e in changed if e.box.top < changed[0].box.centre[1]]
+
+    def count(tree: Tree, among: Sequence[Element], whole: str) -> int:
+        return sum(
+            any(
+                not weakest.doubtful and _printed(read) == _printed(whole)
+                for read, weakest in readings(tree, e)
+            )
+            for e in among
+        )
+
+    # A line that was there before, such as an earlier message, may only have moved.
     return any(
-        not weakest.doubtful and reads_as(read, held + text)
+        count(now, [word], whole) and count(now, now.words, whole) > count(then, then.words, whole)
         for word in row
-        for read, weakest in readings(now, word)
-        for held in ("", *at(then, word))
+        for whole in (held + text for held in ("", *at(then, word)))
     )
+
+
+def _printed(text: str) -> str:
+    """A keyboard may add a capital or a space, so only what prints alike is evened out."""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("I", "l").split())
 
 
 #: How long a slow app may take to show what it was given. Only a step that is going wrong waits it out.

@@ -1,9 +1,13 @@
 """Words that were read from a picture, given here as lines, so that no engine is needed."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
 from console_app.config.risk_rules import RiskRules
+from console_app.flows.polling import under_keyboard
 from console_app.screen import ocr
 from console_app.screen.content import screen_content
 from console_app.screen.ocr import Line
@@ -11,8 +15,10 @@ from console_app.screen.ocr_tree import LazyWords, filled, is_read_well, read_wo
 from console_app.screen.selector_generator import for_tap
 from console_app.screen.selectors import is_ambiguous, select
 from console_app.session.observation import Observation, Settled
+from console_app.session.recheck import what_changed
 from console_app.session.redaction import Exposure, Redactor
 from console_app.session.risk.rules import assess
+from console_app.session.text_entry import _has_gained
 from tapdeck_agents.actions import Swipe, Tap
 from tapdeck_agents.elements import Box
 from tests.support.screens import button, frame, node, view
@@ -144,3 +150,148 @@ def test_memory_sees_a_switch_that_no_word_tells_of(read):
     ImageDraw.Draw(cursor).rectangle((100, 240, 101, 262), "black")
     then, flipped, blinked = (screen_content("app", read(("Wi-Fi", 300)), p) for p in (off, on, cursor))
     assert (then.looks_like(flipped), then.looks_like(blinked)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("lines", "wanted", "near"),
+    [([("Your payment could not b..", 300)], "Your payment could not be processed", True),
+     ([("Loading..", 300)], "Loading failed", False),
+     ([("Your payment could not be", 300), ("processed by the bank", 345)],
+      "Your payment could not be processed by the bank", True),
+     ([("Sorry, we could not send", 300), ("your message", 327, 400)],
+      "Sorry, we could not send your message", True)],
+)  # fmt: skip
+def test_a_text_that_is_cut_short_or_loosely_wrapped_is_not_absent(read, lines, wanted, near):
+    assert bool(texts(wanted, read(*lines), near=True)) == near
+
+
+def test_the_end_of_a_sentence_or_the_start_of_a_number_is_not_the_text(read):
+    words = read(("This order has not been", 300), ("paid", 327), ("Order 12...", 500))
+    assert (texts("Paid", words), texts("Order 12", words)) == ([], [])
+    assert texts("paid", read(("Order 7", 300), ("paid", 327))) == ["paid"]
+
+
+def test_a_line_under_a_bar_or_the_edge_is_cut():
+    def is_cut(left, bar):
+        picture = Image.new("RGB", (200, 100), "white")
+        pen = ImageDraw.Draw(picture)
+        pen.text((left, 20), "Item 3", "black", font_size=30)
+        pen.rectangle((0, bar, 200, 100), "#eeeeee")
+        return ocr.is_cut(np.asarray(picture), (left - 8, 18, min(200, left + 100), 60))
+
+    assert [is_cut(20, 42), is_cut(122, 90), is_cut(20, 56)] == [True, True, False]
+
+
+def test_a_change_of_colour_alone_is_read_again(monkeypatch):
+    asked, reader = [], ocr.TextReader()
+    monkeypatch.setattr(ocr, "_read", lambda _, parts: asked.append(parts) or [])
+    picture = Image.new("RGB", (360, 800), "#121212")
+    reader.read(picture)
+    ImageDraw.Draw(picture).text((40, 400), "Failed", "#0000c0", font_size=20)
+    reader.read(picture)
+    assert [part.contains(200, 515) for part in asked[1]] == [True]
+
+
+def page_with_card(size, page, ink, card, paper, print_, lines):
+    """The card is in the 0 to 1000 space. Each line gets a bar of ink."""
+    picture = Image.new("RGB", size, page)
+    pen, box = ImageDraw.Draw(picture), Box(*card)
+
+    def fill(edges, colour):
+        pen.rectangle([edge * side / 1000 for edge, side in zip(edges, size * 2, strict=True)], colour)
+
+    fill(card, paper)
+    for text, top, left in lines:
+        fill((left, top + 10, left + 20 * len(text), top + 14), print_ if box.contains(left, top) else ink)
+    return picture
+
+
+@pytest.mark.parametrize(
+    ("look", "covered"),
+    [(((800, 360), "#666666", "black", (330, 250, 750, 750), "white", "black"), [True, False, False]),
+     (((360, 800), "#070707", "#595959", (330, 250, 750, 750), "#121212", "white"), [True, False, False]),
+     (((360, 800), "#666666", "black", (400, 440, 600, 560), "white", "black"), [True, True, True])],
+    ids=["beside it", "dark theme", "a card with no words"],
+)  # fmt: skip
+def test_the_page_around_a_dialog_is_covered(read, look, covered):
+    lines = ("Inbox", 500, 20), ("Rate us", 300, 400), ("Later", 650, 500)
+    words = read(*lines, picture=page_with_card(*look, lines))
+    assert [bool(words.cover(select({"text": text}, words)[0])) for text, *_ in lines] == covered
+
+
+def test_a_dark_theme_s_bar_is_no_dialog(read):
+    lines = ("Mail", 60, 50), ("Inbox", 300, 50), ("Drafts", 400, 50)
+    picture = page_with_card((360, 800), "#121212", "#9e9e9e", (0, 0, 1000, 120), "#303030", "white", lines)
+    words = read(*lines, picture=picture)
+    assert not any(map(words.cover, words.words))
+
+
+def test_a_see_through_layer_hides_no_words_of_a_hollow_view(read):
+    video = node((0, 100, 1000, 700), cls="SurfaceView", order=1)
+    layer = node((0, 100, 1000, 700), cls="FrameLayout", clickable=True, order=2)
+    tree = view(video, layer, button("Close", order=3)).tree
+    assert texts("Playback failed", filled(tree, read(("Playback failed", 400), tree=tree)))
+
+
+def test_the_blank_around_words_takes_no_tap_from_a_real_button(read):
+    tree = view(node((0, 100, 1000, 800), cls="WebView"), button("Pay")).tree
+    assert filled(tree, read(("Details", 770), tree=tree)).at(150, 810).text == "Pay"
+
+
+def test_a_picture_cannot_tell_what_is_under_the_keyboard(read):
+    words = read(("Sign in", 100))
+    assert under_keyboard({"text": "Error"}, seen(words)) is None
+    typing = seen(replace(words, keyboard=Box(0, 600, 1000, 1000)))
+    assert under_keyboard({"text": "Error"}, typing).status == "could_not_run"
+
+
+@pytest.mark.parametrize(
+    ("lines", "tap"),
+    [([("Delete all of", 300), ("my photos", 327)], (150, 340)),
+     ([("Cancel", 300), ("subscription", 327)], (150, 310)),
+     ([("Delete account", 300), ("Forever", 300, 750)], (800, 310)),
+     ([("Corc", 300, 100, 0.64)], (150, 310)),
+     ([("Cpoc", 300), ("xvlqzt", 500, 100, 0.0)], (150, 310))],
+)  # fmt: skip
+def test_a_part_of_a_risky_label_or_another_script_pauses(read, lines, tap):
+    assert assess(Tap(*tap), seen(read(*lines)), RiskRules())
+
+
+def test_a_label_whose_letters_were_left_out_is_blind(read):
+    words = read(("xx 5000 xxxxx", 300))
+    words = replace(words, elements=(words.elements[0], replace(words.words[0], text="5000")))
+    assert "cannot see" in assess(Tap(150, 310), seen(words), RiskRules()).reason
+
+
+@pytest.mark.parametrize(
+    ("value", "lines"),
+    [("4111111122223333", [("4111", 300), ("1111", 301, 300), ("2222", 300, 500), ("3333", 302, 700)]),
+     ("4111111122223333", [("4111", 300), ("1111", 301, 300), ("2Z22", 300, 500), ("3333", 302, 700)]),
+     ("4829", [("4", 300), ("8", 301, 300), ("2", 299, 500), ("9", 302, 700)]),
+     ("hX7k2Qm9pL", [("Your new key is hX7k2", 300), ("Qm9pL", 330)])],
+)  # fmt: skip
+def test_a_secret_in_groups_or_on_two_lines_is_hidden(read, value, lines):
+    redactor, words = Redactor(), read(*lines, ("Close", 800))
+    redactor.learn("KEY", value)
+    assert redactor.boxes(None, Exposure(), LazyWords(lambda: words)) == [e.box for e in words.words[:-1]]
+
+
+def test_typed_text_is_read_back_only_if_it_is_new_and_as_typed(read):
+    then = read(("ok", 600), ("Message", 900))
+    assert _has_gained(then, read(("ok", 600), ("ok", 900)), "ok")
+    assert not _has_gained(then, read(("ok", 300), ("Message", 600)), "ok")
+    assert not _has_gained(then, read(("ok", 600), ("Bob. smith", 900)), "bob.smith")
+
+
+async def test_an_approval_does_not_hold_for_another_row_in_a_hollow_view(read):
+    page = view(node((0, 100, 1000, 800), cls="WebView"), button("Close"))
+
+    async def showing(name):
+        words = read((name, 300), ("Delete", 300, 700), tree=page.tree)
+        observation = replace(page, words=LazyWords(lambda: words))
+        await observation.read_words()
+        return observation
+
+    then, tap = await showing("Alice"), Tap(750, 310)
+    assert await what_changed(then, tap, await showing("Alice")) == ""
+    assert await what_changed(then, tap, await showing("Bob")) == "“Delete” has changed"

@@ -6,7 +6,7 @@ from console_app.config.files import other_readings
 from console_app.flows.context import LOOKUP, OPTIONAL_LOOKUP, CommandCall, FlowContext
 from console_app.flows.descriptions import selector_words
 from console_app.flows.failure import Failure, blind
-from console_app.flows.polling import covered_words
+from console_app.flows.polling import covered_words, under_keyboard
 from console_app.flows.targets import ClearingScroller, missing, search
 from console_app.flows.variables import is_true
 from console_app.screen.selectors import Selector
@@ -188,6 +188,7 @@ async def _await_gone(
         return not (
             there
             or poller.unreadable(selector, observation)
+            or (not or_covered and under_keyboard(selector, observation))
             or await _near_match(context, selector, observation)
         )
 
@@ -200,4 +201,7 @@ async def _await_gone(
     shown = await poller.shows(selector, observation)
     if not shown and (or_covered or not await _near_match(context, selector, observation)):
         await _require_absent(context, selector, observation)
+        hidden = None if or_covered else under_keyboard(selector, observation)
+        if hidden and not await poller.find(selector, observation):
+            raise hidden
     return observation, False

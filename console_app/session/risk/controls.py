@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from console_app.session.risk.words import has, id_words, is_readable
+from console_app.session.risk.words import has, id_words, is_one_of, is_readable
 from tapdeck_agents.actions import Point
 from tapdeck_agents.elements import Element
-from tapdeck_agents.read_text import label_pieces
+from tapdeck_agents.read_text import label_lines, label_pieces
 from tapdeck_agents.tree import Tree
 
 # These are shares of the screen.
@@ -63,14 +63,24 @@ def parts(tree: Tree, control: Element) -> list[Element]:
 
 def names(tree: Tree, control: Element) -> list[str]:
     """Its own words. A control with none is known by its caption, or a switch by its row."""
-    if control.by_sight:  # A label may have been read in pieces, as "Pay" and "$5.00".
-        return list(dict.fromkeys([*control.names, *(e.text for e in label_pieces(tree, control))]))
+    if control.by_sight:
+        return list(dict.fromkeys(_read_names(tree, control)))
     own = [name for e in parts(tree, control) if not e.editable for name in e.names]
     if control.checkable or control.cls.endswith(_SLIDERS):
         own += tree.context(control)[:1]
     if not any(map(is_readable, own)):
         own += [e.names[0] for e in tree.content if e.names and not e.actionable and _is_caption(e, control)]
     return list(dict.fromkeys(own))
+
+
+def _read_names(tree: Tree, word: Element) -> Iterator[str]:
+    """A label may have been read in pieces, as "Pay" and "$5.00". A tap on a row's detail presses the row."""
+    lines = label_lines(tree, word)
+    yield " ".join(e.text for e in lines[lines.index(word) :])
+    yield from word.names
+    yield from (e.text for e in (*lines, *label_pieces(tree, word)))
+    if word.box.left > _ROW_WIDTH and len(row := tree.context(word)) == 1:
+        yield from (name for name in row if not is_one_of(name, "refusals"))
 
 
 def ids(tree: Tree, control: Element) -> list[str]:

@@ -1,5 +1,6 @@
 """Judges what an action would do, whichever way it is done: tap, Enter, typing, swipe or drag."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +8,8 @@ from dataclasses import dataclass
 from console_app.config.risk_rules import AllowedControl, Gesture, RiskRules
 from console_app.screen.content import OPAQUE, unreadable_views
 from console_app.screen.image_diff import is_black
+from console_app.screen.ocr import can_read
+from console_app.screen.ocr_tree import is_read_well
 from console_app.session.observation import Observation
 from console_app.session.risk import controls
 from console_app.session.risk.words import (
@@ -21,10 +24,11 @@ from console_app.session.risk.words import (
     is_readable,
 )
 from console_app.session.secrets import names_in, placeholder
-from tapdeck_agents.actions import Action, Drag, Key, Point, Press, Stroke, Type, points
+from tapdeck_agents.actions import Action, Drag, Key, Point, Press, Stroke, Tap, Type, points
 from tapdeck_agents.describe import folded, heading, quoted
-from tapdeck_agents.elements import Element
+from tapdeck_agents.elements import Box, Element
 from tapdeck_agents.language import tr
+from tapdeck_agents.read_text import is_read_whole
 from tapdeck_agents.target import Target
 from tapdeck_agents.tree import Tree
 
@@ -35,6 +39,10 @@ _LONGEST_DETAIL = 16
 _MOST_PRICE_LABELS = 3
 #: In the 0 to 1000 space. Targets such as Uninstall appear this near an edge, and only during a drag.
 _DROP_ZONE = 150
+#: A shorter swipe may never leave the button that it began on.
+_SHORTEST_SWIPE = 40
+#: Words that are less sure may be another script's.
+_SURE = 0.7
 _PHONE_NUMBER = re.compile(r"\+?\(?\d(?:[ ()-]{0,2}\d){8,}")
 _EMAIL = re.compile(r"\w@\w")
 _PLAY_SERVICES, _SETTINGS = "com.google.android.gms", "com.android.settings"
@@ -71,6 +79,8 @@ def assess(action: Action, observation: Observation, rules: RiskRules) -> Risk |
         risks += _unseen_risks(action, observation)
     if words and words.words and isinstance(action, Stroke):
         risks[:0] = _Judge(observation, words, rules).invitations(action)
+    if isinstance(action, Stroke) and _may_click(action, observation.tree):
+        risks += filter(None, [assess(Tap(*points(action)[0]), observation, rules)])
     return next(
         (r for r in risks if r.control not in rules.allowed and not (waived and r.blind_in is not None)), None
     )
@@ -116,7 +126,19 @@ def _is_on_words(action: Action, tree: Tree) -> bool:
         return False
     # A wide blank beside the words may be another control's.
     near = word.box.contains(action.x, action.y) or abs(word.box.centre[0] - action.x) < word.box.width
-    return near and not word.is_stray
+    sure = word.confidence >= _SURE and can_read(word.text) and is_read_whole(tree, word)
+    return near and sure and not word.is_stray and is_read_well(tree, whole=True)
+
+
+def _may_click(action: Stroke, tree: Tree | None) -> bool:
+    """Android clicks a control that the finger is lifted on, unless a list has taken the movement."""
+    start, end = points(action)
+    if math.dist(start, end) < _SHORTEST_SWIPE:
+        return True
+    control = tree.at(*start) if tree else None
+    if tree is None or control is None or not control.box.contains(*end):
+        return False
+    return not any(e.scrollable for e in tree.under(*start))
 
 
 def _unseen_risks(action: Action, observation: Observation) -> list[Risk]:
@@ -147,6 +169,12 @@ class _Judge:
             if folded(key) in _ENTER or self._words.kind(key) == SENDING:
                 yield from self._enter()
             return
+        if not pressed and tree.keyboard and _enter_corner(tree.keyboard).contains(*point):
+            yield from self._enter()  # The stock dump has no keys.
+        # A whole page that is marked clickable says nothing, unless it has words of its own.
+        for page in () if pressed else (e for e in tree.under(*point) if e.clickable and e.names):
+            if not page.cls.endswith(OPAQUE):
+                yield from self._press(page, must_read=False)
         for control in pressed:
             yield from self._press(control, must_read=control is pressed[0] and len(pressed) == 1)
         if is_black(self._observation.frame):
@@ -303,15 +331,14 @@ class _Judge:
         focused = self._focused()
         if _submits(action):
             yield from self._enter()
-            if isinstance(action, Type) and "\t" in action.text:
-                yield Risk(
-                    tr("the rules cannot tell where a tab will take the focus."), self._observation.app
-                )
         elif focused and not focused.editable and isinstance(action, Type) and " " in action.text:
             yield from self._press(focused, must_read=False)  # Space presses a button that has the focus.
         elif focused and not focused.editable and action == Key("delete"):
             reason = tr("the Delete key may delete {name}.", name=quoted(Target.of(self._tree, focused).name))
             yield Risk(reason, control=self._identity(focused, "delete"))
+        after_tab = action.text.partition("\t") if isinstance(action, Type) else ("", "", "")
+        if after_tab[1] and (_submits(action) or " " in after_tab[2]):
+            yield Risk(tr("the rules cannot tell where a tab will take the focus."), self._observation.app)
 
     def _enter(self) -> Iterator[Risk]:
         tree, focused = self._tree, self._focused()
@@ -426,6 +453,10 @@ class _Judge:
 
 def _looks_like(name: str, kind: str) -> str:
     return tr("{name} looks like {kind}.", name=quoted(name), kind=tr(kind))
+
+
+def _enter_corner(keyboard: Box) -> Box:
+    return keyboard._replace(left=keyboard.right - keyboard.width / 5, top=keyboard.centre[1])
 
 
 def _submits(action: Action) -> bool:
