@@ -10,6 +10,8 @@ from console_app.config.risk_rules import RiskRules
 from console_app.flows.polling import under_keyboard
 from console_app.screen import ocr
 from console_app.screen.content import screen_content
+from console_app.screen.healing.fingerprint import capture
+from console_app.screen.healing.matching import heal
 from console_app.screen.ocr import Line
 from console_app.screen.ocr_tree import LazyWords, filled, is_read_well, read_words
 from console_app.screen.selector_generator import for_tap
@@ -21,6 +23,7 @@ from console_app.session.risk.rules import assess
 from console_app.session.text_entry import _has_gained
 from tapdeck_agents.actions import Swipe, Tap
 from tapdeck_agents.elements import Box
+from tapdeck_agents.screen import Screen
 from tests.support.screens import button, frame, node, view
 
 
@@ -295,3 +298,18 @@ async def test_an_approval_does_not_hold_for_another_row_in_a_hollow_view(read):
     then, tap = await showing("Alice"), Tap(750, 310)
     assert await what_changed(then, tap, await showing("Alice")) == ""
     assert await what_changed(then, tap, await showing("Bob")) == "“Delete” has changed"
+
+
+@pytest.mark.parametrize(
+    ("now", "sure", "found"),
+    [("Remove item 7", 1, False), ("Restore item 1", 1, False), ("Remove ltern 1", 0.5, True)],
+)
+def test_a_like_picture_heals_a_misreading_but_not_other_words(read, now, sure, found):
+    picture = Image.new("RGB", (360, 800), "white")
+    ImageDraw.Draw(picture).text((38, 400), "Remove item 1", "black", font_size=16)
+
+    def screen(*label):
+        return Screen(picture, "app", read(("Basket", 100), ("Green tea", 200), label, picture=picture))
+
+    recorded = capture(screen("Remove item 1", 500), (250, 512))
+    assert bool(heal(recorded, screen(now, 500, 100, sure)).found) == found

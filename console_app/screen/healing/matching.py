@@ -22,7 +22,7 @@ from console_app.screen.healing.patches import (
     resemblance,
     sightings,
 )
-from console_app.screen.healing.words import plain
+from console_app.screen.healing.words import opposed, plain, renumbered
 from console_app.screen.same_screen import same_landmarks, same_thumbnail
 from tapdeck_agents.actions import SCALE, Point, on_screen
 from tapdeck_agents.describe import quoted
@@ -138,6 +138,8 @@ _LEAST_SCORE = 0.25
 _LEAD = 0.1
 #: A dialog makes any screen another, so above this score a covered control is the better explanation.
 _LIKELY = 0.5
+#: Words that were read as surely as this are not the recorded ones, misread.
+_SURE = 0.9
 
 
 @dataclass(frozen=True)
@@ -157,12 +159,23 @@ def heal(fingerprint: Fingerprint, screen: Screen) -> Healing:
         # The same words may be read in another way.
         if not (healing.found or fingerprint.element.cls) and healing.reason != tr(ANOTHER_SCREEN):
             by_pixels = heal_by_pixels(fingerprint, canvas, index)
-            healing = by_pixels if by_pixels.found else healing
+            if by_pixels.found and not _says_otherwise(by_pixels.found.element, fingerprint.element.label):
+                healing = by_pixels
     else:
         healing = heal_by_pixels(fingerprint, canvas, index)
     if fingerprint.app and screen.app and fingerprint.app != screen.app:
         return Healing(None, tr("this is another app, {app}", app=screen.app), healing.candidates)
     return healing
+
+
+def _says_otherwise(found: Element | None, label: str) -> bool:
+    """Two labels that differ in a digit or a few letters make nearly the same picture."""
+    if found is None or not found.text or not label:
+        return False
+    if renumbered(label, found.text) or opposed(label, found.text):
+        return True
+    short, long = sorted((plain(label), plain(found.text)), key=len)
+    return found.confidence >= _SURE and not found.is_stray and short not in long
 
 
 def _by_tree(
