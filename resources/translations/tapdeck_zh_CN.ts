@@ -6166,6 +6166,10 @@
 <translation>密钥未保存：本机没有密钥环，或密钥环已锁定。请将密钥放入环境变量，并在配置中填写该变量名。</translation>
 </message>
 <message>
+<source>The keyboard hides a part of its picture. Add hideKeyboard.</source>
+<translation>键盘遮住了画面的一部分。请添加 hideKeyboard。</translation>
+</message>
+<message>
 <source>The keyboard stayed up. Tap a plain text on the screen instead.</source>
 <translation>键盘没有收起。请改为点击屏幕上的普通文本。</translation>
 </message>

@@ -58,7 +58,9 @@ def is_overprinted(label, picture):
         round(e * side / 1000) for e, side in zip(label.box, picture.size * 2, strict=True)
     )
     corner = np.asarray(picture.crop((right - 30, bottom - 16, right - 2, bottom - 2)).convert("HSV"))
-    return (corner[:, :, 1] > 110).mean() > 0.4 and label.box.width < 500
+    # A label as wide as its row may end long before the tag.
+    before = np.asarray(picture.crop((right - 90, bottom - 20, right - 50, bottom - 6)).convert("L"))
+    return (corner[:, :, 1] > 110).mean() > 0.4 and (label.box.width < 500 or np.ptp(before) > 60)
 
 
 def verdict(text, tree, words):

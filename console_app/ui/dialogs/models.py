@@ -144,7 +144,7 @@ class ProfileForm(QWidget):
         self._shown: dict[str, tuple[Any, Any]] = {}
         self.name, self.currency = QLineEdit(), named(tr("Currency"), QLineEdit(maxLength=8))
         self.address = QLineEdit(placeholderText="https://api.openai.com/v1")
-        self.model = named(tr("Model"), QLineEdit(placeholderText=tr("As the endpoint names it")))
+        self.model = QLineEdit(placeholderText=tr("As the endpoint names it"))
         self.offered = named(tr("Model"), QComboBox(editable=True))
         self.offered.setLineEdit(self.model)
         self.model.setStyleSheet("border: none; padding: 0; min-height: 0")  # The box around it has these.
@@ -167,7 +167,9 @@ class ProfileForm(QWidget):
             self.space.addItem(tr("{name}: {value}", name=space.name, value=tr(space.about)), space.name)
         self.max_tokens = _Option(tr("Token limit"), QSpinBox(minimum=1, maximum=1_000_000, value=2048))
         self.temperature = _Option(tr("Temperature"), QDoubleSpinBox(maximum=2, singleStep=0.1))
-        self.prompt_file = QLineEdit(placeholderText=tr("Your own words, or the vendor's"))
+        self.prompt_file = named(
+            tr("Prompt file"), QLineEdit(placeholderText=tr("Your own words, or the vendor's"))
+        )
         self.extra_body = QLineEdit(placeholderText=tr('JSON for every request, such as {"top_p": 0.8}'))
         self.flags = {name: QCheckBox(tr(words)) for name, words in PARTS.items()} | {
             "stream": QCheckBox(tr("Stream", "verb"))
