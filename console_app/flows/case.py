@@ -56,8 +56,6 @@ class Case(Job):
     encodings: dict[str, str]
     #: The secrets that come from this computer's environment, which scripts and conditions do not see.
     from_shell: tuple[str, ...] = ()
-    #: The folders that hold the suite's files.
-    folders: tuple[Path, ...] = ()
     #: Its part in its folder's executionOrder.
     ordering: Ordering = ""
     #: The folder for the files that it writes.
@@ -106,7 +104,7 @@ class Case(Job):
 
     async def _drive(self, session: Session) -> RunResult:
         built_in = {"MAESTRO_FILENAME": self.flow.path.stem, "MAESTRO_DEVICE_UDID": session.device.serial}
-        scope = Scope(session, shard_values(1) | self.values | built_in, self.from_shell, self.folders)
+        scope = Scope(session, shard_values(1) | self.values | built_in, self.from_shell)
         context = FlowContext(
             session,
             ScreenPoller(session),
@@ -232,7 +230,6 @@ async def prepare(
         given,
         {str(file.path): file.encoding for file in files if file.encoding},
         tuple(name for name, value in secrets.items() if os.environ.get(name) == value),
-        tuple(path.parent for path in (flow.path, *configs)),
     )
 
 

@@ -7,12 +7,11 @@ from pathlib import Path
 from console_app.config.given_paths import is_folder
 from console_app.errors import BadInput
 from console_app.flows import variables
-from console_app.flows.discovery import yaml_files
 from console_app.flows.folder_config import config_in, is_config, read_workspace
 from console_app.flows.library import Library
 from console_app.flows.model import Command, Flow, Problem
 from console_app.flows.parser import texts
-from console_app.flows.plan import make_plan
+from console_app.flows.plan import files_in, make_plan
 from console_app.flows.script_engine import ScriptEngine, ScriptError
 from console_app.flows.script_globals import ScriptGlobals
 from tapdeck_agents.language import tr
@@ -31,7 +30,7 @@ async def check_paths(paths: list[Path]) -> list[CheckedFile]:
     """A flow can run only if all that it calls can. A broken sub-flow is listed, though not asked for."""
     library, found, flows = Library(), {}, {}
     for given in paths:
-        files = yaml_files(given) if is_folder(given) else [given]
+        files = files_in(given, library) if is_folder(given) else [given]
         if not files:
             problem = Problem(1, "the folder holds no .yaml or .yml file", "Check the path.")
             found[given] = CheckedFile(given, [problem])

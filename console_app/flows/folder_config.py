@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml.nodes import MappingNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
 from console_app.config.files import BadFile, find_file, read_bytes, read_file
 from console_app.errors import BadInput
@@ -128,6 +128,15 @@ def _pass_over(workspace: FolderConfig, key: str, line: int) -> None:
         workspace.notes.append(Problem(line, tr("{key} is ignored", key=key), advice))
 
 
+def _refuse_slip(key: str, value: Node, line: int) -> None:
+    """YAML reads these as one text, though not the one that was meant."""
+    written = value.value if isinstance(value, ScalarNode) else ""
+    if key.endswith("Tags") and re.search("^-|[,，、]", written):
+        raise FlowError(line, tr("{key} is not written as a list", key=key), tr("Write it as [one, two]."))
+    if key == "testOutputDir" and re.search("[\x00-\x1f]", written):
+        raise FlowError(line, tr("{key} holds a control character", key=key), tr("Write the path with /."))
+
+
 def read_workspace(path: Path) -> FolderConfig:
     workspace = FolderConfig(path)
     found: dict[str, Any] = {}
@@ -147,6 +156,7 @@ def read_workspace(path: Path) -> FolderConfig:
                     name = reader.known(key, _KEYS, "")
                     if not is_empty(value):
                         found[name] = reader.read(value, _KEYS[name], name, line)
+                    _refuse_slip(name, value, line)
                     if name in ("flows", "executionOrder") and any("${" in t for t in texts(found.get(name))):
                         del found[name]
                         raise FlowError(

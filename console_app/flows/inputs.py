@@ -236,30 +236,33 @@ def check_values(
         return []
     uses = _joined(*(_all_uses(flow, library) for flow in flows))
     used = {*also_used, *uses}
-    for member in dict.fromkeys(part for flow in flows for part in library.family(flow)):
-        for name in filter(member.env.__contains__, given):
-            _check_header(member, name, given[name])
+    members = dict.fromkeys(part for flow in flows for part in library.family(flow))
+    faults = [_header_fault(one, name, given[name]) for one in members for name in given if name in one.env]
     # A script's own variables are not what anyone meant to give.
     meant = {*also_used, *(name for name, use in uses.items() if use.alone or name.isupper())}
     missing = {name.casefold(): name for name in sorted(meant - given.keys())}
     for name, value in given.items():
         if name in BUILT_IN:
-            raise BadInput(tr("Tapdeck sets {name} itself, so it cannot be given. Leave it out.", name=name))
+            faults.append(tr("Tapdeck sets {name} itself, so it cannot be given. Leave it out.", name=name))
         if other := next(
             (n for n in re.findall(r"[\s,;，；](\w+)\s*=", value) if n in missing.values()), None
         ):
-            raise BadInput(
+            faults.append(
                 tr("The value of {name} runs on into {other}=. Give each by itself.", name=name, other=other)
             )
     unused = [name for name in given if name not in used]
     for name in unused:
         for command in (c for flow in flows for c in library.commands(flow) if name in c.args.get("env", {})):
             if name not in variables.names(command.args["env"][name]):
-                raise _overruled(tr("{path}, line {line}", path=command.path, line=command.line), name)
+                faults.append(
+                    _overruled(tr("{path}, line {line}", path=command.path, line=command.line), name)
+                )
         if close := difflib.get_close_matches(name.strip("${}").casefold()[:60], missing, 1, 0.8):
-            raise BadInput(
+            faults.append(
                 tr("No step uses {name}. Did you mean {other}?", name=name, other=missing[close[0]])
             )
+    if any(faults):  # All of them, since `tapdeck test` only warns and goes on.
+        raise BadInput("\n".join(dict.fromkeys(filter(None, faults))))
     return [tr("No step uses the value given for {names}.", names=", ".join(unused))] if unused else []
 
 
@@ -284,27 +287,24 @@ async def values_of(
     return values
 
 
-def _check_header(flow: Flow, name: str, value: str) -> None:
+def _header_fault(flow: Flow, name: str, value: str) -> str:
     written = flow.env[name]
     if not flow.problems and name not in variables.names(written):
-        raise _overruled(str(flow.path), name)
+        return _overruled(str(flow.path), name)
     if not value and re.match(rf"\$\{{\s*{re.escape(name)}\s*\|\|(?!\s*(\"\"|'')\s*\}})", written):
-        raise BadInput(
-            tr(
-                "{name} is given an empty value, which {path} replaces with its default. "
-                "Leave {name} out, or take the default away.",
-                name=name,
-                path=flow.path,
-            )
-        )
-
-
-def _overruled(where: str, name: str) -> BadInput:
-    return BadInput(
-        tr(
-            "{path} sets {name} itself, which wins over the value given for this run. "
-            'Write {name}: ${{{name} || "default"}} there.',
-            path=where,
+        return tr(
+            "{name} is given an empty value, which {path} replaces with its default. "
+            "Leave {name} out, or take the default away.",
             name=name,
+            path=flow.path,
         )
+    return ""
+
+
+def _overruled(where: str, name: str) -> str:
+    return tr(
+        "{path} sets {name} itself, which wins over the value given for this run. "
+        'Write {name}: ${{{name} || "default"}} there.',
+        path=where,
+        name=name,
     )

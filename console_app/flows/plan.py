@@ -7,7 +7,7 @@ from typing import Literal
 
 from console_app.config.given_paths import is_folder, real
 from console_app.errors import BadInput
-from console_app.flows.discovery import yaml_files
+from console_app.flows.discovery import SUFFIXES, yaml_files
 from console_app.flows.folder_config import FolderConfig, config_in, is_config, read_workspace
 from console_app.flows.globs import glob
 from console_app.flows.library import Library
@@ -103,7 +103,7 @@ def _in_folders(
     patterns = {written: glob(written.removeprefix("!")) for written in globs}
     found, others, used = [], {}, set()
     for folder in folders:
-        for path in yaml_files(folder, hidden=plan.config.globs is not None):
+        for path in files_in(folder, library, chosen=plan.config.globs is not None):
             if real(path) in skipped or is_config(path):
                 continue
             inner, flow = path.relative_to(folder).as_posix(), library.load(path)
@@ -120,6 +120,13 @@ def _in_folders(
         tr("“{glob}” in {path} matches no flow.", glob=g, path=plan.config.path) for g in unused
     ]
     return found, others
+
+
+def files_in(folder: Path, library: Library, *, chosen: bool = False) -> list[Path]:
+    """Maestro runs hidden files too. One with no appId is another tool's, unless globs have `chosen` it."""
+    dotted = (path for path in folder.glob(".*") if path.suffix.lower() in SUFFIXES)
+    flows = (path for path in dotted if not path.name.startswith("._") and library.load(path).app)
+    return sorted({*yaml_files(folder, hidden=chosen), *flows})
 
 
 def _by_globs(path: Path, config: FolderConfig) -> LeftOut:

@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections import ChainMap
-from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from console_app.flows.values import Scalar
 from console_app.flows.variables import Slot
 from console_app.screen.patterns import PLACEHOLDER, escaped, unquoted
 from console_app.session.secret_text import part_of
+from console_app.session.secrets import names_in
 from console_app.session.session import Session
 from tapdeck_agents import limits
 from tapdeck_agents.describe import short
@@ -26,6 +27,8 @@ from tapdeck_agents.language import tr
 
 #: A variable in a pattern whose value is only text.
 _QUOTED = re.compile(r"\\Q(\$\{\w+\})\\E")
+#: JSON.parse quotes the word at which it gave up, and no mask knows half a secret.
+_TOKEN_IN_ERROR = re.compile(r"(?<=unexpected token: ')[^']+")
 #: A shorter text that was made from a secret would be masked all over the screen.
 _SHORTEST_SECRET = 4
 
@@ -45,18 +48,12 @@ class Value:
 class Scope:
     """The variables in force at one point of a running flow, and its JavaScript."""
 
-    def __init__(
-        self,
-        session: Session,
-        given: Mapping[str, str],
-        from_shell: Collection[str] = (),
-        folders: Sequence[Path] = (),
-    ) -> None:
-        """Scripts and conditions do not see the values `from_shell`. They may upload from `folders`."""
+    def __init__(self, session: Session, given: Mapping[str, str], from_shell: Collection[str] = ()) -> None:
+        """Scripts and conditions do not see the values `from_shell`."""
         self._session = session
         self._given = given
         self._values = ChainMap({n: Value(None if n in from_shell else v, v) for n, v in given.items()})
-        self._globals = ScriptGlobals(folders)
+        self._globals = ScriptGlobals(self._hide_encoded)
         self._engine = ScriptEngine(self._globals.answer)
         self._sources: set[str] = set()
         self.copied = ""
@@ -119,15 +116,17 @@ class Scope:
         return {key: both[0] for key, both in filled.items()}, {key: both[1] for key, both in filled.items()}
 
     async def run_inline(self, text: str) -> None:
-        async with self._running():
-            for slot in variables.slots(text):
-                self._sources.add(slot.source)
-                await self._engine.execute(slot.source, self._visible)
+        for slot in variables.slots(text):
+            # What a server answers is not made of the secret that it was sent.
+            secrets = {} if re.search(r"\bhttp\s*\.", slot.source) else self._secrets_in(slot.source)
+            before = await self._outputs() if secrets else []
+            await self._execute(slot.source)
+            for _, made in set(await self._outputs() if secrets else ()).difference(before):
+                if self._is_new(made, slot.source) and len(made) >= _SHORTEST_SECRET:
+                    self._hide(next(iter(secrets)), made)
 
     async def run_file(self, script: Script) -> None:
-        self._sources.add(script.text)
-        async with self._running(script.path):
-            await self._engine.execute(script.text, self._visible, script.path)
+        await self._execute(script.text, script.path)
 
     def take_lines(self) -> list[str]:
         """What scripts have printed and requested since the last call."""
@@ -137,21 +136,26 @@ class Scope:
     def _visible(self) -> dict[str, str]:
         return {name: value.script for name, value in self._values.items() if value.script is not None}
 
-    @contextlib.asynccontextmanager
-    async def _running(self, file: Path | None = None) -> AsyncIterator[None]:
-        self._globals.script, failure = file, None
+    async def _execute(self, source: str, file: Path | None = None) -> None:
+        self._sources.add(source)
         try:
-            yield
+            await self._engine.execute(source, self._visible, file)
         except ScriptError as error:
-            failure = error
-        finally:
-            self._globals.script = None
+            await self._hide_outputs()  # The error may quote one.
+            raise self._failure(error) from None
+        await self._hide_outputs()
+
+    async def _outputs(self) -> list[tuple[str, str]]:
         with contextlib.suppress(ScriptError):
-            for name, text in await self._engine.output_texts():
-                if sounds_secret(name, text) and "undefined" not in text:
-                    self._hide(name, text)
-        if failure:
-            raise self._failure(failure)
+            return [
+                (name, text) for name, text in await self._engine.output_texts() if "undefined" not in text
+            ]
+        return []
+
+    async def _hide_outputs(self) -> None:
+        for name, text in await self._outputs():
+            if sounds_secret(name, text):
+                self._hide(name, text)
 
     async def _scalar(self, text: str, kind: Scalar, what: str) -> tuple[Any, str]:
         if kind is values.script:
@@ -229,14 +233,19 @@ class Scope:
         read = {name: self._values.get(name) for name in variables.names_in_script(source)}
         absent = [n for n, value in read.items() if not value or value.missing or value.script is None]
         own = [value.text for name, value in read.items() if value and name not in absent]
+        unset = next(filter(str.isupper, absent), "")
+        # The word may be a server's or the screen's own, unless a variable is not set.
+        heard = not unset and (self._globals.heard_undefined or "undefined" in self.copied.lower())
         meant = (
-            any("undefined" in known for known in (*own, self.copied))
-            or self._globals.heard_undefined
+            heard
+            or any("undefined" in known.lower() for known in own)
             or (text != "undefined" and any(text in script for script in (source, *self._sources)))
         )
-        if defined and ("undefined" not in text or meant) and not (text == "NaN" and absent):
-            return Value(text, text)
-        return Value(text, text, next(filter(str.isupper, absent), source.strip()))
+        spoilt = "undefined" in (text.lower() if unset else text) and not meant
+        no_number = (text == "NaN" or (unset and "NaN" in text)) and not any(
+            "NaN" in t for t in (source, *own)
+        )
+        return Value(text, text, "" if defined and not spoilt and not no_number else unset or source.strip())
 
     def _masked(self, source: str, value: Value) -> str:
         """What an expression makes of a secret is a part of that secret, or a new one."""
@@ -246,23 +255,51 @@ class Scope:
         key = re.fullmatch(r"\s*\w+(?:\.\w+|\[\w+\])*\.(\w+)\s*", source)
         if key and sounds_secret(key[1], text) and len(text) >= _SHORTEST_SECRET:
             self._hide(key[1], text)
-        read = [self._values[name].text for name in variables.names_in_script(source) if name in self._values]
-        if secrets.mask(text) == text and text not in source and text not in read:
-            for whole in read:
-                if (secret := PLACEHOLDER.fullmatch(secrets.mask(whole))) and not secret[2]:
-                    if (start := whole.find(text)) >= 0:
-                        return f"${{{secret[1]}.slice({start},{start + len(text)})}}"
-                    if len(text) >= _SHORTEST_SECRET:
-                        self._hide(secret[1], text)
+        if self._is_new(text, source):
+            for name, whole in self._secrets_in(source).items():
+                if text in whole:
+                    return _slice(name, whole, text)
+                if len(text) >= _SHORTEST_SECRET:
+                    self._hide(name, text)
         return secrets.mask(text)
 
+    def _read_by(self, source: str) -> list[str]:
+        return [self._values[name].text for name in variables.names_in_script(source) if name in self._values]
+
+    def _secrets_in(self, source: str) -> dict[str, str]:
+        """Those that it reads, by name."""
+        masked = ((PLACEHOLDER.fullmatch(self._session.secrets.mask(t)), t) for t in self._read_by(source))
+        return {secret[1]: whole for secret, whole in masked if secret and not secret[2]}
+
+    def _is_new(self, text: str, source: str) -> bool:
+        """Whether the script made it, and no mask knows it yet."""
+        made = text not in source and text not in ("true", "false", *self._read_by(source))
+        return made and self._session.secrets.mask(text) == text
+
     def _failure(self, error: ScriptError) -> Failure:
-        cause = short(self._session.secrets.mask(str(error)), 1000)
-        return Failure(cause, "script", "failed" if error.thrown else "could_not_run")
+        secrets = self._secrets_in(" ".join(self._values))
+
+        def without_part(found: re.Match[str]) -> str:
+            return next(
+                (_slice(n, whole, found[0]) for n, whole in secrets.items() if found[0] in whole), found[0]
+            )
+
+        cause = _TOKEN_IN_ERROR.sub(without_part, self._session.secrets.mask(str(error)))
+        return Failure(short(cause, 1000), "script", "failed" if error.thrown else "could_not_run")
+
+    def _hide_encoded(self, text: str, code: str) -> None:
+        """As in the header of HTTP's basic authentication."""
+        masked = self._session.secrets.mask(text)
+        if masked != text and (names := names_in(masked)):
+            self._hide(names[0], code)
 
     def _hide(self, name: str, value: str) -> None:
         self._session.secrets.keep(name, value)
         self._session.log.scrub()
+
+
+def _slice(name: str, whole: str, part: str) -> str:
+    return f"${{{name}.slice({whole.index(part)},{whole.index(part) + len(part)})}}"
 
 
 def _joined(parts: Sequence[Value]) -> Value:
@@ -274,7 +311,7 @@ def _joined(parts: Sequence[Value]) -> Value:
 
 
 def _unset(name: str) -> Failure:
-    if name.isidentifier():
+    if name.isidentifier() and Slot(name).plain:
         cause = tr(
             "${{{name}}} has no value. Add it to “Values for this run”, or pass --env {name}=VALUE.",
             name=name,

@@ -3,16 +3,11 @@
 resources/script_globals.js gives these their JavaScript names.
 """
 
-import asyncio
 import contextlib
 import time
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from console_app.config.files import find_file, read_bytes
-from console_app.config.given_paths import real
-from console_app.errors import BadInput
 from console_app.flows.fake_data import fake
 from tapdeck_agents import limits
 from tapdeck_agents.describe import join_surrogates
@@ -28,12 +23,10 @@ _MOST_REDIRECTS = 20
 class ScriptGlobals:
     """Answers one case's scripts, and keeps what they print and request for the log."""
 
-    def __init__(self, folders: Sequence[Path] = ()) -> None:
-        """`folders` are the suite's, whose files a script may upload."""
-        self._folders = folders
+    def __init__(self, encoded: Callable[[str, str], None] = lambda *_: None) -> None:
+        """`encoded` is told each text that btoa is given, and what it makes of it."""
+        self._encoded = encoded
         self._lines: list[str] = []
-        #: The file that is running, if it is not a ${…}.
-        self.script: Path | None = None
         #: Whether a server has said "undefined", so that the word need not mean a missing value.
         self.heard_undefined = False
 
@@ -47,6 +40,8 @@ class ScriptGlobals:
         match name, values:
             case "log", (text,):
                 return self._log(text)
+            case "encoded", (str(text), str(code)):
+                return self._encoded(text, code)
             case "http", (method, url, dict(options)):
                 return await self._request(str(method), url, options)
             case "faker", (call, arguments):
@@ -80,9 +75,11 @@ class ScriptGlobals:
             raise ValueError(
                 tr("http needs an address that starts with http:// or https://. Check its variables.")
             )
+        if not 0 <= (address.port or 0) <= 65535:
+            raise ValueError(tr("http needs a port from 1 to 65535. Check the address."))
         # The user, the query, the headers and the body may all hold credentials.
         named = f"{method} {address.scheme}://{address.netloc.decode()}{address.path}"
-        parts = await asyncio.to_thread(self._parts, options)
+        parts = _parts(options)
         try:
             # Neither a proxy nor a password from this computer's settings joins in.
             async with httpx2.AsyncClient(trust_env=False, timeout=None) as client:
@@ -100,38 +97,20 @@ class ScriptGlobals:
         self.heard_undefined |= "undefined" in answer["body"]
         return answer
 
-    def _parts(self, options: Mapping[str, Any]) -> dict[str, Any]:
-        headers, body, form = (options.get(key) for key in ("headers", "body", "multipartForm"))
-        given = headers.items() if isinstance(headers, dict) else ()
-        parts: dict[str, Any] = {"headers": [(name, _text(value).strip()) for name, value in given]}
-        if isinstance(form, dict):
-            return parts | {"files": [(name, self._field(value)) for name, value in form.items()]}
-        if body is not None and not isinstance(body, str):
-            raise ValueError(tr("A request's body must be a text. Use JSON.stringify."))
-        return parts | {"content": body and join_surrogates(body).encode()}
 
-    def _field(self, value: Any) -> tuple[str | None, bytes, str | None]:
-        if not isinstance(value, dict) or value.get("filePath") is None:
-            return None, _text(value).encode(), None
-        written, beside = str(value["filePath"]), [self.script.parent] if self.script else []
-        path = next(filter(None, (find_file(folder, written) for folder in (*beside, Path()))), None)
-        inner = [
-            real(path).relative_to(folder)
-            for folder in map(real, (*beside, *self._folders))
-            if path and real(path).is_relative_to(folder)
-        ]
-        if path is None or not any(all(part[0] != "." for part in one.parts) for one in inner):
+def _parts(options: Mapping[str, Any]) -> dict[str, Any]:
+    headers, body, form = (options.get(key) for key in ("headers", "body", "multipartForm"))
+    given = headers.items() if isinstance(headers, dict) else ()
+    parts: dict[str, Any] = {"headers": [(name, _text(value).strip()) for name, value in given]}
+    if isinstance(form, dict):
+        if any(isinstance(value, dict) and "filePath" in value for value in form.values()):
             raise ValueError(
-                tr(
-                    "{path} is not among the suite's files, so it cannot be uploaded. Put it in or below the "
-                    "folder of the case, the script or config.yaml, and do not hide it.",
-                    path=written,
-                )
+                tr("A script cannot read a file, so filePath is refused. Upload it before the run.")
             )
-        try:
-            return path.name, read_bytes(path), value.get("mediaType") and str(value["mediaType"])
-        except BadInput as error:
-            raise ValueError(str(error)) from None
+        return parts | {"files": [(name, (None, _text(value).encode())) for name, value in form.items()]}
+    if body is not None and not isinstance(body, str):
+        raise ValueError(tr("A request's body must be a text. Use JSON.stringify."))
+    return parts | {"content": body and join_surrogates(body).encode()}
 
 
 class _Refused(Exception):

@@ -150,3 +150,10 @@ def test_pytest_gives_each_case_its_values_and_refuses_a_misspelt_one(tmp_path):
 
     assert "Did you mean WANT?" in says("want=Notes")
     assert "2 passed in" in says("WANT=Notes")
+
+
+def test_every_value_that_would_not_take_effect_is_named(tmp_path):
+    library = Library()
+    case = library.load(flow(tmp_path, "- inputText: ${A}${B}", header="env: {A: 1, B: 2}\n"))
+    with pytest.raises(BadInput, match=r"(?s)sets A itself.*sets B itself"):
+        check_values({"A": "x", "B": "y"}, [case], library)

@@ -128,6 +128,7 @@ async def test_what_a_flow_changes_on_the_phone_is_put_back(tmp_path, plug):
     phone.files["/sdcard/Pictures/茶 1.png"] = b"the owner's"
     (tmp_path / "茶 1.png").write_bytes(b"the flow's")
     commands = """
+        - launchApp: {permissions: {notifications: allow}}
         - toggleAirplaneMode
         - setDarkMode: enabled
         - assertDarkMode
@@ -140,8 +141,8 @@ async def test_what_a_flow_changes_on_the_phone_is_put_back(tmp_path, plug):
 
     def state():
         services, pictures = phone.services, {k: v for k, v in phone.files.items() if "Pictures" in k}
-        camera = "android.permission.CAMERA" in phone.granted.get(APP, ())
-        modes = services.airplane, services.night, phone.display.rotation, camera
+        granted = sorted(name.split(".")[-1] for name in phone.granted.get(APP, ()))
+        modes = services.airplane, services.night, phone.display.rotation, granted
         return *modes, len(services.providers), sorted(services.gallery), sorted(pictures.values())
 
     before = state()
@@ -150,7 +151,8 @@ async def test_what_a_flow_changes_on_the_phone_is_put_back(tmp_path, plug):
         ending = await play(rig, flow(tmp_path, commands, app=APP))
         assert (ending.status, ending.message.endswith("Dark mode is on.")) == ("failed", True), ending
         added = ["/sdcard/Pictures/茶 1 (1).png"]
-        assert state() == (True, "yes", 3, True, 3, added, [b"the flow's", b"the owner's"])
+        granted = ["CAMERA", "POST_NOTIFICATIONS"]
+        assert state() == (True, "yes", 3, granted, 3, added, [b"the flow's", b"the owner's"])
         assert set(phone.services.positions) == {(-33.5, 151)}
         await rig.device.state.close()
         # As after a kill, only the note in the data folder is left to go by.

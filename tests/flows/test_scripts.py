@@ -21,6 +21,14 @@ pytestmark = pytest.mark.usefixtures("brisk")
 WRITE = "- launchApp\n- tapOn: New note"
 
 
+@pytest.fixture(autouse=True)
+def prompt(monkeypatch):
+    """Nothing here crashes late or is slow to show, so no frames are drawn in waiting for that."""
+    monkeypatch.setattr("console_app.session.observation.GRACE", 0.05)
+    monkeypatch.setattr("console_app.flows.commands.checks._ABSENCE", 0)
+    monkeypatch.setattr("console_app.session.crash_monitor.AFTERMATH", 0)
+
+
 class Echo(BaseHTTPRequestHandler):
     def do_GET(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
@@ -60,7 +68,7 @@ def server():
 
 async def run(tmp_path, source, given=None):
     """What it printed, or its failure."""
-    with scope_of(given, folders=[tmp_path]) as scope:
+    with scope_of(given) as scope:
         try:
             await scope.run_file(Script(tmp_path / "scripts/a.js", source))
         except Failure as failure:
@@ -77,6 +85,7 @@ async def run(tmp_path, source, given=None):
         ("${x = 2; x} ${typeof x}", "2 undefined"),
         ("${typeof require + typeof process + typeof Java + typeof __host}", "undefined" * 4),
         ("${(1234567.5).toLocaleString()}", "1,234,567.5"),
+        ("${['B', 'a b', 'A', '1', 'a', '_'].sort((a, b) => a.localeCompare(b)).join()}", "_,1,a,A,a b,B"),
         ("${'茶😀'.length} ${'\\ud83d'}", "3 \ufffd"),
         ("${faker.number().numberBetween(4, 5)} ${faker.numerify('a#').length}", "4 2"),
     ],
@@ -86,6 +95,30 @@ def test_slots(text, value):
         assert expand(text, kind=values.truth) == value
     else:
         assert expand(text, {"A": "1"}) == value
+
+
+@pytest.mark.parametrize("source", ["'a' + U", "(U + '').toUpperCase()", "'#' + U * 2", "output.n + 1"])
+async def test_what_a_missing_value_turns_into_is_not_typed(source):
+    with scope_of() as scope:
+        scope.copy("undefined behaviour")
+        assert (await scope.fill("${maestro.copiedText}", values.text, "text"))[0] == "undefined behaviour"
+        with pytest.raises(Failure, match="has no value"):
+            await scope.fill(f"${{{source}}}", values.text, "text")
+
+
+async def test_a_secret_stays_masked_in_output_in_base64_and_in_a_parse_error(tmp_path):
+    with scope_of() as scope:
+        scope.set_secret("PIN", "s3cret-word")
+        await scope.run_inline("${output.a = PIN.substring(0, 6)} ${output.b = 'plain' + 'text'}")
+        await scope.run_file(Script(tmp_path / "a.js", "output.c = 'Basic ' + btoa('me:' + PIN)"))
+        assert await scope.fill("${output.a} ${output.b} ${output.c}", values.text, "text") == (
+            "s3cret plaintext Basic bWU6czNjcmV0LXdvcmQ=",
+            "${PIN_2} plaintext Basic ${PIN_3}",
+        )
+        scope.set_secret("TOKEN", "hunter2-x")
+        with pytest.raises(Failure) as caught:
+            await scope.run_inline("${json(TOKEN)}")
+    assert caught.value.cause.endswith("'${TOKEN.slice(0,7)}'")
 
 
 def test_truth_is_judged_by_the_text():
@@ -125,6 +158,8 @@ async def test_dates_are_in_the_computers_time_zone(tmp_path, monkeypatch):
         ("\nfaker.cat().breed()", "could_not_run", "In a.js:2: Tapdeck's faker has no cat.breed"),
         ("new Date().toLocaleDateString('de')", "could_not_run", "no Intl"),
         ("http.get('file:///a.txt')", "could_not_run", "starts with http://"),
+        ("http.get('http://127.0.0.1:99999')", "could_not_run", "needs a port"),
+        ("'茶'.localeCompare('水')", "could_not_run", "no Intl"),
         ("while (true) try { while (true) {} } catch {}", "could_not_run", "ran for over 0.2 s"),
         ("const all = []; while (true) all.push(new ArrayBuffer(1e5))", "could_not_run", "over 4 MB"),
         ("(function again() { again() })()", "could_not_run", "nested too deeply"),
@@ -139,25 +174,20 @@ async def test_an_error_or_a_limit_names_the_place(tmp_path, monkeypatch, source
 
 async def test_http(tmp_path, server, monkeypatch):
     monkeypatch.setenv("ALL_PROXY", "unusable://")
-    for name in ("suite/media/tea.txt", "suite/.env", "outside.txt"):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text("green")
-    (tmp_path / "suite/scripts").mkdir()
+    (tmp_path / "tea.txt").write_text("green")
     source = """
         let r = http.request(URL + '/a?key=1', {method: 'PATCH', body: '茶', headers: {Authorization: 'me'}})
         console.log(r.ok, r.headers.twice, json(r.body).method, json(r.body).body, json(r.body).who)
         console.log(http.get(URL + '/gone').ok, http.get(URL + '/here').status)
-        const upload = filePath => http.post(URL, {multipartForm: {n: 1, file: {filePath}}})
-        const sent = json(upload('../media/tea.txt').body).body
-        console.log(/name="n"\\s+1[^]*filename="tea.txt"[^]*green/.test(sent))
-        const away = () => http.get(URL + '/away')
-        for (const act of [() => upload('../.env'), () => upload('../../outside.txt'), away])
-            try { act() } catch (error) { console.log(/be uploaded|did not name/.exec(error.message)[0]) }
+        const upload = multipartForm => http.post(URL, {multipartForm})
+        console.log(/name="n"\\s+1/.test(json(upload({n: 1}).body).body))
+        for (const act of [() => upload({f: {filePath: '../tea.txt'}}), () => http.get(URL + '/away')])
+            try { act() } catch (e) { console.log(/cannot read a file|did not name/.exec(e.message)[0]) }
     """
-    lines = await run(tmp_path / "suite", source, {"URL": server.url})
+    lines = await run(tmp_path, source, {"URL": server.url})
     assert lines[0] == f"PATCH {server.url}/a → 200"
     assert [line for line in lines if server.url not in line] == [
-        "true a,b PATCH 茶 me", "false 200", "true", "be uploaded", "be uploaded", "did not name",
+        "true a,b PATCH 茶 me", "false 200", "true", "cannot read a file", "did not name",
     ]  # fmt: skip
     assert "/x" not in server.asked
 

@@ -73,6 +73,9 @@ def test_the_flows_that_run_and_those_that_are_left_out(plan, tmp_path):
         ("flowsOrder: [buy]", "Did you mean executionOrder"),
         ("executionOrder: {flowOrder: [buy]}", "Did you mean flowsOrder"),
         ("executionOrder: {flowsOrder: [login, buy]}", "begins with login"),
+        ("excludeTags: smoke, wip", "not written as a list"),
+        ("excludeTags:\n  -smoke", "not written as a list"),
+        (r'testOutputDir: "out\0"', "control character"),
         ("flows: ['!a']", "chooses nothing"),
         ("flows: ['{a,b/*']", "does not fit"),
     ],
@@ -81,6 +84,12 @@ def test_a_config_that_would_run_other_flows_than_meant_is_refused(plan, tmp_pat
     with pytest.raises(BadInput, match=words):
         plan(config)
     assert tapdeck("check", tmp_path).code == 2
+
+
+def test_a_hidden_flow_runs_and_another_tools_hidden_file_does_not(tmp_path):
+    hidden = flow(tmp_path, PASSES, name=".smoke.yaml")
+    (tmp_path / ".gitlab-ci.yml").write_text("stages: [test]")
+    assert [case.path for case in make_plan([tmp_path], Library()).cases] == [hidden]
 
 
 def outcomes(ran):
@@ -114,6 +123,7 @@ def test_an_ordered_run_with_a_broken_flow_and_its_junit(tmp_path, monkeypatch):
     assert [Path(one["path"]).parent.name for one in ran.json["left_out"]] == ["deep"]
     suite = ElementTree.parse("report.xml").find("testsuite")
     assert [suite.get(key) for key in ("name", "failures", "errors", "skipped")] == ["Nightly", "1", "2", "1"]
+    assert suite.get("device").count("Practice phone") == 1
     assert [[case.get(key) for key in ("id", "classname", "file", "status")] for case in suite[:2]] == [
         ["T1", "ui.Theme", "z.yaml", "SUCCESS"],
         ["y", "y", "y.yaml", "ERROR"],

@@ -47,10 +47,10 @@ async def play(rig, path, env=None, *, approvals=None, healing="suggest", agent=
     return await case.run(rig.open(case.info, ReplayReviewer(approvals)))
 
 
-def scope_of(given=None, **options):
+def scope_of(given=None):
     """With no phone and no log. Use it in `with`."""
     session = SimpleNamespace(secrets=Secrets(), log=SimpleNamespace(scrub=lambda: None))
-    return contextlib.closing(Scope(session, given or {}, **options))
+    return contextlib.closing(Scope(session, given or {}))
 
 
 def expand(text, given=None, kind=values.text):

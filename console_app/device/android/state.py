@@ -98,13 +98,20 @@ class AndroidState(PhoneState):
             raise _refused("media", said)
 
     async def set_permissions(self, package: str, permissions: Mapping[str, str]) -> None:
+        await manager.set_permissions(self._adb, package, await self._note_permissions(package, permissions))
+
+    async def remember_permissions(self, package: str, permissions: Mapping[str, str]) -> None:
+        await self._note_permissions(package, permissions)
+
+    async def _note_permissions(self, package: str, permissions: Mapping[str, str]) -> dict[str, str]:
+        """Returns the changes, by Android's names."""
         held = await manager.read_permissions(self._adb, package)
         wanted = manager.permission_changes(held, permissions)
         before = {name: "allow" if held[name] else "deny" for name in wanted}
         if manager.ALL_FILES in wanted:
             before[manager.ALL_FILES] = await self._read_operation(package, "MANAGE_EXTERNAL_STORAGE")
         await self._remember({f"permission {package} {name}": value for name, value in before.items()})
-        await manager.set_permissions(self._adb, package, wanted)
+        return wanted
 
     async def put_back(self) -> str:
         if self.kept:

@@ -49,6 +49,9 @@ async def launch_app(context: FlowContext, call: CommandCall) -> None:
 
     async def launch(gate: Gate) -> Effect:
         nonlocal sent
+        # The grant of every launch stays: to revoke it would close the app that the next run may go on with.
+        if "permissions" in call.args:
+            await gate.require_open().state.remember_permissions(app, args.permissions)
         if args.clear_state:
             await gate.require_open().manager.clear(app)
         await gate.require_open().manager.set_permissions(app, args.permissions)
