@@ -83,6 +83,27 @@
     String(Number(number.toFixed(3))).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ",")),
   );
 
+  // The engine would compare code points, and so put "B" before "a". This is Unicode's order for ASCII.
+  const order = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz";
+  const sortKey = (text) =>
+    [...text.toLowerCase()].map((char) => String.fromCharCode(order.indexOf(char) + 1)).join("") +
+    "\0" +
+    text.replace(/[^A-Z]/g, "0").replace(/[A-Z]/g, "1");
+  String.prototype.localeCompare = function (other, ...locale) {
+    const texts = [String(this), String(other)];
+    if (texts[0] === texts[1]) return 0;
+    if (/[^ -~]/.test(texts.join(""))) host("intl");
+    return american(([one, another]) => (one < another ? -1 : 1)).apply(texts.map(sortKey), locale);
+  };
+
+  // No mask would know a secret in Base64.
+  const encode = btoa;
+  globalThis.btoa = (text) => {
+    const code = encode(text);
+    host("encoded", String(text), code);
+    return code;
+  };
+
   const log = (...values) => void host("log", values.map(show).join(" "));
   const send = (method) => (url, options) => host("http", method, String(url), options ?? {});
   const calls = (call) =>

@@ -37,6 +37,9 @@ class PhoneState:
         """As `AppManager.set_permissions`."""
         raise _simulated()
 
+    async def remember_permissions(self, package: str, permissions: Mapping[str, str]) -> None:
+        """Before `AppManager.set_permissions`, so that what it changes is put back."""
+
     async def put_back(self) -> str:
         """Undo every change. It never raises, but says what is left, if anything is."""
         return ""

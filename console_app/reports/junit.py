@@ -23,12 +23,14 @@ def junit(verdicts: Sequence[CaseResult], name: str = "") -> bytes:
     for shard in sorted({verdict.shard for verdict in verdicts} or {1}):
         own = [verdict for verdict in verdicts if verdict.shard == shard]
         attempts = [attempt for verdict in own for attempt in verdict.attempts]
+        # A case that could not begin knows only the phone's short name.
+        phones = {one.device: one.device_name for one in sorted(attempts, key=lambda a: len(a.device_name))}
         suite = SubElement(
             root,
             "testsuite",
             _totals(own),
             name=name,
-            device=", ".join(dict.fromkeys(attempt.device_name for attempt in attempts)),
+            device=", ".join(dict.fromkeys(phones.values())),
             skipped=str(sum(verdict.result.status == "stopped" for verdict in own)),
             timestamp=_local(min((attempt.started_at for attempt in attempts), default=timestamp())),
         )
