@@ -272,6 +272,10 @@
 <translation>已有运行正在进行，请先停止。</translation>
 </message>
 <message>
+<source>A script cannot read a file, so filePath is refused. Upload it before the run.</source>
+<translation>脚本不能读取文件，因此不接受 filePath。请在运行前上传该文件。</translation>
+</message>
+<message>
 <source>A secret is kept from the model and the log. The run can still type it.</source>
 <translation>机密不会交给模型，也不会写入日志，但运行时仍可输入。</translation>
 </message>
@@ -7698,6 +7702,10 @@
 <translation>请在其下方逐行写成 NAME: value。</translation>
 </message>
 <message>
+<source>Write it as [one, two].</source>
+<translation>请写成 [one, two] 的形式。</translation>
+</message>
+<message>
 <source>Write it like [python, verify.py].</source>
 <translation>请写成 [python, verify.py] 这样的形式。</translation>
 </message>
@@ -7712,6 +7720,10 @@
 <message>
 <source>Write the character itself.</source>
 <translation>请直接写出该字符。</translation>
+</message>
+<message>
+<source>Write the path with /.</source>
+<translation>请用 / 书写路径。</translation>
 </message>
 <message>
 <source>Write the task's instruction first.</source>
@@ -8255,6 +8267,10 @@
 <message>
 <source>hit {hits} of {total} targets</source>
 <translation>命中了 {total} 个目标中的 {hits} 个</translation>
+</message>
+<message>
+<source>http needs a port from 1 to 65535. Check the address.</source>
+<translation>http 需要 1 到 65535 之间的端口。请检查地址。</translation>
 </message>
 <message>
 <source>http needs an address that starts with http:// or https://. Check its variables.</source>
@@ -10052,6 +10068,10 @@
 <translation>{key} 没有值</translation>
 </message>
 <message>
+<source>{key} holds a control character</source>
+<translation>{key} 含有控制字符</translation>
+</message>
+<message>
 <source>{key} holds half of a character</source>
 <translation>{key} 含有不完整的字符</translation>
 </message>
@@ -10066,6 +10086,10 @@
 <message>
 <source>{key} is not a task's key</source>
 <translation>{key} 不是任务的键</translation>
+</message>
+<message>
+<source>{key} is not written as a list</source>
+<translation>{key} 没有写成列表</translation>
 </message>
 <message>
 <source>{key} must be a list of arguments, since no shell reads it</source>
@@ -10943,10 +10967,6 @@
 <message>
 <source>{path} is not a picture or a video</source>
 <translation>{path} 不是图片或视频</translation>
-</message>
-<message>
-<source>{path} is not among the suite's files, so it cannot be uploaded. Put it in or below the folder of the case, the script or config.yaml, and do not hide it.</source>
-<translation>{path} 不属于此套件的文件，因此无法上传。请把它放在用例、脚本或 config.yaml 所在的文件夹或其子文件夹中，且不要隐藏。</translation>
 </message>
 <message>
 <source>{path} is not an APK, or is cut short. Build or download it again.</source>
