@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from console_app.api.blocking import complete
-from console_app.api.functions import several
-from console_app.api.phone import FilePath
+from console_app.api.phone import FilePath, several
 from console_app.api.results import BenchmarkResult
 from console_app.benchmarks.base import BenchmarkKind, BenchmarkOptions
 from console_app.benchmarks.registry import BENCHMARKS

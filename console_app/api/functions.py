@@ -6,7 +6,7 @@ from pathlib import Path
 
 from console_app.api.approval import Approve
 from console_app.api.blocking import complete
-from console_app.api.phone import AsyncPhone, FilePath, closing_phone, gathered, saved
+from console_app.api.phone import AsyncPhone, FilePath, closing_phone, gathered, several
 from console_app.api.results import FolderResult, Result, SavedCase, case_result
 from console_app.config.files import refuse_replacing, require_writable, write_atomic
 from console_app.errors import BadInput
@@ -14,6 +14,7 @@ from console_app.flows.saving import check_destination
 from console_app.reports.html import html_report
 from console_app.reports.junit import junit as junit_report
 from console_app.reports.results import overall
+from console_app.runner.remote import save_session
 from console_app.runner.suite import Suite
 from console_app.runner.workspace import Runner
 from console_app.store.database import Store
@@ -110,8 +111,7 @@ def save_case(
     check_destination(Path(path), overwrite=overwrite)
     with closing(Store()) as store:
         session_id = session if isinstance(session, str) else session.session
-        return complete(saved(Sessions(store), session_id, Path(path), checks, clear_state))
-
-
-def several(names: Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(dict.fromkeys(names))
+        saving = save_session(
+            Sessions(store), session_id, Path(path), several(checks), clear_state=clear_state
+        )
+        return SavedCase.of(Path(path), complete(saving))

@@ -20,13 +20,12 @@ from console_app.flows.saving import check_destination
 from console_app.runner.caller import Caller
 from console_app.runner.hosts import LocalHost
 from console_app.runner.own_agents import agent_for, is_action
-from console_app.runner.remote import RemoteControl, save_session
+from console_app.runner.remote import RemoteControl
 from console_app.runner.screen_view import ScreenElement, ScreenView
 from console_app.runner.stepping import SteppedJob, StepReport, refusal
 from console_app.runner.suite import CaseJob, CaseSource, Suite, gather
 from console_app.runner.workspace import Frontend, Runner, Workspace
 from console_app.session.results import RunResult
-from console_app.store.reader import Sessions
 from tapdeck_agents.action_json import to_json
 from tapdeck_agents.actions import Action
 
@@ -49,7 +48,10 @@ class AsyncPhone:
         holds: bool = True,
     ) -> None:
         """With `holds`, the phone stays connected between sessions."""
-        self._callback = CallbackFrontend(approve) if approve else None
+        if not (approve is None or callable(approve)):
+            raise BadInput("approve must be a function that takes a step, or None.")
+        _require_text(task=task, name=name)
+        self._callback = None if approve is None else CallbackFrontend(approve)
         self._host = LocalHost(
             self._callback or Frontend(), auto=approve is None, allow_risky=allow_risky, holds=holds
         )
@@ -57,13 +59,14 @@ class AsyncPhone:
         self._task = task
         #: Whether the program has looked since its last action, so that the next is meant for that screen.
         self._looked = False
+        self._elements: tuple[ScreenElement, ...] = ()
         self._busy = self._closed = False
         self.serial = ""
 
     async def observe(self) -> ScreenView:
         """The screen now."""
         screen = (await self._step(SteppedJob.observe)).screen
-        self._looked = True
+        self._looked, self._elements = True, screen.elements
         return screen
 
     async def act(self, action: Action | Mapping[str, Any], reason: str = "") -> Step:
@@ -72,10 +75,11 @@ class AsyncPhone:
             raise BadInput(
                 'act takes an action such as Tap(500, 300), or {"kind": "tap", "element": "Save"}.'
             )
+        _require_text(reason=reason)
         data = dict(action) if isinstance(action, Mapping) else to_json(action)
-        data = {name: _number(value) for name, value in data.items()}
-        looked, self._looked = self._looked, False
-        return _held(await self._step(lambda job: job.act(data, reason, as_seen=looked)))
+        data = {name: self._number(value) for name, value in data.items()}
+        looked, self._looked = self._looked and self._control.stepping, False
+        return _held(await self._step(lambda job: job.act(data, reason, as_seen=looked, waits=True)))
 
     async def tap(self, element: ScreenElement | str) -> Step:
         """Tap an element of the last screen, or the only one with this text or id."""
@@ -83,11 +87,14 @@ class AsyncPhone:
 
     async def check(self, what: ScreenElement | str, *, seconds: float | None = None) -> Step:
         """Wait for a whole text or an element to be visible. Raises StepFailed if it is not."""
-        self._looked = False
-        return _held(await self._step(lambda job: job.check(_number(what), seconds)))
+        if not (seconds is None or (isinstance(seconds, int | float) and seconds >= 0)):
+            raise BadInput("seconds must be a number, 0 or more.")
+        self._looked, wanted = False, self._number(what)
+        return _held(await self._step(lambda job: job.check(wanted, seconds)))
 
     async def app_log(self, app: str = "") -> str:
         """The end of the app's device log since the session began."""
+        _require_text(app=app)
         return await self._step(lambda job: job.app_log(app))
 
     async def run(
@@ -100,6 +107,7 @@ class AsyncPhone:
         continues: str | None = None,
     ) -> Result:
         """Let an agent carry out an instruction, in a session of its own."""
+        _require_text(instruction=instruction)
         if max_steps is not None and max_steps < 1:
             raise BadInput("max_steps must be 1 or more, or None for the default.")
         with self._alone():
@@ -127,6 +135,7 @@ class AsyncPhone:
         async def work(workspace: Workspace) -> Result:
             runner = workspace.runner
             jobs = await gathered(runner, source, env, heal=heal, retries=retries, agent=agent)
+            runner.heal = heal and not self._callback  # Or a healed step would pass the function by.
             (outcome,) = await Suite(runner, jobs, retries=retries).run([workspace])
             if outcome.last is None:
                 raise CouldNotRun(outcome.result.message)
@@ -148,11 +157,12 @@ class AsyncPhone:
         check_destination(Path(path), overwrite=overwrite)
         with self._alone():
             await self._end_well()
-            session = await self._control.last_session()
-            return await saved(Sessions(self._host.store), session, Path(path), checks, clear_state)
+            case = await self._control.save(Path(path), several(checks), clear_state=clear_state)
+        return SavedCase.of(Path(path), case)
 
     async def finish(self, failure: str = "") -> Result | None:
         """End the session of the steps so far, if there is one. With a `failure`, it has failed."""
+        _require_text(failure=failure)
         with self._alone():
             session = await self._control.end(
                 RunResult("failed", "assertion", failure) if failure else RunResult("done")
@@ -191,6 +201,14 @@ class AsyncPhone:
             if not self._control.stepping:
                 await self._control.begin(self._task)
             return await self._control.step(call)
+
+    def _number(self, value: Any) -> Any:
+        """Another phone's element may have the number of one of this phone's."""
+        if not isinstance(value, ScreenElement):
+            return value
+        if value not in self._elements:
+            raise BadInput(f"{value} is not on the screen that was seen last. Observe, and choose again.")
+        return value.number
 
     @contextlib.contextmanager
     def _alone(self) -> Iterator[None]:
@@ -349,16 +367,16 @@ async def gathered(
     return jobs
 
 
-async def saved(
-    sessions: Sessions, session: str, path: Path, checks: Sequence[str], clear_state: bool
-) -> SavedCase:
-    checks = [checks] if isinstance(checks, str) else checks
-    case = await save_session(sessions, session, path, checks, clear_state=clear_state)
-    return SavedCase(path, tuple(case.warnings), tuple(case.secrets))
+def several(names: Sequence[str]) -> list[str]:
+    """One text is not a list of its letters."""
+    return [names] if isinstance(names, str) else list(dict.fromkeys(names))
 
 
-def _number(value: Any) -> Any:
-    return value.number if isinstance(value, ScreenElement) else value
+def _require_text(**given: object) -> None:
+    """Anything else would end the session when it came to be logged."""
+    for name, value in given.items():
+        if not isinstance(value, str):
+            raise BadInput(f"{name} must be a str, and not {type(value).__name__}.")
 
 
 def _held(report: StepReport) -> Step:

@@ -11,6 +11,7 @@ from PIL.Image import Image
 
 from console_app.api.blocking import complete
 from console_app.errors import TapdeckError
+from console_app.flows.codegen import NewCase
 from console_app.flows.recording import logged_screen
 from console_app.reports.results import PASSING, CaseResult
 from console_app.session.observation import Observation
@@ -177,6 +178,10 @@ class SavedCase:
     warnings: tuple[str, ...]
     #: The names of the secrets that it needs.
     secrets: tuple[str, ...]
+
+    @classmethod
+    def of(cls, path: Path, case: NewCase) -> Self:
+        return cls(path, tuple(case.warnings), tuple(case.secrets))
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ _ACTION = {
     "properties": {
         "kind": {"type": "string", "enum": list(KINDS)},
         "element": _ELEMENT
-        | {"description": "In place of x and y: an element's number, its text or its id."},
+        | {"description": "In place of x and y: an element's number, its whole text or its id."},
         "to_element": _ELEMENT | {"description": "In place of x2 and y2."},
         **dict.fromkeys(("x", "y", "x2", "y2"), _PLACE),
         "direction": {"type": "string", "enum": list(DIRECTIONS), "description": "The way the finger moves."},

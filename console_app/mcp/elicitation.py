@@ -26,7 +26,7 @@ def form_for(waiting: PendingApproval) -> tuple[str, dict[str, Any]]:
     reason = f"The agent's reason: {short(step.reasoning, _LONGEST)}" if action else step.reasoning
     lines = [
         f"Step {step.number} on the phone: {title}",
-        typed and f"The whole text: {short(typed, _LONGEST)}",
+        typed and f"The whole text: {short(typed, 3 * len(typed))}",
         app and f"App: {app}",
         f"Take care: {waiting.risk.reason}" if waiting.risk else "",
         step.objection,

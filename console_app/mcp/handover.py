@@ -3,15 +3,15 @@
 import asyncio
 import contextlib
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from console_app.errors import TapdeckError
-from console_app.mcp.link import LinkEnd, Message, find_window
-from console_app.mcp.replies import ToolReply, error_reply
+from console_app.mcp.link import LinkEnd, find_window
+from console_app.mcp.replies import CANCELLED, ToolReply, error_reply
 from console_app.mcp.tools import ServerOptions, Toolbox
 from console_app.runner.hosts import Host, LocalHost
-from console_app.runner.remote import moved_on
+from console_app.runner.remote import RemoteControl, moved_on
 from console_app.runner.workspace import Frontend
 
 _WINDOW_CLOSED = "Tapdeck's window was closed, which ended the session. Ask the user before you go on."
@@ -32,8 +32,7 @@ class Dispatcher:
         if self._window and self._window.closed:
             self._window = None
             if self._stepping_in_window:
-                self._stepping_in_window = False
-                return error_reply(_WINDOW_CLOSED)
+                return self._window_closed()
         self._local = self._local or Toolbox(self._host, client, self._options)
         control = self._local.control
         if self._window is None and (not control.stepping or name == "begin"):
@@ -43,7 +42,8 @@ class Dispatcher:
                 return error_reply(str(error))
             if self._window:
                 await control.end(moved_on())
-                await self._window.send({"client": client, "options": asdict(self._options)})
+                options = replace(self._options, auto=bool(self._host.auto))
+                await self._window.send({"client": client, "options": asdict(options)})
         if self._window is None:
             return await self._local.call(name, arguments)
         return await self._in_window(self._window, name, arguments)
@@ -60,28 +60,31 @@ class Dispatcher:
     async def _in_window(self, window: LinkEnd, name: str, arguments: dict[str, Any]) -> ToolReply:
         assert self._local
         control = self._local.control
-        # The client's choice of phone and its last session go with it, whoever has the tools.
-        request = {"tool": name, "arguments": arguments, "serial": control.serial, "last": control.last}
 
-        async def exchange() -> Message | None:
-            await window.send(request)
+        async def exchange() -> ToolReply:
+            await window.send({"tool": name, "arguments": arguments, "state": control.state()})
             sent.set()
-            return await window.receive()
+            if (answer := await window.receive()) is None:
+                return self._window_closed()
+            control.restore(answer["state"])
+            self._stepping_in_window = answer["stepping"]
+            self._host.auto = self._options.auto and answer["auto"]
+            return ToolReply(**answer["reply"])
 
         sent = asyncio.Event()
         exchanging = asyncio.create_task(exchange())
         try:
-            answer = await asyncio.shield(exchanging)
+            return await asyncio.shield(exchanging)
         except asyncio.CancelledError:
             await sent.wait()
             await window.send({"cancel": True})
             await asyncio.wait([exchanging])
             raise
-        if answer is None:
-            self._stepping_in_window = False
-            return error_reply(_WINDOW_CLOSED)
-        self._stepping_in_window, control.serial, control.last = answer["state"]
-        return ToolReply(**answer["reply"])
+
+    def _window_closed(self) -> ToolReply:
+        """In the middle of the client's work, that is a Stop, which its next call must not undo."""
+        self._stepping_in_window = self._host.auto = False
+        return error_reply(_WINDOW_CLOSED)
 
 
 async def serve_link(link: LinkEnd, make_host: Callable[[str, ServerOptions], Host]) -> None:
@@ -99,9 +102,9 @@ async def serve_link(link: LinkEnd, make_host: Callable[[str, ServerOptions], Ho
             while (message := await link.receive()) is not None:
                 busy = calling is not None and not calling.done()
                 if "tool" in message and not busy:
-                    tools.control.serial, tools.control.last = message.get("serial"), message.get("last", "")
+                    tools.control.restore(message["state"])
                     calling = asyncio.create_task(tools.call(message["tool"], message.get("arguments", {})))
-                    replying = asyncio.create_task(_reply(link, tools, calling))
+                    replying = asyncio.create_task(_reply(link, tools.control, calling))
                 elif "cancel" not in message:
                     break
                 elif calling and not calling.cancelling():
@@ -114,10 +117,8 @@ async def serve_link(link: LinkEnd, make_host: Callable[[str, ServerOptions], Ho
             await tools.close()
 
 
-async def _reply(link: LinkEnd, tools: Toolbox, calling: asyncio.Task[ToolReply]) -> None:
+async def _reply(link: LinkEnd, control: RemoteControl, calling: asyncio.Task[ToolReply]) -> None:
     await asyncio.wait([calling])
-    reply, control = (
-        error_reply("It was cancelled.") if calling.cancelled() else calling.result(),
-        tools.control,
-    )
-    await link.send({"reply": vars(reply), "state": [control.stepping, control.serial, control.last]})
+    reply = CANCELLED if calling.cancelled() else calling.result()
+    about = {"state": control.state(), "stepping": control.stepping, "auto": control.host.auto}
+    await link.send({"reply": vars(reply), **about})

@@ -13,7 +13,7 @@ from console_app.runner.screen_view import ScreenView, elements_of
 from console_app.runner.stepping import StepReport, refusal
 from console_app.session.results import RunResult
 from console_app.session.secrets import without_spelled
-from console_app.store.masking import masked_session
+from console_app.store.masking import Mask, masked_session, masked_step, masked_tree
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord, StepRecord, failed_step
 from console_app.store.status_text import claim_words, run_notes, verification_counts
@@ -40,6 +40,9 @@ def error_reply(message: str) -> ToolReply:
     return ToolReply({"ok": False, "error": message}, error=True)
 
 
+CANCELLED = error_reply("It was cancelled.")
+
+
 async def step_reply(report: StepReport, **more: object) -> ToolReply:
     screen = report.screen
     data = {
@@ -59,13 +62,16 @@ async def step_reply(report: StepReport, **more: object) -> ToolReply:
     return ToolReply({"ok": report.ok} | _filled(data), _PICTURES[screen])
 
 
-async def session_reply(sessions: Sessions, session: SessionRecord) -> ToolReply:
-    """From the log, where an earlier release may have left what is masked today."""
-    steps = await sessions.steps(session.id, prompts=False)
-    session = masked_session(replace(session, instruction=without_spelled(session.instruction)), str)
+async def session_reply(sessions: Sessions, session: SessionRecord, mask: Mask) -> ToolReply:
+    """From the log, which may hold what is masked today, or what that session did not know for a secret."""
+    steps = [masked_step(step, mask) for step in await sessions.steps(session.id, prompts=False)]
+    session = masked_session(replace(session, instruction=without_spelled(session.instruction)), mask)
     failed = failed_step(steps, session)
     numbers = [(step.after or step.before) for step in (*steps, *filter(None, [failed]))]
     screen = await logged_screen(sessions, session.id, next(filter(None, reversed(numbers)), None))
+    unpainted = False
+    if screen and (logged := screen.tree) and (tree := masked_tree(logged, mask)):
+        screen, unpainted = replace(screen, tree=tree), tree.elements != logged.elements
     elements = await asyncio.to_thread(elements_of, screen) if screen else []
     achieved = session.status in ("done", *PASSING) and not session.contradicted
     data = {
@@ -85,7 +91,7 @@ async def session_reply(sessions: Sessions, session: SessionRecord) -> ToolReply
         "app": screen and screen.app,
         "on_screen": [element.words for element in elements],
     }
-    picture = await asyncio.to_thread(_jpeg, ScreenView(screen, ())) if screen else ""
+    picture = await asyncio.to_thread(_jpeg, ScreenView(screen, ())) if screen and not unpainted else ""
     return ToolReply({"ok": achieved and session.verdict != "failure"} | _filled(data), picture)
 
 

@@ -17,7 +17,7 @@ from console_app.errors import BadInput
 from console_app.mcp.catalogue import INSTRUCTIONS, TOOLS, read_call, schema_of
 from console_app.mcp.elicitation import NOBODY, decision_of, form_for
 from console_app.mcp.handover import Dispatcher
-from console_app.mcp.replies import ToolReply, error_reply
+from console_app.mcp.replies import CANCELLED, ToolReply, error_reply
 from console_app.mcp.tools import IDLE_SECONDS, ServerOptions
 from console_app.runner.hosts import AskingFrontend
 from console_app.session.approval import Decision, PendingApproval
@@ -122,7 +122,7 @@ class PhoneServer:
         except BaseException:
             run.cancel()
             raise
-        return _result(error_reply("It was cancelled.") if run.task.cancelled() else run.task.result())
+        return _result(CANCELLED if run.task.cancelled() else run.task.result())
 
     def _started(self, context: Context, params: types.CallToolRequestParams) -> _ToolRun:
         arguments = params.arguments or {}

@@ -18,8 +18,9 @@ from console_app.runner.caller import Caller
 from console_app.runner.client_flows import run_client_flow
 from console_app.runner.folder import ClientFolder
 from console_app.runner.hosts import Host
-from console_app.runner.remote import RemoteControl, SessionEnded, save_session
+from console_app.runner.remote import RemoteControl, SessionEnded
 from console_app.session.results import RunResult
+from console_app.session.secrets import Secrets
 from console_app.store.reader import SessionFilter, Sessions
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.language import tr
@@ -50,6 +51,9 @@ class Toolbox:
         self._folder = ClientFolder(Path(options.folder) if options.folder else None)
         self._sessions = Sessions(host.store)
         self.control = RemoteControl(host, Caller(client, options.secrets, IDLE_SECONDS), options.device)
+        # For what no session of this client has masked: a file's words, and older sessions.
+        self._secrets = Secrets()
+        self.control.caller.share_secrets(self._secrets)
 
     async def call(self, name: str, arguments: dict[str, Any]) -> ToolReply:
         """Whatever goes wrong is a reply."""
@@ -59,7 +63,7 @@ class Toolbox:
             stopped = error.session.result.reason == "operator"
             return error_reply(f"{error} {_STOPPED if stopped else 'The next call begins a new one.'}")
         except TapdeckError as error:
-            return error_reply(str(error))
+            return error_reply(self._secrets.mask(str(error)))
         except Exception as error:
             return error_reply(log_unexpected(error))
 
@@ -147,11 +151,12 @@ class Toolbox:
         if is_there(path) and not call.overwrite:
             raise BadInput(f"{path} exists. Choose another name, or set overwrite.")
         running = control.session.record.id if control.session else ""
-        session = call.session if call.session not in ("", running) else await control.last_session()
-        session = call.session or session
-        case = await save_session(self._sessions, session, path, call.checks, clear_state=call.clear_state)
-        about = {"warnings": case.warnings, "secrets": case.secrets, "flow": case.text}
-        return ToolReply({"ok": True, "session": session, "path": str(path), **about})
+        ended = await control.end(RunResult("done")) if call.session in ("", running) else None
+        case = await control.save(path, call.checks, clear_state=call.clear_state, session=call.session)
+        crashes = ended.log.masked_session().crashes if ended else []
+        about = {"session": call.session or control.last.session, "path": str(path)}
+        said = {"warnings": case.warnings, "secrets": case.secrets, "flow": self._secrets.mask(case.text)}
+        return ToolReply({"ok": not crashes} | about | said | ({"crashes": crashes} if crashes else {}))
 
     async def _last_failure(self) -> str:
         for summary in await self._sessions.search(limit=1, only=SessionFilter(results=["failed"])):
@@ -160,7 +165,7 @@ class Toolbox:
 
     async def _read(self, session: str) -> ToolReply:
         record = await self._sessions.get(session)
-        reply = await session_reply(self._sessions, record)
+        reply = await session_reply(self._sessions, record, self._secrets.mask)
         if record.reason == "operator":
             reply.data["advice"] = _STOPPED
         return reply

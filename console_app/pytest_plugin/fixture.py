@@ -1,5 +1,6 @@
 """The `phone` fixture. Tapdeck itself is imported only when a test asks for it."""
 
+import inspect
 from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,8 @@ if TYPE_CHECKING:
     from console_app.api import Phone
 
 _PHONE: "pytest.StashKey[Phone]" = pytest.StashKey()
+#: The test's body has passed or failed. It was not skipped, interrupted or kept from starting.
+_RAN = pytest.StashKey[bool]()
 
 
 @pytest.fixture
@@ -18,11 +21,15 @@ def phone(request: pytest.FixtureRequest) -> Iterator["Phone"]:
     from console_app.pytest_plugin.collection import claimed
 
     marker = request.node.get_closest_marker("tapdeck")
-    options = dict(marker.kwargs) if marker else {}
-    named = [options.pop("device")] if "device" in options else request.config.getoption("tapdeck_device")
-    with claimed(named) as serial, connect(serial, name=request.node.nodeid, **options) as connected:
+    given = inspect.signature(connect).bind(*marker.args, **marker.kwargs).arguments if marker else {}
+    options = {"name": request.node.nodeid, **given}
+    device = options.pop("device", None)
+    named = [device] if device else request.config.getoption("tapdeck_device")
+    with claimed(named) as serial, connect(serial, **options) as connected:
         request.node.stash[_PHONE] = connected
         yield connected
+        if _RAN not in request.node.stash:  # Or the log would say that it was done.
+            connected.__exit__(None, SystemExit("The test did not run to its end."), None)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -42,6 +49,7 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, object, object]:
 
 def _finish(item: pytest.Item, connected: "Phone", failure: str = "") -> str:
     """Returns why the session cannot count as a pass, if it cannot."""
+    item.stash[_RAN] = True
     if connected.closed or (result := connected.finish(failure)) is None:
         return ""
     item.user_properties += [

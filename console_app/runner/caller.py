@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from console_app.errors import BadInput
 from console_app.screen.patterns import PLACEHOLDER
-from console_app.session.secrets import names_in
+from console_app.session.secrets import Secrets, names_in
 from console_app.session.session import Session
 
 
@@ -21,11 +21,11 @@ class Caller:
     #: For how many seconds it may keep a phone without asking for anything.
     patience: float | None = None
 
-    def share_secrets(self, session: Session) -> None:
-        """Before the session's first look, so that they are hidden from the start."""
+    def share_secrets(self, secrets: Secrets) -> None:
+        """Before a session's first look, so that they are hidden from the start."""
         for name, value in (self.secrets or {}).items():
             if value:
-                session.secrets.add(name, value)
+                secrets.add(name, value)
 
     def require_given(self, text: str, session: Session | None = None) -> list[str]:
         """The secrets that the text names. Raises BadInput for one that is not the caller's to use."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from console_app.config.files import find_file
+from console_app.config.given_paths import is_there
 from console_app.errors import BadInput
 from console_app.flows import values
 from console_app.flows.case import Case, prepare
@@ -55,7 +56,8 @@ _PICTURES = ("takeScreenshot", "assertScreenshot")
 _LAUNCH_KEYS = ("appId", "stopApp", "optional")
 #: A variable by itself or with a plain default. Any other ${…} may be a script.
 _VARIABLE = re.compile(r'\$\{\s*(\w+)\s*(?:\|\|\s*"(?:[^"\\$}\n]|\\["\\n]|\\u\w{4})*"\s*)?\}(?![^$]*\})')
-_MOST_LISTED = 12
+#: Of what a person is asked to allow, in characters. They are shown all of it.
+_LONGEST_QUESTION = 8000
 
 
 @dataclass(frozen=True)
@@ -86,8 +88,8 @@ class _ClientLibrary(Library):
             if "file" in command.args:
                 self._find(flow.path.parent, command.args["file"])
             if command.name in _PICTURES:
-                _change(command, path=str(self._picture(command)))
-            if command.args.get("label") != values.CLEAR_LABEL:
+                _change(command, path=self._picture(command))
+            if (command.name, command.args.get("label")) != ("eraseText", values.CLEAR_LABEL):
                 _change(command, label=None)  # It would take the place of what the step really does.
         super().adopt(flow)
 
@@ -96,20 +98,20 @@ class _ClientLibrary(Library):
         found = find_file(start, written)
         return found and self._folder.path(found)
 
-    def _picture(self, command: Command) -> Path:
+    def _picture(self, command: Command) -> str:
         """Its whole path, since the working folder may be anywhere."""
         written = command.args["path"]
         if "$" in written:
             raise BadInput(f"{command.place}: a picture's path cannot hold a variable. Write it out.")
         if command.name == "takeScreenshot":
-            return self._folder.path(f"{written}.png").with_suffix("")
+            return str(self._folder.path(f"{written}.png")).removesuffix(".png")
         places = (command.path.parent, self._folder.path(""))
         found = (self._find(place, name) for name in (f"{written}.png", written) for place in places)
         path = next(filter(None, found), None)
         if path is None or not path.suffix:
-            return self._folder.path(f"{written}.png")
+            return str(self._folder.path(f"{written}.png"))
         self._folder.path(f"{path}.png")  # That is what is read if the suffix is no picture's.
-        return path
+        return str(path)
 
 
 @dataclass
@@ -137,8 +139,11 @@ class _ClientInputs(Inputs):
 class _ClientCase(Job):
     """A case whose steps are proposals. It is also their reviewer, and ends at the first that is refused."""
 
-    def __init__(self, case: Case, caller: Caller, concerns: list[_Concern]) -> None:
+    def __init__(self, case: Case, caller: Caller, folder: ClientFolder, concerns: list[_Concern]) -> None:
+        """Raises BadInput if there is more to allow than a person can be shown."""
+        self._question = _question(case, concerns)
         self._case = case
+        self._folder = folder
         self._caller = caller
         self._concerns = concerns
         self._refusal: RunResult | None = None
@@ -149,7 +154,7 @@ class _ClientCase(Job):
 
     async def run(self, session: Session) -> RunResult:
         self._session, session.reviews_commands = session, True
-        self._caller.share_secrets(session)
+        self._caller.share_secrets(session.secrets)
         for name in self._case.secrets:
             session.secrets.keep(name, self._case.values[name])
         return await session.run(self._drive, [])
@@ -179,6 +184,10 @@ class _ClientCase(Job):
     async def _drive(self, session: Session) -> RunResult:
         if self._concerns:
             await self._ask(session)
+        if not self._refusal:
+            self._folder.pictures.update(
+                filter(None, map(_written, self._case.library.commands(self._case.flow)))
+            )
         result = self._refusal or await self._case.join(session)
         edited = [step.number for step in session.log.steps if step.decision == "edited" and step.place]
         if edited and result.status in (*PASSING, "failed") and not session.record.crashes:
@@ -192,17 +201,30 @@ class _ClientCase(Job):
         async def nothing(_: Gate) -> None:
             """Being allowed is all that this step does."""
 
-        lines = [f"{one.place}: {one.detail}" for one in self._concerns[:_MOST_LISTED]]
-        lines += ["…"] * (len(self._concerns) > _MOST_LISTED)
-        lines += [f"{name}={short(value, 200)}" for name, value in self._case.variables.items()]
         names = ", ".join(dict.fromkeys(one.name for one in self._concerns))
         await session.command(
             nothing,
             await session.look(),
             label=tr("Let the flow use {names}", names=names),
-            reasoning="\n".join(lines),
+            reasoning=self._question,
             objection=_objection(),
         )
+
+
+def _question(case: Case, concerns: list[_Concern]) -> str:
+    """With every value that a variable in it could have, since that may name another app or address."""
+    lines = [f"{one.place}: {one.detail}" for one in concerns]
+    if any("${" in line or ": runScript " in line for line in lines):
+        defined = [member.env for member in case.library.family(case.flow)]
+        defined += [command.args.get("env", {}) for command in case.library.commands(case.flow)]
+        lines += [f"{name}={value}" for env in (case.variables, *defined) for name, value in env.items()]
+    question = "\n".join(short(line, _LONGEST_QUESTION + 1) for line in dict.fromkeys(lines))
+    if len(question) > _LONGEST_QUESTION:
+        raise BadInput(
+            "The flow has more that needs a person's consent than can be shown at once. Split it, or ask "
+            "the user to run the case."
+        )
+    return question
 
 
 def _objection() -> str:
@@ -225,7 +247,7 @@ async def run_client_flow(
     known = {name: value for name, value in secrets.items() if value}
     inputs = _ClientInputs(env, secrets=known, allowed=tuple(secrets))
     options = FlowOptions(runner.settings, default_agent(runner.settings))
-    job = _ClientCase(await prepare(flow, library, inputs, options, runner.secret), caller, concerns)
+    job = _ClientCase(await prepare(flow, library, inputs, options, runner.secret), caller, folder, concerns)
     return await workspace.run(job, job.reviewer)
 
 
@@ -246,13 +268,27 @@ def _vetted(
             if name := _needs_person(command):
                 args = dict(command.args)
                 app, written = args.pop("appId", member.app), json.dumps(args, ensure_ascii=False)
-                detail = f"{command.name} {app} {short(written, 300) if args else ''}".strip()
+                detail = f"{command.name} {app} {written if args else ''}".strip()
                 concerns.append(_Concern(name, command.place, detail))
+            if (picture := _written(command)) and picture not in folder.pictures and is_there(picture):
+                detail = tr("It replaces {path}.", path=picture)
+                concerns.append(_Concern(command.name, command.place, detail))
             concerns += _scripts(command.args, command.place, secrets)
-    for command in library.commands(flow) if not concerns else ():
-        if command.name == "launchApp":  # It would grant every permission, and nobody has been asked.
-            _change(command, permissions={})
+    asked = bool(concerns)
+    for member in library.family(flow):
+        for command in member.walk():
+            if command.name != "launchApp" or "permissions" in command.args:
+                continue
+            if asked:  # As it stands, it grants them all.
+                app = command.args.get("appId", member.app)
+                concerns.append(_Concern("permissions", command.place, f"setPermissions {app} all: allow"))
+            else:
+                _change(command, permissions={})
     return flow, list(dict.fromkeys(concerns))
+
+
+def _written(command: Command) -> Path | None:
+    return Path(f"{command.args['path']}.png") if command.name == "takeScreenshot" else None
 
 
 def _needs_person(command: Command) -> str:
@@ -277,10 +313,10 @@ def _scripts(data: Any, place: str, secrets: tuple[str, ...], key: str = "") -> 
             yield from _scripts(item, place, secrets, key)
     elif isinstance(data, str):
         if "${" in _VARIABLE.sub("", data):
-            yield _Concern("JavaScript", place, short(data, 300))
+            yield _Concern("JavaScript", place, data)
         for name in _VARIABLE.findall(data):
             if name in secrets and key not in ("text", "instruction"):
-                yield _Concern(f"${{{name}}}", place, f"{key}: {short(data, 300)}")
+                yield _Concern(f"${{{name}}}", place, f"{key}: {data}")
 
 
 def _change(command: Command, **args: object) -> None:

@@ -1,7 +1,7 @@
 """The one folder in which a client's files are read and written."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from console_app.config.given_paths import real
@@ -15,6 +15,8 @@ class ClientFolder:
 
     #: With no link in it. None if the client may use no files.
     root: Path | None
+    #: The pictures that the client's flows have been let write, and so may replace.
+    pictures: set[Path] = field(default_factory=set)
 
     def path(self, written: str | Path, start: Path | None = None) -> Path:
         """It counts from `start`, or else from the folder. Raises BadInput if it leads outside."""

@@ -17,6 +17,9 @@ T = TypeVar("T")
 class Host(Protocol):
     """Whoever has the phones and reviews the proposals: the window, or this process by itself."""
 
+    #: Whether the next session begins in auto-run. None leaves that to the window's switch.
+    auto: bool | None
+
     @property
     def store(self) -> Store: ...
 
@@ -59,14 +62,14 @@ class LocalHost:
         """With `holds`, a phone stays locked between sessions. The practice phone always keeps its state."""
         self.store = Store()
         self._frontend = frontend
-        self._auto = auto
+        self.auto: bool | None = auto
         self._allow_risky = allow_risky
         self._holds = holds
         self._held: dict[str | None, Device] = {}
         self._connections = contextlib.AsyncExitStack()
 
     async def lend(self, serial: str | None, work: Callable[[Workspace], Awaitable[T]]) -> T:
-        runner = Runner(self._frontend, auto=self._auto, allow_risky=self._allow_risky, store=self.store)
+        runner = Runner(self._frontend, auto=bool(self.auto), allow_risky=self._allow_risky, store=self.store)
         async with runner:
             return await work(runner.workspace(lambda: self._phone(serial, runner)))
 

@@ -2,8 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -17,9 +17,11 @@ from console_app.runner.jobs import open_instruction
 from console_app.runner.screen_view import Numbering
 from console_app.runner.stepping import SteppedJob, StepReport
 from console_app.runner.workspace import Workspace
+from console_app.screen.selector_generator import WrittenSelector
 from console_app.session.budget import Budget
 from console_app.session.results import RunResult
 from console_app.session.session import Job, Session
+from console_app.store.masking import masked_data
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionInfo
 from tapdeck_agents.actions import Done, Fail
@@ -72,8 +74,20 @@ class _CallersRun(Job):
         return self._job.info
 
     async def run(self, session: Session) -> RunResult:
-        self._caller.share_secrets(session)
+        self._caller.share_secrets(session.secrets)
         return await self._job.run(session)
+
+
+@dataclass
+class LastWork:
+    """What a caller would save as a case."""
+
+    #: The last session that did something on the phone.
+    session: str = ""
+    #: Its phone, for as long as nothing else has been run.
+    device: str = ""
+    #: The checks that held afterwards, in sessions that only looked.
+    checks: list[WrittenSelector] = field(default_factory=list)
 
 
 class RemoteControl:
@@ -83,8 +97,7 @@ class RemoteControl:
         self.host = host
         self.caller = caller
         self.serial = serial
-        #: The id of the last session that did something on the phone.
-        self.last = ""
+        self.last = LastWork()
         self._numbering = Numbering()
         self._stepped: tuple[SteppedJob, _Loan[Session]] | None = None
 
@@ -97,13 +110,20 @@ class RemoteControl:
         """The stepped session, while it runs."""
         return self._stepped[1].session if self._stepped else None
 
-    async def begin(self, task: str = "") -> SteppedJob:
+    def state(self) -> dict[str, Any]:
+        """What goes with the caller when another process takes it over, as JSON."""
+        return {"serial": self.serial, "last": vars(self.last), "number": self._numbering.next}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        self.serial, self.last = state["serial"], LastWork(**state["last"])
+        self._numbering.next = state["number"]
+
+    async def begin(self, task: str = "") -> None:
         """A new stepped session, in place of any that is running."""
         self.caller.require_given(task)
         await self.end(moved_on())
         job = SteppedJob(self.caller, task.strip(), self._numbering)
         self._stepped = job, _Loan(self.host, self.serial, lambda workspace: workspace.run(job))
-        return job
 
     async def step(self, call: Callable[[SteppedJob], Coroutine[Any, Any, T]]) -> T:
         """Raises SessionEnded, once, if the session ended other than by the caller's own word."""
@@ -140,6 +160,7 @@ class RemoteControl:
     async def run(self, work: Callable[[Workspace], Awaitable[T]]) -> T:
         """Work that makes its own sessions. Cancelling this stops them."""
         await self.end(moved_on())
+        self.last.device = ""
         loan = _Loan(self.host, self.serial, work)
         try:
             return await asyncio.shield(loan.task)
@@ -161,12 +182,15 @@ class RemoteControl:
         session = await self.run(work)
         return self._noted(session)
 
-    async def last_session(self) -> str:
-        """The one to save. A stepped session is ended for that, as done."""
-        await self.end(RunResult("done"))
-        if not self.last:
+    async def save(
+        self, path: Path, checks: Sequence[str], *, clear_state: bool, session: str = ""
+    ) -> NewCase:
+        """By default the last session that did something. The path has passed `check_destination`."""
+        if not (session := session or self.last.session):
             raise BadInput("Nothing has been done yet, so there is nothing to save. Act first.")
-        return self.last
+        held = self.last.checks if session == self.last.session else []
+        sessions = Sessions(self.host.store)
+        return await save_session(sessions, session, path, [*held, *checks], clear_state=clear_state)
 
     async def _ended(self) -> Session:
         assert self._stepped
@@ -178,9 +202,11 @@ class RemoteControl:
         return self._noted(task.result())
 
     def _noted(self, session: Session) -> Session:
-        sent = (step.action for step in session.log.steps if step.outcome == "performed")
-        if any(action and not isinstance(action, Done | Fail) for action in sent):
-            self.last = session.record.id
+        record, steps = session.record, [step for step in session.log.steps if step.outcome == "performed"]
+        if any(step.action and not isinstance(step.action, Done | Fail) for step in steps):
+            self.last = LastWork(record.id, record.device)
+        elif record.device == self.last.device:
+            self.last.checks += [masked_data(s.selector, session.secrets.mask) for s in steps if s.selector]
         return session
 
 
@@ -189,7 +215,12 @@ def moved_on() -> RunResult:
 
 
 async def save_session(
-    sessions: Sessions, session: str, path: Path, checks: Sequence[str] = (), *, clear_state: bool = False
+    sessions: Sessions,
+    session: str,
+    path: Path,
+    checks: Sequence[str | WrittenSelector],
+    *,
+    clear_state: bool,
 ) -> NewCase:
     """The path has passed `check_destination`."""
     case = await make_case(

@@ -78,12 +78,12 @@ class Numbering:
 
     def __init__(self) -> None:
         self.shown: tuple[ScreenElement, ...] = ()
-        self._next = 1
+        self.next = 1
 
     def number(self, elements: Sequence[ScreenElement]) -> tuple[ScreenElement, ...]:
         if list(elements) != [replace(element, number=0) for element in self.shown]:
-            self.shown = tuple(replace(e, number=n) for n, e in enumerate(elements, self._next))
-            self._next += len(elements)
+            self.shown = tuple(replace(e, number=n) for n, e in enumerate(elements, self.next))
+            self.next += len(elements)
         return self.shown
 
     def point(self, number: int) -> Point:
@@ -135,12 +135,12 @@ def read_action(data: Mapping[str, Any], points: Mapping[str, Point]) -> Action:
 
 
 def named_points(tree: Tree | None, name: str) -> list[Point]:
-    """Of the elements that go by this text or id, and that nothing covers."""
-    return list(filter(None, map(tree.exposed_point, find(tree, name)))) if tree else []
+    """Of the elements that nothing covers and that have this whole text or id."""
+    return list(filter(None, map(tree.exposed_point, find(tree, name, whole=True)))) if tree else []
 
 
 def not_one(name: str, count: int, no_tree: str) -> BadInput:
     if no_tree:
         return BadInput(f"{quoted(name)} cannot be looked for: {no_tree}. Give a point.")
     found = f"{count} elements are" if count else "No element is"
-    return BadInput(f"{found} called {quoted(name)}. Observe, and give an element's number or a point.")
+    return BadInput(f"{found} called {quoted(name)}. Observe, and give a whole text, a number or a point.")

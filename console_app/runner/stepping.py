@@ -22,6 +22,7 @@ from console_app.runner.screen_view import (
 from console_app.screen.selector_generator import WrittenSelector, for_check, text_pattern
 from console_app.session.agent_loop import ending_at
 from console_app.session.observation import Observation
+from console_app.session.recheck import depends_on_screen
 from console_app.session.results import RunResult
 from console_app.session.secrets import names_in
 from console_app.session.session import Job, Session
@@ -98,14 +99,19 @@ class SteppedJob(Job):
         self._session, self._poller = session, ScreenPoller(session)
         self._numbering.shown = ()
         self._caller.require_given(self._task)
-        self._caller.share_secrets(session)
+        self._caller.share_secrets(session.secrets)
         return await session.run(self._drive, None if self._task else [])
 
     async def observe(self) -> StepReport:
         return await self._call(self._report)
 
-    async def act(self, data: Mapping[str, Any], reason: str = "", *, as_seen: bool = True) -> StepReport:
-        """With `as_seen`, it is meant for the screen that was reported last. A point always is."""
+    async def act(
+        self, data: Mapping[str, Any], reason: str = "", *, as_seen: bool = True, waits: bool = False
+    ) -> StepReport:
+        """With `as_seen`, it is meant for the screen that was reported last. A point always is.
+
+        With `waits`, a name that this screen does not have is waited for.
+        """
         places = {place: data[place] for place in PLACES if data.get(place) is not None}
         for place, element in places.items():
             if type(element) is not int and not (isinstance(element, str) and element.strip()):
@@ -117,7 +123,7 @@ class SteppedJob(Job):
         async def work() -> StepReport:
             steps = self._session.log.steps
             if not proposed or len(steps) <= proposed[-1][0] or steps[proposed[-1][0]].source != "agent":
-                action, observation = await self._aimed(data, places, as_seen=as_seen)
+                action, observation = await self._aimed(data, places, as_seen=as_seen, waits=waits)
                 await self._learn_secrets(action)
                 proposed.append((len(steps), observation))
                 await self._propose(action, observation, reason)
@@ -210,12 +216,16 @@ class SteppedJob(Job):
             self._heard_crashes += len(answer.crashes)
 
     async def _aimed(
-        self, data: Mapping[str, Any], places: Mapping[str, int | str], *, as_seen: bool
+        self, data: Mapping[str, Any], places: Mapping[str, int | str], *, as_seen: bool, waits: bool
     ) -> tuple[Action, Observation]:
         found = {place: self._numbering.point(n) for place, n in places.items() if isinstance(n, int)}
         names = {place: name for place, name in places.items() if isinstance(name, str)}
-        pointed = len(points(read_action(data, dict.fromkeys(places, (0, 0))))) > len(names)
-        observation = self._seen if pointed or (as_seen and not names) else None
+        action, observation = read_action(data, dict.fromkeys(places, (0, 0))), self._seen
+        if observation is None and as_seen and depends_on_screen(action):
+            raise BadInput("No screen has been seen in this session. Observe first.")
+        if observation and len(points(action)) <= len(names):
+            absent = not all(named_points(observation.full_tree, name) for name in names.values())
+            observation = observation if as_seen and not (waits and absent) else None
         if observation is None:
             observation = await self._await_named(list(names.values()))
         found |= {place: self._only(name, observation) for place, name in names.items()}

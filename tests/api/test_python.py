@@ -1,6 +1,7 @@
 import asyncio
 import dataclasses
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,11 @@ def test_wrong(phone):
     phone.act(Open("Notes"))
     assert phone.observe().app == "another"
 
+@pytest.mark.tapdeck("practice-v2", name="Mine")
+def test_left(phone):
+    phone.act(Open("Notes"))
+    pytest.skip()
+
 def test_crash(phone, monkeypatch):
     async def crashes_since(*_):
         return [Crash("{NOTES}", 1, "Notes crashed")]
@@ -61,13 +67,15 @@ def test_crash(phone, monkeypatch):
     ]
     pytest.main([str(tmp_path / "test_app.py"), *alone, "--tapdeck-device=practice"], [Watch()])
     assert failed == [("test_wrong", "call"), ("test_crash", "call")]
-    sessions = [asyncio.run(logged(place))[0] for place in range(3)]
+    sessions = [asyncio.run(logged(place))[0] for place in range(4)]
     assert [(s.status, s.reason) for s in sessions] == [
         ("done", ""),
         ("failed", "assertion"),
+        ("stopped", "client"),
         ("failed", "app_crash"),
     ]
     assert sessions[0].instruction.endswith("test_app.py::test_about")
+    assert (sessions[2].device, sessions[2].agent) == ("practice-v2", "Mine")
 
 
 def test_a_step_that_did_not_happen_raises_and_a_secret_stays_a_name(monkeypatch):
@@ -78,6 +86,14 @@ def test_a_step_that_did_not_happen_raises_and_a_secret_stays_a_name(monkeypatch
         assert (step.target, step.before.tobytes() != step.after.tobytes()) == ("Notes", True)
         with pytest.raises(BadInput, match="seen last"):
             phone.tap(notes)
+        for wrong in (
+            lambda: phone.tap(dataclasses.replace(notes, number=phone.observe().elements[0].number)),
+            lambda: phone.act(Open("Notes"), None),
+            lambda: phone.check("Notes", seconds=float("nan")),
+            lambda: connect("practice", approve=False),
+        ):
+            with pytest.raises(BadInput):
+                wrong()
         with pytest.raises(BadInput, match="from 0 to 1000"):
             phone.act(Tap(1080, 2400))
         with pytest.raises(StepFailed, match="not on the screen"):
@@ -124,6 +140,18 @@ def test_the_agent_hears_a_rejection_and_an_unclear_approval_performs_nothing():
             run_instruction("Shop", device="practice", agent=agent, approve=unclear)
         session, steps = asyncio.run(logged())
         assert (session.reason, [step.outcome for step in steps]) == ("client", ["not_performed"])
+
+
+def test_a_healed_step_is_put_to_the_function(tmp_path):
+    path, asked = tmp_path / "a.yaml", []
+    with connect("practice") as phone:
+        phone.act(Open("Notes"))
+        phone.tap("New note")
+        phone.save(path)
+    for file in tmp_path.glob("a.*"):
+        file.write_text(re.sub("(?i)new.note", r"\g<0>s", file.read_text()))
+    result = run_case(path, device="practice", heal=True, approve=lambda step: bool(asked.append(step)))
+    assert (result.ok, len(asked)) == (False, 1)
 
 
 def test_an_agent_that_fails_or_is_none_says_so():

@@ -21,7 +21,8 @@ def concerns(folder, *commands, header=""):
         ("- launchApp: {clearState: false}\n- inputText: ${PIN}\n- pressKey: Enter", []),
         ("- tapOn: '${NAME || \"Ada\"}'", []),
         ("- launchApp: {clearState: true, permissions: {all: allow}}", ["clearState, permissions"]),
-        ("- launchApp: {clearState: '${WIPE}'}", ["clearState"]),
+        ("- launchApp: {clearState: '${WIPE}'}", ["clearState", "permissions"]),
+        ("- launchApp\n- pressKey: Lock", ["pressKey", "permissions"]),
         ("- retry: {commands: [{runFlow: {commands: [clearState]}}]}", ["clearState"]),
         ("- openLink: tel:123\n- pressKey: Lock", ["openLink", "pressKey"]),
         ("- runFlow: {when: {true: '${A == B}'}, commands: [back]}", ["JavaScript"]),
@@ -52,6 +53,31 @@ def test_a_command_that_is_not_listed_is_refused(folder, monkeypatch):
     monkeypatch.setitem(COMMANDS, "installApp", COMMANDS["back"])
     with pytest.raises(BadInput, match="cannot use installApp"):
         concerns(folder, "- installApp")
+
+
+async def test_a_person_is_shown_all_that_they_allow_and_what_each_step_does(serve):
+    asked = []
+
+    def answer(message, schema):
+        asked.append(message)
+
+    header, long = f"appId: {NOTES}\nenv: {{APP: com.bank}}\n---\n", f"${{{' ' * 400}output.hidden = 1}}"
+    commands = "- setClipboard: a\n" * 20 + f"- clearState: ${{APP}}\n- evalScript: {long}\n"
+    async with serve(answer, auto=False) as agent:
+        await agent("run_case", flow=header + commands)
+        await agent("run_case", flow=f"{header}- launchApp: {{label: Clear the field}}")
+        assert "Split it" in (await agent("run_case", flow=header + commands * 20))["error"]
+    assert all(words in asked[0] for words in ("clearState ${APP}", "APP=com.bank", "output.hidden"))
+    assert asked[1].startswith(f"Step 1 on the phone: Launch {NOTES}")
+
+
+async def test_a_flow_replaces_no_picture_of_the_users_unasked(serve, folder):
+    (folder / "logo.png").write_text("mine")
+    async with serve() as agent:
+        for name, status in (("logo", "stopped"), ("new", "passed"), ("new", "passed")):
+            reply = await agent("run_case", flow=f"appId: {NOTES}\n---\n- takeScreenshot: {name}")
+            assert reply["status"] == status
+    assert (folder / "logo.png").read_text() == "mine"
 
 
 async def test_no_file_outside_the_folder_is_read_or_written(serve, folder, tmp_path):

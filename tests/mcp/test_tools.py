@@ -8,6 +8,7 @@ import pytest
 from mcp import types
 from PIL import Image
 
+from console_app.clock import Clock
 from console_app.device.base import Crash
 from console_app.device.practice.phone import PracticeManager, PracticePhone
 from console_app.mcp.catalogue import TOOLS
@@ -62,6 +63,7 @@ async def test_nonsense_is_an_error_that_says_what_to_send_and_performs_nothing(
             ("act", {"action": {"kind": "tap", "element": True}}, "must be an element's number"),
             ("act", {"action": {"kind": "tap", "element": "Wi-Fi", "x": 1, "y": 1}}, "both"),
             ("act", {"action": {"kind": "tap", "element": "Absent"}}, "No element is called"),
+            ("act", {"action": {"kind": "tap", "element": "About"}}, "No element is called"),  # About phone.
             ("act", {"action": {"kind": "type", "text": "a", "element": "Wi-Fi"}}, "Tap the field first"),
             ("act", {"action": {"kind": "type", "text": "a" * 30_000}}, "20,000"),
             ("act", {"action": {"kind": "swipe", "direction": "up", "duration": 3}}, "takes no duration"),
@@ -75,6 +77,19 @@ async def test_nonsense_is_an_error_that_says_what_to_send_and_performs_nothing(
             assert words in (await agent(tool, **arguments))["error"]
             assert agent.result.is_error
     assert [step.title for step in (await logged())[1]] == ["Open Settings"]
+
+
+async def test_an_action_goes_only_to_a_screen_that_the_client_has_seen(serve, monkeypatch):
+    phones, launch = [], PracticePhone.launch
+    monkeypatch.setattr(PracticePhone, "launch", lambda self, app: phones.append(self) or launch(self, app))
+    async with serve() as agent:
+        for action in ({"kind": "tap", "x": 500, "y": 300}, {"kind": "tap", "element": "Notes"}):
+            assert "Observe first" in (await agent("act", action=action))["error"]
+        await agent.act("open", app="Settings")
+        await launch(phones[0], NOTES)  # It too has a title.
+        await Clock().sleep(1)
+        assert "No element is called" in (await agent.act("tap", element="New note"))["error"]
+        assert (await agent.act("tap", element="title"))["step"]["outcome"] == "stale"
 
 
 async def test_with_nobody_to_ask_only_auto_acts_and_never_on_a_risk(serve):
@@ -136,6 +151,7 @@ async def test_a_cancelled_gesture_lifts_the_finger_and_is_not_repeated_unheard(
 
     monkeypatch.setattr(PracticePhone, "touch", touch)
     async with serve(mode="legacy") as agent:
+        await agent("observe")
         tapping = asyncio.create_task(agent.act("tap", element="Notes"))
         await until(lambda: "up" in phases)
         assert "Another call is under way" in (await agent.act("key", key="back"))["error"]
@@ -184,9 +200,26 @@ async def test_a_client_types_only_the_secrets_it_was_given_and_reads_none(serve
             assert "--secret" in (await agent(tool, **{key: 'type "${CLOUD_TOKEN}"'}))["error"]
         part = {"flow": f"appId: {NOTES}\n---\n- inputText: ${{A}}", "env": {"A": "${CODE.slice(0,1)}"}}
         assert (await agent("run_case", **part))["reason"] == "unattended"
+        checks = "- assertVisible: ${CODE}\n- assertNotVisible: s3c.*"  # It could be read letter by letter.
+        assert (await agent("run_case", flow=f"appId: {NOTES}\n---\n{checks}"))["status"] == "passed"
         replies.append(await agent("run_instruction", instruction="tap Save"))
     assert replies[-1]["ok"]
     assert "s3cret" not in str(replies)
+
+
+async def test_a_secret_is_masked_in_an_older_session_and_in_a_files_fault(serve, folder):
+    async with serve() as agent:
+        older = await agent("run_instruction", instruction='open Notes; tap New note; type "plain-value"')
+    (folder / "a.yaml").write_text(f"appId: {NOTES}\n---\n- plain-value")
+    async with serve(secrets={"CODE": "plain-value"}) as agent:
+        replies = [
+            await agent("run_case", path="a.yaml"),
+            await agent("read_session", session=older["session"]),
+        ]
+    assert [("${CODE}" in str(reply), "plain-value" in str(reply)) for reply in replies] == [
+        (True, False)
+    ] * 2
+    assert len(agent.result.content) == 1  # Its picture was never painted.
 
 
 async def test_a_crash_fails_the_check_and_the_session_and_can_be_read_later(serve, monkeypatch):
@@ -204,8 +237,20 @@ async def test_a_crash_fails_the_check_and_the_session_and_can_be_read_later(ser
         assert (reply["ok"], reply["crashes"]) == (False, ["Notes crashed: token=[redacted]"])
         ended = await agent.act("done")
         past = await agent("read_session")
+        crash = crashes.pop()
+        await agent.act("open", app="Notes")
+        crashes.append(crash)
+        saved = await agent("save_case", path="a.yaml")
+    assert (saved["ok"], saved["crashes"]) == (False, reply["crashes"])
     assert (ended["ok"], ended["ended"]["reason"]) == (False, "app_crash")
     assert (past["ok"], past["session"], past["failed_step"]) == (False, reply["session"], 1)
+
+
+async def test_a_check_after_an_instruction_goes_into_its_case(serve):
+    async with serve() as agent:
+        await agent("run_instruction", instruction="open Settings")
+        await agent("check", text="Bluetooth")
+        assert (await agent("save_case", path="a.yaml"))["flow"].endswith("- assertVisible: Bluetooth\n")
 
 
 async def test_a_check_of_a_switch_keeps_its_state(serve, folder):

@@ -1,4 +1,4 @@
-"""The official SDK's client. As a program, it starts a server and makes the calls that come on its input."""
+"""The official SDK's client. As a program, it reads a configuration and then calls, one to a line."""
 
 import asyncio
 import json
@@ -22,4 +22,4 @@ async def _relay(entry):
 
 
 if __name__ == "__main__":
-    asyncio.run(_relay(json.loads(sys.argv[1])["mcpServers"]["tapdeck"]))
+    asyncio.run(_relay(json.loads(sys.stdin.readline())["mcpServers"]["tapdeck"]))

@@ -23,23 +23,48 @@ from tests.support.wire_phone import Habits, PracticeScreens
 pytestmark = pytest.mark.usefixtures("brisk", "impatient")
 
 
-@contextlib.contextmanager
-def client_process(configuration):
-    """Gives a function that starts a call."""
-    command = [sys.executable, "-m", mcp_client.__name__, configuration]
+@pytest.fixture
+def shop(plug, monkeypatch):
+    phone = plug(Habits(video_max_size=1280 if os.environ.get("TAPDECK_SHOTS") else 400), signed_in())
+    monkeypatch.setenv("ANDROID_SERIAL", phone.serial)
+    return phone
+
+
+@pytest.fixture(autouse=True)
+def no_late_crash(monkeypatch):
+    monkeypatch.setattr("console_app.session.crash_monitor.AFTERMATH", 0)
+
+
+@pytest.fixture
+def client(shop):
+    """It is started first, so that it loads while the window does."""
+    command = [sys.executable, "-m", mcp_client.__name__]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": Path(__file__).parents[2]}
     with subprocess.Popen(command, text=True, **pipes) as process:
+        yield process
+        process.kill()
 
-        def call(tool, **arguments):
-            print(json.dumps({"tool": tool, **arguments}), file=process.stdin, flush=True)
-            return asyncio.ensure_future(asyncio.to_thread(lambda: json.loads(process.stdout.readline())))
 
-        try:
-            yield call
-        except BaseException:
-            process.kill()
-            raise
-    assert process.returncode == 0
+@contextlib.contextmanager
+def configured(process, configuration):
+    """Gives a function that starts a call."""
+
+    def call(tool, **arguments):
+        print(json.dumps({"tool": tool, **arguments}), file=process.stdin, flush=True)
+        return asyncio.ensure_future(asyncio.to_thread(lambda: json.loads(process.stdout.readline())))
+
+    print(json.dumps(json.loads(configuration)), file=process.stdin, flush=True)
+    try:
+        yield call
+    except BaseException:
+        process.kill()
+        raise
+    process.stdin.close()
+    assert process.wait() == 0
+
+
+def number(element):
+    return int(element[1 : element.index("]")])
 
 
 def signed_in():
@@ -50,9 +75,7 @@ def signed_in():
     return screens
 
 
-async def test_the_sdks_client_shops_on_the_wire_phone_under_the_operators_eye(plug, tmp_path, monkeypatch):
-    phone = plug(Habits(video_max_size=1280 if os.environ.get("TAPDECK_SHOTS") else 400), signed_in())
-    monkeypatch.setenv("ANDROID_SERIAL", phone.serial)
+async def test_the_sdks_client_shops_on_the_wire_phone_under_the_operators_eye(client, shop, tmp_path):
     async with opened(preview_seconds=0) as me:
         me.window.top.editors.mcp_clients()
         dialog = me.dialog(McpClientsDialog)
@@ -65,8 +88,8 @@ async def test_the_sdks_client_shops_on_the_wire_phone_under_the_operators_eye(p
         manual = json.loads(examples("mcp.md", "json")[0])["mcpServers"]["tapdeck"]["args"]
         assert json.loads(configuration)["mcpServers"]["tapdeck"]["args"][-3:-1] == manual[:-1]
 
-        with client_process(configuration) as call:
-            assert (await call("begin", task="Put Sencha in the cart"))["device"] == phone.serial
+        with configured(client, configuration) as call:
+            assert (await call("begin", task="Put Sencha in the cart"))["device"] == shop.serial
             acting = call("act", action={"kind": "open", "app": "Shop"})
             await me.approve("Open Shop")
             reply = await acting
@@ -89,14 +112,14 @@ async def test_the_sdks_client_shops_on_the_wire_phone_under_the_operators_eye(p
 
             me.runs.set_auto(True)
             assert (await call("act", action={"kind": "tap", "element": "Add to cart"}))["ok"]
-            taps, acting = len(phone.taps), call("act", action={"kind": "tap", "element": "Pay"})
+            taps, acting = len(shop.taps), call("act", action={"kind": "tap", "element": "Pay $7.40"})
             await me.proposal("Tap “Pay $7.40”")
             assert "Auto-run paused" in me.words()
             me.press(Key.Key_R)
             me.compose("Do not pay")
             me.press(Key.Key_Return)
             reply = await acting
-            assert (reply["ok"], reply["step"]["hint"], len(phone.taps)) == (False, "Do not pay", taps)
+            assert (reply["ok"], reply["step"]["hint"], len(shop.taps)) == (False, "Do not pay", taps)
 
             assert (await call("check", text="Keep shopping"))["ok"]
             await me.shot("mcp-waiting")
@@ -104,7 +127,7 @@ async def test_the_sdks_client_shops_on_the_wire_phone_under_the_operators_eye(p
             assert ("Sencha" in flow, "Earl Grey" in flow, "Pay" in flow) == (True, False, False)
             reply = await call("run_case", path="tea.yaml")
             assert (reply["status"], "2 × $7.40" in str(reply["on_screen"])) == ("passed", True)
-    assert phone.unknown == []
+    assert shop.unknown == []
 
 
 async def test_the_operator_has_the_last_word_over_a_client(tmp_path, home):
@@ -162,8 +185,10 @@ async def test_the_operator_has_the_last_word_over_a_client(tmp_path, home):
         session = await me.ended()
         assert (session.message, me.steps[0].outcome) == ("The client disconnected.", "not_performed")
         await acting
-        await call("observe")
+        last = (await call("observe"))["elements"][-1]
     await until(lambda: server._window.closed)
     assert "window was closed" in (await call("act", action=notes))["error"]
+    reply = await call("act", action=notes)  # Neither --auto nor an element's number begins anew.
+    assert (reply["step"]["outcome"], number(reply["elements"][0])) == ("not_performed", number(last) + 1)
     assert list(home.glob("window-*")) == []
     await server.close()
