@@ -176,13 +176,13 @@ def _typed(text: str) -> list[LiteralStep]:
 _FILLER = re.compile(r"^the | (?:button|field|box|icon|tab|switch)$|(?:按钮|输入框|图标|开关|框)$")
 
 
-def find(tree: Tree, name: str) -> list[Element]:
+def find(tree: Tree, name: str, *, whole: bool = False) -> list[Element]:
     """Every equally good match, top to bottom: by whole name, else by id, else by a part of the name.
 
-    What is covered is left out, and a worse match does not stand in for it.
+    What is covered is left out, and a worse match does not stand in for it. With `whole`, no part will do.
     """
     wanted = _plain(name)
-    bare = _FILLER.sub("", wanted) or wanted
+    bare = wanted if whole else _FILLER.sub("", wanted) or wanted
     # "Pay" finds "Pay $19.40", but "Save" must not find "Unsaved". Chinese has no spaces to go by.
     part = re.compile(rf"(?<![a-z0-9]){re.escape(bare)}(?![a-z0-9])")
     tests: list[Callable[[Element], bool]] = [
@@ -192,12 +192,12 @@ def find(tree: Tree, name: str) -> list[Element]:
             e.by_sight and any(reads_as(text, name) and not w.doubtful for text, w in readings(tree, e))
         ),
         lambda e: bool(e.id) and wanted in (_plain(e.id), _plain(e.id.rpartition("/")[2])),
-        lambda e: any(part.search(_plain(n)) for n in e.names),
+        lambda e: not whole and any(part.search(_plain(n)) for n in e.names),
     ]
     if (dotted := as_dumped(bare)) != bare:
         dotted_part = re.compile(rf"(?<![a-z0-9.]){re.escape(dotted)}(?![a-z0-9.])")
         tests.append(lambda e: dotted in map(_plain, e.names))
-        if dotted.strip(". "):  # Dots alone would find any label that has an emoji.
+        if dotted.strip(". ") and not whole:  # Dots alone would find any label that has an emoji.
             tests.append(lambda e: any(dotted_part.search(_plain(n)) for n in e.names))
     for test in tests:
         fitting = [element for element in tree.content if not element.doubtful and test(element)]

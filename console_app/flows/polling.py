@@ -13,8 +13,9 @@ from console_app.screen.ocr_tree import is_read_well, unread_regions
 from console_app.screen.patterns import PatternTimeout, escaped
 from console_app.screen.selectors import Selector, can_be_seen, in_toasts, may_be_toast, select
 from console_app.session.observation import Observation, has_moved
+from console_app.session.secrets import placeholder
 from console_app.session.session import Session, StepResult, Work
-from console_app.store.masking import masked_data, masked_tree
+from console_app.store.masking import Mask, masked_data, masked_tree
 from console_app.store.records import Source, StepFields, StepRecord
 from tapdeck_agents.actions import Action, Point, Swipe, Tap, on_screen
 from tapdeck_agents.agent import Proposal
@@ -254,7 +255,8 @@ class ScreenPoller:
         """The elements come back with secrets as names, though they are matched by their values."""
         if (tree := observation.full_tree) is None:
             return []
-        shown = await asyncio.to_thread(masked_tree, tree, self._session.secrets.reveal)
+        selector, reveal = self._comparable(selector)
+        shown = await asyncio.to_thread(masked_tree, tree, reveal)
         if EMOJI.search(json.dumps(selector, ensure_ascii=False, default=dict)):  # As dots, all are alike.
             shown = await self._session.device.restore_emoji(shown)
         try:
@@ -268,10 +270,11 @@ class ScreenPoller:
         secrets = self._session.secrets
         if masked:
             selector = masked_data(dict(selector), lambda text: secrets.reveal(text, escaped))
-        toasts = tuple(map(secrets.reveal, observation.toasts))
+        wanted, reveal = self._comparable(selector)
+        toasts = tuple(map(reveal, observation.toasts))
         try:
             found, tree = await self.find(selector, observation), observation.full_tree
-            return any(tree and not tree.hidden_by(e) for e in found) or in_toasts(selector, toasts)
+            return any(tree and not tree.hidden_by(e) for e in found) or in_toasts(wanted, toasts)
         except PatternTimeout:
             raise _runaway(observation) from None
 
@@ -287,6 +290,20 @@ class ScreenPoller:
 
     async def command(self, work: Work, **fields: Unpack[StepFields]) -> StepRecord:
         return self._after(await self._session.command(work, await self.look(), **fields))
+
+    def _comparable(self, selector: Selector) -> tuple[Selector, Mask]:
+        """A client's pattern meets a secret only as its name, or it could read it letter by letter."""
+        secrets = self._session.secrets
+        if not self._session.reviews_commands:
+            return selector, secrets.reveal
+        names = {secrets.reveal(name, escaped): escaped(name) for name in map(placeholder, secrets.names)}
+
+        def named(text: str) -> str:
+            for value, name in names.items():
+                text = text.replace(value, f"(?:{value}|{name})")
+            return text
+
+        return masked_data(dict(selector), named), str
 
     def _after(self, outcome: StepResult) -> StepRecord:
         self._observation, self._seen_at = outcome.after, self._clock.now()

@@ -21,8 +21,7 @@ class WindowHost:
         self._runs = runs
         self._client = client
         self._allow_risky = allow_risky
-        #: The mode of its next session. None is the window's own.
-        self._auto = True if auto else None
+        self.auto = True if auto else None
 
     @property
     def store(self) -> Store:
@@ -44,15 +43,15 @@ class WindowHost:
             finally:
                 # A new session must not undo the operator's Stop, or their switch to reviewing.
                 if runner.stopped and runner.ending is None:
-                    self._auto = False
-                elif self._auto is not None:
-                    self._auto = runs.auto
+                    self.auto = False
+                elif self.auto is not None:
+                    self.auto = runs.auto
 
         if runs.active:
             raise CouldNotRun(
                 "Another run is going on in Tapdeck's window. Wait, or ask the user to stop it."
             )
-        task = runs.begin(borrow, auto=self._auto, client=self._client)
+        task = runs.begin(borrow, auto=self.auto, client=self._client)
         assert task
         try:
             await asyncio.wait([task])
