@@ -2864,6 +2864,10 @@
 <translation>它要求重定向，而 Tapdeck 不会跟随。请在配置中填写最终地址。</translation>
 </message>
 <message>
+<source>It replaces {path}.</source>
+<translation>它会替换 {path}。</translation>
+</message>
+<message>
 <source>It said: {reply}</source>
 <translation>它的回复是：{reply}</translation>
 </message>
