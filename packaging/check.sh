@@ -57,7 +57,7 @@ python_installs=$!
 
 # The scrcpy server is left out, so that the result does not depend on GitHub.
 [ "${1:-}" = --built ] || uv run packaging/freeze.py --scrcpy skip
-[ "$(stat -c %s "$deb")" -le 100000000 ] || fail "The .deb is over 100 MB."
+[ "$(stat -c %s "$deb")" -le 200000000 ] || fail "The .deb is over 200 MB."
 
 wait "$python_installs" || { cat "$scratch/python.log"; fail "The wheel or the install from git does not work."; }
 echo "The wheel and the install from git each ran, saved and replayed a session."

@@ -81,7 +81,7 @@ def _deb(folder: Path, dist: Path, version: str) -> Path:
             if not file.is_symlink():
                 file.chmod(_mode(file.stat().st_mode))
         # The lowest level that keeps it under its limit. Higher ones take minutes for a few megabytes.
-        command = ["dpkg-deb", "--root-owner-group", "-Zxz", "-z4", "--build"]
+        command = ["dpkg-deb", "--root-owner-group", "-Zxz", "-z2", "--build"]
         subprocess.run([*command, root, path], stdout=subprocess.DEVNULL, check=True)
     return path
 

@@ -31,6 +31,9 @@ def freeze() -> None:
         binaries=collect_dynamic_libs("wasmtime", search_patterns=["_*wasmtime.*"]),
         datas=[
             *collect_data_files("quickjs_rs", includes=["_guest.wasm"]),
+            *collect_data_files(
+                "rapidocr", includes=["*.yaml", "models/*_det_*.onnx", "models/*_rec_*.onnx"]
+            ),
             *collect_data_files("console_app"),
             *collect_data_files("tapdeck_agents"),
             *_sources(ROOT / "resources/bridges", "bridges"),

@@ -19,9 +19,14 @@ UNUSED_MODULES = (
     "PySide6.QtOpenGL",
     "PySide6.QtOpenGLWidgets",
     "numpy.f2py",
+    "onnxruntime.quantization",
+    "onnxruntime.tools",
+    "onnxruntime.transformers",
     "pip",
     "pkg_resources",
     "pygments",
+    *(f"rapidocr.inference_engine.{name}" for name in ("mnn", "openvino", "paddle", "pytorch", "tensorrt")),
+    "rapidocr.main",
     "readline",
     "setuptools",
     "tkinter",
@@ -43,6 +48,18 @@ _QT_PLUGINS = (
     "styles/*",
     "wayland-decoration-client/*",
     "wayland-shell-integration/*xdg-shell*",
+)
+_UNUSED_FILES = (
+    # OpenCV's face detectors, and its video reader for Windows. The rest is one library and what it links.
+    "cv2/data/*.xml",
+    "*opencv_videoio_ffmpeg*",
+    # For programs in C. The Python extension holds its own copy.
+    "*libonnxruntime.*",
+    "onnxruntime/capi/onnxruntime.dll",
+    # A software OpenGL for Windows.
+    "*opengl32sw.dll",
+    # It would hold the path of the checkout.
+    "*/direct_url.json",
 )
 _QT_LIBRARY = re.compile(r"(?:^|/)(?:(?:lib)?Qt6(\w+)\.(?:so|dll)|Qt(\w+)(?:\.framework/|$))")
 
@@ -69,8 +86,7 @@ def _wanted(place: str, our_translations: list[str]) -> bool:
         return "x86_64_v3" not in name  # Second copies for newer processors; it falls back to the first.
     if place.startswith("qtawesome/fonts/"):
         return name.startswith("materialdesignicons6")
-    # The first is a software OpenGL for Windows. The second would hold the path of the checkout.
-    return name not in ("opengl32sw.dll", "direct_url.json")
+    return not any(fnmatch(place, unused) for unused in _UNUSED_FILES)
 
 
 def _from_the_system(entry: Entry) -> bool:

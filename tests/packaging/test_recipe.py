@@ -45,6 +45,12 @@ def test_translations_and_python_stay_and_the_systems_libraries_go():
     assert trim(stay + go, lambda _: []) == stay
 
 
+def test_ocr_keeps_its_extensions_and_loses_the_libraries_that_they_do_not_load():
+    stay = ["cv2/cv2.pyd", "onnxruntime/capi/libonnxruntime_providers_shared.so", "rapidocr/models/a.onnx"]
+    go = ["cv2\\opencv_videoio_ffmpeg510_64.dll", "onnxruntime/capi/libonnxruntime.so.1.32.0"]
+    assert [place for place, _, _ in trim([(place, "", "DATA") for place in stay + go], list)] == stay
+
+
 def test_a_package_without_a_pin_is_named():
     pins = CONSTRAINTS.read_text(encoding="utf-8")
     assert unpinned(["tapdeck", "ruamel.yaml", "PySide6_Essentials", "newcomer"], pins) == ["newcomer"]
