@@ -19,11 +19,13 @@ from typing import IO, TypeVar
 import psutil
 
 import tapdeck_agents
+from console_app.benchmarks import windows_job
+from console_app.config.files import printed_text, unwritable
 from console_app.config.paths import resource
 from console_app.device.adb_server import AdbServer
 from console_app.device.base import Device
 from console_app.device.blocking import in_thread
-from console_app.errors import BadInput, CouldNotRun
+from console_app.errors import BadInput
 from tapdeck_agents.language import tr
 
 #: An installer's modules are bytecode, so it carries the source among its resources.
@@ -60,8 +62,9 @@ def start(
         stdout=subprocess.PIPE if piped else output,
         stderr=output,
         start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        creationflags=windows_job.CREATION_FLAGS,
     )
+    windows_job.begin(child)
     if load := _load.get():
         load.add_done_callback(lambda _: kill(child) if child.returncode is None else None)
     return child
@@ -73,7 +76,9 @@ def kill(child: "subprocess.Popen[bytes]") -> None:
         for process in psutil.Process(child.pid).children(recursive=True) if child.returncode is None else ():
             with contextlib.suppress(psutil.Error):
                 process.kill()
-    if sys.platform != "win32":  # Its group also holds those whose parent has ended.
+    # Its job or group also holds those whose parent has ended.
+    windows_job.end(child)
+    if sys.platform != "win32":
         with contextlib.suppress(OSError):
             os.killpg(child.pid, signal.SIGKILL)
     child.kill()
@@ -96,11 +101,16 @@ def find_python(chosen: Path | None) -> str:
     """By default the one that runs Tapdeck, or from an installer the one on the PATH."""
     if chosen is None and not getattr(sys, "frozen", False):
         return sys.executable
-    names = ["python3", "python"]
     if chosen:
-        path = chosen.expanduser()
-        names = [str(name) for name in (path, path / "bin/python", path / "Scripts/python.exe")]
-    if found := next(filter(None, map(shutil.which, names)), None):
+        places = (
+            chosen.expanduser() / name for name in ("", "bin/python", "Scripts/python.exe", "python.exe")
+        )
+        pythons = filter(None, map(shutil.which, map(str, places)))
+    else:
+        names = ("python3", "python", "py")
+        on_path = (shutil.which(name, path=folder) for name in names for folder in os.get_exec_path())
+        pythons = filter(_is_python, filter(None, on_path))
+    if found := next(pythons, None):
         return str(Path(found).absolute())  # Resolving its link would leave the virtual environment.
     raise BadInput(
         tr(
@@ -128,6 +138,14 @@ def loggable(said: object, variables: Mapping[str, str] | None = None) -> str:
 def is_another_address(written: object, given: str | None) -> bool:
     """Whether the environment replaces a file's endpoint. The key in that file is then not for it."""
     return bool(given and "://" in str(written) and str(written).strip("/ ") != given.strip("/ "))
+
+
+def _is_python(program: str) -> bool:
+    """Windows comes with a python.exe that only points to its Store, and macOS with one like it."""
+    try:
+        return Program([program, "-c", "pass"], Path(), 30, program).run().code == 0
+    except BadInput:
+        return False
 
 
 _MOST_BYTES = 20_000
@@ -201,19 +219,15 @@ def make_folder(folder: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise CouldNotRun(
-            tr(
-                "Cannot write {path} ({error}). Check its folder and the free space.",
-                path=folder,
-                error=error.strerror,
-            )
-        ) from error
+        raise unwritable(folder, error) from error
     return folder.absolute()
 
 
 def _finished(code: int, output: IO[bytes]) -> ProgramResult:
-    output.seek(max(0, output.seek(0, os.SEEK_END) - _MOST_BYTES))
-    return ProgramResult(code, loggable(output.read().decode("utf-8", "replace")))
+    cut = output.seek(max(0, output.seek(0, os.SEEK_END) - _MOST_BYTES))
+    # The rest of a UTF-8 character that was cut in two would look like another encoding.
+    data = output.read().lstrip(bytes(range(0x80, 0xC0)) if cut else b"")
+    return ProgramResult(code, loggable(printed_text(data)))
 
 
 def reaching(serial: str) -> dict[str, str]:

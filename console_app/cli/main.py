@@ -1,6 +1,6 @@
 """The `tapdeck` command: it opens the window, or runs one of the commands under it."""
 
-import io
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -8,8 +8,11 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from console_app.cli.streams import prepare_output
+from console_app.cli.wildcards import expand_file_arguments
 from console_app.version import __version__
 
+_SHELL_EXPANDS = sys.platform != "win32"
 #: Each command's module in this package, and its line in `tapdeck --help`.
 COMMANDS = {
     "run": ("run", "Carry out an instruction, asking before each action."),
@@ -43,7 +46,10 @@ COMMANDS = {
 def load_command(name: str) -> Any:
     commands = typer.Typer(add_completion=False, rich_markup_mode=None)
     commands.add_typer(import_module(f"console_app.cli.{COMMANDS[name][0]}").app)
-    return typer.main.get_group(commands).commands[name]
+    command = typer.main.get_group(commands).commands[name]
+    if not _SHELL_EXPANDS:
+        expand_file_arguments(command)
+    return command
 
 
 class _LazyCommands(TyperGroup):
@@ -95,11 +101,12 @@ def window(
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A GBK or ASCII console cannot show every label.
+    prepare_output()
+    if sys.platform == "win32":  # Ctrl+Break would end the process with nothing put back.
+        signal.signal(signal.SIGBREAK, lambda *_: signal.raise_signal(signal.SIGINT))
     if len(sys.argv) > 1:
-        app(prog_name="tapdeck")
+        # Typer would expand variables and wildcards in every argument, passwords included.
+        app(prog_name="tapdeck", windows_expand_args=False)
     else:  # Building the commands would only delay it.
         from console_app.cli.window import open_window
 

@@ -81,8 +81,9 @@ def import_everything() -> str:
         # An installer holds no source, but it does hold the bytecode.
         loader: Any = sys.modules[name].__loader__
         wanted.update(_imported_by(loader.get_code(name)))
-    # Parts of the standard library exist on one system only.
+    # Parts of the standard library exist on one system only, and so does pywin32.
     wanted = {name for name in wanted if name.partition(".")[0] not in sys.stdlib_module_names}
+    wanted = {name for name in wanted if sys.platform == "win32" or not name.startswith("win32")}
     for name in sorted(wanted):
         importlib.import_module(name)
     libraries = {name.partition(".")[0] for name in wanted} - set(_PACKAGES)
@@ -249,7 +250,11 @@ def _adb() -> str:
         check=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
-    return ", ".join(said.stdout.decode(errors="replace").splitlines()[:2])
+    version = ", ".join(said.stdout.decode(errors="replace").splitlines()[:2])
+    _require(
+        version.startswith("Android Debug Bridge"), f"adb did not give its version. It said {version!r}."
+    )
+    return version
 
 
 def _scrcpy_server() -> str:

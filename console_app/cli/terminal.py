@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable, Iterator
 
 from console_app.cli.output import Output
+from console_app.cli.streams import is_terminal
 from console_app.config.risk_rules import AllowedControl
 from console_app.config.settings import load_settings, update_settings
 from console_app.device.base import Device
@@ -49,7 +50,7 @@ _EDIT = 'Do this instead (tap Save, tap 500 300, type "milk", or JSON): '
 
 
 def attended() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
+    return is_terminal(sys.stdin)
 
 
 def say_step(out: Output, step: StepRecord, *, live: bool = False) -> None:
@@ -127,7 +128,7 @@ class TerminalApprover:
         self._asking = asyncio.create_task(self._ask(waiting)) if waiting and not waiting.automatic else None
 
     async def secret(self, name: str) -> str | None:
-        if not sys.stdin.isatty():
+        if not attended():
             return None
         try:
             # Nothing else is going on while a person is asked, and on this thread Ctrl+C restores the echo.
@@ -235,7 +236,7 @@ async def read_line(out: Output, prompt: str, strip: str | None = None) -> str:
     data: bytes = await in_thread(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer).readline)
     if not data:
         raise EOFError
-    if not sys.stdin.isatty():
+    if not attended():
         out.say("")
     try:
         return data.decode("utf-8-sig").strip(strip)

@@ -1,16 +1,24 @@
 """Reads text files however people saved them, within limits, and writes files whole or not at all."""
 
 import contextlib
+import locale
 import os
-import tempfile
-from collections.abc import Callable
+import sys
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from console_app.config.given_paths import is_device_name
+from console_app.config.paths import restrict_to_user
 from console_app.errors import BadInput, CouldNotRun
 from tapdeck_agents import limits
-from tapdeck_agents.language import tr
+from tapdeck_agents.language import tr, tr_noop
 
+_WINDOWS = sys.platform == "win32"
+#: Windows's limit for a folder. That for a file is 260.
+_LONG_PATH = 248
+_PAUSES = (0.02, 0.1, 0.3, 0.6)
 #: By suffix. No encoding that is read takes more than four bytes for a character.
 _MOST_BYTES = {
     ".jsonl": limits.LINES_FILE_BYTES,
@@ -92,6 +100,7 @@ def other_readings(text: str, encoding: str) -> list[str]:
 
 
 def read_bytes(path: Path) -> bytes:
+    _refuse_device(path)
     try:
         if path.exists() and not path.is_file():
             raise BadFile(tr("{path} is not an ordinary file", path=path), tr("Check the path."))
@@ -104,6 +113,8 @@ def read_bytes(path: Path) -> bytes:
 
 def unreadable(path: Path, error: OSError) -> BadFile:
     cause = tr("Cannot read {path} ({error})", path=path, error=error.strerror)
+    if _too_long(path, error):
+        return BadFile(cause, tr("Its path may be too long for Windows. Move it to a shorter one."))
     return BadFile(cause, tr("Check the path and its permissions."))
 
 
@@ -120,6 +131,27 @@ def require_shallow(path: Path, json_text: str) -> None:
 
 
 def _decoded(path: Path, data: bytes) -> TextFile:
+    codec = _guess_codec(data)
+    try:
+        return TextFile(data.decode(codec), _LEGACY.get(codec, ""))
+    except UnicodeDecodeError:
+        raise BadFile(tr("{path} is not text, or is damaged", path=path), tr("Save it as UTF-8.")) from None
+
+
+def printed_text(data: bytes) -> str:
+    """What a program and its children printed. Each may have used UTF-8 or a Windows code page."""
+    lines = data.splitlines(keepends=True)
+    legacy = {line: None for line in lines if line.decode(errors="ignore").encode() != line}
+    if not legacy:
+        return data.decode()
+    sample, codec = b"".join(legacy), locale.getencoding()
+    # A few words are too little to guess from, so this computer's own code page comes first.
+    if codec not in ("cp936", "cp950", "cp932", "cp949") or "\ufffd" in sample.decode(codec, "replace"):
+        codec = _guess_codec(sample)
+    return "".join(line.decode(codec if line in legacy else "utf-8", "replace") for line in lines)
+
+
+def _guess_codec(data: bytes) -> str:
     import chardet
 
     # A flow is mostly English keywords, which would outvote its few other words. UTF-16 has no such lines.
@@ -131,38 +163,92 @@ def _decoded(path: Path, data: bytes) -> TextFile:
         no_match_encoding="utf-8",
         compat_names=False,
     )
-    codec = guess["encoding"] or "utf-8"
-    try:
-        return TextFile(data.decode(codec), _LEGACY.get(codec, ""))
-    except UnicodeDecodeError:
-        raise BadFile(tr("{path} is not text, or is damaged", path=path), tr("Save it as UTF-8.")) from None
+    return guess["encoding"] or "utf-8"
 
 
 def write_atomic(path: Path, data: bytes, *, private: bool = True) -> None:
     """Only the owner can read a private file. Any other keeps the permissions that it had."""
     try:
+        _refuse_device(path)
         path = path.resolve()
         path.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=path.name, suffix=".tmp")
-        try:
-            with os.fdopen(handle, "wb") as file:
+        with new_draft(path.parent) as draft:
+            if private:
+                restrict_to_user(draft)
+            with draft.open("wb") as file:
                 file.write(data)
                 # Some disks say only now that they are full, and a power cut must not leave an empty file.
                 file.flush()
                 os.fsync(file.fileno())
-            if not private:
-                Path(draft).chmod(path.stat().st_mode if path.exists() else 0o644)
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+            if not private and not _WINDOWS:
+                draft.chmod(path.stat().st_mode if path.exists() else 0o644)
+            _replace(draft, path)
     except OSError as error:
-        raise CouldNotRun(
-            tr(
-                "Cannot write {path} ({error}). Check its folder and the free space.",
-                path=path,
-                error=error.strerror,
-            )
-        ) from error
+        raise unwritable(path, error) from error
+
+
+class ResultFiles:
+    """Writes a run's results, so that one which is open in another program does not cost the others."""
+
+    def __init__(self) -> None:
+        self._failures: list[CouldNotRun] = []
+
+    def write(self, path: Path, data: bytes) -> None:
+        try:
+            write_atomic(path, data, private=False)
+        except CouldNotRun as error:
+            self._failures.append(error)
+
+    def raise_failures(self) -> None:
+        if self._failures:
+            raise CouldNotRun(" ".join(map(str, self._failures)))
+
+
+@contextlib.contextmanager
+def new_draft(folder: Path) -> Iterator[Path]:
+    """An empty file, for the length of the block. On Windows, tempfile tries a closed folder for ever."""
+    draft = folder / f"{os.urandom(5).hex()}.tmp"
+    draft.touch(0o600, exist_ok=False)
+    try:
+        yield draft
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """On Windows any reader is in the way, and a virus scanner or another Tapdeck soon lets go."""
+    for pause in _PAUSES if _WINDOWS else ():
+        with contextlib.suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    draft.replace(path)
+
+
+def _refuse_device(path: Path) -> None:
+    if _WINDOWS and (name := next(filter(is_device_name, path.parts), None)):
+        raise BadFile(tr("Windows keeps the name {name} for a device", name=name), tr("Use another name."))
+
+
+def unwritable(path: Path, error: OSError) -> CouldNotRun:
+    if _WINDOWS and isinstance(error, PermissionError) and os.path.isfile(path):  # noqa: PTH113
+        message = tr_noop(
+            "Cannot write {path} ({error}). If it is open in another program, close it. Otherwise check "
+            "that it is not read-only."
+        )
+    elif _too_long(path, error):
+        message = tr_noop(
+            "Cannot write {path} ({error}). Its path is too long for Windows. Use a shorter one."
+        )
+    else:
+        message = tr_noop("Cannot write {path} ({error}). Check its folder and the free space.")
+    return CouldNotRun(tr(message, path=path, error=error.strerror))
+
+
+def _too_long(path: Path, error: OSError) -> bool:
+    """Unless long paths are switched on, Windows says that such a path is not there."""
+    return _WINDOWS and isinstance(error, FileNotFoundError) and len(str(path.absolute())) >= _LONG_PATH
 
 
 def find_file(folder: Path, written: str) -> Path | None:
@@ -180,12 +266,16 @@ def find_file(folder: Path, written: str) -> Path | None:
 
 def require_writable(path: Path) -> None:
     """So that a long run does not end with nowhere to put its result."""
+    _refuse_device(path)
     try:
         if path.is_dir():
             raise BadInput(tr("{path} is a folder. Give a file's name.", path=path))
         path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
+        with new_draft(path.parent):
+            pass
     except OSError as error:
+        if _too_long(path, error):
+            raise BadInput(str(unwritable(path, error))) from error
         raise BadInput(
             tr("Cannot write {path} ({error}). Choose another folder.", path=path, error=error.strerror)
         ) from error

@@ -1,7 +1,10 @@
 """Asks about paths that users give. pathlib raises for a name that is too long or a link to itself."""
 
 import os
+import re
 from pathlib import Path
+
+_DEVICE = re.compile(r"(CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[1-9¹²³]) *(\..*)?", re.IGNORECASE)
 
 
 def real(path: Path) -> Path:
@@ -15,6 +18,17 @@ def is_folder(path: Path) -> bool:
 def is_there(path: Path) -> bool:
     """A broken link counts, so that reading it can say what is wrong."""
     return os.path.lexists(path)
+
+
+def is_device_name(name: str) -> bool:
+    """On Windows it is no file, in any folder and with any suffix."""
+    return bool(_DEVICE.fullmatch(name))
+
+
+def portable_name(name: str) -> str:
+    """A name that a file or folder can have on every system."""
+    plain = re.sub(r'[\x00-\x1f/\\:*?"<>|]|[. ]$', "_", name)
+    return f"_{plain}" if is_device_name(plain) else plain
 
 
 def is_endless(path: Path) -> bool:

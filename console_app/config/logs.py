@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from console_app.config.paths import home
-from console_app.errors import CouldNotRun, TapdeckError
+from console_app.config.files import unwritable
+from console_app.config.paths import home, restrict_to_user
+from console_app.errors import TapdeckError
 from console_app.version import __version__
 from tapdeck_agents.language import tr
 
@@ -30,6 +31,7 @@ class _PrivateFile(RotatingFileHandler):
 
     def _open(self) -> io.TextIOWrapper:
         Path(self.baseFilename).touch(0o600)
+        restrict_to_user(Path(self.baseFilename))
         return super()._open()
 
     def handleError(self, record: logging.LogRecord) -> None:
@@ -75,13 +77,7 @@ def set_debug_log(on: bool, *, forced: bool = False) -> None:
         try:
             file = _DebugFile(path)
         except OSError as error:
-            raise CouldNotRun(
-                tr(
-                    "Cannot write {path} ({error}). Check its folder and the free space.",
-                    path=path,
-                    error=error.strerror,
-                )
-            ) from error
+            raise unwritable(path, error) from error
         file.forced = forced
         LOG.addHandler(file)
         LOG.debug("Tapdeck %s", __version__)
