@@ -37,10 +37,10 @@ def fetch_server(folder: Path, wish: str) -> str:
     return f"The scrcpy server is NOT inside. {why} Tapdeck will fetch it on first use, or take a file."
 
 
-def build(scrcpy: str) -> None:
+def build(scrcpy: str, *, wrap: bool = True) -> None:
     began = time.monotonic()
     system = _SYSTEMS.get(sys.platform) or sys.exit(f"There is no installer for {sys.platform}.")
-    if missing := [tool for tool in system.TOOLS if not shutil.which(tool)]:
+    if missing := [tool for tool in system.TOOLS if wrap and not shutil.which(tool)]:
         sys.exit(f"The build needs {', '.join(missing)} on the PATH. See docs/installing.md.")
     if WORK.exists():
         shutil.rmtree(WORK)
@@ -53,7 +53,7 @@ def build(scrcpy: str) -> None:
     # Away from the checkout, so that only the installed wheel can be imported.
     subprocess.run([python, "-m", "PyInstaller", *options, PACKAGING / "tapdeck.spec"], cwd=WORK, check=True)
     DIST.mkdir(exist_ok=True)
-    for made in system.wrap(FROZEN, DIST, __version__):
+    for made in system.wrap(FROZEN, DIST, __version__) if wrap else ():
         print(f"{made.stat().st_size / 1e6:6.1f} MB  {made}")
     print(f"Built in {time.monotonic() - began:.0f} s. {about_server}")
 
@@ -67,12 +67,13 @@ def main() -> None:
         help="whether to put the official scrcpy server inside (default: try)",
     )
     parser.add_argument("--pin", action="store_true", help="only bring constraints.txt up to date")
+    parser.add_argument("--no-installer", action="store_true", help="stop at the frozen folder")
     arguments = parser.parse_args()
     try:
         if arguments.pin:
             environment.pin()
         else:
-            build(arguments.scrcpy)
+            build(arguments.scrcpy, wrap=not arguments.no_installer)
     except subprocess.CalledProcessError as error:
         sys.exit(f"{Path(error.cmd[0]).name} failed with exit code {error.returncode}. Its words are above.")
 
