@@ -18,7 +18,7 @@ _CONTROL = """\
 Package: tapdeck
 Version: {version}
 Architecture: {architecture}
-Maintainer: The Tapdeck project <tapdeck@example.invalid>
+Maintainer: The Tapdeck project
 Installed-Size: {kibibytes}
 Depends: {libraries}, ca-certificates, fonts-dejavu-core
 Recommends: fonts-noto-cjk | fonts-wqy-microhei, {for_phones}

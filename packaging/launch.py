@@ -34,6 +34,11 @@ def supply_streams() -> None:
 if __name__ == "__main__":
     restore_environment(os.environ, sys.platform)
     supply_streams()
+    if sys.platform == "win32" and sys.argv[1:] in (["--add-to-path"], ["--remove-from-path"]):
+        from user_path import set_on_path
+
+        set_on_path(str(Path(sys.executable).parent), present=sys.argv[1] == "--add-to-path")
+        sys.exit()
 
     from console_app.cli.main import main
 

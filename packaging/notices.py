@@ -55,9 +55,13 @@ def _licence_texts(package: metadata.Distribution) -> list[str]:
     texts = [
         _read(Path(str(file.locate())))
         for file in package.files or []
-        if file.parts[0].endswith(".dist-info") and _LICENCE_FILE.search(file.name)
+        # onnxruntime keeps its own beside its code.
+        if (file.parts[0].endswith(".dist-info") or (len(file.parts) == 2 and file.suffix in ("", ".txt")))
+        and _LICENCE_FILE.search(file.name)
     ]
-    return texts or [f"Its wheel holds no licence text. It is under {_licence_name(package)}; see the end."]
+    return list(dict.fromkeys(texts)) or [
+        f"Its wheel holds no licence text. It is under {_licence_name(package)}; see the end."
+    ]
 
 
 def _python_licence() -> str:

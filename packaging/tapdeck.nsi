@@ -5,12 +5,15 @@ ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
 
+!include FileFunc.nsh
 !include LogicLib.nsh
 !include MUI2.nsh
+!include WinMessages.nsh
 
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\Tapdeck"
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
+!define MUI_COMPONENTSPAGE_NODESC
 !define MUI_FINISHPAGE_RUN "$INSTDIR\tapdeckw.exe"
 
 Name "Tapdeck"
@@ -20,6 +23,7 @@ InstallDir "$LOCALAPPDATA\Programs\Tapdeck"
 InstallDirRegKey HKCU "${UNINSTALL_KEY}" "InstallLocation"
 
 !insertmacro MUI_PAGE_WELCOME
+!insertmacro MUI_PAGE_COMPONENTS
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
 !insertmacro MUI_UNPAGE_CONFIRM
@@ -29,6 +33,17 @@ InstallDirRegKey HKCU "${UNINSTALL_KEY}" "InstallLocation"
 
 LangString StillOpen ${LANG_ENGLISH} "Tapdeck is running. Close it, and then try again."
 LangString StillOpen ${LANG_SIMPCHINESE} "Tapdeck 正在运行。请先关闭它，然后重试。"
+LangString OnPath ${LANG_ENGLISH} "Put the tapdeck command on the PATH"
+LangString OnPath ${LANG_SIMPCHINESE} "将 tapdeck 命令加入 PATH"
+LangString PathFailed ${LANG_ENGLISH} "The PATH could not be changed. Add $INSTDIR to it yourself."
+LangString PathFailed ${LANG_SIMPCHINESE} "无法修改 PATH。请自行将 $INSTDIR 加入其中。"
+
+; See user_path.py. It leaves the exit code in $0.
+!macro EditPath FLAG
+  StrCpy $0 1
+  ExecWait '"$INSTDIR\tapdeckw.exe" ${FLAG}' $0
+  SendMessage ${HWND_BROADCAST} ${WM_SETTINGCHANGE} 0 "STR:Environment" /TIMEOUT=2000
+!macroend
 
 ; Windows will not open a running program for writing.
 !macro WaitUntilClosed PROGRAM
@@ -67,7 +82,8 @@ LangString StillOpen ${LANG_SIMPCHINESE} "Tapdeck 正在运行。请先关闭它
   ${EndIf}
 !macroend
 
-Section
+Section "Tapdeck"
+  SectionIn RO
   ; An older release's libraries must not be mixed with these.
   !insertmacro RemoveProgram
   SetOutPath "$INSTDIR"
@@ -86,7 +102,29 @@ Section
   WriteRegDWORD HKCU "${UNINSTALL_KEY}" "NoRepair" 1
 SectionEnd
 
+Section "$(OnPath)" PathSection
+  !insertmacro EditPath --add-to-path
+  ${If} $0 != 0
+    MessageBox MB_OK|MB_ICONEXCLAMATION "$(PathFailed)" /SD IDOK
+    SetErrorLevel 2
+  ${EndIf}
+SectionEnd
+
+; A silent install asks nobody, so it changes the PATH only with /PATH.
+Function .onInit
+  ${GetParameters} $0
+  ClearErrors
+  ${GetOptions} $0 "/PATH" $1
+  ${If} ${Errors}
+  ${AndIf} ${Silent}
+    SectionSetFlags ${PathSection} 0
+  ${EndIf}
+FunctionEnd
+
 Section "Uninstall"
+  !insertmacro WaitUntilClosed "tapdeck.exe"
+  !insertmacro WaitUntilClosed "tapdeckw.exe"
+  !insertmacro EditPath --remove-from-path
   !insertmacro RemoveProgram
   Delete "$INSTDIR\uninstall.exe"
   RMDir "$INSTDIR"

@@ -1,4 +1,4 @@
-# Builds and tries the installers on each system. A version tag also makes a draft release of them.
+# Runs the tests on each system, and then builds and tries its installers. A version tag also makes a draft release of them.
 name: Release
 
 on:
@@ -28,6 +28,8 @@ jobs:
       - run: uv run packaging/freeze.py --scrcpy require
       - run: packaging/check.sh --built
       - run: uv build
+      - name: Fetch the source of the GPL and LGPL parts
+        run: build/freeze/venv/bin/python packaging/sources.py
       - uses: actions/upload-artifact@v4
         with:
           name: linux
@@ -37,6 +39,8 @@ jobs:
   windows:
     runs-on: windows-2022
     steps:
+      # The fixtures are compared byte for byte.
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6
         with:
@@ -45,22 +49,12 @@ jobs:
         run: |
           choco install nsis --yes --no-progress
           Add-Content $env:GITHUB_PATH "${env:ProgramFiles(x86)}\NSIS"
+      - run: uv run pytest
       - run: uv run packaging/freeze.py --scrcpy require
-      - name: Install, test both programs, and uninstall
+      - name: Install, run the selftest and more, and uninstall
         run: |
-          function Invoke-Program($path, $arguments) {
-            $code = (Start-Process $path $arguments -Wait -PassThru).ExitCode
-            if ($code) { throw "$path $arguments ended with $code" }
-          }
-          $folder = "$env:LOCALAPPDATA\Programs\Tapdeck"
-          Invoke-Program (Get-Item dist\*-setup.exe).FullName /S
-          & "$folder\tapdeck.exe" selftest
-          if ($LASTEXITCODE) { throw "The selftest failed" }
-          Invoke-Program "$folder\tapdeckw.exe" selftest
-          & "$folder\tapdeck.exe" sessions
-          Invoke-Program "$folder\uninstall.exe" /S
-          if (Test-Path "$folder\tapdeck.exe") { throw "The program is still there" }
-          if (-not (Test-Path "$env:LOCALAPPDATA\Tapdeck\tapdeck.db")) { throw "The user's data is gone" }
+          $env:TAPDECK_INSTALLER = (Get-Item dist\*-setup.exe).FullName
+          uv run pytest -n0 --timeout 1200 tests/packaging/test_windows_installer.py
       - uses: actions/upload-artifact@v4
         with:
           name: windows
@@ -77,6 +71,9 @@ jobs:
       - uses: astral-sh/setup-uv@v6
         with:
           version: ${{ env.UV_VERSION }}
+      - name: Install adb, which the tests need
+        run: brew install --cask android-platform-tools
+      - run: uv run pytest
       - run: uv run packaging/freeze.py --scrcpy require
       - name: Test the app in the disk image
         run: |
@@ -105,5 +102,6 @@ jobs:
         run: |
           # The tag must name the version that was built.
           test -f "tapdeck-${GITHUB_REF_NAME#v}.tar.gz"
+          test -f "tapdeck-${GITHUB_REF_NAME#v}-third-party-sources.tar"
           sha256sum tapdeck* > SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes tapdeck* SHA256SUMS

@@ -2,6 +2,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -102,6 +103,7 @@ def test_a_process_drives_a_wire_phone_with_no_qt_and_no_display(plug):
     assert "milk" in phone.screens.xml()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows sends Ctrl+C only to a whole console")
 def test_ctrl_c_stops_the_run_and_closes_the_log():
     def interrupt(_):
         process.send_signal(signal.SIGINT)
@@ -115,6 +117,7 @@ def test_ctrl_c_stops_the_run_and_closes_the_log():
     assert tapdeck("sessions", "--json").json[0]["status"] == "stopped"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a display")
 def test_with_no_display_the_window_says_so():
     ran = tapdeck_process(DISPLAY="", WAYLAND_DISPLAY="", QT_QPA_PLATFORM="")
     assert (ran.code, "no display" in ran.err, "Traceback" in ran.err) == (3, True, False)

@@ -1,6 +1,9 @@
 """What the build leaves out, pins and credits, and that the Windows installer's script compiles."""
 
+import io
 import shutil
+import tarfile
+from hashlib import sha256
 from importlib import metadata
 
 import pytest
@@ -10,7 +13,9 @@ import for_windows
 from app_icons import draw_icons
 from environment import CONSTRAINTS, unpinned
 from notices import notices
+from sources import av_sources
 from trimming import trim
+from user_path import edited
 
 
 @pytest.mark.parametrize(
@@ -63,6 +68,49 @@ def test_notices_credit_what_is_bundled_and_nothing_else():
     assert f"qasync {metadata.version('qasync')}: BSD-2-Clause" in text
     assert "GNU GENERAL PUBLIC LICENSE" in text
     assert "hypothesis" not in text
+
+
+def test_notices_hold_the_licences_of_the_ocr_engine_and_its_models():
+    files = [metadata.distribution(n).locate_file(f"{n}/__init__.py") for n in ("onnxruntime", "rapidocr")]
+    text = notices([("", str(file), "PYMODULE") for file in files])
+    assert "Copyright (c) Microsoft Corporation" in text
+    assert "RapidOCR Model License" in text
+
+
+def test_the_gpl_sources_are_those_that_avs_ffmpeg_was_built_from():
+    def archive(name, text):
+        packed, member = io.BytesIO(), tarfile.TarInfo(name)
+        member.size = len(text)
+        with tarfile.open(fileobj=packed, mode="w:gz") as files:
+            files.addfile(member, io.BytesIO(text.encode()))
+        return packed.getvalue()
+
+    site = {f"{name}.tar": name.encode() for name in ("ffmpeg", "x264", "x265")}
+    listed = "".join(
+        f'Package(name="{data.decode()}", source_url="site/{name}", sha256="{sha256(data).hexdigest()}")'
+        for name, data in site.items()
+    )
+    site["v18.1.tar.gz"] = archive("a/scripts/ffmpeg-latest.json", '{"url": "download/8.1.3-2/f.tar.gz"}')
+    site["8.1.3-2.tar.gz"] = archive("b/scripts/pkg.py", listed)
+
+    def fetched(ffmpeg):
+        return dict(av_sources("18.1", ffmpeg, lambda address: site[address.rpartition("/")[2]]))
+
+    assert fetched("8.1.3")["x264/x264.tar"] == b"x264"
+    with pytest.raises(SystemExit, match="no build of FFmpeg 9"):
+        fetched("9")
+    site["x265.tar"] = b"another"
+    with pytest.raises(SystemExit, match="SHA-256"):
+        fetched("8.1.3")
+
+
+def test_the_installer_changes_only_its_own_entry_of_the_path():
+    ours, others = "C:\\用户\\Tapdeck", "%TOOLS%\\bin;;" + "C:\\long;" * 500
+    added = edited(others, ours, present=True)
+    assert added == f"{others};{ours}" == edited(added, ours, present=True)
+    assert edited(added, ours, present=False) == others
+    assert edited('"c:\\用户\\tapdeck\\";D:\\', ours, present=False) == "D:\\"
+    assert edited("", ours, present=True) == ours
 
 
 @pytest.mark.skipif(not shutil.which("makensis"), reason="NSIS is not installed")

@@ -18,6 +18,7 @@ def count(rig, table):
         return db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bits")
 async def test_only_its_owner_can_read_it(home):
     async with rigged() as rig:
         await rig.run("open Notes")

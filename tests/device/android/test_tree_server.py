@@ -216,7 +216,8 @@ async def test_a_second_tapdeck_leaves_a_server_that_is_in_use(plug):
         assert (phone.u2_running, launches(phone)) == (True, 1)
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM that a process can handle")
+@pytest.mark.parametrize("number", [signal.SIGTERM, getattr(signal, "SIGKILL", None)])
 def test_it_is_stopped_at_sigterm_and_after_a_kill_at_the_next_contact(plug, number):
     phone, asked = plug(physical(u2_outlives_shell=True), till("Total")), threading.Event()
     with LoopbackEndpoint(lambda _: asked.set() or HANG) as endpoint:
