@@ -8,7 +8,7 @@ from console_app.api.approval import Approve
 from console_app.api.blocking import complete
 from console_app.api.phone import AsyncPhone, FilePath, closing_phone, gathered, several
 from console_app.api.results import FolderResult, Result, SavedCase, case_result
-from console_app.config.files import refuse_replacing, require_writable, write_atomic
+from console_app.config.files import ResultFiles, refuse_replacing, require_writable
 from console_app.errors import BadInput
 from console_app.flows.saving import check_destination
 from console_app.reports.html import html_report
@@ -85,10 +85,12 @@ def run_folder(
             )
             phones: list[str | None] = [*several(devices)] or [None]
             cases = await Suite(runner, jobs, retries=retries).run(list(map(runner.workspace, phones)))
+            reports = ResultFiles()
             if junit:
-                write_atomic(Path(junit), junit_report(cases), private=False)
+                reports.write(Path(junit), junit_report(cases))
             if html:
-                write_atomic(Path(html), await html_report(cases, Sessions(runner.store)), private=False)
+                reports.write(Path(html), await html_report(cases, Sessions(runner.store)))
+            reports.raise_failures()
         return FolderResult(overall(cases), tuple(map(case_result, cases)))
 
     if not Path(path).is_dir():

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from console_app.benchmarks.subprocesses import kill, loggable, start
+from console_app.config.files import printed_text
 from console_app.config.paths import resource
 from console_app.errors import BadInput
 from tapdeck_agents.language import tr
@@ -114,7 +115,7 @@ class Bridge:
         with (self.folder / "printed").open("rb") as file:
             file.seek(max(self._read_to, file.seek(0, os.SEEK_END) - 8 * _MOST_PRINTED))
             data, self._read_to = file.read(), file.tell()
-        return loggable(data.decode(errors="replace"), self._hidden)[-_MOST_PRINTED:].strip()
+        return loggable(printed_text(data), self._hidden)[-_MOST_PRINTED:].strip()
 
 
 def overdue(seconds: float) -> BridgeReply:

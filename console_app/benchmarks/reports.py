@@ -7,7 +7,7 @@ from typing import Any
 
 from console_app.benchmarks.results import Manifest, RunFolder, TaskResult
 from console_app.benchmarks.scores import flat, summary
-from console_app.config.files import write_atomic
+from console_app.config.files import ResultFiles
 from console_app.reports.tables import Table
 from console_app.reports.templates import render
 from tapdeck_agents.language import tr, tr_count
@@ -67,7 +67,8 @@ def write_reports(
     folder: RunFolder, run: Manifest, results: Sequence[TaskResult], warnings: Sequence[str]
 ) -> None:
     table = Table.of("results", _COLUMNS, map(vars, results), lambda _, value: value)
-    write_atomic(folder.path / "results.csv", table.csv().encode("utf-8-sig"), private=False)
+    files = ResultFiles()
+    files.write(folder.path / "results.csv", table.csv().encode("utf-8-sig"))
     page = render(
         "benchmark.html",
         run=run,
@@ -80,7 +81,8 @@ def write_reports(
         setup=list(flat({**run.setup, "sent": run.sent, "versions": run.versions})),
         percent="{:.1%}".format,
     )
-    write_atomic(folder.path / "report.html", page, private=False)
+    files.write(folder.path / "report.html", page)
+    files.raise_failures()
 
 
 def _drawings(folder: RunFolder, results: Sequence[TaskResult]) -> list[tuple[TaskResult, str]]:

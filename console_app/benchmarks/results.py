@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from console_app.config.files import read_text, refuse_newer, write_atomic
-from console_app.errors import BadInput, CouldNotRun
+from console_app.config.files import read_text, refuse_newer, unwritable, write_atomic
+from console_app.errors import BadInput
 from console_app.store.records import timestamp
 from tapdeck_agents.language import tr
 
@@ -150,10 +150,4 @@ class RunFolder:
                 file.flush()
                 os.fsync(file.fileno())
         except OSError as error:
-            raise CouldNotRun(
-                tr(
-                    "Cannot write {path} ({error}). Check its folder and the free space.",
-                    path=self.path / name,
-                    error=error.strerror,
-                )
-            ) from error
+            raise unwritable(self.path / name, error) from error

@@ -21,8 +21,8 @@ from console_app.cli.terminal import (
     stopping_on_interrupt,
 )
 from console_app.cli.tree_server import ask_about_phones
-from console_app.config.files import refuse_replacing, require_writable, write_atomic
-from console_app.config.given_paths import is_there
+from console_app.config.files import ResultFiles, refuse_replacing, require_writable, write_atomic
+from console_app.config.given_paths import is_there, portable_name
 from console_app.device.adb_server import AdbServer
 from console_app.device.apk import apk_package
 from console_app.device.base import Device, is_practice
@@ -179,18 +179,20 @@ async def run_replay(out: Output, request: Request) -> int:
         )
         with stopping_on_interrupt(runner.stop):
             cases = await suite.run([runner.workspace(phone) for phone in phones])
+        reports = ResultFiles()
         if request.junit:
-            write_atomic(request.junit, junit(cases, request.suite_name), private=False)
+            reports.write(request.junit, junit(cases, request.suite_name))
         sessions, attempts = Sessions(runner.store), [one for case in cases for one in case.attempts]
         videos = await save_videos(attempts, sessions, request.video) if request.video else {}
         if videos:
             out.say((f"The videos are in {request.video}.", "neutral"))
         if request.html:
             report_page = await html_report(cases, sessions, links_from(request.html, videos))
-            write_atomic(request.html, report_page, private=False)
+            reports.write(request.html, report_page)
         if folder:
             await _keep_files(folder, suite, sessions)
             out.say((f"The run's files are in {folder}.", "neutral"))
+    reports.raise_failures()
     return _summary(out, cases, warnings, plan, videos)
 
 
@@ -209,7 +211,7 @@ def _with_folders(jobs: list[CaseJob], folder: Path) -> list[CaseJob]:
     taken, placed = {"report.html"}, []
     for job in jobs:
         if isinstance(job, Case):
-            plain = re.sub(r'[\x00-\x1f/\\:*?"<>|]|[. ]$', "_", job.name[:60])
+            plain = portable_name(job.name[:60])
             names = (plain if number == 1 else f"{plain}-{number}" for number in count(1))
             name = next(n for n in names if n.casefold() not in taken and not is_there(folder / n))
             taken.add(name.casefold())

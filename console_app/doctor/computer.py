@@ -6,9 +6,9 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
+from console_app.config.files import new_draft
 from console_app.config.paths import home
 from console_app.config.settings import load_settings
 from console_app.device.scrcpy.server_file import NEWEST, NoServer, find_server
@@ -24,8 +24,8 @@ _LEAST_FREE = 100 << 20
 def check_data_folder() -> list[Finding]:
     try:
         folder = home()
-        with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
-            file.write(b"A full disk takes an empty file.")
+        with new_draft(folder) as draft:
+            draft.write_bytes(b"A full disk takes an empty file.")
     except (CouldNotRun, OSError) as error:
         cause = tr("The data folder cannot be written to, so nothing can be logged or saved.")
         fix = tr("Check its permissions and the free space, or set TAPDECK_HOME to another folder.")

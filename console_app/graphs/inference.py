@@ -18,6 +18,7 @@ from console_app.config.files import (
     unreadable,
     write_atomic,
 )
+from console_app.config.given_paths import portable_name
 from console_app.device.recorded import RecordedScreens, Walk, read_still
 from console_app.errors import BadInput
 from console_app.graphs import trajectory_file
@@ -65,7 +66,7 @@ class Screenshots:
             raise BadInput(tr("{path} needs a query.txt that says what the task was. Add it.", path=folder))
         self.file = find_file(folder, trajectory_file.FILE) or folder / trajectory_file.FILE
         name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "", self.query)[:50].strip(". ")
-        self.matrix = folder / f"{name or 'adjacency_matrix'}.csv"
+        self.matrix = folder / portable_name(f"{name or 'adjacency_matrix'}.csv")
         require_writable(self.file)
         self.warnings: list[str] = []
         self._receipt = _read_receipt(folder / RECEIPT)

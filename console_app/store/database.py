@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from filelock import FileLock
 
-from console_app.config.paths import home
+from console_app.config.paths import home, restrict_to_user
 from console_app.errors import BadInput, LogFailed
 from console_app.store.rows import DamagedRow
 from tapdeck_agents.language import tr
@@ -207,6 +207,7 @@ class Store:
         # locks on it, so one that exists is left alone.
         if not self.path.exists():
             os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
+            restrict_to_user(self.path)
         self.path.chmod(self.path.stat().st_mode & 0o700)
         db = Database(
             sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level="IMMEDIATE"),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from console_app.benchmarks.results import TaskResult
-from console_app.config.files import write_atomic
+from console_app.config.files import BadFile, write_atomic
 from console_app.errors import CouldNotRun
 from console_app.screen.frames import to_pixels
 from tapdeck_agents.actions import Action, Done, Fail, Key, LongPress, Open, Tap, Type, Wait, points
@@ -48,6 +48,6 @@ def write_trajectory(result: TaskResult, query: str, run: Path) -> bool:
     text = json.dumps(steps, ensure_ascii=False, indent=2)
     try:
         write_atomic(folder / name / "trajectory.json", text.encode(errors="replace"), private=False)
-    except (CouldNotRun, ValueError):
+    except (BadFile, CouldNotRun, ValueError):
         return False
     return True
