@@ -39,7 +39,7 @@ from tapdeck_agents.tree import Tree
 #: What zipfile, json, pydantic, Pillow and our own readers raise for bad data.
 _BAD_DATA = (
     zipfile.BadZipFile, zlib.error, struct.error, rows.DamagedRow, *BAD_PICTURE,
-    TypeError, LookupError, AttributeError, ArithmeticError, RuntimeError, StopIteration,
+    TypeError, LookupError, AttributeError, ArithmeticError, RuntimeError,
 )  # fmt: skip
 _MANIFEST_BYTES = 10_000
 _THUMBNAIL_SIDE = 256
@@ -153,7 +153,7 @@ class _Bundle:
 
     def session(self) -> WholeSession:
         records = self._records()
-        session = _session(next(records)["session"])
+        session = _session(next(records, {})["session"])
         steps: list[StepRecord] = []
         events: list[EventRecord] = []
         screens: dict[int, WholeScreen] = {}
@@ -176,7 +176,8 @@ class _Bundle:
             for _ in range(limits.BUNDLE_RECORDS + 1):
                 if not (line := file.readline(limits.TREE_CHARACTERS)):
                     return
-                yield _parsed(line)
+                if line.strip():
+                    yield _parsed(line)
         raise _Refused(tr("it holds more than {most:,} records", most=limits.BUNDLE_RECORDS))
 
     def _screen(self, screen: _Screen) -> WholeScreen:

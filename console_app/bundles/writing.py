@@ -52,16 +52,14 @@ async def export_bundle(log: Sessions, session_id: str, path: Path) -> list[str]
     if app_log := _app_log(session):
         files[layout.APP_LOG] = app_log.encode()
     else:
-        notes.append(
-            tr("It has none of the app's log, which is kept only with a video, a crash or a failed case.")
-        )
+        notes.append(tr("It has none of the app's log. Switch video on, and run it again."))
     try:
         flow = await reproducing_flow(sessions, session.id)
     except BadInput as error:
         notes.append(tr("The bundle has no flow. {cause}", cause=error))
     else:
         files |= await asyncio.to_thread(_flow_files, flow)
-        notes += flow.warnings if session.case_path else []
+        notes += [] if session.kind in ("run", "recording") else flow.warnings
     files[layout.STEPS] = (await steps_to_reproduce(log, session.id)).encode()
     result = result_of(session, steps, events)
     files[layout.REPORT] = await html_report([result], sessions, {session.id: layout.VIDEO})
@@ -94,6 +92,7 @@ def _write(path: Path, files: dict[str, bytes]) -> None:
         len(files) > limits.BUNDLE_FILES
         or sum(map(len, files.values())) > limits.BUNDLE_BYTES
         or len(files[layout.RECORDS]) > limits.BUNDLE_RECORDS_BYTES
+        or files[layout.RECORDS].count(b"\n") > limits.BUNDLE_RECORDS
     ):
         raise BadInput(
             tr("This session is too large for a bundle. Record a shorter one that shows the fault.")

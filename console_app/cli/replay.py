@@ -183,7 +183,7 @@ async def run_replay(out: Output, request: Request) -> int:
         if request.junit:
             reports.write(request.junit, junit(cases, request.suite_name))
         sessions, attempts = Sessions(runner.store), [one for case in cases for one in case.attempts]
-        videos = await save_videos(attempts, sessions, request.video) if request.video else {}
+        videos = await save_videos(attempts, sessions, request.video, out.say) if request.video else {}
         if videos:
             out.say((f"The videos are in {request.video}.", "neutral"))
         if request.html:

@@ -38,7 +38,7 @@ def mapping_text(data: Mapping[str, Any]) -> str:
 
 
 def _entry(key: str, value: object) -> Iterator[str]:
-    if isinstance(value, Mapping) and value.keys() == {"text"}:
+    if isinstance(value, Mapping) and value.keys() == {"text"} and key != "arguments":
         value = value["text"]
     if isinstance(value, Mapping):
         yield f"{key}:"

@@ -87,7 +87,7 @@ async def session_reply(sessions: Sessions, session: SessionRecord, mask: Mask) 
         "steps_left_out": max(0, len(steps) - _MOST_STEPS),
         "steps": list(map(_step, steps[-_MOST_STEPS:])),
         "crashes": session.crashes,
-        "device_log": session.phone_log,
+        "device_log": session.phone_log if session.crashes or not achieved else "",
         "app": screen and screen.app,
         "on_screen": [element.words for element in elements],
     }

@@ -9,6 +9,7 @@ from console_app.errors import TapdeckError
 from console_app.screen.hierarchy import SYSTEM_UI
 from console_app.screen.same_screen import is_launcher
 from console_app.session.log import SessionLog
+from console_app.session.results import RunResult
 from console_app.session.secrets import known_secrets
 from console_app.store.masking import scrubbing
 from tapdeck_agents.language import tr
@@ -22,9 +23,14 @@ def is_app(package: str) -> bool:
     return package not in ("", "android", SYSTEM_UI) and not is_launcher(package)
 
 
-async def keep_app_log(device: Device, log: SessionLog, mark: str) -> None:
+async def keep_app_log(device: Device, log: SessionLog, mark: str, result: RunResult, *, video: bool) -> None:
     """Note the app that the session saw most, and its last lines. A failed case has done so already."""
     session = log.session
+    # Neither a suite that passes nor Stop waits for the phone, unless there is something to show.
+    if result.reason == "phone" or (
+        result.status in ("passed", "stopped") and not (video or session.crashes)
+    ):
+        return
     shown = [screen.app for screen in reversed(log.screens.values()) if is_app(screen.app)]
     session.app = session.app or max(shown, key=Counter(shown).__getitem__, default="")
     if session.app and mark and not session.phone_log:
@@ -42,10 +48,11 @@ class LiveLog:
         self._serial = ""
         self._mark = ""
         self._last: list[str] = []
+        self._secrets: list[str] = []
         self._lines: deque[str] = deque(maxlen=KEPT_LINES)
 
     async def read(self, device: Device) -> bool:
-        """Whether there is anything new. Raises TapdeckError."""
+        """Whether there is anything new, or a new secret to hide. Raises TapdeckError."""
         if self._serial != device.serial:
             self.app, self._mark = "", ""  # One phone's mark means nothing to another.
         self._serial, manager = device.serial, device.manager
@@ -61,7 +68,8 @@ class LiveLog:
             )
         self._lines += lines[seen:]
         self._mark, self._last = following, lines
-        return len(lines) > seen
+        hidden, self._secrets = self._secrets, known_secrets().names
+        return len(lines) > seen or hidden != self._secrets
 
     def clear(self) -> None:
         self._lines.clear()

@@ -357,8 +357,7 @@ class Session:
             await self.log.open()
             async with self.video.recording():
                 result = await self._drive(driver)
-                if (self.video.wanted or self.record.crashes) and result.reason != "phone":
-                    await keep_app_log(self.device, self.log, self.crashes.mark)
+                await keep_app_log(self.device, self.log, self.crashes.mark, result, video=self.video.wanted)
             if self.video.problems:
                 result = replace(result, message=" ".join([result.message, *self.video.problems]).strip())
         except asyncio.CancelledError:  # Stop came while the log was being opened.

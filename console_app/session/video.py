@@ -38,8 +38,11 @@ if TYPE_CHECKING:
 _TAIL = 1.0
 #: In English, as reports are. The font that is sure to be there has no other script.
 _LEFT_OUT = "Screenshots only: the motion between them\nis left out, because it may show a secret."
-#: By log: the apps that this process's sessions gave a secret to, which may go on showing it.
-_APPS_WITH_SECRETS: dict[Path, set[str]] = {}
+#: By log: the phones and the apps that this process's sessions gave a secret to. An app may go on showing it
+#: on any phone, and a phone in Recents, in a notification, or before the session has looked at it.
+_GIVEN_SECRETS: dict[Path, set[str]] = {}
+#: What a video shows if no screenshot was logged in its time.
+_BLANK = (360, 800)
 
 
 async def require_encoder() -> None:
@@ -100,7 +103,7 @@ class SessionVideo:
             self._clips = []
             if self._log.masked_session().secrets:
                 apps = filter(is_app, self._log.apps)
-                _APPS_WITH_SECRETS.setdefault(self._store.path, set()).update(apps)
+                _GIVEN_SECRETS.setdefault(self._store.path, set()).update(apps, [self._device.serial])
 
     async def start_clip(self, path: Path) -> None:
         """It ends the clip before it. Raises CouldNotRun if there is no encoder."""
@@ -120,7 +123,7 @@ class SessionVideo:
         from console_app.screen.video_recorder import VideoRecorder
 
         first = None
-        with contextlib.suppress(CouldNotRun):  # The session will say so itself, if it matters.
+        with contextlib.suppress(TapdeckError):  # The session will say so itself, if it matters.
             first = await self._device.frame()
         self._clips.append(
             _Clip(VideoRecorder(self._device.feed, first), path, slice(len(self._log.steps), None))
@@ -140,6 +143,7 @@ class SessionVideo:
         steps = await Sessions(self._store).steps(self._log.session.id, prompts=False)
         seconds = max(0.0, seconds_between(clip.started_at, clip.ended_at)) + _TAIL
         info = VideoInfo(started_at=clip.started_at, seconds=round(seconds, 3), stills=self._in_doubt(steps))
+        video: bytes | None
         if info["stills"]:
             video = await self._of_stills(clip, steps, info)
         else:
@@ -162,10 +166,10 @@ class SessionVideo:
             or self._redactor.saw_password_field
             # Typing by hand whose field was never read.
             or any(step.source == "hand" and step.action is None for step in steps)
-            or self._log.apps & _APPS_WITH_SECRETS.get(self._store.path, set())
+            or {self._device.serial, *self._log.apps} & _GIVEN_SECRETS.get(self._store.path, set())
         )
 
-    async def _of_stills(self, clip: _Clip, steps: list[StepRecord], info: VideoInfo) -> bytes | None:
+    async def _of_stills(self, clip: _Clip, steps: list[StepRecord], info: VideoInfo) -> bytes:
         from console_app.screen.video import encode, size_for_all
 
         sessions, session = Sessions(self._store), self._log.session.id
@@ -178,10 +182,10 @@ class SessionVideo:
                 stills.append((seconds_between(clip.started_at, at), screen.picture))
 
         def make() -> bytes:
-            size = size_for_all(open_picture(data).size for _, data in stills)
+            size = size_for_all([open_picture(data).size for _, data in stills] or [_BLANK])
             return encode(_captioned(stills, size), (size[0], size[1] + _band(size)), info["seconds"])
 
-        return await asyncio.to_thread(make) if stills else None
+        return await asyncio.to_thread(make)
 
 
 def _band(size: Size) -> int:
@@ -196,6 +200,8 @@ def _captioned(stills: list[tuple[float, bytes]], size: Size) -> Iterator["Timed
     blank = Image.new("RGB", (size[0], size[1] + band))
     font, middle = ImageFont.load_default(max(1, band * 0.32)), (size[0] / 2, size[1] + band / 2)
     ImageDraw.Draw(blank).text(middle, _LEFT_OUT, "white", font, "mm", align="center")
+    if not stills:
+        yield Timed(0, StillFrame(blank))
     for seconds, data in stills:
         page = blank.copy()
         page.paste(ImageOps.pad(read_picture(data), size))

@@ -44,16 +44,22 @@ def add_session(db: "Database", whole: WholeSession) -> bool:
         db.execute(f"INSERT INTO {table} ({names}) VALUES ({', '.join('?' * len(row))})", [*row.values()])
 
     with transaction(db):
-        for (started_at,) in db.execute("SELECT started_at FROM sessions WHERE id = ?", [session.id]):
-            if started_at == session.started_at:
-                return False
-            raise BadInput(
-                tr(
-                    "This log has another session with the id {id}. Delete that one, or set another "
-                    "TAPDECK_HOME.",
-                    id=session.id,
+        query = (
+            "SELECT started_at, EXISTS (SELECT 1 FROM steps WHERE session = id) FROM sessions WHERE id = ?"
+        )
+        for started_at, has_steps in db.execute(query, [session.id]).fetchall():
+            if started_at != session.started_at:
+                raise BadInput(
+                    tr(
+                        "This log has another session with the id {id}. Delete that one, or set another "
+                        "TAPDECK_HOME.",
+                        id=session.id,
+                    )
                 )
-            )
+            if has_steps or not (whole.steps and session.replay_of):
+                return False
+            # Only its result was left, when the session that it replayed was deleted.
+            db.execute("DELETE FROM sessions WHERE id = ?", [session.id])
         own = {"session": session.id}
         insert("sessions", rows.session_data(session))
         for step in whole.steps:

@@ -119,6 +119,7 @@ def test_what_an_earlier_release_left_unmasked_stays_behind(home, tmp_path):
 @pytest.mark.parametrize("folder", ["", "unzipped and zipped again/"])
 def test_the_sample_of_version_1_opens_and_teaches_memory_nothing(tmp_path, folder):
     files = {folder + name: data for name, data in files_of(SAMPLE).items()}
+    files[f"{folder}records.jsonl"] += b" \r\n"
     session = tapdeck("sessions", "import", zipped(tmp_path / "b.zip", files), "--json").json["session"]
     shown = tapdeck("sessions", "show", session, "--json").json
     assert [step["title"] for step in shown["steps"]] == [

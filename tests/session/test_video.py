@@ -9,6 +9,7 @@ import av
 import pytest
 from PIL import Image
 
+from console_app.errors import BadInput
 from console_app.screen.frames import StillFrame
 from console_app.screen.image_diff import moved
 from console_app.screen.video import decode
@@ -59,7 +60,8 @@ async def flash(session):
 def opening(app, then=lambda _: None):
     async def drive(session):
         await session.step(Proposal(Open(app)), await session.look(), "agent")
-        await flash(session)
+        if session.video.wanted:
+            await flash(session)
         then(session)
         return RunResult("done")
 
@@ -102,16 +104,42 @@ async def test_motion_that_may_show_a_secret_is_left_out(doubt):
 
     async with rigged() as rig:
         if doubt == "earlier session":
-            await filmed(rig, opening("Notes", learn))
-        driver = opening(
-            "Shop" if doubt == "password field" else "Notes", *[learn] * (doubt == "late secret")
-        )
+            await rig.open(SessionInfo(instruction="test")).run(opening("Notes", learn))
+            rig.device.serial = "practice-2"  # The app may show it on another phone too.
+        app = "Shop" if doubt == "password field" else "Notes"
+        driver = opening(app, *[learn] * (doubt == "late secret"))
         _, record, frames = await filmed(rig, driver)
         assert record.video["stills"]
         assert not shows(frames, FLASH)
         picture = frames[0].frame.picture()
         assert picture.crop((0, picture.height - 40, picture.width, picture.height)).getextrema()[0][1] > 200
         assert shows(frames, (0, 0, 0), (5, 995))  # The band, in which those white words are.
+
+
+async def test_a_session_that_never_looks_does_not_show_what_an_earlier_one_left_on_the_screen():
+    async def learn(session):
+        session.secrets.add("PIN", "hunter2222")
+        return RunResult("done")
+
+    async def refuse(session):
+        await flash(session)
+        return RunResult("could_not_run", "flow")
+
+    async with rigged() as rig:
+        await rig.open(SessionInfo(instruction="test")).run(learn)
+        _, record, frames = await filmed(rig, refuse)
+    assert record.video["stills"]
+    assert frames and not shows(frames, FLASH)
+
+
+async def test_a_run_that_fails_keeps_the_apps_log_with_no_video():
+    async def drive(session):
+        await session.step(Proposal(Open("Notes")), await session.look(), "agent")
+        return RunResult("failed")
+
+    async with rigged() as rig:
+        await rig.open(SessionInfo(instruction="test")).run(drive)
+        assert "dev.tapdeck.notes" in (await rig.sessions.get(rig.session.record.id)).phone_log
 
 
 async def test_a_secret_on_the_screen_is_painted_in_the_video_and_in_a_screenshot(monkeypatch):
@@ -185,8 +213,21 @@ async def test_the_live_log_has_each_line_once_and_hides_a_secret_that_is_learnt
         write("Net", "sent swordfish77 with Authorization: Bearer abcdef123456")
         assert [await log.read(rig.device), await log.read(rig.device)] == [True, False]
         Secrets(rig.store.path).add("FISH", "swordfish77")
+        assert await log.read(rig.device)  # So that the window shows its lines anew.
         (line,) = (await log.text()).splitlines()
     assert line.endswith("Net: sent ${FISH} with Authorization: [redacted]")
+
+
+@pytest.mark.usefixtures("fast")
+def test_a_video_file_that_cannot_be_written_leaves_the_exit_code_and_the_report(tmp_path, monkeypatch):
+    def full(*_, **__):
+        raise BadInput("The disk is full.")
+
+    monkeypatch.setattr("console_app.reports.videos.write_atomic", full)
+    case, report = flow(tmp_path, "- stopApp"), tmp_path / "r.html"
+    ran = tapdeck("replay", case, "--device", "practice", "--video", tmp_path, "--html", report)
+    assert (ran.code, "The video was not saved. The disk is full." in ran.out) == (0, True)
+    assert b"data:video/mp4" in report.read_bytes()
 
 
 @pytest.mark.usefixtures("fast", "impatient")
