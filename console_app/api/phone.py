@@ -17,6 +17,7 @@ from console_app.errors import BadInput, CouldNotRun
 from console_app.flows.inputs import Inputs
 from console_app.flows.plan import Selection
 from console_app.flows.saving import check_destination
+from console_app.reports.results import overall
 from console_app.runner.caller import Caller
 from console_app.runner.hosts import LocalHost
 from console_app.runner.own_agents import agent_for, is_action
@@ -136,7 +137,8 @@ class AsyncPhone:
             runner = workspace.runner
             jobs = await gathered(runner, source, env, heal=heal, retries=retries, agent=agent)
             runner.heal = heal and not self._callback  # Or a healed step would pass the function by.
-            (outcome,) = await Suite(runner, jobs, retries=retries).run([workspace])
+            rows = await Suite(runner, jobs, retries=retries).run([workspace])
+            outcome = next(row for row in rows if row.result.status == overall(rows))
             if outcome.last is None:
                 raise CouldNotRun(outcome.result.message)
             return case_result(outcome)

@@ -29,6 +29,7 @@ from console_app.device.base import Device, is_practice
 from console_app.errors import BadInput
 from console_app.flows.case import Case
 from console_app.flows.inputs import Inputs, read_env
+from console_app.flows.learning import can_teach, learn_targets
 from console_app.flows.plan import Plan, Selection
 from console_app.flows.replay import Replay
 from console_app.reports.events import jsonl, session_events
@@ -82,6 +83,7 @@ class Request:
     suite_name: str = ""
     spread: Spread = ""
     strict_values: bool = True
+    learn: bool = False
     #: For the run's files. The first goes before config.yaml's testOutputDir, and the second after it.
     folder: Path | None = None
     usual_folder: Path | None = None
@@ -112,6 +114,9 @@ def replay(
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with pictures.")] = None,
     video: Annotated[Path | None, typer.Option(metavar="DIR", help="Write an MP4 of each case here.")] = None,
+    learn: Annotated[
+        bool, typer.Option("--learn", help="Write the targets of passing cases to their companions.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Run cases or logged sessions, with no model."""
@@ -131,7 +136,7 @@ def replay(
         config,
         video=video,
     )
-    execute(lambda out: run_replay(out, request), as_json)
+    execute(lambda out: run_replay(out, replace(request, learn=learn)), as_json)
 
 
 async def run_replay(out: Output, request: Request) -> int:
@@ -189,6 +194,9 @@ async def run_replay(out: Output, request: Request) -> int:
         if request.html:
             report_page = await html_report(cases, sessions, links_from(request.html, videos))
             reports.write(request.html, report_page)
+        for taught in (c.last for c in cases if request.learn and c.last and can_teach(c.last)):
+            for path, new in (await learn_targets(Sessions(runner.store), taught.id)).items():
+                out.say((f"Remembered {counted(new, 'target')} of {path}.", "neutral"))
         if folder:
             await _keep_files(folder, suite, sessions)
             out.say((f"The run's files are in {folder}.", "neutral"))

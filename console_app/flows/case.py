@@ -14,6 +14,7 @@ from console_app.errors import BadInput
 from console_app.flows import variables
 from console_app.flows.companion import Companion, load_companion
 from console_app.flows.context import FlowContext, FlowOptions
+from console_app.flows.debugger import Debugger
 from console_app.flows.evidence import with_evidence
 from console_app.flows.failure import Failure
 from console_app.flows.folder_config import FolderConfig, Popup, folder_config_of
@@ -64,10 +65,14 @@ class Case(Job):
     start: int = 0
     #: What went wrong in an earlier attempt.
     earlier: str = ""
+    #: Its row of the data table, counted from 1.
+    row: int = 0
+    debugger: Debugger | None = None
 
     @property
     def name(self) -> str:
-        return self.flow.title
+        title = self.flow.title
+        return tr("{name} (row {number})", name=title, number=self.row) if self.row else title
 
     @property
     def info(self) -> SessionInfo:
@@ -77,7 +82,7 @@ class Case(Job):
             case_path=str(self.flow.path.resolve()),
             variables=self.variables,
             encodings=self.encodings,
-            partial=self.start > 0,
+            partial=self.start > 0 or bool(self.debugger and self.debugger.selection),
             unsaved=self.library.is_edited(self.flow),
         )
 
@@ -115,7 +120,9 @@ class Case(Job):
             self.encodings,
             self.output,
         )
-        player = Interpreter(context)
+        player = Interpreter(context, self.debugger)
+        if self.debugger:
+            self.debugger.begin(context, self.flow)
         with contextlib.closing(scope):
             try:
                 await scope.define(self.flow.env)
@@ -127,7 +134,8 @@ class Case(Job):
             except Failure as failure:
                 return RunResult(failure.status, failure.reason, f"{self.flow.path.name}: {failure.cause}")
             app = await player.name_app(self.flow)
-            return await with_evidence(lambda _: self._play(context, player), app)(session)
+            result = await with_evidence(lambda _: self._play(context, player), app)(session)
+            return self.debugger.verdict(result) if self.debugger else result
 
     async def _play(self, context: FlowContext, player: Interpreter) -> RunResult:
         try:

@@ -49,9 +49,6 @@ class Outline:
         whole = tuple(step if step.endswith("\n") else f"{step}\n" for step in steps)
         return replace(self, steps=self.steps[:start] + whole + self.steps[end:])
 
-    def moved(self, number: int, to: int) -> "Outline":
-        return self.spliced(number, number + 1).spliced(to, to, self.steps[number])
-
 
 def outline(text: str) -> Outline:
     """A file that cannot be taken apart is all header, and can only be edited whole."""
@@ -231,7 +228,8 @@ class FlowFile:
             raise BadInput(
                 tr("{path} was changed by another program meanwhile. Open it again.", path=self.path)
             )
-        write_atomic(self.path, text.replace("\n", self._newline).encode(), private=False)
+        encoding = "utf-8-sig" if self.path.suffix.lower() == ".csv" else "utf-8"  # Excel needs the BOM.
+        write_atomic(self.path, text.replace("\n", self._newline).encode(encoding), private=False)
         self.text, self.encoding = text, ""
 
 

@@ -20,6 +20,7 @@ from console_app.flows.commands import (
     video,
 )
 from console_app.flows.context import CommandCall, FlowContext, read_arguments
+from console_app.flows.debugger import Debugger
 from console_app.flows.descriptions import command_words
 from console_app.flows.failure import Failure
 from console_app.flows.grammar import COMMANDS, CONDITION
@@ -91,8 +92,9 @@ class Block:
 class Interpreter:
     """Plays a flow's commands in order, in one session."""
 
-    def __init__(self, context: FlowContext) -> None:
+    def __init__(self, context: FlowContext, debugger: Debugger | None = None) -> None:
         self._context = context
+        self._debugger = debugger
         #: How many commands have been done that restart the waits' clock.
         self._active = 0
         #: The failures that a retry got past.
@@ -152,6 +154,9 @@ class Interpreter:
         self.crashed_as_expected = True
 
     async def _block(self, commands: tuple[Command, ...], app: str) -> None:
+        if self._debugger:
+            await self._debugger.play(commands, lambda command: self._command(command, app))
+            return
         for command in commands:
             await asyncio.sleep(0)  # So that Stop is heard in a loop of commands that wait for nothing.
             await self._command(command, app)

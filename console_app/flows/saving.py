@@ -131,13 +131,7 @@ async def make_case(
     """`checks` are the texts or selectors that must be visible at the end."""
     session = recording.session
     app, steps = await start_of(recording, sessions, app)
-    writer = FlowGenerator(session.secrets)
-    for step in steps:
-        screen, after = (
-            await logged_screen(sessions, session.id, step.before),
-            await sessions.screen(session.id, step.after),
-        )
-        await asyncio.to_thread(writer.add, step, screen, after.app if after else "")
+    writer = await _written(recording, steps, sessions)
     last = await logged_screen(sessions, session.id, recording.last_screen)
     for words in checks:
         if not isinstance(words, str):
@@ -174,6 +168,23 @@ async def make_case(
     )
     case.secrets = [name for name in session.secrets if any(f"${{{name}}}" in text for text in commands)]
     return case
+
+
+async def make_steps(recording: Recording, sessions: Sessions) -> NewCase:
+    """Only the commands, with no header, to go into a flow that exists."""
+    writer = await _written(recording, recording.steps, sessions)
+    writer.case.text = "".join(writer.commands)
+    return writer.case
+
+
+async def _written(recording: Recording, steps: Sequence[StepRecord], sessions: Sessions) -> FlowGenerator:
+    session = recording.session
+    writer = FlowGenerator(session.secrets)
+    for step in steps:
+        screen = await logged_screen(sessions, session.id, step.before)
+        after = await sessions.screen(session.id, step.after)
+        await asyncio.to_thread(writer.add, step, screen, after.app if after else "")
+    return writer
 
 
 async def start_of(

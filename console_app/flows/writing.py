@@ -7,6 +7,7 @@ from typing import Any
 
 from console_app.flows import variables
 from console_app.screen.selector_generator import WHOLE_PLACEHOLDER
+from console_app.screen.selectors import criteria
 
 _PLAIN = re.compile(r"[^\W\d_](?:[\w ./-]*[\w.])?")
 _RESERVED = ("true", "false", "yes", "no", "on", "off", "null", "y", "n")
@@ -27,6 +28,18 @@ def command_text(name: str, value: object = None, remark: str = "") -> str:
     """One item of the list of commands. A selector with only a text takes the short form."""
     first, *rest = [name] if value is None or value == {} else _entry(name, value)
     return "\n".join([f"- {first}{comment(remark, '  ')}", *(f"  {line}" for line in rest)]) + "\n"
+
+
+def selector_change(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
+    """Such as "sign_in → login_button". The keys are named where they differ."""
+    sides = [criteria(one) or {"point": one.get("point", "")} for one in (old, new)]
+    if len(sides[0]) == 1 and sides[0].keys() == sides[1].keys() and sides[0].keys() <= {"id", "text"}:
+        return " → ".join(str(value) for side in sides for value in side.values())
+    return " → ".join(map(selector_line, sides))
+
+
+def selector_line(selector: Mapping[str, Any]) -> str:
+    return " ".join(mapping_text(selector).split())
 
 
 def comment(remark: str, before: str = "") -> str:

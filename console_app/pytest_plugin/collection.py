@@ -17,6 +17,7 @@ from console_app.device.adb_server import AdbServer
 from console_app.device.base import is_practice
 from console_app.device.lock import DriverLock
 from console_app.errors import BadInput, CouldNotRun, TapdeckError
+from console_app.flows.data_table import ROW, read_table
 from console_app.flows.discovery import SUFFIXES
 from console_app.flows.folder_config import is_config
 from console_app.flows.inputs import check_values, read_env, used_names
@@ -146,14 +147,23 @@ class CaseFile(pytest.File):
     env: dict[str, str]
 
     def collect(self) -> Iterator[pytest.Item]:
-        test = CaseTest.from_parent(self, name=" ".join(self.flow.title.split()))
-        test.env, test.plan = self.env, self.plan
+        name, rows = " ".join(self.flow.title.split()), 0
+        with contextlib.suppress(BadInput):  # Its one test says what is wrong with the table.
+            rows = len(read_table(self.path))
+        for number in range(1, rows + 1):
+            yield self._test(f"{name}[row {number}]", self.env | {ROW: str(number)})
+        if not rows:
+            yield self._test(name, self.env)
+
+    def _test(self, name: str, env: dict[str, str]) -> pytest.Item:
+        test = CaseTest.from_parent(self, name=name)
+        test.env, test.plan = env, self.plan
         if self.flow in self.plan.ordered:
             test.turn = self.plan.ordered.index(self.flow)
             if self.config.pluginmanager.hasplugin("xdist"):
                 test.add_marker(pytest.mark.xdist_group("executionOrder"))
         test.extra_keyword_matches.update(self.flow.tags)
-        yield test
+        return test
 
 
 class CaseTest(pytest.Item):

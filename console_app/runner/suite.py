@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -13,6 +14,7 @@ from console_app.errors import ActionFailed, BadInput, CouldNotRun
 from console_app.flows.case import BrokenCase, Case, Ordering, prepare
 from console_app.flows.checking import problems_of
 from console_app.flows.context import FlowOptions, HealingMode
+from console_app.flows.data_table import ROW, cases_by_row
 from console_app.flows.inputs import Inputs, check_values, values_of
 from console_app.flows.library import Library
 from console_app.flows.model import Flow
@@ -264,7 +266,7 @@ async def gather(
         library.require_sound(*flows)
     secrets = [name for one in chosen if isinstance(one, Replay) for name in one.secrets]
     try:
-        warnings += check_values(inputs.given, flows, library, secrets)
+        warnings += check_values(inputs.given, flows, library, [*secrets, ROW])
     except BadInput as error:
         if strict_values:
             raise
@@ -281,8 +283,9 @@ async def gather(
             "" if one not in plan.ordered else "go_on" if plan.config.continue_on_failure else "stop"
         )
         try:
-            case = await prepare(flow, library, given, options, runner.secret, plan.config)
-            jobs.append(replace(case, ordering=ordering))
+            ready = partial(prepare, flow, library, options=options, ask=runner.secret, config=plan.config)
+            cases = await cases_by_row(flow, library, given, ready, warnings)
+            jobs += [replace(case, ordering=ordering) for case in cases]
         except BadInput as error:
             jobs.append(BrokenCase(flow, str(error), ordering))
     causes = [job.cause for job in jobs if isinstance(job, BrokenCase)]

@@ -91,6 +91,8 @@ def status_state(status: str) -> StatusText:
 
 def session_state(session: SessionRecord, verdict: str | None = None) -> StatusText:
     """A verdict, by default its own, outweighs the agent's word."""
+    if session.reason == "assisted":
+        return StatusText("edited", tr("Assisted, not a pass"))
     if session.partial or session.unsaved:
         kind = tr("Partial run") if session.partial else tr("Unsaved edits")
         tone, words = status_state(session.status)
@@ -172,7 +174,7 @@ def run_notes(session: SessionRecord) -> list[str]:
     if session.continues:
         notes.append(tr("It continues session {id}.", id=session.continues))
     if session.partial:
-        notes.append(tr("The first steps were skipped, so this is not the case's result."))
+        notes.append(tr("Only some steps ran, so this is not the case's result."))
     if session.unsaved:
         notes.append(tr("It ran with edits that were not saved, so this is not the file's result."))
     if session.variables:

@@ -12,17 +12,13 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 from console_app.clock import Clock
 from console_app.errors import TapdeckError
 from console_app.memory.library import Memory
-from console_app.session.manual.events import Check
-from console_app.session.observation import Observation
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
 from console_app.ui.cases.session_actions import session_buttons
 from console_app.ui.dialogs.opener import DialogOpener
 from console_app.ui.operate.view import Operate
-from console_app.ui.state.picking import Receiver
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.replays import Replays
-from tapdeck_agents.language import tr
 
 if TYPE_CHECKING:
     from console_app.ui.benchmarks.view import BenchmarksView
@@ -101,11 +97,17 @@ class Views(QStackedWidget):
 
     @cached_property
     def cases(self) -> "CasesView":
-        from console_app.ui.cases.view import CasesView, Elsewhere
+        from console_app.ui.cases.bench import Elsewhere
+        from console_app.ui.cases.view import CasesView
 
-        elsewhere = Elsewhere(self._runs.record, self._pick_for_case, self._show_session)
+        elsewhere = Elsewhere(
+            lambda: self.open(self.operate),
+            lambda: self.open(self.cases),
+            self._show_session,
+            self._session_actions.repair,
+        )
         view = CasesView(self.replays, self._preferences, self._log, self._tasks, elsewhere)
-        self._add("cases", view, view.panes)
+        self._add("workbench", view, view.panes)
         return view
 
     @cached_property
@@ -215,14 +217,3 @@ class Views(QStackedWidget):
         self.benchmarks.ask(
             BenchmarkPlan(kind="graph", source={"graph": str(folder / GRAPH), "tasks": str(folder / TASKS)})
         )
-
-    def _pick_for_case(self, receiver: Receiver) -> None:
-        def receive(check: Check, view: Observation) -> None:
-            receiver(check, view)
-            self.open(self.cases)
-
-        if self._runs.active or self._phones.device is None:
-            self._tasks.failed.emit(tr("A check is picked on the phone. Connect one, and stop any run."))
-        else:
-            self.open(self.operate)
-            self.operate.picking.begin(receive)

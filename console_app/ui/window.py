@@ -24,9 +24,8 @@ from console_app.ui.status_bar import StatusBar
 from console_app.ui.top_bar import TopBar
 from console_app.ui.tuning import return_memory
 from console_app.ui.views import Arrangement, Views
-from console_app.ui.widgets.controls import Button
+from console_app.ui.widgets.banner import Banner
 from console_app.ui.widgets.layout import column, fit_to_screen
-from console_app.ui.widgets.text import Notice
 from console_app.ui.widgets.theme import apply_theme
 from tapdeck_agents.language import tr
 
@@ -60,11 +59,9 @@ class Window(QWidget):
         self.views = Views(opener, self.arrangement, self._store, clock)
         self.operate = self.views.operate
         self.status = StatusBar()
-        dismiss = Button("", lambda: self.error.set(""), kind="quiet", icon="close")
-        dismiss.setAccessibleName(tr("Dismiss", "notice"))
-        self.error = Notice(dismiss)
+        self.setLayout(column(self.top, (self.views, 1), self.status, gap=0))
+        self.error = Banner(self.views)
         self.error.set(self.preferences.problem, "bad")
-        self.setLayout(column(self.top, self.error, (self.views, 1), self.status, gap=0))
         self.setWindowTitle("Tapdeck")
         self.setWindowIcon(QIcon(str(resource("icons/tapdeck.svg"))))
         self._connect()
@@ -73,6 +70,7 @@ class Window(QWidget):
 
     def _connect(self) -> None:
         progress = self.runs.progress
+        self.top.views.chosen.connect(lambda: self.error.set(""))
         self.top.views.chosen.connect(self.views.open_tab)
         self.views.opened.connect(self.top.views.set_current)
         self.tasks.failed.connect(self._show_error)
@@ -177,7 +175,7 @@ class Window(QWidget):
 
     def _run_begun(self) -> None:
         self.error.set("")
-        if self.views.currentWidget() is not self.operate:
+        if self.views.currentWidget() is not self.operate and not self.views.replays.in_workbench:
             self.views.open(self.operate)
 
     async def _confirm_close(self) -> None:
@@ -190,6 +188,7 @@ class Window(QWidget):
             tr("Close"),
         )
         if self._discarding:
+            self.views.cases.documents.discard()
             self.close()
 
     def _apply_theme(self) -> None:

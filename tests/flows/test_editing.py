@@ -29,14 +29,6 @@ appId: a.b  # the app
 """
 
 
-def test_a_step_moves_with_its_comments():
-    moved = outline(TEXT).moved(1, 0).text
-    assert (
-        moved.index("# Second") < moved.index("# how") < moved.index("# First") < moved.index("- launchApp")
-    )
-    assert sorted(moved.splitlines()) == sorted(TEXT.splitlines())
-
-
 def test_real_flows_come_apart_and_together_unchanged():
     paths = list(shared("maestro").rglob("*.y*ml"))
     assert len(paths) >= 230

@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
-from console_app.ui.cases import case_list
-from console_app.ui.cases.editor import VariableDialog
+from console_app.store.status_text import session_state
+from console_app.ui.cases.files import NameDialog
 from console_app.ui.dialogs.base import Dialog
 from console_app.ui.dialogs.save_case import SaveCaseDialog
 from tests.support.cli import tapdeck_process
@@ -10,63 +10,50 @@ from tests.support.flows import flow
 from tests.support.rig import until
 from tests.support.window import opened
 from tests.support.wire_phone import Habits
+from tests.support.workbench import choose, retype, show_cases
 
 pytestmark = pytest.mark.usefixtures("brisk", "impatient")
 
 
-async def show_cases(me):
-    cases = me.window.views.cases
-    me.click(me.window.top.views.buttons[1])
-    await until(lambda: cases.editor.document and cases._loading.done())
-    return cases
-
-
 async def run(me, button):
     earlier = me.runs.progress.session
-    me.click(button)
+    button() if callable(button) else me.click(button)
     await until(lambda: (now := me.runs.progress.session) and (not earlier or now.id != earlier.id))
+    bench = me.window.views.cases.bench
+    await until(lambda: not me.runs.active or bench.give_up.isVisible())
+    if me.runs.active:
+        me.click(bench.give_up)
     return await me.ended()
 
 
-def retype(editor, row, text):
-    editor.steps.setCurrentRow(row)
-    editor.text.selectAll()
-    editor.text.insertPlainText(text)
-
-
-async def test_neither_a_partial_run_nor_one_of_unsaved_edits_is_the_result(tmp_path, monkeypatch):
+async def test_neither_a_partial_run_nor_one_of_unsaved_edits_is_the_result(tmp_path):
     path = flow(tmp_path, "- launchApp\n- assertVisible: Goodbye\n- assertVisible: New note")
     text = path.read_text()
 
-    async def chosen(*_, **__):
-        return tmp_path / "report.xml"
-
-    monkeypatch.setattr(case_list, "choose_file", chosen)
     async with opened(case_folder=str(tmp_path)) as me:
         cases = await show_cases(me)
-        failed = await run(me, cases.run)
+        failed = await run(me, cases.bench.run)
         await show_cases(me)
-        cases.editor.steps.setCurrentRow(3)
-        assert (await run(me, cases.run_from)).partial
-        await until(lambda: "The first steps were skipped" in me.words())
+        cases.editor.go_to(5)
+        assert (await run(me, lambda: choose(cases, "Run from here"))).partial
+        me.click(me.window.top.views.buttons[0])
+        await until(lambda: "Only some steps ran" in me.words())
         await me.shot("partial-run")
         await show_cases(me)
-        retype(cases.editor, 2, "- assertVisible: Notes")
-        assert (await run(me, cases.run)).status == "passed"
+        retype(cases, 4, "- assertVisible: Notes")
+        assert (await run(me, cases.bench.run)).status == "passed"
+        me.click(me.window.top.views.buttons[0])
         again = await run(me, me.view.live.result.replay)
         assert (again.status, again.unsaved) == ("passed", True)
 
         await show_cases(me)
-        await until(lambda: cases.history.count() == 4)
+        await until(lambda: len(cases.history) == 4)
         await me.shot("case-history")
-        states = [cases.history.item(n).text().split(" · ")[0] for n in range(4)]
+        states = [session_state(one).words for one in cases.history]
         assert states == ["Unsaved edits", "Unsaved edits", "Partial run", "Failed"]
-        assert cases.case_list.list.item(0).text() == "case (not saved)\nFailed"
-        me.click(cases.report)
-        await until((tmp_path / "report.xml").exists)
+        assert (cases.tree.items[path].text(1), cases.tree.state(path).words) == ("unsaved", "Failed")
+        assert cases.history[-1].id == failed.id
     assert path.read_text() == text
-    assert 'failures="1"' in (junit := (tmp_path / "report.xml").read_text())
-    assert failed.id in junit
     assert "Passed" not in tapdeck_process("sessions").out
 
 
@@ -84,12 +71,13 @@ async def test_run_all_runs_what_the_folder_chooses_and_the_list_says_the_rest(t
         await me.shot("run-all")
         await show_cases(me)
         await me.shot("left-out")
-        assert [cases.case_list.list.item(n).text() for n in range(5)] == [
-            "first\nPassed",
-            "asks\nCould not run",
-            "calls\n1 problem",
-            "wipe\nNever run · left out of Run all · parts",
-            "broken\n1 problem · parts",
+        assert [(path.stem, cases.tree.state(path).words) for path in cases.tree.entries] == [
+            ("broken", "1 problem"),
+            ("wipe", "Never run · left out of Run all"),
+            ("asks", "Could not run"),
+            ("calls", "1 problem"),
+            ("config", ""),
+            ("first", "Passed"),
         ]
 
 
@@ -99,10 +87,10 @@ async def test_only_save_writes_and_only_the_case_on_show(tmp_path):
     before = [path.read_bytes() for path in paths]
     async with opened(case_folder=str(tmp_path)) as me:
         cases = await show_cases(me)
-        retype(cases.editor, 2, "- asertVisible Notes")
-        cases.case_list.list.setCurrentRow(1)
+        retype(cases, 4, "- asertVisible Notes")
+        cases.tree.tree.setCurrentItem(cases.tree.items[paths[1]])
         assert "b.yaml is not Unicode, and was read as Windows-1252" in me.words()
-        assert (await run(me, cases.run)).status == "passed"
+        assert (await run(me, cases.bench.run)).status == "passed"
         await until(lambda: "read as Windows-1252" in me.words())
         await show_cases(me)
         me.click(cases.run_all)
@@ -111,9 +99,9 @@ async def test_only_save_writes_and_only_the_case_on_show(tmp_path):
         assert [path.read_bytes() for path in paths] == before
 
         await show_cases(me)
-        retype(cases.editor, 2, "- assertVisible: New note")
-        await until(cases.save.isEnabled)
-        me.click(cases.save)
+        retype(cases, 4, "- assertVisible: New note")
+        await until(cases.bench.save.isEnabled)
+        me.click(cases.bench.save)
         await until(lambda: b"New note" in paths[1].read_bytes())
     assert "Jürgen" in paths[1].read_text(encoding="utf-8")
     assert paths[0].read_bytes() == before[0]
@@ -126,9 +114,10 @@ async def test_run_again_has_the_same_values_after_a_restart(tmp_path, monkeypat
     kept = {"WANT": "Goodbye", "TOKEN": "${TOKEN}"}
     async with opened(case_folder=str(tmp_path)) as me:
         cases = await show_cases(me)
-        cases.variables.setText("WANT=Goodbye; TOKEN=hunter22")
-        await run(me, cases.run)
-        cases.variables.setText("WANT=Notes")
+        cases.bench.variables.setText("WANT=Goodbye; TOKEN=hunter22")
+        await run(me, cases.bench.run)
+        cases.bench.variables.setText("WANT=Notes")
+        me.click(me.window.top.views.buttons[0])
         first = await run(me, me.view.live.result.replay)
         assert (first.status, first.variables) == ("failed", kept)
         await until(lambda: "WANT=Goodbye; TOKEN=${TOKEN}" in me.words())
@@ -162,15 +151,15 @@ async def test_a_price_made_a_variable_takes_the_value_that_is_given(tmp_path):
     flow(tmp_path, steps, r"- assertVisible: '\$7\.40'")
     async with opened(case_folder=str(tmp_path)) as me:
         cases = await show_cases(me)
-        cases.editor.steps.setCurrentRow(5)
-        me.click(cases.editor.variable)
-        me.dialog(VariableDialog).name.setText("PRICE")
-        me.click(me.dialog(VariableDialog).ok)
-        assert cases.editor.steps.item(5).text() == "5   Check that “${PRICE}” is visible"
+        cases.editor.go_to(7)
+        choose(cases, "Make the value a variable…")
+        me.dialog(NameDialog).name.setText("PRICE")
+        me.click(me.dialog(NameDialog).ok)
+        assert cases.editor.toPlainText().endswith("- assertVisible: '\\Q${PRICE}\\E'\n")
         for values, status in (("", "passed"), ("PRICE=$99.00", "failed")):
             await show_cases(me)
-            cases.variables.setText(values)
-            assert (await run(me, cases.run)).status == status
+            cases.bench.variables.setText(values)
+            assert (await run(me, cases.bench.run)).status == status
 
 
 async def test_saving_a_session_offers_the_switch_that_it_flipped(tmp_path):

@@ -6,8 +6,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from console_app.flows.parser import read_flow
-from console_app.ui.cases.editor import VariableDialog
-from console_app.ui.dialogs.base import Dialog, ListingDialog
+from console_app.ui.dialogs.base import ListingDialog
 from console_app.ui.dialogs.save_case import SaveCaseDialog
 from console_app.ui.phone.canvas import Canvas
 from tests.support.flows import flow
@@ -65,62 +64,6 @@ async def test_record_by_hand_add_a_check_save_and_try_it(tmp_path):
     assert commands[-1].args == {"text": r"牛奶 \(2\)"}
 
 
-async def test_edit_a_case_and_step_through_it(tmp_path):
-    commands = "- launchApp  # start\n- back\n# Write it\n- inputText: milk\n- tapOn: New note\n- tapOn: Sav"
-    path = flow(tmp_path, commands)
-    async with opened(case_folder=str(tmp_path)) as me:
-        cases, editor = me.window.views.cases, me.window.views.cases.editor
-        me.click(me.window.top.views.buttons[1])
-        await until(lambda: "no check" in me.words())
-        editor.steps.setCurrentRow(2)
-        me.click(editor.remove)
-        me.click(editor.down)
-        me.click(editor.variable)
-        me.dialog(VariableDialog).name.setText("WORDS")
-        me.click(me.dialog(VariableDialog).ok)
-        editor.steps.setCurrentRow(4)
-        editor.text.selectAll()
-        editor.text.insertPlainText("- tapon Save")
-        await until(lambda: not cases.run.isEnabled())
-        await me.shot("cases-problem")
-        editor.text.selectAll()
-        editor.text.insertPlainText("- tapOn: Save")
-        await until(cases.run.isEnabled)
-        me.window.close()
-        await until(lambda: "Close without saving?" in me.words())
-        me.click(me.dialog(Dialog).cancel)
-        me.window.activateWindow()
-
-        me.click(cases.save)
-        await until(lambda: "WORDS" in path.read_text())
-        cases.variables.setText("WORDS=tea")
-        me.click(cases.step_through)
-        for title in ("Launch dev.tapdeck.notes", "Tap “New note”"):
-            await until(lambda: me.window.views.replays.paused == title and me.view.keyboard.proposal_seen)  # noqa: B023
-            await until(lambda: me.view.keyboard.armed)
-            await me.shot("stepping")
-            me.press(Key.Key_Return)
-        await until(lambda: me.window.views.replays.paused == "Type “tea”")
-        me.click(me.view.live.to_the_end)
-        assert (await me.ended()).status == "passed"
-
-        me.click(me.view.live.result.edit)
-        await until(lambda: editor.isVisible() and cases.history.item(0).text().startswith("Passed"))
-        me.click(editor.add_check)
-        await until(lambda: me.view.picking.view)
-        me.tap(await where(me, "tea"))
-        await until(lambda: editor.document.recorded_targets)
-        await me.shot("cases")
-        me.click(cases.run_from)
-        await until(lambda: len(me.steps) == 1)
-        assert (await me.ended()).message == "1 check passed."
-        await cases.save_current()
-    assert path.read_text().split("---\n")[1] == (
-        '- launchApp  # start\n- tapOn: New note\n# Write it\n- inputText: "${WORDS}"\n- tapOn: Save\n'
-        "- assertVisible: tea\n"
-    )
-
-
 async def test_a_healed_target_is_a_proposal_and_its_repair_is_accepted(tmp_path, monkeypatch):
     monkeypatch.setenv("PASSWORD", "tapdeck123")
     monkeypatch.setenv("ANDROID_SERIAL", "practice-v2")
@@ -131,7 +74,7 @@ async def test_a_healed_target_is_a_proposal_and_its_repair_is_accepted(tmp_path
         me.window.views.replays.cases([path])
         await me.approve("Tap “Sign in”")
         await me.proposal("Tap “Add to my cart”")
-        assert "“Add to cart” no longer matches" in me.words()
+        assert "The selector has changed: add_to_cart → " in me.words()
         await me.shot("healed")
         me.press(Key.Key_R)
         assert "rejected" in (await me.ended()).message
@@ -167,64 +110,10 @@ async def test_inspect_the_tree_and_drop_an_apk(tmp_path, plug, monkeypatch):
     assert phone.taps == []
 
 
-async def test_the_editor_keeps_up_with_typing_and_with_other_programs(tmp_path):
-    path = flow(tmp_path, "- launchApp\n- tapOn: Save\n- stopApp", name="a.yaml")
-    flow(tmp_path, "[back]", name="b.yaml")
-    (tmp_path / "c.yaml").write_bytes(b"\xff\xfe\xff\x00\xd8")
-    async with opened(case_folder=str(tmp_path), connected=False) as me:
-        cases, editor = me.window.views.cases, me.window.views.cases.editor
-        me.click(me.window.top.views.buttons[1])
-        await until(lambda: editor.document)
-        editor.text.appendPlainText("- back")
-        editor.text.document().setModified(True)
-        editor.steps.setCurrentRow(2)
-        assert editor.text.toPlainText() == "- tapOn: Save"
-
-        await cases.save_current()
-        await until(lambda: cases._loading.done())
-        path.write_text(path.read_text() + "- scroll\n")
-        await until(lambda: len(editor.document.outline.steps) == 5)
-
-        await until(lambda: cases._loading.done())
-        cases.case_list.list.setCurrentRow(1)
-        assert not editor.add.isEnabled(), "a step after [back] would break the file"
-        cases.case_list.list.setCurrentRow(2)
-        await until(lambda: cases.case_list.list.currentRow() == 1)
-
-
-async def test_a_slip_in_one_step_leaves_the_others_named(tmp_path):
-    flow(tmp_path, "- launchApp\n- tapOn: Save\n- back", name="a.yaml")
-    async with opened(case_folder=str(tmp_path), connected=False) as me:
-        cases, editor = me.window.views.cases, me.window.views.cases.editor
-
-        def typed(text):
-            editor.text.selectAll()
-            editor.text.insertPlainText(text)
-            editor.flush()
-            return [editor.steps.item(n).text() for n in range(editor.steps.count())]
-
-        me.click(me.window.top.views.buttons[1])
-        await until(lambda: editor.document)
-        editor.steps.setCurrentRow(2)
-        sound = typed("- tapOn: Save")
-        for slip in ("- tapOn:\n    text: Save\n   index: 1", '- tapOn: "Save', "tapOn: Save"):
-            assert typed(slip) == [*sound[:2], "2   A step that cannot be read", sound[3]]
-            assert not cases.run.isEnabled()
-        await me.shot("editor-slip")
-        assert typed("- tapOn: Save") == sound
-        assert cases.run.isEnabled()
-
-        editor.steps.selectAll()
-        me.click(editor.remove)
-        assert typed("name: Empty\n---") == ["Header · no app"]
-
-
 async def test_a_step_with_no_picture_says_so(tmp_path):
     flow(tmp_path, "- launchApp: com.absent", name="a.yaml")
     async with opened(case_folder=str(tmp_path)) as me:
-        me.click(me.window.top.views.buttons[1])
-        await until(lambda: me.window.views.cases.editor.document)
-        me.click(me.window.views.cases.run)
+        me.window.views.replays.cases([tmp_path / "a.yaml"])
         await until(lambda: "Drop its APK" in me.words() and not me.view.mirror.isVisible())
         await until(lambda: "Screen" in me.view.stills.headings[0].text().title())
         await me.shot("no-picture")

@@ -72,7 +72,7 @@ async def test_a_run_a_failing_case_and_every_dialog_are_in_chinese(tmp_path):
         me.press(Key.Key_Escape)
         await me.ended()
         me.click(me.window.top.views.buttons[1])
-        await until(lambda: me.window.views.cases.editor.steps.count())
+        await until(lambda: me.window.views.cases.editor.shown)
         await me.shot("zh-cases")
         me.window.views.replays.cases([path])
         await until(lambda: me.runs.progress.session.kind == "case")

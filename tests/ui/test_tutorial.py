@@ -42,8 +42,19 @@ async def test_from_the_first_start_to_a_case_that_runs_in_ci(tmp_path, monkeypa
         me.window.error.set("")  # It names the folder, which a picture should not.
         me.click(me.window.top.views.buttons[1])
         cases = me.window.views.cases
-        await until(lambda: cases.editor.steps.count() and cases.history.count())
+        await until(lambda: cases.editor.shown and cases.history)
         await me.shot(f"tutorial-cases{suffix}")
+
+        cases.editor.go_to(cases.editor.blockCount() - 1)
+        for _ in note:
+            cases.editor.textCursor().deletePreviousChar()
+        cases.editor.insertPlainText("tea")
+        me.click(cases.bench.run)
+        await until(cases.bench.again.isVisible)
+        await me.shot(f"tutorial-failure{suffix}")
+        cases.bench.document.revert()
+        me.click(cases.bench.again)
+        assert (await me.ended()).reason == "assisted"
 
         sound = case.read_text(encoding="utf-8")
         before, _, after = sound.rpartition(note)
@@ -53,7 +64,6 @@ async def test_from_the_first_start_to_a_case_that_runs_in_ci(tmp_path, monkeypa
         me.runs.progress.began.connect(lambda: ended.append(me.runs.progress.session.id))
         me.click(cases.run_all)
         assert ((await me.ended()).status, len(ended)) == ("failed", 2)
-        await me.shot(f"tutorial-failure{suffix}")
 
 
 @pytest.mark.usefixtures("fast")

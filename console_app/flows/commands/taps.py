@@ -7,7 +7,7 @@ from console_app.flows.companion import RecordedTarget, identity
 from console_app.flows.context import AIMS, CommandCall, FlowContext
 from console_app.flows.targets import FoundElement, missing, place, search, wait_for_element
 from console_app.flows.values import Spot
-from console_app.flows.writing import written
+from console_app.flows.writing import selector_change, written
 from console_app.screen.healing.matching import Healing
 from console_app.screen.selector_generator import for_tap
 from console_app.screen.selectors import criteria
@@ -136,7 +136,9 @@ async def _heal(
         )
         failure.fields["repair"] = repair
         raise failure
-    was = tr("{name} no longer matches its selector.", name=quoted(attempt[0].fingerprint.name))
+    was = tr("The selector has changed: {change}.", change=selector_change(call.shown, repair["new"]))
+    if found.name == attempt[0].fingerprint.name:
+        guess = tr("It seems to be the same element: {reason}.", reason=reason)
     step = await context.poller.act(
         _press(call, found.point),
         observation,

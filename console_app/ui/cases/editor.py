@@ -1,339 +1,281 @@
-"""Edits a case: its steps as a list to trim and reorder, and the chosen step as text."""
+"""The text editor, with line numbers and results in its margin."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
-from pathlib import Path
 
-from PySide6.QtCore import QItemSelectionModel, Qt, QTimer, Signal
-from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+from PySide6.QtCore import QEvent, QPoint, QRect, QStringListModel, Qt, Signal
+from PySide6.QtGui import (
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextCharFormat,
+    QTextCursor,
+    QTextFormat,
+)
+from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
-from console_app.flows.checking import notes_on
-from console_app.flows.companion import RecordedTarget, load_companion, save_companion
-from console_app.flows.descriptions import command_words
-from console_app.flows.editing import Outline, open_flow, outline, value_of, with_variable
-from console_app.flows.library import Library
-from console_app.flows.model import CHECKS, Command, Problem
-from console_app.ui.dialogs.base import Dialog, form
-from console_app.ui.widgets.controls import Button
-from console_app.ui.widgets.icons import icon
-from console_app.ui.widgets.layout import STRETCH, column, named, row, surface
-from console_app.ui.widgets.text import Label, Notice
-from console_app.ui.widgets.theme import fixed_font
-from tapdeck_agents.describe import quoted
-from tapdeck_agents.language import tr
+from console_app.flows.lines import completions, whole_commands
+from console_app.flows.model import Problem
+from console_app.ui.cases.document import Document
+from console_app.ui.widgets.icons import paint_icon
+from console_app.ui.widgets.text import tooltip
+from console_app.ui.widgets.theme import colour, fixed_font
+from tapdeck_agents.language import tr, tr_noop
 
-
-class Document:
-    """A case being edited: its text in steps, what is wrong with it, and its undo history."""
-
-    outline: Outline
-
-    def __init__(self, path: Path) -> None:
-        self.file = open_flow(path)
-        #: Targets picked since the last save, for the companion.
-        self.recorded_targets: list[RecordedTarget] = []
-        self._earlier: list[Outline] = []
-        #: As last read, to name the app and the other steps after a slip.
-        self.app = ""
-        self._last_read: dict[str, Command] = {}
-        self._take(outline(self.file.text))
-        self._saved = self.outline.text
-
-    @property
-    def dirty(self) -> bool:
-        return self.outline.text != self._saved
-
-    @property
-    def takes_steps(self) -> bool:
-        """Not while it has no header, or has commands that could not be taken apart."""
-        last = [line for line in self.outline.header.split("\n") if line.strip()[:1] not in ("", "#")][-1:]
-        return bool(self.outline.steps) or any(line.partition("#")[0].strip() == "---" for line in last)
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._earlier)
-
-    @property
-    def _slipped(self) -> bool:
-        """Whether it has steps and nothing can be read, as when one line is not YAML."""
-        return bool(self.outline.steps) and not (self.flow.app or self.flow.commands)
-
-    def change(self, new: Outline) -> None:
-        if new != self.outline:
-            self._earlier.append(self.outline)
-            self._take(new)
-
-    def regroup(self, number: int | None) -> int | None:
-        """What was typed into one step may be several, or none. Text that is not yet YAML stays as it is.
-
-        Returns the new position of the step that was at `number`.
-        """
-        again, before = outline(self.outline.text), self.commands_before(number)
-        if not again.steps and self.outline.steps:
-            return number
-        self.outline = again
-        return None if number is None else before
-
-    def commands_before(self, number: int | None) -> int:
-        """Not the step's own position, while a step above it holds several commands or none."""
-        if number is None:
-            return 0
-        return len(outline(self.outline.spliced(number, len(self.outline.steps)).text).steps)
-
-    def undo(self) -> None:
-        self._take(self._earlier.pop())
-
-    def save(self, *, overwrite: bool = False) -> None:
-        self.file.save(self.outline.text, overwrite=overwrite)
-        self._saved = self.outline.text
-        if self.recorded_targets:
-            companion = load_companion(self.file.path)
-            for recorded_target in self.recorded_targets:
-                companion.add(recorded_target)
-            save_companion(self.file.path, companion)
-            self.recorded_targets = []
-
-    def command(self, number: int) -> Command | None:
-        step, lines = self.outline.steps[number], self.outline.lines_of(number)
-        if self._slipped:
-            return self._last_read.get(step)
-        if found := next((command for command in self.flow.commands if command.line in lines), None):
-            self._last_read[step] = found
-        return found
-
-    def within(self, number: int | None, found: list[Problem]) -> list[Problem]:
-        """Those of one step, or with None those of the header."""
-        lines = (
-            range(self.outline.header.count("\n") + 1) if number is None else self.outline.lines_of(number)
-        )
-        return [problem for problem in found if problem.line in lines]
-
-    def _take(self, new: Outline) -> None:
-        library = Library({self.file.path: new.text})
-        self.outline = new
-        self.flow = library.load(self.file.path)
-        if not self._slipped:
-            self.app = self.flow.app
-        self.notes = notes_on(self.flow, library)
-        self.has_check = library.has_check(self.flow)
-
-
-class VariableDialog(Dialog):
-    """Asks for the name of a new variable."""
-
-    def __init__(self, parent: QWidget, value: str, make: Callable[[str, bool], None]) -> None:
-        """`make` is given the name and whether it is a secret, and may raise TapdeckError."""
-        super().__init__(parent, tr("Make a variable"), tr("Make", "a variable"))
-        self._make = make
-        self.name = QLineEdit(placeholderText="ITEM")
-        self.secret = QCheckBox(tr("It is a secret: keep its value out of the file"))
-        about = tr("{value} stays as the default, and a run can give another value.", value=quoted(value))
-        self.fill(Label(about, "neutral", wrap=True), form((tr("Name"), self.name)), self.secret)
-        self.setMinimumWidth(420)
-        self.name.setFocus()
-
-    def save(self) -> None:
-        self._make(self.name.text().strip(), self.secret.isChecked())
-
-
-_ICONS = {
-    "tapOn": "gesture-tap",
-    "inputText": "keyboard-outline",
-    "scroll": "swap-vertical",
-    "scrollUntilVisible": "swap-vertical",
-    "swipe": "gesture-swipe",
-    "launchApp": "rocket-launch-outline",
+Key, Move = Qt.Key, QTextCursor.MoveOperation
+#: Each mark's icon, colour, the ground of its line, and its word.
+_MARKS = {
+    "running": ("play", "waiting", "accent_soft", tr_noop("Running")),
+    "paused": ("pause", "waiting", "accent_soft", tr_noop("This step is next.")),
+    "passed": ("check", "good", "", tr_noop("Passed")),
+    "healed": ("auto-fix", "edited", "", tr_noop("Healed")),
+    "warned": ("alert-outline", "edited", "", tr_noop("Optional, and failed")),
+    "skipped": ("minus", "neutral", "", tr_noop("Skipped")),
+    "failed": ("close", "bad", "bad_soft", tr_noop("Failed")),
 }
+_ICON = 16
+_INDENT = "  "
 
 
-class CaseEditor(QWidget):
-    """A case's steps as a list, and the chosen step as text."""
+def problem_words(problem: Problem) -> str:
+    return tr(
+        "Line {line}: {cause}. {suggestion}",
+        line=problem.line,
+        cause=problem.cause,
+        suggestion=problem.suggestion,
+    )
 
-    changed = Signal()
 
-    def __init__(self, add_check: Button) -> None:
+class Editor(QPlainTextEdit):
+    """Shows one document at a time."""
+
+    #: Ctrl and a click, on a line that may name another file.
+    followed = Signal()
+
+    def __init__(self) -> None:
         super().__init__()
-        self.document: Document | None = None
-        self._showing = False
-        #: The step in the text box. None is the header.
-        self._open: int | None = None
-        self.steps = named(tr("Steps of the case"), QListWidget())
-        self.steps.setSelectionMode(QListWidget.SelectionMode.ContiguousSelection)
-        self.steps.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.add = Button(tr("Add step"), lambda: self.insert("- tapOn: Text on the screen"), icon="plus")
-        self.add_check = add_check
-        self.up = _tool(tr("Move up (Alt+Up)"), "arrow-up", lambda: self.shift(-1))
-        self.down = _tool(tr("Move down (Alt+Down)"), "arrow-down", lambda: self.shift(1))
-        self.remove = _tool(tr("Remove the chosen steps (Delete)"), "trash-can-outline", self._remove)
-        self.undo = _tool(tr("Undo (Ctrl+Z)"), "undo", self._undo)
-        bar = row(self.add, add_check, STRETCH, self.up, self.down, self.remove, self.undo, gap=4)
-        self.setLayout(column(bar, (self.steps, 1)))
-
-        self.text = named(tr("The step as YAML"), QPlainTextEdit(tabChangesFocus=True))
-        self.text.setFont(fixed_font())
-        self.text.setMinimumHeight(96)
-        self.notice = Notice()
-        self.variable = Button(tr("Make the value a variable…"), self._ask_variable, icon="variable")
-        #: Goes in the pane beside the list.
-        self.detail = surface("", column((self.text, 1), self.notice, self.variable))
-        self._typing = QTimer(self, singleShot=True, interval=300)
-        self._typing.timeout.connect(self.flush)
-        self.text.textChanged.connect(lambda: None if self._showing else self._typing.start())
-        self.steps.itemSelectionChanged.connect(self._chosen)
-        self.steps.model().rowsMoved.connect(self._dropped, Qt.ConnectionType.QueuedConnection)
-        for keys, button in (
-            ("Alt+Up", self.up),
-            ("Alt+Down", self.down),
-            ("Del", self.remove),
-            ("Ctrl+Z", self.undo),
-        ):
-            QShortcut(keys, self.steps, button.click, context=Qt.ShortcutContext.WidgetShortcut)
+        self.shown: Document | None = None
+        self.setAccessibleName(tr("The file's text"))
+        self.setFont(fixed_font())
+        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setStyleSheet("QPlainTextEdit { border: none; border-radius: 0; padding: 0; }")
+        self._margin = _Margin(self)
+        self._words = QStringListModel(self)
+        self.completer = QCompleter(self._words, self)
+        self.completer.setWidget(self)
+        self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self.completer.activated[str].connect(self._complete)  # type: ignore[index]
+        self.updateRequest.connect(lambda *_: self._margin.update())
+        self.blockCountChanged.connect(self._fit_margin)
+        self.cursorPositionChanged.connect(self.decorate)
 
     @property
-    def number(self) -> int | None:
-        return self._open
+    def line(self) -> int:
+        return self.textCursor().blockNumber() + 1
+
+    @property
+    def steps(self) -> range:
+        """The lines of the steps that the selection or the cursor touches."""
+        return whole_commands(self.shown.text, *self._selected()) if self.shown else range(0)
 
     def show_document(self, document: Document) -> None:
-        self.flush()
-        same, self.document = self.document and self.document.file.path == document.file.path, document
-        self._show(self._open if same else 0)
+        if document is not self.shown:
+            if self.shown:
+                self.shown.cursor = self.textCursor()
+            self.shown = document
+            self.setDocument(document.content)
+            self.setTextCursor(document.cursor)
+            self._recolour()
+            self._fit_margin()
+        document.check()
 
-    def flush(self) -> None:
-        """Take in what has been typed."""
-        document, text = self.document, self.text.toPlainText().rstrip("\n") + "\n"
-        if document and self.text.document().isModified():
-            self._typing.stop()
-            self.text.document().setModified(False)
-            was, number = document.outline, self._open
-            document.change(
-                replace(was, header=text) if number is None else was.spliced(number, number + 1, text)
-            )
-            self._show(number, keep_text=True)
+    def go_to(self, line: int) -> None:
+        if self.shown:
+            cursor = self.shown.cursor_at(line)
+            cursor.movePosition(Move.EndOfBlock)
+            self.setTextCursor(cursor)
+            self.horizontalScrollBar().setValue(0)
 
-    def insert(self, step: str) -> None:
-        """After the chosen step."""
-        if outline := self._outline():
-            at = 0 if self._open is None else self._open + 1
-            self._apply(outline.spliced(at, at, step), at)
+    def reveal(self, line: int) -> None:
+        """Scroll to it, and leave the cursor where it is."""
+        bar = self.verticalScrollBar()
+        if not bar.value() < line <= bar.value() + bar.pageStep():
+            bar.setValue(line - 1 - bar.pageStep() // 2)
 
-    def shift(self, by: int) -> None:
+    def decorate(self) -> None:
+        if (document := self.shown) is None:
+            return
+        grounds = {self.line: "pane"} | {n: _MARKS[m][2] for n, m in document.marks.items() if _MARKS[m][2]}
+        extras = []
+        for line, token in grounds.items():
+            look = QTextCharFormat()
+            look.setBackground(colour(token))
+            look.setProperty(QTextFormat.Property.FullWidthSelection, True)
+            extras.append(_extra(document.cursor_at(line), look))
+        for problem in document.problems[:100]:
+            look, cursor = QTextCharFormat(), document.cursor_at(problem.line)
+            look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+            look.setUnderlineColor(colour("bad"))
+            cursor.movePosition(Move.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+            extras.append(_extra(cursor, look))
+        self.setExtraSelections(extras)
+        self._margin.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, popup = event.key(), self.completer.popup()
+        control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
         if (
-            (outline := self._outline())
-            and self._open is not None
-            and 0 <= self._open + by < len(outline.steps)
+            popup
+            and popup.isVisible()
+            and key in (Key.Key_Return, Key.Key_Enter, Key.Key_Tab, Key.Key_Escape)
         ):
-            self._apply(outline.moved(self._open, self._open + by), self._open + by)
+            event.ignore()  # The completer takes it.
+        elif self.isReadOnly():
+            super().keyPressEvent(event)
+        elif key == Key.Key_Escape:
+            self.focusNextChild()  # Tab indents, so this is the keyboard's way out.
+        elif key in (Key.Key_Return, Key.Key_Enter):
+            self._new_line()
+        elif key == Key.Key_Tab and not self.textCursor().hasSelection():
+            self.insertPlainText(_INDENT)
+        elif key in (Key.Key_Tab, Key.Key_Backtab):
+            self._each_line(*(("^", _INDENT) if key == Key.Key_Tab else ("^ {1,2}", "")))
+        elif control and key == Key.Key_Slash:
+            commented = self.textCursor().block().text().lstrip().startswith("#")
+            self._each_line(*((r"^( *)# ?", r"\1") if commented else ("^", "# ")))
+        elif control and key == Key.Key_Space:
+            self._offer(least=0)
+        else:
+            super().keyPressEvent(event)
+            if event.text().isalnum() or (popup and popup.isVisible() and key != Key.Key_Shift):
+                self._offer(least=1)
 
-    def _outline(self) -> Outline | None:
-        self.flush()
-        return self.document.outline if self.document else None
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.followed.emit()
 
-    def _apply(self, outline: Outline, number: int | None) -> None:
-        if self.document:
-            self.document.change(outline)
-            self._show(number)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_margin()
+        if self.isVisible() and event.size().height() < event.oldSize().height():
+            self.ensureCursorVisible()  # The card beneath must not hide the step that it is about.
 
-    def _remove(self) -> None:
-        rows = sorted(index.row() - 1 for index in self.steps.selectedIndexes() if index.row())
-        if rows and (outline := self._outline()):
-            self._apply(outline.spliced(rows[0], rows[-1] + 1), rows[0])
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:
+            self._recolour()
 
-    def _undo(self) -> None:
-        if self._outline() and self.document:
-            self.document.undo()
-            self._show(self._open)
+    def _recolour(self) -> None:
+        if self.shown and self.shown.highlighter:
+            self.shown.highlighter.rehighlight()
+        self.decorate()
 
-    def _dropped(self) -> None:
-        order = [self.steps.item(n).data(Qt.ItemDataRole.UserRole) for n in range(self.steps.count())]
-        if outline := self._outline():
-            order.remove(None)
-            moved = order.index(self._open) if self._open in order else None
-            self._apply(replace(outline, steps=tuple(outline.steps[n] for n in order)), moved)
+    def _selected(self) -> tuple[int, int]:
+        cursor = self.textCursor()
+        ends = cursor.selectionStart(), max(cursor.selectionStart(), cursor.selectionEnd() - 1)
+        first, last = (self.document().findBlock(end).blockNumber() + 1 for end in ends)
+        return first, last
 
-    def _ask_variable(self) -> None:
-        outline, number = self._outline(), self._open
-        if outline and number is not None and (value := value_of(outline.steps[number])):
+    def _new_line(self) -> None:
+        cursor = self.textCursor()
+        before = _before(cursor, Move.StartOfBlock)
+        opens = before.partition(" #")[0].rstrip().endswith(":")
+        margin = len(before) - len(before.lstrip(" -" if opens else " ")) + len(_INDENT) * opens
+        self.insertPlainText("\n" + " " * margin)
+        self.ensureCursorVisible()
 
-            def make(name: str, secret: bool) -> None:
-                self._apply(with_variable(outline, number, name, secret=secret), number)
+    def _each_line(self, pattern: str, replacement: str) -> None:
+        if self.shown:
+            (first, last), edit = self._selected(), self.textCursor()
+            edit.beginEditBlock()
+            for cursor in map(self.shown.cursor_at, range(first, last + 1)):
+                if found := re.match(pattern, cursor.block().text()):
+                    cursor.movePosition(Move.Right, QTextCursor.MoveMode.KeepAnchor, found.end())
+                    cursor.insertText(found.expand(replacement))
+            edit.endEditBlock()
 
-            VariableDialog(self, value.text or value.node.value, make).open()
+    def _offer(self, *, least: int) -> None:
+        cursor = self.textCursor()
+        typed, words = completions(_before(cursor, Move.Start))
+        fits = self.shown and self.shown.is_flow and cursor.atBlockEnd() and len(typed) >= least
+        if not (popup := self.completer.popup()):
+            return
+        if not fits or not words or typed in words:
+            popup.hide()
+            return
+        self._words.setStringList(words)
+        popup.setFont(fixed_font())
+        popup.setStyleSheet(
+            f"background: {colour('card').name()}; border: 1px solid {colour('strong_line').name()}"
+        )
+        place = self.cursorRect().translated(
+            self._margin.width() - self.fontMetrics().horizontalAdvance(typed), 2
+        )
+        place.setWidth(240)
+        self.completer.complete(place)
+        popup.setCurrentIndex(self.completer.completionModel().index(0, 0))
 
-    def _chosen(self) -> None:
-        item = self.steps.currentItem()
-        if not self._showing and self.document and item:
-            number = item.data(Qt.ItemDataRole.UserRole)
-            self.flush()
-            self._show(self.document.regroup(number))
+    def _complete(self, word: str) -> None:
+        cursor = self.textCursor()
+        typed, _ = completions(_before(cursor, Move.Start))
+        cursor.movePosition(Move.Left, QTextCursor.MoveMode.KeepAnchor, len(typed))
+        cursor.insertText(word)
 
-    def _show(self, number: int | None, *, keep_text: bool = False) -> None:
-        document = self.document
+    def _fit_margin(self) -> None:
+        width = 16 + self.fontMetrics().horizontalAdvance("9" * max(2, len(str(self.blockCount())))) + _ICON
+        self.setViewportMargins(width, 0, 0, 0)
+        self._margin.setGeometry(0, 0, width, self.viewport().height())
+
+
+class _Margin(QWidget):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._editor = editor
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        editor, document = self._editor, self._editor.shown
         if document is None:
             return
-        steps, self._showing = document.outline.steps, True
-        self._open = number = min(number, len(steps) - 1) if steps and number is not None else None
-        while self.steps.count() > len(steps) + 1:
-            self.steps.takeItem(self.steps.count() - 1)
-        for position, step in enumerate([None, *range(len(steps))]):
-            _fill(self.steps.item(position) or QListWidgetItem(self.steps), document, step)
-        position = 0 if number is None else number + 1
-        if self.steps.currentRow() != position or not self.steps.item(position).isSelected():
-            self.steps.setCurrentRow(position, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        if not keep_text:
-            self.text.setPlainText(
-                (document.outline.header if number is None else steps[number]).rstrip("\n")
-            )
-        problems = document.within(number, document.flow.problems)
-        said = (
-            tr("Line {line}: {cause}. {suggestion}", line=p.line, cause=p.cause, suggestion=p.suggestion)
-            for p in problems or document.within(number, document.notes)
-        )
-        self.notice.set("\n".join(said), "bad" if problems else "edited")
-        for button in (self.up, self.down, self.remove):
-            button.setEnabled(number is not None)
-        for button in (self.add, self.add_check):
-            button.setEnabled(document.takes_steps)
-        self.undo.setEnabled(document.can_undo)
-        self.variable.setEnabled(number is not None and value_of(steps[number]) is not None)
-        self._showing = False
-        self.changed.emit()
+        signs = {note.line: ("information-outline", "edited") for note in document.notes}
+        signs |= {line: _MARKS[mark][:2] for line, mark in document.marks.items()}
+        signs |= {problem.line: ("alert-circle-outline", "bad") for problem in document.problems}
+        block, left = editor.firstVisibleBlock(), self.width() - _ICON
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colour("field"))
+            painter.setFont(editor.font())
+            while block.isValid() and (place := editor.cursorRect(QTextCursor(block))).top() < self.height():
+                line = block.blockNumber() + 1
+                painter.setPen(colour("text" if line == editor.line else "neutral"))
+                painter.drawText(
+                    QRect(0, place.top(), left - 6, place.height()), Qt.AlignmentFlag.AlignRight, str(line)
+                )
+                if line in signs:
+                    paint_icon(
+                        painter, QRect(left, place.center().y() - _ICON // 2 + 1, _ICON, _ICON), *signs[line]
+                    )
+                block = block.next()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (document := self._editor.shown):
+            line = self._editor.cursorForPosition(QPoint(0, event.y())).blockNumber() + 1
+            said = [problem_words(p) for p in (*document.problems, *document.notes) if p.line == line]
+            said += [tr(_MARKS[mark][3])] if (mark := document.marks.get(line)) else []
+            QToolTip.showText(event.globalPos(), tooltip("\n".join(said)), self)
+            return True
+        return super().event(event)
 
 
-def _fill(item: QListWidgetItem, document: Document, number: int | None) -> None:
-    command = None if number is None else document.command(number)
-    words = (
-        command_words(command.name, command.args, document.app)
-        if command
-        else tr("A step that cannot be read")
-    )
-    if number is not None and (
-        remark := re.search(r"^- \w+: +# *(.+)", document.outline.steps[number], re.MULTILINE)
-    ):
-        words += f" · {remark[1]}"
-    item.setText(
-        tr("Header · {app}", app=document.app or tr("no app"))
-        if number is None
-        else f"{number + 1}   {words}"
-    )
-    item.setData(Qt.ItemDataRole.UserRole, number)
-    if document.within(number, document.flow.problems):
-        item.setIcon(icon("alert-circle-outline", "bad"))
-    elif command and command.name in CHECKS:
-        item.setIcon(icon("check-circle-outline", "good"))
-    else:
-        item.setIcon(icon(_icon_name(command.name) if command else "file-outline", "neutral"))
-    if number is None:
-        item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsDragEnabled)
+def _before(cursor: QTextCursor, start: QTextCursor.MoveOperation) -> str:
+    copy = QTextCursor(cursor)
+    copy.setPosition(cursor.selectionStart())
+    copy.movePosition(start, QTextCursor.MoveMode.KeepAnchor)
+    return copy.selectedText().replace("\u2029", "\n")
 
 
-def _icon_name(command: str) -> str:
-    return _ICONS.get("inputText" if command.startswith("inputRandom") else command, "chevron-right")
-
-
-def _tool(name: str, picture: str, act: Callable[[], None]) -> Button:
-    button = named(name, Button("", act, kind="quiet", icon=picture))
-    button.setToolTip(name)
-    return button
+def _extra(cursor: QTextCursor, look: QTextCharFormat) -> QTextEdit.ExtraSelection:
+    extra = QTextEdit.ExtraSelection()
+    extra.cursor, extra.format = cursor, look
+    return extra

@@ -80,6 +80,8 @@ def session_buttons(
         ):
             for one in repairs:
                 await asyncio.to_thread(one.apply)
+            replays.repaired.add(session.id)
+            replays.runs.changed.emit()
             tasks.told.emit(tr("Repaired {files}.", files=", ".join(one.file.path.name for one in repairs)))
 
     async def judge(session: SessionRecord, verdict: str) -> None:
@@ -103,6 +105,7 @@ def session_buttons(
         replay=lambda session: replays.session((not session.imported_at and session.replay_of) or session.id),
         save=lambda session: tasks.start(save(session)),
         repair=lambda session: tasks.start(repair(session)),
+        is_repaired=lambda session: session.id in replays.repaired,
         edit=lambda session: show_case(Path(session.case_path)),
         judge=lambda session, verdict: tasks.start(judge(session, verdict)),
         phone_log=phone_log,

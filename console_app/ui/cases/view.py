@@ -1,79 +1,37 @@
-"""Cases on the left, the chosen one's steps in the middle, a step's text and the history on the right."""
+"""The workbench: the folder on the left, the open file in the middle, and the live phone on the right."""
 
 import asyncio
-import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QSpinBox, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QSpinBox, QSplitter, QStackedWidget
 
-from console_app.config.files import encoding_warning
 from console_app.errors import BadInput
-from console_app.flows.companion import remember
 from console_app.flows.inputs import read_line
-from console_app.flows.writing import command_text, written
-from console_app.session.manual.events import Check
-from console_app.session.observation import Observation
 from console_app.store.reader import Sessions
-from console_app.store.status_text import run_notes, session_state, started, variable_words
-from console_app.ui.cases.case_list import CaseList, save_report
-from console_app.ui.cases.editor import CaseEditor, Document
-from console_app.ui.dialogs.questions import choose_file, confirm
-from console_app.ui.state.picking import Receiver
+from console_app.store.records import SessionRecord
+from console_app.store.status_text import session_state, started, variable_words
+from console_app.ui.cases.bench import Bench, Elsewhere
+from console_app.ui.cases.document import Document, Documents
+from console_app.ui.cases.files import FileActions
+from console_app.ui.cases.phone_pane import PhonePane
+from console_app.ui.cases.tree import CaseTree
+from console_app.ui.dialogs.questions import choose_file
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.replays import Replays
 from console_app.ui.state.tasks import Tasks
-from console_app.ui.widgets.controls import Button, EmptyState
+from console_app.ui.widgets.controls import Button, EmptyState, MenuButton, add_item
 from console_app.ui.widgets.icons import TONE_ICONS, icon
 from console_app.ui.widgets.layout import STRETCH, column, named, row, surface
-from console_app.ui.widgets.text import Label, Notice, heading, tooltip
 from tapdeck_agents.describe import short
 from tapdeck_agents.language import tr
 
-_MOST = 100
-
-
-class CaseHistory(QListWidget):
-    """The list of a case's past runs."""
-
-    #: A session's id.
-    opened = Signal(str)
-
-    def __init__(self, sessions: Sessions) -> None:
-        super().__init__()
-        self._sessions = sessions
-        self.setAccessibleName(tr("History"))
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.itemActivated.connect(lambda item: self.opened.emit(item.data(Qt.ItemDataRole.UserRole)))
-
-    async def load(self, case: Path) -> None:
-        runs = await self._sessions.history(case, _MOST)
-        self.clear()
-        for session in runs:
-            tone, words = session_state(session)
-            where = " · ".join(filter(None, (session.device_name, session.app_version)))
-            where += f"\n{short(variable_words(session), 80)}" if session.variables else ""
-            item = QListWidgetItem(
-                icon(TONE_ICONS[tone], tone), f"{words} · {started(session)}\n{where}", self
-            )
-            item.setData(Qt.ItemDataRole.UserRole, session.id)
-            item.setToolTip(tooltip("\n".join([session.message, *run_notes(session)])))
-        if not runs:
-            QListWidgetItem(tr("It has not run on this computer yet."), self).setFlags(
-                Qt.ItemFlag.NoItemFlags
-            )
-
-
-@dataclass(frozen=True)
-class Elsewhere:
-    """What the other views do for this one."""
-
-    record: Callable[[], None]
-    pick: Callable[[Receiver], None]
-    open_session: Callable[[str], None]
+_MOST_RUNS = 20
+#: A menu's item: its words, its key, what it does, and whether it can now. None is a line between groups.
+Item = tuple[str, str, Callable[[], object], object] | None
 
 
 class CasesView(QStackedWidget):
@@ -88,12 +46,18 @@ class CasesView(QStackedWidget):
         elsewhere: Elsewhere,
     ) -> None:
         super().__init__()
-        self._replays = replays
-        self._preferences = preferences
-        self._tasks = tasks
-        self._documents: dict[Path, Document] = {}
-        self._current: Path | None = None
+        self._replays, self._preferences, self._sessions = replays, preferences, sessions
+        self._tasks, self._elsewhere = tasks, elsewhere
+        self._wanted: Path | None = None
         self._loading: asyncio.Task[None] | None = None
+        self._running = False
+        self.history: list[SessionRecord] = []
+        self.documents, self.tree, self.phone = Documents(tasks), CaseTree(sessions), PhonePane(replays)
+        self.documents.setParent(self)
+        self.more = MenuButton(tr("More"), self._fill_menu, icon="dots-horizontal", kind="quiet")
+        self.bench = Bench(replays, sessions, self.documents, self.phone, elsewhere, self.more)
+        self.editor = self.bench.editor
+        self.files = FileActions(self, self.tree, self.documents, self._show)
 
         def folder_button(kind: str = "") -> Button:
             return Button(
@@ -103,114 +67,107 @@ class CasesView(QStackedWidget):
                 kind=kind,
             )
 
+        self.first = Button(tr("New case"), self._new, kind="primary", icon="plus")
         self.empty = EmptyState(
-            Button(tr("Record by hand"), elsewhere.record, kind="primary"), folder_button()
+            self.first, Button(tr("Record by hand"), replays.runs.record), folder_button()
         )
-        self.folder, self.case_list = folder_button("quiet"), CaseList(sessions)
-        self.run_all = Button(tr("Run all"), lambda: self._run(self.case_list.targets), icon="play")
-        self.report = Button(
-            tr("Report…"), lambda: tasks.start(save_report(self, self.case_list.cases, sessions, tasks))
-        )
-        left = column(
-            row(self.folder, STRETCH), (self.case_list, 1), row(self.run_all, self.report), margins=16
-        )
-
-        self.editor = CaseEditor(
-            Button(tr("Add check"), lambda: elsewhere.pick(self._add_check), icon="crosshairs")
-        )
-        self.title, self.warning = Label(size=17, bold=True, wrap=True), Notice()
-        self.save = Button(tr("Save"), lambda: tasks.start(self.save_current()), icon="content-save-outline")
-        self.run = Button(tr("Run", "verb"), self._run_current, kind="primary", icon="play")
-        self.step_through = Button(
-            tr("Step through"), lambda: self._run_current(stepwise=True), icon="debug-step-over"
-        )
-        self.run_from = Button(tr("Run from here"), self._run_from_here)
-        self.variables = named(
-            tr("Variables"), QLineEdit(placeholderText=tr("Values for this run: NAME=value; OTHER=value"))
-        )
+        self.folder, self.new = folder_button("quiet"), Button(tr("New", "case"), self._new, icon="plus")
+        self.folder.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.run_all = Button(tr("Run all"), self.bench.guarded(self._run_all), icon="play")
         self.retries = named(tr("Retries"), QSpinBox(maximum=9, prefix=tr("Retries: ")))
         self.retries.setToolTip(tr("How many more times to run a case that does not pass"))
-        buttons = row((self.run, 1), self.step_through, self.run_from)
-        middle = column(
-            row((self.title, 1), self.save),
-            self.warning,
-            (self.editor, 1),
-            row((self.variables, 1), self.retries),
-            buttons,
-            gap=12,
-            margins=16,
+        left = column(
+            row(self.folder, STRETCH, self.new, gap=0),
+            (self.tree, 1),
+            row(self.run_all, self.retries, gap=4),
+            margins=8,
         )
-
-        self.history = CaseHistory(sessions)
-        right = column(
-            heading(tr("The chosen step")),
-            (self.editor.detail, 1),
-            8,
-            heading(tr("History")),
-            (self.history, 1),
-            margins=16,
-        )
+        self.retries.setFixedHeight(self.run_all.sizeHint().height())
         self.panes = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
-        for layout in (left, middle, right):
-            self.panes.addWidget(surface("", layout))
-        self.panes.setStretchFactor(1, 1)
-        self.panes.setSizes([320, 560, 400])
+        for pane in (surface("", left), self.bench, self.phone):
+            self.panes.addWidget(pane)
+        for number, share in enumerate((0, 1, 1)):
+            self.panes.setStretchFactor(number, share)
+        self.panes.setSizes([256, 506, 518])
         self.addWidget(self.empty)
         self.addWidget(self.panes)
-        replays.edits = lambda: {document.file.path: document.outline.text for document in self.unsaved}
-        self.case_list.picked.connect(self._open)
-        self.editor.changed.connect(self._show_state)
-        self.history.opened.connect(elsewhere.open_session)
-        # A file watcher would lose the file whenever an editor saves by replacing it.
+        self._connect()
+        self._recovered = self.documents.recover()
+
+    def _connect(self) -> None:
+        self._replays.edits = self.documents.edits
+        self._replays.runs.changed.connect(self._run_changed)
+        self._replays.runs.progress.began.connect(lambda: self.reload() if self.isVisible() else None)
+        self.bench.on_open = self._opened
+        self.documents.changed.connect(lambda: self.tree.show_unsaved({one.path for one in self.unsaved}))
+        self.tree.picked.connect(self._open)
+        self.tree.row_opened.connect(self._elsewhere.open_session)
+        self.tree.tree.customContextMenuRequested.connect(self._tree_menu)
+        self.editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.editor.customContextMenuRequested.connect(self._editor_menu)
+        # A file watcher would lose a file whenever an editor saves by replacing it.
         self._looking = QTimer(self, interval=1000)
         self._looking.timeout.connect(self._follow_disk)
         self._looking.start()
-        QShortcut(QKeySequence.StandardKey.Save, self, lambda: tasks.start(self.save_current()))
+        for key in ("F5", "F10", "Ctrl+F10", "Ctrl+Return", "F12", "Alt+Left", "F2", "Ctrl+S", "Ctrl+N"):
+            QShortcut(QKeySequence(key), self, partial(self._press, key))
 
     @property
     def unsaved(self) -> list[Document]:
-        self.editor.flush()
-        return [document for document in self._documents.values() if document.dirty]
+        return self.documents.unsaved
 
     def show_case(self, path: Path) -> None:
-        folder, self._current = self._preferences.settings.case_folder, path.resolve()
-        if not folder or not self._current.is_relative_to(folder):
-            self._preferences.choose(case_folder=str(self._current.parent))
-        self.reload()
+        folder, path = self._preferences.settings.case_folder, path.resolve()
+        if not folder or not path.is_relative_to(Path(folder).resolve()):
+            self._preferences.choose(case_folder=str(path.parent))
+        self._show(path)
 
-    def reload(self) -> None:
-        if self._loading:
-            self._loading.cancel()
-        self._loading = self._tasks.start(self._load())
+    def reload(self, *, results: bool = True) -> None:
+        self._loading = self._tasks.start(self._load(results))
 
     def showEvent(self, event: QShowEvent) -> None:
+        if self._recovered:
+            names = ", ".join(path.name for path in self._recovered)
+            self._tasks.told.emit(tr("Your unsaved changes to {names} are back.", names=names))
+            self._wanted, self._recovered = self._wanted or self._recovered[0], []
         self.reload()
 
-    async def save_current(self) -> None:
-        """The only way in which an edit reaches a file."""
-        document = self.editor.document
-        if document is None or document not in self.unsaved:
-            return
-        question = tr("Replace {name}?", name=document.file.path.name)
-        detail = tr("Another program has changed it since you began to edit it here.")
-        if not document.file.changed_elsewhere or await confirm(self, question, detail, tr("Replace")):
-            document.save(overwrite=True)
-            self._show_state()
-            self.reload()
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self.isVisible():
+            self.reload()  # The tree's icons are in the theme's colours.
 
-    async def _load(self) -> None:
-        folder = self._preferences.settings.case_folder
-        path = await self.case_list.load(Path(folder), self._current) if folder else None
-        self.folder.set_text(Path(folder).name or folder)
-        body = tr("Record one by hand, save a session as a case, or open a folder of Maestro flows.")
+    def _show(self, path: Path | None) -> None:
+        self._wanted = path
+        self.reload()
+
+    async def _load(self, results: bool) -> None:
+        folder = self._preferences.case_folder.resolve()
+        moved, self.bench.folder = folder != self.bench.folder, folder
+        self.folder.set_text(folder.name or str(folder))
+        self.folder.updateGeometry()
+        if moved:
+            self.empty.set("folder-outline", tr("Reading {folder}…", folder=folder.name), "")
+        await self.tree.refresh(folder, results=results)
+        body = tr("Write one beside the phone, record one by hand, or open a folder of Maestro flows.")
+        chosen = self._preferences.settings.case_folder
         self.empty.set(
             "playlist-check",
-            tr("No cases in {folder}", folder=Path(folder).name) if folder else tr("No cases yet"),
+            tr("No cases in {folder}", folder=folder.name) if chosen else tr("No cases yet"),
             body,
         )
-        self.setCurrentWidget(self.panes if path else self.empty)
+        shown, entries = self.editor.shown, self.tree.entries
+        stays = shown and not moved and bool(entries or shown.dirty) and (shown.path.exists() or shown.dirty)
+        first = next((p for p, entry in entries.items() if entry.is_case), next(iter(entries), None))
+        path, self._wanted = self._wanted or (None if stays else first), None
         if path:
             self._open(path)
+        elif shown and stays and results:
+            shown.check()
+            await self._load_history(shown.path)
+        self.setCurrentWidget(self.panes if self.editor.shown and (path or stays) else self.empty)
+
+    async def _load_history(self, path: Path) -> None:
+        self.history = await self._sessions.history(path, _MOST_RUNS)
 
     async def _choose_folder(self) -> None:
         if folder := await choose_file(self, tr("Open a folder of cases"), self._preferences.case_folder, ""):
@@ -218,80 +175,130 @@ class CasesView(QStackedWidget):
             self.reload()
 
     def _open(self, path: Path) -> None:
-        document = self._documents.get(path)
         try:
-            if document is None or (document not in self.unsaved and document.file.changed_elsewhere):
-                document = self._documents[path] = Document(path)
+            self.bench.open(path, returning=path.suffix.lower() == ".csv")
         except BadInput as error:
             self._tasks.report(error)
-            # The editor still holds the earlier case, and Run and Save would act on that one.
-            QTimer.singleShot(0, self, lambda: self.case_list.mark(self._current))
-            return
-        self._current = path
-        self.editor.show_document(document)
-        self._tasks.start(self.history.load(path))
+            shown = self.editor.shown
+            # The editor still holds the earlier file, and Run and Save would act on that one.
+            QTimer.singleShot(0, self, lambda: self.tree.choose(shown.path if shown else None))
+
+    def _opened(self, path: Path) -> None:
+        self.tree.choose(path)
+        self._tasks.start(self._load_history(path))
 
     def _follow_disk(self) -> None:
-        document = self.editor.document
-        if document is None or not self.isVisible() or document.file.path != self._current:
-            return
-        # A file that is half written is read next time.
-        with contextlib.suppress(BadInput):
-            if document.file.changed_elsewhere and document not in self.unsaved:
-                self._open(document.file.path)
-                self.reload()
+        if (
+            self.isVisible()
+            and (self._loading is None or self._loading.done())
+            and not self.editor.isReadOnly()
+        ):
+            self.documents.follow_disk()
+            self.reload(results=False)
 
-    def _show_state(self) -> None:
-        if document := self.editor.document:
-            title, problems = document.flow.title, document.flow.problems
-            self.title.set(tr("{title} (not saved)", title=title) if document.dirty else title)
-            self.save.setEnabled(document.dirty)
-            self.case_list.show_unsaved({path for path, one in self._documents.items() if one.dirty})
-            for button in (self.run, self.step_through, self.run_from):
-                button.setEnabled(not problems)
-            if problems:
-                self.warning.set(
-                    tr(
-                        "Line {line}: {cause}. {suggestion}",
-                        line=problems[0].line,
-                        cause=problems[0].cause,
-                        suggestion=problems[0].suggestion,
-                    ),
-                    "bad",
-                )
+    def _run_changed(self) -> None:
+        was, self._running = self._running, self._replays.runs.active
+        self.run_all.setEnabled(not self._running)
+        if was and not self._running and self.isVisible():
+            self.reload()
+
+    def _new(self) -> None:
+        shown, view = self.editor.shown, self.phone.picking.view
+        app = (shown.flow.app if shown and shown.flow else "") or (
+            view.app if view else self._replays.runs.progress.app
+        )
+        self.files.new(self.bench.folder, app)
+
+    def _run_all(self) -> None:
+        if paths := self.tree.targets:
+            self._replays.cases(paths, read_line(self.bench.variables.text()), retries=self.retries.value())
+
+    def _step_items(self) -> list[Item]:
+        bench, document, steps = self.bench, self.bench.document, self.editor.steps
+        editable = document.is_flow and steps and not self.editor.isReadOnly()
+        runnable = editable and (self._replays.paused or not self._running)
+        return [
+            (tr("Run to the cursor"), "Ctrl+F10", lambda: bench.start(to_cursor=True), runnable),
+            (tr("Run the selection"), "Ctrl+Return", bench.run_selection, runnable),
+            (tr("Run from here"), "", bench.run_from_cursor, runnable and not self._running),
+            None,
+            (tr("Open the file that it calls"), "F12", bench.follow, bench.called),
+            (tr("Extract a sub-flow…"), "", lambda: self.files.extract(document, steps), editable),
+            (
+                tr("Make the value a variable…"),
+                "",
+                lambda: self.files.make_variable(document, self.editor.line),
+                editable,
+            ),
+        ]
+
+    def _file_items(self) -> list[Item]:
+        document, files = self.bench.document, self.files
+        path, flow = document.path, document.is_flow and not self._running
+        return [
+            (tr("Data table"), "", lambda: files.open_table(path), document.is_flow),
+            (tr("Duplicate…"), "", lambda: files.duplicate(path), flow),
+            (tr("Rename…"), "F2", lambda: files.rename(path), flow),
+            (tr("Discard my changes"), "", document.revert, document.dirty and not self.editor.isReadOnly()),
+            (tr("Delete…"), "", lambda: self._tasks.start(files.delete(path)), not self._running),
+        ]
+
+    def _press(self, key: str) -> None:
+        bench = self.bench
+        buttons = {"F5": bench.run, "F10": bench.step, "Alt+Left": bench.back, "Ctrl+N": self.new}
+        if key in buttons:
+            buttons[key].click()
+        elif self.currentWidget() is not self.panes:
+            return
+        elif key == "Ctrl+S":
+            self._tasks.start(bench.save_current())
+        else:
+            for _, own, act, able in filter(None, (*self._step_items(), *self._file_items())):
+                if own == key and able:
+                    bench.guarded(act)()
+
+    def _add(self, menu: QMenu, items: list[Item]) -> None:
+        for item in items:
+            if item is None:
+                menu.addSeparator()
             else:
-                file = document.file
-                warnings = [encoding_warning(file.path.name, file.encoding)] if file.encoding else []
-                if not document.has_check:
-                    warnings.append(tr("This case has no check, so it passes whatever the app shows."))
-                self.warning.set(" ".join(warnings))
+                words, key, act, able = item
+                add_item(menu, f"{words}\t{key}" if key else words, self.bench.guarded(act) if able else None)
 
-    def _run_from_here(self) -> None:
-        self.editor.flush()
-        if document := self.editor.document:
-            self._run_current(start=document.commands_before(self.editor.number))
-
-    def _run_current(self, *, start: int = 0, stepwise: bool = False) -> None:
-        self._run([self._current] if self._current else [], edited=True, start=start, stepwise=stepwise)
-
-    def _run(
-        self, paths: list[Path], *, edited: bool = False, start: int = 0, stepwise: bool = False
-    ) -> None:
-        try:
-            given = read_line(self.variables.text())
-        except BadInput as error:
-            self._tasks.report(error)
-            return
-        if paths:
-            self._replays.cases(
-                paths, given, edited=edited, start=start, stepwise=stepwise, retries=self.retries.value()
+    def _fill_menu(self, menu: QMenu) -> None:
+        self._add(menu, [*self._step_items(), None, *self._file_items(), None])
+        past = menu.addMenu(tr("History"))
+        for session in self.history:
+            tone, words = session_state(session)
+            facts = (
+                words,
+                started(session),
+                session.device_name,
+                session.app_version,
+                short(variable_words(session), 40),
             )
+            opened = partial(self._elsewhere.open_session, session.id)
+            add_item(past, " · ".join(filter(None, facts)), opened).setIcon(icon(TONE_ICONS[tone], tone))
+        if not self.history:
+            add_item(past, tr("It has not run on this computer yet."), None)
 
-    def _add_check(self, check: Check, view: Observation) -> None:
-        async def keep(document: Document) -> None:
-            point, screen = check.target.element.box.centre, await view.screen()
-            document.recorded_targets.append(await asyncio.to_thread(remember, check.selector, screen, point))
+    def _tree_menu(self, at: QPoint) -> None:
+        menu, item = QMenu(self), self.tree.tree.itemAt(at)
+        on_file = item is not None and item is self.tree.items.get(self.bench.document.path)
+        self._add(
+            menu,
+            [(tr("New case"), "Ctrl+N", self._new, True), None, *(self._file_items() if on_file else ())],
+        )
+        _pop_up(menu, self.tree.tree.viewport().mapToGlobal(at))
 
-        if self.editor.document:
-            self.editor.insert(command_text("assertVisible", written(check.selector, [])))
-            self._tasks.start(keep(self.editor.document))
+    def _editor_menu(self, at: QPoint) -> None:
+        if not self.editor.textCursor().hasSelection():
+            self.editor.setTextCursor(self.editor.cursorForPosition(at))
+        menu = self.editor.createStandardContextMenu()
+        self._add(menu, [None, *self._step_items()])
+        _pop_up(menu, self.editor.viewport().mapToGlobal(at))
+
+
+def _pop_up(menu: QMenu, at: QPoint) -> None:
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu.popup(at)

@@ -30,8 +30,9 @@ _GROUPS = {
         "Ctrl+V": tr_noop("Paste into the phone"),
     },
     tr_noop("A case's steps"): {
-        "Alt+Up, Alt+Down": tr_noop("Move the step"),
-        "Del": tr_noop("Remove the chosen steps"),
+        "F5, F10": tr_noop("Run or continue, and take one step"),
+        "Ctrl+F10": tr_noop("Run to the cursor"),
+        "Ctrl+Enter": tr_noop("Run the selection"),
         "Ctrl+Z": tr_noop("Undo"),
         "Ctrl+S": tr_noop("Save"),
     },

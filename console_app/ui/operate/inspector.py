@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from console_app.flows.writing import command_text, written
 from console_app.screen.selector_generator import for_tap
@@ -22,26 +22,37 @@ from tapdeck_agents.tree import Tree
 class InspectorPane(QWidget):
     """The UI tree of the live screen, and the chosen element's attributes and best selector."""
 
-    def __init__(self, picking: ElementPicker, add_check: Button) -> None:
+    def __init__(self, picking: ElementPicker, add_check: Button | None = None) -> None:
         super().__init__()
         self._picking = picking
         self._items: list[QTreeWidgetItem] = []
         self._shown: Tree | None = None
         self.notice = Notice()
+        self.search = named(tr("Search"), QLineEdit(placeholderText=tr("Search text, id or class")))
         self.tree = named(tr("UI tree"), QTreeWidget())
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(10)
         self.tree.setUniformRowHeights(True)
-        self.tree.setMinimumHeight(160)
+        self.tree.setMinimumHeight(96)
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.facts, self.command = Facts(), Prose(tallest=120)
         self.command.setFont(fixed_font())
-        self.add_check = add_check
+        self.add_check = add_check or Button("")
         self.copy = Button(tr("Copy the tap"), self._copy, icon="content-copy")
         self.setLayout(
-            column(self.notice, (self.tree, 1), self.facts, self.command, row(self.add_check, self.copy))
+            column(
+                self.notice,
+                self.search,
+                (self.tree, 1),
+                self.facts,
+                self.command,
+                row(self.add_check, self.copy),
+            )
         )
+        if add_check is None:
+            self.add_check.hide()
+        self.search.textChanged.connect(self._filter)
         self.tree.currentItemChanged.connect(self._item_chosen)
         picking.changed.connect(self._fill)
         picking.moved.connect(self._describe)
@@ -68,7 +79,23 @@ class InspectorPane(QWidget):
                 item.setForeground(0, colour("text" if element.names or element.actionable else "neutral"))
                 self._items.append(item)
             self.tree.expandAll()
+            self._filter()
         self._describe()
+
+    def _filter(self) -> None:
+        """Show the matches, and what holds them."""
+        words, tree = self.search.text().casefold().split(), self._shown
+        if tree is None:
+            return
+        texts = (
+            (e, " ".join((e.text, e.description, e.hint, e.id, e.cls)).casefold()) for e in tree.elements
+        )
+        found = [element for element, text in texts if all(word in text for word in words)]
+        shown = {one.index for element in found for one in (element, *tree.ancestors(element))}
+        for index, item in enumerate(self._items):
+            item.setHidden(index not in shown)
+        if words and found:
+            self._picking.choose(found[0])
 
     def _item_chosen(self, item: QTreeWidgetItem | None) -> None:
         if item and self._shown and self._items:

@@ -41,6 +41,7 @@ class SessionButtons:
     replay: Callable[[SessionRecord], object]
     save: Callable[[SessionRecord], object]
     repair: Callable[[SessionRecord], object]
+    is_repaired: Callable[[SessionRecord], bool]
     edit: Callable[[SessionRecord], object]
     judge: Callable[[SessionRecord, str], object]
     phone_log: Callable[[SessionRecord], object]
@@ -105,6 +106,7 @@ class ResultCard(Card):
         self.notes = Prose("neutral", tallest=120)
         self.crash = Notice()
         self.differences = Prose("edited", tallest=160)
+        self._is_repaired = session_actions.is_repaired
         self.repair = self._button(tr("Review the repair…"), session_actions.repair, "auto-fix", "primary")
         self.save = self._button(tr("Save as case…"), session_actions.save, "content-save-outline")
         self.replay = self._button(tr("Replay with no model"), session_actions.replay, "replay")
@@ -153,7 +155,7 @@ class ResultCard(Card):
         acted = any(
             step.action and step.after != step.before and step.outcome == "performed" for step in steps
         )
-        self.repair.setVisible(ours and any(step.repair for step in steps))
+        self.repair.setVisible(ours and any(step.repair for step in steps) and not self._is_repaired(session))
         self.save.setVisible(acted and session.kind in ("run", "recording"))
         again = (acted or case or bool(session.replay_of)) if ours else acted and not case
         self.replay.setVisible(again and session.kind not in MAPPING)

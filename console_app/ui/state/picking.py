@@ -32,7 +32,15 @@ class ElementPicker(QObject):
     #: Another element is chosen, or under the pointer.
     moved = Signal()
 
-    def __init__(self, phones: Phones, runs: Runs, tasks: Tasks, clock: Clock) -> None:
+    def __init__(
+        self,
+        phones: Phones,
+        runs: Runs,
+        tasks: Tasks,
+        clock: Clock,
+        is_free: Callable[[], bool] | None = None,
+    ) -> None:
+        """With `is_free`, it goes on for as long as that holds, also while a run is paused."""
         super().__init__()
         self._phones = phones
         self._runs = runs
@@ -44,8 +52,9 @@ class ElementPicker(QObject):
         self.chosen: Element | None = None
         self.hovered: Element | None = None
         phones.changed.connect(lambda: None if phones.device else self.end())
-        runs.changed.connect(lambda: self.end() if runs.active and not runs.taken_over else None)
-        runs.progress.changed.connect(lambda: None if runs.progress.running else self.end())
+        free = is_free or (lambda: not runs.active or runs.taken_over)
+        runs.changed.connect(lambda: None if free() else self.end())
+        runs.progress.changed.connect(lambda: None if is_free or runs.progress.running else self.end())
 
     @property
     def active(self) -> bool:
