@@ -84,7 +84,9 @@ def run_folder(
                 runner, str(path), env, heal=heal, retries=retries, agent=agent, tags=several(tags)
             )
             phones: list[str | None] = [*several(devices)] or [None]
-            cases = await Suite(runner, jobs, retries=retries).run(list(map(runner.workspace, phones)))
+            cases = await Suite(runner, jobs, retries=retries, name="").run(
+                list(map(runner.workspace, phones))
+            )
             reports = ResultFiles()
             if junit:
                 reports.write(Path(junit), junit_report(cases))

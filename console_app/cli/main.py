@@ -17,6 +17,7 @@ _SHELL_EXPANDS = sys.platform != "win32"
 COMMANDS = {
     "run": ("run", "Carry out an instruction, asking before each action."),
     "replay": ("replay", "Run cases or logged sessions, with no model."),
+    "suites": ("suites", "List, show, rerun, report and compare suite runs."),
     "test": ("maestro", "Run flows under the flags of `maestro test`."),
     "mcp": ("mcp", "Let an MCP client drive a phone."),
     "save": ("cases", "Save a session as a case."),

@@ -28,6 +28,7 @@ from console_app.device.apk import apk_package
 from console_app.device.base import Device, is_practice
 from console_app.errors import BadInput
 from console_app.flows.case import Case
+from console_app.flows.context import HealingMode
 from console_app.flows.inputs import Inputs, read_env
 from console_app.flows.learning import can_teach, learn_targets
 from console_app.flows.plan import Plan, Selection
@@ -37,6 +38,7 @@ from console_app.reports.html import html_report
 from console_app.reports.junit import junit
 from console_app.reports.results import CaseResult, overall
 from console_app.reports.videos import links_from, save_videos
+from console_app.runner.reruns import gather_failed
 from console_app.runner.suite import CaseJob, Spread, Suite, gather
 from console_app.runner.workspace import Runner
 from console_app.session.log import SessionListener
@@ -51,6 +53,7 @@ from console_app.store.status_text import (
     verification_counts,
     video_words,
 )
+from console_app.store.suite_runs import SuiteRun
 
 app = typer.Typer()
 
@@ -89,6 +92,8 @@ class Request:
     usual_folder: Path | None = None
     #: The folder for a video of each case.
     video: Path | None = None
+    #: The suite run whose failures take the place of the targets.
+    rerun: SuiteRun | None = None
 
 
 @app.command()
@@ -139,11 +144,15 @@ def replay(
     execute(lambda out: run_replay(out, replace(request, learn=learn)), as_json)
 
 
-async def run_replay(out: Output, request: Request) -> int:
-    shard = _shard(request.shard)
-    for report in filter(None, (request.junit, request.html)):
+def require_reports(*reports: Path | None) -> None:
+    for report in filter(None, reports):
         refuse_replacing(report, ".yaml", ".yml", ".json", ".apk")
         require_writable(report)
+
+
+async def run_replay(out: Output, request: Request) -> int:
+    shard = _shard(request.shard)
+    require_reports(request.junit, request.html)
     if request.video:
         require_writable(request.video / "video.mp4")
     if request.install:
@@ -154,18 +163,23 @@ async def run_replay(out: Output, request: Request) -> int:
     plans: list[Plan] = []
     frontend = _SuiteFrontend(out, ask=attended())
     async with Runner(frontend, heal=request.heal, video=bool(request.video)) as runner:
-        jobs, warnings = await gather(
-            runner,
-            list(map(readable, request.targets)),
-            inputs,
-            agent=request.agent,
-            healing="use" if request.heal else "suggest",
-            selection=selection,
-            shard=shard,
-            strict_values=request.strict_values,
-            on_plan=plans.append,
-        )
-        (plan,) = plans
+        healing: HealingMode = "use" if request.heal else "suggest"
+        warnings: list[str] = []
+        if request.rerun:
+            jobs = await gather_failed(runner, request.rerun, inputs.given, healing)
+        else:
+            jobs, warnings = await gather(
+                runner,
+                list(map(readable, request.targets)),
+                inputs,
+                agent=request.agent,
+                healing=healing,
+                selection=selection,
+                shard=shard,
+                strict_values=request.strict_values,
+                on_plan=plans.append,
+            )
+        plan = plans[0] if plans else Plan()
         for warning in (*plan.left_out_words(), *warnings):
             out.say((warning, "edited"))
         if folder := _run_folder(request, plan):
@@ -181,6 +195,9 @@ async def run_replay(out: Output, request: Request) -> int:
             apk=request.install,
             spread=request.spread,
             on_result=frontend.ended,
+            name=request.suite_name,
+            config=request.config,
+            rerun=request.rerun,
         )
         with stopping_on_interrupt(runner.stop):
             cases = await suite.run([runner.workspace(phone) for phone in phones])
@@ -201,7 +218,7 @@ async def run_replay(out: Output, request: Request) -> int:
             await _keep_files(folder, suite, sessions)
             out.say((f"The run's files are in {folder}.", "neutral"))
     reports.raise_failures()
-    return _summary(out, cases, warnings, plan, videos)
+    return _summary(out, cases, warnings, plan, videos, suite.stored)
 
 
 def _tags(given: list[str]) -> list[str]:
@@ -301,7 +318,12 @@ class _SuiteFrontend(TerminalFrontend):
 
 
 def _summary(
-    out: Output, cases: list[CaseResult], warnings: list[str], plan: Plan, videos: dict[str, Path]
+    out: Output,
+    cases: list[CaseResult],
+    warnings: list[str],
+    plan: Plan,
+    videos: dict[str, Path],
+    run: SuiteRun | None,
 ) -> int:
     counts = Counter(case.result.status for case in cases)
     calls, status = sum(case.model_calls for case in cases), overall(cases)
@@ -314,6 +336,9 @@ def _summary(
             "edited",
         ),
     )
+    if run and len(cases) > 1:
+        again = f" Rerun what did not pass with `tapdeck suites rerun {run.id}`." if run.unsuccessful else ""
+        out.say((f"This is suite run {run.id}.{again}", "neutral"))
     results = [_data(case, videos) for case in cases]
     totals = {
         name: counts[name] for name in ("passed", "healed", "flaky", "failed", "could_not_run", "stopped")
@@ -322,6 +347,7 @@ def _summary(
     out.result(
         alone
         | {"status": status, "model_calls": calls, "counts": totals, "results": results, "warnings": warnings}
+        | {"suite_run": run.id if run else None}
         | {"left_out": [vars(one) | {"path": str(one.path)} for one in plan.left_out]}
     )
     return EXIT_CODES.get(status, 1)

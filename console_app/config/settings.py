@@ -63,6 +63,8 @@ class Settings(_Section):
     benchmark_folders: list[str] = []
     #: By serial.
     phones: dict[str, Video] = {}
+    #: What the operator calls each phone, by serial.
+    nicknames: dict[str, str] = {}
     known_phones: list[KnownPhone] = []
     #: Whether uiautomator2's server may run, by a hash of the phone's serial number and Android ID.
     tree_server: dict[str, StrictBool] = {}
@@ -112,6 +114,10 @@ class Settings(_Section):
         if len({profile.name.casefold() for profile in profiles}) < len(profiles):
             raise FieldError(tr_noop("{field} two profiles have the same name"))
         return profiles
+
+    def phone_name(self, serial: str, model: str) -> str:
+        """As the log and the reports name a phone."""
+        return f"{nickname} ({model})" if (nickname := self.nicknames.get(serial)) else model
 
     def video(self, serial: str) -> Video:
         return self.phones.get(serial) or Video()

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import math
 import os
+import platform
 import re
 import time
 import warnings
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from console_app.api import run_case
+from console_app.config.paths import home
 from console_app.device.adb_server import AdbServer
 from console_app.device.base import is_practice
 from console_app.device.lock import DriverLock
@@ -196,6 +198,8 @@ class CaseTest(pytest.Item):
             (f"tapdeck_{name}", getattr(result, name))
             for name in ("status", "session", "device", "unverified", "altered")
         ]
+        # The session is in the log of the host that ran it.
+        self.user_properties += [("tapdeck_host", platform.node()), ("tapdeck_home", str(home()))]
         if result.status == "could_not_run":
             raise CouldNotRun(f"{result.message} (session {result.session})")
         if result.status == "stopped":

@@ -10,7 +10,7 @@ from console_app.reports.results import PASSING, CaseResult
 from console_app.store.records import SessionRecord, StepRecord, timestamp
 from console_app.store.status_text import difference_words, field_words, run_notes, verification_counts
 
-_ELEMENTS = {"failed": "failure", "could_not_run": "error", "stopped": "skipped"}
+_ELEMENTS = {"failed": "failure", "could_not_run": "error", "interrupted": "error", "stopped": "skipped"}
 #: Properties of a flow that become attributes of its case.
 _RESERVED = ("junitId", "junitClassname")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -47,7 +47,7 @@ def _totals(verdicts: Sequence[CaseResult]) -> dict[str, str]:
     return {
         "tests": str(len(verdicts)),
         "failures": str(statuses.count("failed")),
-        "errors": str(statuses.count("could_not_run")),
+        "errors": str(statuses.count("could_not_run") + statuses.count("interrupted")),
         "time": f"{sum(verdict.seconds for verdict in verdicts):.3f}",
     }
 
@@ -79,7 +79,8 @@ def _case(suite: Element, verdict: CaseResult) -> None:
         facts |= {"session": last.id, "phone": last.device_name, "serial": last.device, "app": last.app}
         facts["app_version"] = last.app_version
         facts |= {"crashes": str(len(last.crashes)), "differences": str(len(last.differences))}
-    facts |= {name: str(count) for name, count in verification_counts(verdict.doubtful).items()}
+    if last or not verdict.steps:  # Those of a deleted session are no longer known.
+        facts |= {name: str(count) for name, count in verification_counts(verdict.doubtful).items()}
     properties = SubElement(case, "properties")
     for name, value in (own | {name: fact for name, fact in facts.items() if name not in own}).items():
         SubElement(properties, "property", name=name, value=value)

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 
 from console_app.session.results import RunResult
 from console_app.store.records import EventRecord, SessionRecord, StepRecord, seconds_between, usage
+from console_app.store.suite_runs import PASSING as PASSING
+from console_app.store.suite_runs import WORST_FIRST as WORST_FIRST
 from tapdeck_agents.language import tr
-
-PASSING = ("passed", "healed", "flaky")
-WORST_FIRST = ("failed", "could_not_run", "interrupted", "stopped", "flaky", "healed", "done", "passed")
 
 
 @dataclass

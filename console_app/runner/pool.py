@@ -8,7 +8,10 @@ from console_app.runner.workspace import Runner, Workspace
 
 
 class Pool:
-    """Each workspace takes turns for as long as there is work for it. One that keeps failing drops out."""
+    """Each workspace takes turns for as long as there is work for it. One that keeps failing drops out.
+
+    A workspace may have a runner of its own, whose Stop then takes only that one out.
+    """
 
     def __init__(
         self, runner: Runner, workspaces: Sequence[Workspace], *, most_faults: int = 1, pause: float = 0.0
@@ -18,6 +21,8 @@ class Pool:
         self._most_faults = most_faults
         self._pause = pause
         self._faults = dict.fromkeys(workspaces, 0)
+        #: Those that are taking turns now.
+        self.working: set[Workspace] = set()
         #: The cause of each fault.
         self.causes: list[str] = []
 
@@ -32,9 +37,11 @@ class Pool:
         """`take_turn` does one piece of work, and returns the cause if it met a fault."""
 
         def wanted(workspace: Workspace) -> bool:
-            return not self._runner.stopped and workspace in self.fit and has_work(workspace)
+            stopped = self._runner.stopped or workspace.runner.stopped
+            return not stopped and workspace in self.fit and has_work(workspace)
 
         async def work(workspace: Workspace) -> None:
+            self.working.add(workspace)
             try:
                 while wanted(workspace):
                     cause = await take_turn(workspace)
@@ -46,7 +53,10 @@ class Pool:
                         if self._pause and wanted(workspace):
                             await self._runner.clock.sleep(self._pause * self._faults[workspace])
             finally:
-                await workspace.disconnect()
+                try:
+                    await workspace.disconnect()
+                finally:
+                    self.working.discard(workspace)
 
         # One that drops out may hand its work back after the others have run out.
         while able := list(filter(wanted, self._faults)):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from console_app.config.given_paths import is_there, real
+from console_app.device.base import Device
 from console_app.device.state import PhoneState
 from console_app.errors import ActionFailed, BadInput, CouldNotRun
 from console_app.flows.case import BrokenCase, Case, Ordering, prepare
@@ -23,6 +24,7 @@ from console_app.flows.recording import load_recording
 from console_app.flows.replay import Replay
 from console_app.reports.results import PASSING, CaseResult
 from console_app.runner.pool import Pool
+from console_app.runner.suite_log import SuiteLog
 from console_app.runner.workspace import Runner, Workspace
 from console_app.session.agents import default_agent
 from console_app.session.results import RunResult
@@ -30,6 +32,7 @@ from console_app.session.session import Session
 from console_app.store.masking import masked_step
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord
+from console_app.store.suite_runs import SuiteRun
 from tapdeck_agents.language import tr
 
 T = TypeVar("T")
@@ -68,8 +71,15 @@ class Suite:
         apk: Path | None = None,
         spread: Spread = "",
         on_result: Callable[[CaseResult], None] = lambda _: None,
+        name: str | None = None,
+        config: Path | None = None,
+        rerun: SuiteRun | None = None,
     ) -> None:
-        """`apk` is installed on each phone before its first case."""
+        """`apk` is installed on each phone before its first case.
+
+        It is stored as a suite run if it has several cases or a `name`, which may be empty for the folder's.
+        `config` is the file that took the place of config.yaml, and `rerun` the run whose failures these are.
+        """
         self._runner = runner
         self._jobs = jobs
         self._retries = retries
@@ -78,24 +88,71 @@ class Suite:
         self._on_result = on_result
         self._waiting: list[_Entry] = []
         self._installed: set[Workspace] = set()
+        self._name = rerun.name if rerun else name
+        self._config = rerun.options["config"] if rerun else config and str(real(config))
+        self._rerun_of = rerun.id if rerun else None
+        self._log: SuiteLog | None = None
+        self._pool: Pool | None = None
         #: Each result, with the job that it is of.
         self.outcomes: list[tuple[CaseJob, CaseResult]] = []
+
+    @property
+    def stored(self) -> SuiteRun | None:
+        """The suite run, once it has begun."""
+        return self._log.run if self._log else None
+
+    def is_using(self, workspace: Workspace) -> bool:
+        return self._pool is not None and workspace in self._pool.working
 
     async def run(self, workspaces: Sequence[Workspace]) -> list[CaseResult]:
         """The results are in the order of the jobs."""
         self._waiting = self._deal(workspaces)
         self.outcomes = [(entry.job, entry.result) for entry in self._waiting]
-        pool = Pool(self._runner, workspaces)
+        self._log = self._open_log(workspaces)
+        try:
+            await self._run(workspaces)
+        finally:
+            if self._log:
+                await self._log.close()
+                for runner in dict.fromkeys(workspace.runner for workspace in workspaces):
+                    runner.frontend.suite_ended(self._log.run)
+        return [result for _, result in self.outcomes]
+
+    def _open_log(self, workspaces: Sequence[Workspace]) -> SuiteLog | None:
+        """A run of unsaved edits, or of a part of a case, is no result of the suite."""
+        if len(self.outcomes) < (2 if self._name is None else 1) or any(
+            job.info.partial or job.info.unsaved for job in self._jobs
+        ):
+            return None
+        options = {
+            "devices": [workspace.serial for workspace in workspaces if workspace.serial],
+            "heal": self._runner.heal,
+            "retries": self._retries,
+            "agent": next((job.options.agent for job in self._jobs if isinstance(job, Case)), None),
+            "config": self._config,
+            "spread": self._spread,
+        }
+        return SuiteLog(self._runner, self.outcomes, self._name or "", options, self._rerun_of)
+
+    async def _run(self, workspaces: Sequence[Workspace]) -> None:
+        pool = self._pool = Pool(self._runner, workspaces)
         await pool.run(lambda workspace: self._next(workspace) is not None, self._take_turn)
         for entry in self._waiting:
             if isinstance(entry.job, BrokenCase):
                 entry.result.result = entry.job.result
-            elif not self._runner.stopped and not entry.result.attempts:
+            elif pool.causes and not self._runner.stopped and not entry.result.attempts:
                 entry.result.result = RunResult(
                     "could_not_run", "phone", " ".join(dict.fromkeys(pool.causes))
                 )
-            self._on_result(entry.result)
-        return [result for _, result in self.outcomes]
+            self._ended(entry.result)
+
+    def _ended(self, case: CaseResult) -> None:
+        if self._log:
+            self._log.note(case)
+        self._on_result(case)
+
+    def _stopped(self, workspace: Workspace) -> bool:
+        return self._runner.stopped or workspace.runner.stopped
 
     def _deal(self, workspaces: Sequence[Workspace]) -> list[_Entry]:
         if not self._spread or len(workspaces) == 1:
@@ -122,11 +179,14 @@ class Suite:
                 self._installed.add(workspace)
             await self._put_back(device.state)  # What a run left that was cut off.
             try:
-                lost = await self._attempt(workspace, device.state)
+                lost = await self._attempt(workspace, device)
                 while (
-                    not lost and device.state.kept and self._sequence(workspace) and not self._runner.stopped
+                    not lost
+                    and device.state.kept
+                    and self._sequence(workspace)
+                    and not self._stopped(workspace)
                 ):
-                    lost = await self._attempt(workspace, device.state)
+                    lost = await self._attempt(workspace, device)
             finally:
                 if device.state.kept:
                     await self._put_back(device.state)
@@ -141,19 +201,23 @@ class Suite:
         if left := await state.put_back():
             self._runner.frontend.fault(left)
 
-    async def _attempt(self, workspace: Workspace, state: PhoneState) -> bool:
+    async def _attempt(self, workspace: Workspace, device: Device) -> bool:
         """Run the next case once. Returns whether the phone was lost."""
-        if self._runner.stopped or (entry := self._next(workspace)) is None:
+        if self._stopped(workspace) or (entry := self._next(workspace)) is None:
             return False
         if entry.ordering:
-            state.kept = True
+            device.state.kept = True
             for one in self._sequence(workspace):
                 one.home = workspace
         self._waiting.remove(entry)
         job, case, began = entry.job, entry.result, self._runner.clock.now()
+        if self._log:
+            self._log.began(case, device.serial, self._runner.settings.phone_name(device.serial, device.name))
         try:
             session = await workspace.run(job)
         except CouldNotRun:
+            if self._log:
+                self._log.handed_back(case)
             self._waiting.insert(0, entry)
             raise
         result = session.result
@@ -167,8 +231,10 @@ class Suite:
             # Only a failure of the test makes a later pass flaky; a pulled cable does not.
             entry.job = job.again(result.message) if result.status == "failed" else job
             self._waiting.insert(0, entry)
+            if self._log:
+                self._log.note(case)
         else:
-            self._on_result(case)
+            self._ended(case)
             for later in self._sequence(workspace) if unsuccessful and entry.ordering == "stop" else ():
                 said = tr(
                     "It was not run, since {name} did not pass and continueOnFailure is false.",
@@ -176,7 +242,7 @@ class Suite:
                 )
                 later.result.result = RunResult("stopped", "order", said)
                 self._waiting.remove(later)
-                self._on_result(later.result)
+                self._ended(later.result)
         return result.reason == "phone"
 
 

@@ -18,6 +18,7 @@ from console_app.session.results import RunResult
 from console_app.session.session import Job, Session
 from console_app.session.video import require_encoder
 from console_app.store.database import Store
+from console_app.store.suite_runs import SuiteRun
 
 #: Gives a phone that is connected and locked, and lets it go afterwards.
 Connect = Callable[[], AbstractAsyncContextManager[Device]]
@@ -46,6 +47,8 @@ class Frontend:
         return SessionListener()
 
     def began(self, job: Job, session: Session) -> None: ...
+
+    def suite_ended(self, run: SuiteRun) -> None: ...
 
 
 class Runner:
@@ -179,6 +182,7 @@ class Workspace:
         reviewer = wrap(reviewer) if wrap else reviewer
         store, listener = self._store or runner.store, frontend.listener(job, device)
         session = self.session = Session(device, reviewer, store, runner.clock, job.info, listener)
+        session.record.device_name = runner.settings.phone_name(device.serial, device.name)
         session.video.wanted = runner.video and not device.instant
         try:
             frontend.began(job, session)

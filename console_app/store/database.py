@@ -129,6 +129,18 @@ def _version_2(db: "Database") -> None:
             session TEXT PRIMARY KEY REFERENCES sessions(id) ON DELETE CASCADE, changes INTEGER NOT NULL)""",
         """CREATE TABLE videos (
             session TEXT PRIMARY KEY REFERENCES sessions(id) ON DELETE CASCADE, data BLOB NOT NULL)""",
+        """CREATE TABLE suite_runs (
+            id TEXT PRIMARY KEY, name TEXT NOT NULL, started_at TEXT NOT NULL, ended_at TEXT, rerun_of TEXT,
+            options TEXT NOT NULL)""",
+        """CREATE TABLE suite_cases (
+            run TEXT NOT NULL REFERENCES suite_runs(id) ON DELETE CASCADE, number INTEGER NOT NULL,
+            name TEXT NOT NULL, path TEXT NOT NULL, replay_of TEXT NOT NULL,
+            status TEXT NOT NULL, reason TEXT NOT NULL, message TEXT NOT NULL,
+            device TEXT NOT NULL, device_name TEXT NOT NULL, app TEXT NOT NULL, app_version TEXT NOT NULL,
+            variables TEXT NOT NULL, sessions TEXT NOT NULL, session TEXT NOT NULL,
+            seconds REAL NOT NULL, steps INTEGER NOT NULL, model_calls INTEGER NOT NULL,
+            shard INTEGER NOT NULL, ordering TEXT NOT NULL, tags TEXT NOT NULL, properties TEXT NOT NULL,
+            PRIMARY KEY (run, number))""",
         "DROP INDEX steps_titles",
         "CREATE INDEX steps_words ON steps (session, title, hint)",
     ):

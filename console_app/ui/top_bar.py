@@ -1,14 +1,18 @@
 """The bar across the top: the views, the phone, the agent, the mode, and Stop."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QSizePolicy
 
 from console_app.config.profiles import ENV, LITERAL
 from console_app.device.base import PRACTICE_NAMES
 from console_app.session.agents import agent_names
 from console_app.ui.dialogs.opener import DialogOpener
 from console_app.ui.language import LANGUAGES
+from console_app.ui.operate.overview import ask_nickname, fill_more_phones
+from console_app.ui.state.live_phones import LivePhones
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.runs import Runs
@@ -17,37 +21,60 @@ from console_app.ui.widgets.layout import STRETCH, row
 from tapdeck_agents.language import tr, tr_noop
 
 _AGENTS = {LITERAL: tr_noop("Literal agent (not a model)"), ENV: tr_noop("env (from API_BASE)")}
+_MARGINS = 20
 _THEMES = {"system": tr_noop("The system's theme"), "light": tr_noop("Light"), "dark": tr_noop("Dark")}
 
 
 class TopBar(QFrame):
     """The bar across the top of the window."""
 
-    def __init__(self, runs: Runs, phones: Phones, preferences: Preferences, editors: DialogOpener) -> None:
+    def __init__(
+        self, live: LivePhones, preferences: Preferences, editors: Callable[[], DialogOpener]
+    ) -> None:
+        """All but the views is for the phone in front."""
         super().__init__()
-        self._runs = runs
-        self._phones = phones
+        self._live = live
         self._preferences = preferences
-        self.editors = editors
-        self.views = Choice(
-            (tr("Operate"), tr("Cases"), tr("Sessions"), tr("Benchmarks"), tr("Graphs"), tr("Memory"))
-        )
+        self._editors = editors
+        tabs = (tr("Operate"), tr("Cases"), tr("Sessions"), tr("Benchmarks"), tr("Graphs"), tr("Memory"))
+        self.views = Choice((*tabs, tr("Suites")))
         self.phone = MenuButton(tr("Phone"), self._fill_phones)
         self.agent = MenuButton(tr("Agent"), self._fill_agents)
         for button in (self.phone, self.agent):  # A long name is cut short, and does not widen the window.
             button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
             button.setMinimumWidth(88)
         self.mode = Choice((tr("Review each step"), tr("Auto-run")), boxed=True)
-        self.stop = Button(tr("Stop"), runs.stop, kind="danger", icon="stop", key="Esc")
+        self.stop = Button(tr("Stop"), lambda: live.front.stop(), kind="danger", icon="stop", key="Esc")
         self.stop.setFixedWidth(self.stop.sizeHint().width())
         self.more = MenuButton(tr("Settings"), self._fill_settings, icon="cog-outline", kind="quiet")
         self.setProperty("surface", "top")
         controls = (self.phone, self.agent, self.mode, self.stop, self.more)
-        self.setLayout(row(self.views, STRETCH, *controls, margins=(8, 10, 12, 10)))
-        self.mode.chosen.connect(lambda number: runs.set_auto(bool(number)))
-        for signal in (runs.changed, phones.changed, preferences.changed):
-            signal.connect(self._show)
+        self._halves = row(self.views, STRETCH), row(STRETCH, *controls)
+        self._lines = row(*self._halves, margins=(8, 10, 12, 10))
+        self.setLayout(self._lines)
+        self.mode.chosen.connect(lambda number: live.front.set_auto(bool(number)))
+        live.changed.connect(self._show)
         self._show()
+        self.setMinimumWidth(max(half.minimumSize().width() for half in self._halves) + _MARGINS)
+
+    @property
+    def editors(self) -> DialogOpener:
+        return self._editors()
+
+    @property
+    def _runs(self) -> Runs:
+        return self._live.front
+
+    @property
+    def _phones(self) -> Phones:
+        return self._live.front.phones
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where the bar is too narrow, the controls go under the views, so that Stop stays in sight."""
+        widths = [half.minimumSize().width() for half in self._halves]
+        ways = QBoxLayout.Direction
+        wide = self.width() >= sum(widths) + _MARGINS + self._lines.spacing()
+        self._lines.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
 
     def _show(self) -> None:
         runs, phones = self._runs, self._phones
@@ -64,17 +91,25 @@ class TopBar(QFrame):
 
     def _fill_phones(self, menu: QMenu) -> None:
         phones, free = self._phones, not self._runs.active
-        entries = {p.serial: f"{p.name} · {p.status if p.problem else p.serial}" for p in phones.attached}
+        nicknames = self._preferences.settings.nicknames
+        entries = {
+            p.serial: f"{nicknames.get(p.serial, p.name)} · {p.status if p.problem else p.serial}"
+            for p in phones.attached
+        }
         if not entries:
             add_item(menu, tr("No phone is attached. Plug one in with USB debugging on."), None)
-        entries |= {s: tr("{name} · simulated", name=tr(name)) for s, name in PRACTICE_NAMES.items()}
+        entries |= {s: tr("{name} · simulated", name=phones.name_of(s)) for s in PRACTICE_NAMES}
         for serial, text in entries.items():
-            add_item(
-                menu, text, partial(phones.pick, serial) if free else None, checked=serial == phones.serial
-            )
+            # A phone that is running keeps its place, and the chosen one goes beside it.
+            replaces = free and self._live.find(serial) in (None, self._runs)
+            choose = partial(phones.pick if replaces else self._live.show, serial)
+            add_item(menu, text, choose, checked=serial == phones.serial)
         if screens := phones.recorded:
             add_item(menu, f"{screens.name} · {screens.mode}", None, checked=True)
         menu.addSeparator()
+        fill_more_phones(menu.addMenu(tr("Show another phone too")), self._live)
+        rename = None if phones.recorded else partial(ask_nickname, self.window(), self._runs)
+        add_item(menu, tr("Nickname…"), rename)
         add_item(menu, tr("Connect a phone…"), self.editors.connect_phone)
         add_item(menu, tr("Open recorded screens…"), self.editors.recorded_screens if free else None)
         if screens:

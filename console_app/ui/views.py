@@ -1,4 +1,4 @@
-"""The window's six views and their layout. Operate is there at once, and the rest are loaded afterwards."""
+"""A live phone's six views and their layout. Operate is there at once, and the rest are loaded afterwards."""
 
 import asyncio
 import contextlib
@@ -39,8 +39,11 @@ class Arrangement:
         self._splitters: dict[str, QSplitter] = {}
 
     def keep(self, name: str, splitter: QSplitter) -> None:
-        self._splitters[name] = splitter
+        self._splitters.setdefault(name, splitter)
         splitter.restoreState(self._saved(name))
+
+    def forget(self, views: QWidget) -> None:
+        self._splitters = {name: one for name, one in self._splitters.items() if not views.isAncestorOf(one)}
 
     def restore(self) -> bool:
         """Whether there was a place to go back to. Qt moves a window whose screen has gone."""
@@ -65,7 +68,7 @@ _BREATH = 0.1
 
 
 class Views(QStackedWidget):
-    """The stack of the window's six views."""
+    """The stack of one live phone's six views."""
 
     #: The number of the tab.
     opened = Signal(int)
@@ -73,6 +76,7 @@ class Views(QStackedWidget):
     def __init__(self, opener: DialogOpener, arrangement: Arrangement, store: Store, clock: Clock) -> None:
         super().__init__()
         self._runs, self._phones, self._preferences = opener.runs, opener.phones, opener.preferences
+        self.opener = opener
         self._tasks = tasks = opener.tasks
         self._arrangement = arrangement
         self._store = store
@@ -185,7 +189,11 @@ class Views(QStackedWidget):
             (self.operate.right if self._runs.active else self.operate.composer.box).setFocus()
         else:
             self.operate.picking.end()
-        self.opened.emit([vars(self).get(name) for name in NAMES].index(view))
+        self.opened.emit(self.tab)
+
+    @property
+    def tab(self) -> int:
+        return [vars(self).get(name) for name in NAMES].index(self.currentWidget())
 
     def open_tab(self, number: int) -> None:
         self.open(getattr(self, NAMES[number]))

@@ -2,11 +2,12 @@
 
 import asyncio
 import contextlib
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent, QPaintEvent, QShortcut
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from console_app.clock import Clock
 from console_app.config.paths import resource
@@ -14,8 +15,10 @@ from console_app.store.database import Store
 from console_app.ui.dialogs.opener import DialogOpener
 from console_app.ui.dialogs.questions import ask_secret, confirm, confirm_secret
 from console_app.ui.language import apply_language
-from console_app.ui.operate.view import take_key
+from console_app.ui.operate.overview import Overview, PhoneStrip
+from console_app.ui.operate.view import Operate, take_key
 from console_app.ui.state.clients import serve_clients
+from console_app.ui.state.live_phones import LivePhones
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.runs import Runs
@@ -23,11 +26,14 @@ from console_app.ui.state.tasks import Tasks
 from console_app.ui.status_bar import StatusBar
 from console_app.ui.top_bar import TopBar
 from console_app.ui.tuning import return_memory
-from console_app.ui.views import Arrangement, Views
+from console_app.ui.views import NAMES, Arrangement, Views
 from console_app.ui.widgets.banner import Banner
-from console_app.ui.widgets.layout import column, fit_to_screen
+from console_app.ui.widgets.layout import column, fit_to_screen, room_for, surface
 from console_app.ui.widgets.theme import apply_theme
 from tapdeck_agents.language import tr
+
+if TYPE_CHECKING:
+    from console_app.ui.suites.view import SuitesView
 
 #: A window that starts minimised is never painted.
 _PAINT_SECONDS = 0.5
@@ -48,19 +54,22 @@ class Window(QWidget):
         self.preferences = Preferences(self.tasks)
         apply_language(app, self.preferences.settings.language)
         self._apply_theme()
-        self.phones = Phones(self.preferences, self.tasks, clock)
-        self.runs = Runs(self.phones, self.preferences, self._store, self.tasks, clock)
-        self.runs.ask_secret = partial(ask_secret, self, remembered={})
-        self.runs.confirm_secret = partial(confirm_secret, self)
-        opener = DialogOpener(self, self.runs, self.phones, self.preferences, self.tasks, clock)
-        self.phones.ask_tree_server = opener.ask_tree_server
+        self.live = LivePhones(self.preferences, self._store, self.tasks, clock)
         self.arrangement = Arrangement(self, self.preferences)
-        self.top = TopBar(self.runs, self.phones, self.preferences, opener)
-        self.views = Views(opener, self.arrangement, self._store, clock)
-        self.operate = self.views.operate
+        self._clock = clock
+        self._secrets: dict[str, str] = {}
+        self._views: dict[Runs, Views] = {}
+        #: Those of phones that were closed. Their tasks may still be ending.
+        self._retired: list[Views] = []
+        #: Each live phone's views, and the two pages that are about all the phones.
+        self.pages = QStackedWidget()
+        self._body = surface("", column(self.pages))
+        self.top = TopBar(self.live, self.preferences, lambda: self.views.opener)
+        self.strip = PhoneStrip(self.live, self._review, self.show_overview)
         self.status = StatusBar()
-        self.setLayout(column(self.top, (self.views, 1), self.status, gap=0))
-        self.error = Banner(self.views)
+        self._add_phone(self.live.front)
+        self.setLayout(column(self.top, self.strip, (self._body, 1), self.status, gap=0))
+        self.error = Banner(self._body)
         self.error.set(self.preferences.problem, "bad")
         self.setWindowTitle("Tapdeck")
         self.setWindowIcon(QIcon(str(resource("icons/tapdeck.svg"))))
@@ -68,34 +77,138 @@ class Window(QWidget):
         self._add_shortcuts()
         self.operate.composer.box.setFocus()
 
+    @property
+    def runs(self) -> Runs:
+        """Like `phones`, `views` and `operate`, it is that of the phone in front."""
+        return self.live.front
+
+    @property
+    def phones(self) -> Phones:
+        return self.runs.phones
+
+    @property
+    def views(self) -> Views:
+        return self._views[self.runs]
+
+    @property
+    def operate(self) -> Operate:
+        return self.views.operate
+
+    @cached_property
+    def suites(self) -> "SuitesView":
+        from console_app.ui.suites.view import SuitesView
+
+        view = SuitesView(self.live, self._store, self._show_session, self._review)
+        self.pages.addWidget(view)
+        self.arrangement.keep("suites", view.panes)
+        return view
+
+    @cached_property
+    def overview(self) -> Overview:
+        view = Overview(self.live, self._review, lambda runs: self.tasks.start(self._remove_phone(runs)))
+        self.pages.addWidget(view)
+        return view
+
+    def show_overview(self) -> None:
+        self.top.views.set_current(0)
+        self._show_page(self.overview)
+
     def _connect(self) -> None:
-        progress = self.runs.progress
         self.top.views.chosen.connect(lambda: self.error.set(""))
-        self.top.views.chosen.connect(self.views.open_tab)
-        self.views.opened.connect(self.top.views.set_current)
+        self.top.views.chosen.connect(self._open_tab)
         self.tasks.failed.connect(self._show_error)
         self.tasks.told.connect(lambda message: self.error.set(message, "hand"))
-        self.runs.begun.connect(self._run_begun)
-        welcome, stage = self.operate.live.welcome, self.operate.stage
-        welcome.follow(self.runs, self.phones, self.preferences)
-        for wanted in (welcome.connect_wanted, stage.connect_wanted):
-            wanted.connect(lambda: self.top.editors.connect_phone())
-        stage.tree_server_wanted.connect(lambda: self.top.editors.tree_server())
-        stage.doctor_wanted.connect(lambda: self.top.editors.doctor())
+        self.live.added.connect(self._add_phone)
+        self.live.brought_forward.connect(self._phone_chosen)
         self.preferences.changed.connect(self._apply_theme)
         self._app.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         self._timer = QTimer(self, interval=1000)
+        self._timer.timeout.connect(self._show_status)
         self._timer.start()
-        changes = (
-            self.phones.changed,
-            self.runs.changed,
-            progress.changed,
-            progress.step_changed,
-            self._timer.timeout,
-            self.views.opened,
+
+    def _add_phone(self, runs: Runs) -> None:
+        phones, progress = runs.phones, runs.progress
+        runs.ask_secret = partial(ask_secret, self, remembered=self._secrets)
+        runs.confirm_secret = partial(confirm_secret, self)
+        opener = DialogOpener(self, runs, phones, self.preferences, self.tasks, self._clock)
+        phones.ask_tree_server = opener.ask_tree_server
+        views = self._views[runs] = Views(opener, self.arrangement, self._store, self._clock)
+        views.setEnabled(runs is self.runs)
+        self.pages.addWidget(views)
+        views.opened.connect(lambda tab: self._view_opened(views, tab))
+        runs.begun.connect(lambda: self._run_begun(views))
+        operate = views.operate
+        welcome, stage = operate.live.welcome, operate.stage
+        welcome.follow(runs, phones, self.preferences)
+        for wanted in (welcome.connect_wanted, stage.connect_wanted):
+            wanted.connect(lambda: opener.connect_phone())
+        stage.tree_server_wanted.connect(lambda: opener.tree_server())
+        stage.doctor_wanted.connect(lambda: opener.doctor())
+        operate.live.show_suite.clicked.connect(
+            lambda: self._open_suites(runs.suite.id if runs.suite else "")
         )
-        for signal in (*changes, self.operate.keyboard.changed, self.operate.mirror.reshaped):
-            signal.connect(self._show_status)
+        changes = (phones.changed, runs.changed, progress.changed, progress.step_changed, views.opened)
+        for signal in (*changes, operate.keyboard.changed, operate.mirror.reshaped):
+            signal.connect(lambda *_: self._show_status() if runs is self.runs else None)
+
+    async def _remove_phone(self, runs: Runs) -> None:
+        views = self._views[runs]
+        if await self._may_discard(views) and self.live.can_remove(runs):
+            self.live.remove(runs)
+            views.release()
+            self.arrangement.forget(views)
+            self.pages.removeWidget(views)
+            del self._views[runs]
+            self._retired.append(views)
+            await runs.phones.close()
+
+    def _show_page(self, page: QWidget) -> None:
+        """Views that are out of sight are disabled, so that they can take neither the focus nor a key."""
+        if page is not self.pages.currentWidget():
+            self.pages.setCurrentWidget(page)
+            page.setEnabled(True)
+            page.setFocus()
+            for views in self._views.values():
+                views.setEnabled(views is page)
+            self.operate.keyboard.stray_key()
+        self.strip.overview.setChecked(isinstance(page, Overview))
+        self._show_status()
+
+    def _open_tab(self, number: int) -> None:
+        if number < len(NAMES):
+            self._show_page(self.views)
+            self.views.open_tab(number)
+        else:
+            self._open_suites()
+
+    def _open_suites(self, run: str = "") -> None:
+        self.top.views.set_current(len(NAMES))
+        self._show_page(self.suites)
+        self.suites.show_run(run)
+
+    def _view_opened(self, views: Views, tab: int) -> None:
+        if views is self.pages.currentWidget():
+            self.top.views.set_current(tab)
+
+    def _phone_chosen(self) -> None:
+        """The same view stays open, now for this phone."""
+        page = self.pages.currentWidget()
+        self._open_tab(page.tab if isinstance(page, Views) else 0)
+
+    def _review(self, runs: Runs | None = None) -> None:
+        """Open Operate for this phone, or for the one that has waited longest. It approves nothing."""
+        if runs := runs or self.live.next_waiting():
+            self.live.bring_forward(runs, quietly=True)
+            self._open_tab(0)
+            self.operate.go_live()
+
+    def _show_session(self, session: str) -> None:
+        self._open_tab(NAMES.index("sessions"))
+        self.tasks.start(self.views.sessions.open_session(session))
+
+    @property
+    def _operating(self) -> bool:
+        return self.pages.currentWidget() is self.views and self.views.currentWidget() is self.operate
 
     def _add_shortcuts(self) -> None:
         """dialogs/shortcuts.py lists them. None types a character, so they work whoever has the keyboard."""
@@ -104,32 +217,37 @@ class Window(QWidget):
             *((f"Ctrl+{number}", button.click) for number, button in enumerate(top.views.buttons, 1)),
             ("Ctrl+Shift+A", lambda: self.runs.set_auto(not self.runs.auto)),
             ("Ctrl+.", top.stop.click),
-            ("F1", top.editors.shortcuts),
+            ("Ctrl+0", self.show_overview),
+            ("Ctrl+J", self._review),
+            ("F1", lambda: top.editors.shortcuts()),
         ):
             shortcut = QShortcut(keys, self, autoRepeat=False)
             shortcut.activated.connect(act)
 
     async def serve(self) -> None:
-        """Until the window is closed; then stop the run, give the phone back and close the log."""
+        """Until the window is closed; then stop the runs, give the phones back and close the log."""
         try:
             with contextlib.suppress(TimeoutError):  # Its threads would delay the first picture.
                 await asyncio.wait_for(self._painted.wait(), _PAINT_SECONDS)
-            self.phones.start()
-            self.tasks.start(serve_clients(self.runs))
+            self.live.first.phones.start()
+            self.tasks.start(serve_clients(self.live.first))
             self.tasks.start(self._complete())
-            self.tasks.start(return_memory(lambda: self.runs.active))
+            self.tasks.start(return_memory(lambda: any(runs.active for runs in self.live.all)))
             await self.closed.wait()
         finally:
             self._timer.stop()
-            await self.runs.close()
+            await asyncio.gather(*(runs.close() for runs in self.live.all))
             await self.tasks.close()
-            self.views.release()
-            await self.phones.close()
+            for views in self._views.values():
+                views.release()
+            if "overview" in vars(self):
+                self.overview.release()
+            await asyncio.gather(*(runs.phones.close() for runs in self.live.all))
             await asyncio.to_thread(self._store.close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.runs.stop()
-        if self.views.loaded("cases") and self.views.cases.unsaved and not self._discarding:
+        self.live.stop_all()
+        if any(map(_has_edits, self._views.values())) and not self._discarding:
             event.ignore()
             self.tasks.start(self._confirm_close())
         else:
@@ -140,16 +258,20 @@ class Window(QWidget):
         self._painted.set()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.views.currentWidget() is self.operate and not event.isAutoRepeat():
+        if self._operating and not event.isAutoRepeat():
             take_key(self.operate, self.runs, event)
 
     async def _complete(self) -> None:
         await self.views.load_rest()
-        fit_to_screen(self)
+        bars = self.height() - self._body.height()
+        fit_to_screen(self._body, bars)  # The bars never scroll, so Stop stays in sight.
+        if (layout := self.layout()) and not self.isMaximized():
+            layout.activate()
+            self.resize(self.size().boundedTo(room_for(self)))
 
     def _show_status(self) -> None:
         runs, owner = self.runs, self.operate.keyboard.owner
-        operating = self.views.currentWidget() is self.operate
+        operating = self._operating
         self.status.show_connection(self.phones)
         self.status.show_keyboard(
             owner, running=runs.steerable and operating and not runs.recording, deciding=self.operate.deciding
@@ -173,23 +295,30 @@ class Window(QWidget):
     def _show_error(self, message: str) -> None:
         self.error.set(message, "bad")
 
-    def _run_begun(self) -> None:
+    def _run_begun(self, views: Views) -> None:
         self.error.set("")
-        if self.views.currentWidget() is not self.operate and not self.views.replays.in_workbench:
-            self.views.open(self.operate)
+        if views.currentWidget() is not views.operate and not views.replays.in_workbench:
+            views.open(views.operate)
 
     async def _confirm_close(self) -> None:
-        self.views.open(self.views.cases)
-        names = ", ".join(document.file.path.name for document in self.views.cases.unsaved)
-        self._discarding = await confirm(
+        for views in list(self._views.values()):
+            if not await self._may_discard(views):
+                return
+        self._discarding = True
+        self.close()
+
+    async def _may_discard(self, views: Views) -> bool:
+        if not _has_edits(views):
+            return True
+        self.live.bring_forward(views.opener.runs, quietly=True)
+        self._open_tab(NAMES.index("cases"))
+        names = ", ".join(document.file.path.name for document in views.cases.unsaved)
+        return await confirm(
             self,
             tr("Close without saving?"),
             tr("Your changes to {names} are lost.", names=names),
             tr("Close"),
         )
-        if self._discarding:
-            self.views.cases.documents.discard()
-            self.close()
 
     def _apply_theme(self) -> None:
         if self.preferences.settings.theme != self._theme:
@@ -198,3 +327,7 @@ class Window(QWidget):
 
     def _follow_system_theme(self) -> None:
         apply_theme(self._app, self._theme)
+
+
+def _has_edits(views: Views) -> bool:
+    return views.loaded("cases") and bool(views.cases.unsaved)

@@ -12,6 +12,8 @@ _GROUPS = {
     tr_noop("Anywhere"): {
         "Ctrl+1, Ctrl+2, Ctrl+3": tr_noop("Operate, Cases, Sessions"),
         "Ctrl+4, Ctrl+5, Ctrl+6": tr_noop("Benchmarks, Graphs, Memory"),
+        "Ctrl+7, Ctrl+0": tr_noop("Suites, and the overview of the phones"),
+        "Ctrl+J": tr_noop("Go to the next phone that waits for you"),
         "Ctrl+Shift+A": tr_noop("Switch auto-run on or off"),
         "Ctrl+.": tr_noop("Stop the run"),
         "Tab, Shift+Tab": tr_noop("Move between controls; Space presses one"),

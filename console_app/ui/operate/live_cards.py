@@ -9,6 +9,7 @@ from console_app.device.base import is_practice
 from console_app.session.manual.events import Check
 from console_app.session.observation import Observation
 from console_app.store.records import StepRecord
+from console_app.store.status_text import status_state, tally
 from console_app.ui.operate.inspector import InspectorPane
 from console_app.ui.operate.welcome import Welcome
 from console_app.ui.panes.cards import BusyCard, PromptCard, ResultCard, SessionButtons
@@ -17,6 +18,7 @@ from console_app.ui.state.picking import ElementPicker
 from console_app.ui.state.replays import Replays
 from console_app.ui.state.runs import Runs
 from console_app.ui.widgets.controls import Button
+from console_app.ui.widgets.text import Badge
 from tapdeck_agents.language import tr, tr_noop
 
 
@@ -128,7 +130,11 @@ class LiveCards:
         self.inspector = InspectorPane(
             picking, Button(tr("Add check"), lambda: picking.add_check(picking.receiver or tools.into_run))
         )
+        self.show_suite = Button(tr("Show the suite run"), kind="primary")
+        self.suite_state = Badge(17, bold=True)
+        self.suite = PromptCard(self.suite_state, self.show_suite)
         self.all = (
+            self.suite,
             self.busy,
             self.by_hand,
             self.paused,
@@ -171,6 +177,10 @@ class LiveCards:
         if runs.active:
             self._fill_busy(steps[-1] if steps and runs.progress.running else None)
             return tr("Running"), (self.busy,)
+        if suite := runs.suite:
+            self.suite.set(suite.name, tally(case.status for case in suite.finished))
+            self.suite_state.set(*status_state(suite.status))
+            return tr("Suite run"), (self.suite,)
         if session is None:
             return tr("Get started"), (self.welcome,)
         self.result.show_session(session, steps)

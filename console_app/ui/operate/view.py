@@ -65,6 +65,7 @@ class Operate(ThreePanes):
         #: The number of the earlier step being looked at, instead of the live phone.
         self.looking_back: int | None = None
         self._sent = False
+        self._suite = runs.suite
         self.draft = Draft()
         self._use: Use = "watch"
         self._paused: str | None = None
@@ -185,6 +186,8 @@ class Operate(ThreePanes):
             literal=literal, has_models=len(agent_names(self._preferences.settings)) > 1
         )
         self._show_phone_use()
+        if runs.suite is not self._suite:  # The last case's failed step would hide the suite's result.
+            self._suite, self.looking_back = runs.suite, None
         self._back_row.setVisible(self.looking_back is not None)
         if self.looking_back is None or self.looking_back > len(self.model.steps):
             self._show_live()

@@ -107,8 +107,14 @@ class Phones(QObject):
 
     changed = Signal()
 
-    def __init__(self, preferences: Preferences, tasks: Tasks, clock: Clock) -> None:
+    def __init__(
+        self, preferences: Preferences, tasks: Tasks, clock: Clock, first: "Phones | None" = None
+    ) -> None:
+        """Each live phone has its own. The `first` one follows the adb server for them all."""
         super().__init__()
+        self._first: Phones = first or self
+        self._family: list[Phones] = first._family if first else []
+        self._family.append(self)
         self._preferences = preferences
         self._tasks = tasks
         self._clock = clock
@@ -121,9 +127,9 @@ class Phones(QObject):
         self._followed: tuple[str, int] | None = None
         self._picked = bool(os.environ.get("ANDROID_SERIAL"))
         self.serial = os.environ.get("ANDROID_SERIAL") or PRACTICE
-        self.attached: list[Listing] = []
+        self.attached: list[Listing] = first.attached if first else []
         #: Why phones cannot be listed.
-        self.adb_problem = ""
+        self.adb_problem: str = first.adb_problem if first else ""
         self.device: Device | None = None
         #: Why the chosen phone is not connected. With no device and no problem, it is being connected.
         self.problem = ""
@@ -144,11 +150,25 @@ class Phones(QObject):
 
     @property
     def name(self) -> str:
-        if shown := (self.device if self._given_up else None) or self.recorded:
-            return shown.name
-        if self.listing:
-            return self.listing.name
-        return tr(PRACTICE_NAMES[self.serial]) if self.serial in PRACTICE_NAMES else self.serial
+        shown = (self.device if self._given_up else None) or self.recorded
+        return shown.name if shown else self.name_of(self.serial)
+
+    def name_of(self, serial: str) -> str:
+        """Its nickname or its model, with the end of its serial if another phone has the same name."""
+        names = {other: tr(name) for other, name in PRACTICE_NAMES.items()}
+        names |= {phone.serial: phone.name for phone in self.attached} | self._preferences.settings.nicknames
+        name = names.get(serial, serial)
+        twins = [
+            phone.serial for phone in self.attached if phone.serial != serial and names[phone.serial] == name
+        ]
+        if not twins:
+            return name
+        ends = (serial[-length:] for length in range(4, len(serial)))
+        return f"{name} · {next((end for end in ends if not any(t.endswith(end) for t in twins)), serial)}"
+
+    def is_elsewhere(self, serial: str) -> bool:
+        """Whether this real phone is already another of the window's live phones."""
+        return not is_practice(serial) and any(o.serial == serial for o in self._family if o is not self)
 
     @property
     def simulated(self) -> bool:
@@ -167,6 +187,9 @@ class Phones(QObject):
 
     def follow_server(self) -> None:
         """Follow the adb server that the settings name, if it is not the one followed now."""
+        if self._first is not self:
+            self._first.follow_server()
+            return
         try:
             server = self.server()
         except TapdeckError as error:
@@ -177,8 +200,11 @@ class Phones(QObject):
             return
         if self._following:
             self._following.cancel()
-            self.leave(self.serial)
-        self._followed, self.attached, self.adb_problem = (server.host, server.port), [], ""
+            for one in self._family:
+                one.leave(one.serial)
+        self._followed = server.host, server.port
+        for one in self._family:
+            one.attached, one.adb_problem = [], ""
         self._reconnector = WirelessReconnector(server, self._clock, self._moved)
         self._following = self._tasks.start(self._follow(server, self._reconnector))
         self.changed.emit()
@@ -207,6 +233,13 @@ class Phones(QObject):
 
     def pick(self, serial: str) -> None:
         """The operator's choice, which also serves to connect again."""
+        if serial not in SERIALS and self.is_elsewhere(serial):
+            raise CouldNotRun(
+                tr(
+                    "{phone} is already live in this window. Bring it to the front.",
+                    phone=self.name_of(serial),
+                )
+            )
         self._picked = True
         if serial != self.serial or not self.simulated:
             self._switch(serial, dial=True)
@@ -266,6 +299,12 @@ class Phones(QObject):
             await asyncio.wait([self._switching])
         return self.device
 
+    def retire(self) -> None:
+        """It is no longer among the live phones. `close` then lets the phone go."""
+        self._family.remove(self)
+        if self._switching:
+            self._switching.cancel()
+
     async def close(self) -> None:
         for device in {self.device, *self._practice.values()}:
             if device:
@@ -276,9 +315,10 @@ class Phones(QObject):
         ready = [phone.serial for phone in self.attached if not phone.problem]
         if self.simulated:
             # Until the operator has chosen, a real phone is what they came for.
-            if ready and not self._picked and not self.in_use():
+            free = [serial for serial in ready if not self.is_elsewhere(serial)]
+            if free and not self._picked and not self.in_use():
                 self._picked = True
-                self._switch(ready[0])
+                self._switch(free[0])
         elif (self.serial in ready) == bool(self.problem) or (self.listing and self.listing.problem):
             self._switch(self.serial)
         self.changed.emit()
@@ -289,25 +329,33 @@ class Phones(QObject):
             async for found in server.follow(self._clock):
                 now = ([], str(found)) if isinstance(found, TapdeckError) else (found, "")
                 if now != (self.attached, self.adb_problem):
-                    was_ready = self._listed_ready
-                    self.attached, self.adb_problem = now
-                    if self._listed_ready and not was_ready and self.device is None:
-                        # An attempt that is under way may have looked just before the phone came back.
-                        self._switch(self.serial)
-                    self.reconsider()
+                    for one in self._family:
+                        one._take_listing(*now)
                 if not self.adb_problem:
                     reconnector.notice(self.attached)
         finally:
             keeping.cancel()
 
+    def _take_listing(self, attached: list[Listing], problem: str) -> None:
+        was_ready = self._listed_ready
+        self.attached, self.adb_problem = attached, problem
+        if self._listed_ready and not was_ready and self.device is None:
+            # An attempt that is under way may have looked just before the phone came back.
+            self._switch(self.serial)
+        self.reconsider()
+
     def _keeping(self) -> WirelessReconnector:
-        if self._reconnector is None:
+        if self._first._reconnector is None:
             raise CouldNotRun(self.adb_problem)
-        return self._reconnector
+        return self._first._reconnector
 
     def _moved(self, old: str, new: str) -> None:
-        if self.serial == old:
-            self._switch(new)
+        if nickname := self._preferences.settings.nicknames.get(old):
+            self._preferences.set_nickname(new, nickname)
+            self._preferences.set_nickname(old, "")
+        for one in self._family:
+            if one.serial == old:
+                one._switch(new)
         self._tasks.start(self.reread())
 
     def _switch(self, serial: str, *, dial: bool = False) -> None:

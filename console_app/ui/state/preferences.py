@@ -47,6 +47,11 @@ class Preferences(QObject):
             self.changed.emit()
             self._tasks.report(error)
 
+    def set_nickname(self, serial: str, nickname: str) -> None:
+        """An empty one takes it away."""
+        names = self.settings.nicknames | {serial: " ".join(nickname.split())}
+        self.choose(nicknames={serial: name for serial, name in names.items() if name})
+
     def _follow_debug_log(self) -> None:
         try:
             set_debug_log(self.settings.debug_log)

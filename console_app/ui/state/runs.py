@@ -1,4 +1,4 @@
-"""The window's side of the runner: one run at a time, with the operator as its approver."""
+"""The window's side of the runner: one run at a time on each phone, with the operator as its approver."""
 
 import asyncio
 import contextlib
@@ -20,6 +20,7 @@ from console_app.session.session import Job, Session
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord
+from console_app.store.suite_runs import SuiteRun
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.progress import Progress
@@ -51,9 +52,12 @@ class WindowFrontend(Frontend):
         if job.screens:
             self.runs.phones.show(job.screens)
 
+    def suite_ended(self, run: SuiteRun) -> None:
+        self.runs.suite = run if len(run.cases) > 1 else None
+
 
 class Runs(QObject):
-    """The run that is going on in the window, and what the operator can do to it."""
+    """The run that is going on on one live phone, and what the operator can do to it."""
 
     #: A run began or ended, a proposal came or went, or the operator took over or handed back.
     changed = Signal()
@@ -78,9 +82,13 @@ class Runs(QObject):
         #: Whether auto-run is on.
         self.auto = False
         self._runner: Runner | None = None
+        #: That of the last run.
+        self.frontend: WindowFrontend | None = None
         self.session: Session | None = None
         #: The name of the MCP client whose run this is.
         self.client = ""
+        #: The last run, if it was a suite's. Its result then stands in place of its last case's.
+        self.suite: SuiteRun | None = None
         self.waiting: PendingApproval | None = None
         self.ask_secret: Callable[[str], Awaitable[str | None]] | None = None
         self.confirm_secret: Callable[[str], Awaitable[bool]] | None = None
@@ -234,10 +242,11 @@ class Runs(QObject):
         if self.active:
             self.tasks.failed.emit(tr("A run is going on. Stop it first."))
             return None
-        self.client = client
+        self.client, self.suite = client, None
         earlier, self.auto = self.auto, self.auto if auto is None else auto
+        self.frontend = frontend or WindowFrontend(self)
         runner = self._runner = Runner(
-            frontend or WindowFrontend(self),
+            self.frontend,
             self.preferences.settings,
             auto=self.auto,
             store=self.store,

@@ -76,9 +76,12 @@ def room_for(window: QWidget) -> QSize:
     return window.screen().availableSize().shrunkBy(QMargins(0, _TITLE_BAR, 0, 0))
 
 
-def fit_to_screen(window: QWidget) -> None:
-    """A window that cannot shrink to its screen scrolls instead, so that every button can be reached."""
-    room = room_for(window)
+def fit_to_screen(window: QWidget, bars: int = 0) -> None:
+    """A window that cannot shrink to its screen scrolls instead, so that every button can be reached.
+
+    It may be a part of a window, beside `bars` of that height which do not scroll.
+    """
+    room = room_for(window) - QSize(0, bars)
     least, layout = window.minimumSize().expandedTo(window.minimumSizeHint()), window.layout()
     if layout and least.boundedTo(room) != least:
         content, area, focused = QWidget(), QScrollArea(widgetResizable=True), window.focusWidget()

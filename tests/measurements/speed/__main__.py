@@ -16,7 +16,7 @@ from rich.table import Table
 from tests.measurements.speed.figures import Figure, Setup
 from tests.support.adb_server import AdbServer
 
-SUBJECTS = ("mirror", "control", "steps", "phones", "start", "log", "memory", "taps", "mcp")
+SUBJECTS = ("mirror", "control", "steps", "phones", "live", "start", "log", "memory", "taps", "mcp")
 #: Set on a developer's machine, they would choose another phone or model.
 OUTSIDE = ("API_BASE", "API_KEY", "MODEL_NAME", "ANDROID_SERIAL", "TAPDECK_")
 

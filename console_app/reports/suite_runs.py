@@ -1,0 +1,144 @@
+"""Puts a stored suite run in words, makes its results for a report, and compares it with another."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import cast
+
+from console_app.reports.results import CaseResult
+from console_app.session.results import RunResult
+from console_app.store.database import Store
+from console_app.store.reader import Sessions
+from console_app.store.records import SessionRecord, Status
+from console_app.store.status_text import StatusText, Tone, session_state, status_state, tally
+from console_app.store.suite_runs import PASSING, ROW, UNFINISHED, SuiteCase, SuiteRun, SuiteRuns
+from tapdeck_agents.language import tr, tr_noop
+
+#: A case is slower when it takes both so many times as long, and so many seconds more.
+SLOWER_TIMES, SLOWER_SECONDS = 1.5, 2.0
+#: In the order in which they are listed.
+_CHANGES: dict[str, tuple[Tone, str]] = {
+    "newly_failing": ("bad", tr_noop("Newly failing")),
+    "still_failing": ("bad", tr_noop("Still failing")),
+    "no_result": ("edited", tr_noop("No result")),
+    "flaky": ("edited", tr_noop("Flaky")),
+    "slower": ("edited", tr_noop("Slower")),
+    "fixed": ("good", tr_noop("Fixed")),
+    "new": ("neutral", tr_noop("First result")),
+    "absent": ("neutral", tr_noop("Not in this run")),
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    """How one case differs between an earlier run and a later one."""
+
+    kind: str
+    name: str
+    before: SuiteCase | None
+    after: SuiteCase | None
+
+    @property
+    def state(self) -> StatusText:
+        tone, words = _CHANGES[self.kind]
+        return StatusText(tone, tr(words))
+
+
+def compare(before: SuiteRun, after: SuiteRun) -> list[Change]:
+    """Cases that are as they were are left out, unless they still fail."""
+    old, new = _by_key(before), _by_key(after)
+    changes = [
+        Change(kind, case.name, old.get(key), new.get(key))
+        for key, case in (old | new).items()
+        if (kind := _change(old.get(key), new.get(key))) and not (kind == "absent" and after.rerun_of)
+    ]
+    return sorted(changes, key=lambda change: list(_CHANGES).index(change.kind))
+
+
+def _by_key(run: SuiteRun) -> dict[tuple[object, ...], SuiteCase]:
+    each = run.options.get("spread") == "all"
+    return {(c.path, c.replay_of, c.variables.get(ROW), c.shard if each else 1): c for c in run.cases}
+
+
+def _change(before: SuiteCase | None, after: SuiteCase | None) -> str:
+    if after is None:
+        return "absent"
+    was = before.status if before else ""
+    if after.status == "failed":
+        return "still_failing" if was == "failed" else "newly_failing"
+    if after.status not in PASSING:
+        return "no_result"
+    if after.status == "flaky":
+        return "flaky"
+    if was == "failed":
+        return "fixed"
+    if before is None or was not in PASSING:
+        return "new"
+    slower = after.seconds >= max(before.seconds * SLOWER_TIMES, before.seconds + SLOWER_SECONDS)
+    return "slower" if slower and len(after.sessions) <= 1 else ""
+
+
+def case_state(case: SuiteCase, session: SessionRecord | None = None) -> StatusText:
+    if case.status == "waiting":
+        return StatusText("neutral", tr("Waiting", "case"))
+    return session_state(session) if session else status_state(case.status)
+
+
+def case_message(case: SuiteCase, session: SessionRecord | None) -> str:
+    return session.message if session else tr("Its session was deleted.") if case.session else case.message
+
+
+def outcome_words(case: SuiteCase | None) -> str:
+    if case is None:
+        return "–"
+    return f"{case_state(case).words} · {seconds_words(case)}" if case.sessions else case_state(case).words
+
+
+def seconds_words(case: SuiteCase) -> str:
+    return tr("{seconds:.1f} s", seconds=case.seconds) if case.sessions else ""
+
+
+def run_title(run: SuiteRun) -> str:
+    return tr("{name}, rerun of {id}", name=run.name, id=run.rerun_of) if run.rerun_of else run.name
+
+
+def run_time(run: SuiteRun) -> str:
+    return f"{datetime.fromisoformat(run.started_at).astimezone():%Y-%m-%d %H:%M}"
+
+
+def run_tally(run: SuiteRun) -> str:
+    counts = tally(case.status for case in run.finished)
+    if run.ended_at:
+        return counts
+    done = tr("{done} of {total} done", done=len(run.finished), total=len(run.cases))
+    return f"{done} · {counts}" if counts else done
+
+
+def run_facts(run: SuiteRun) -> str:
+    return " · ".join([run_time(run), *run.builds, *run.phones.values(), *run.values])
+
+
+async def results_of(run: SuiteRun, store: Store) -> list[CaseResult]:
+    """For the reports. A case that has yet to end counts as one that could not run."""
+    sessions, results = await SuiteRuns(store).sessions(run), []
+    for case in run.cases:
+        last = sessions.get(case.session)
+        result = RunResult(cast(Status, case.status), case.reason, case_message(case, last))
+        if case.status in UNFINISHED:
+            result = RunResult("could_not_run", "", tr("It had not ended when this report was made."))
+        steps = await Sessions(store).steps(last.id, prompts=False) if last else []
+        results.append(
+            CaseResult(
+                case.name,
+                case.path,
+                result,
+                [sessions[attempt] for attempt in case.sessions if attempt in sessions],
+                case.seconds,
+                case.steps,
+                case.model_calls,
+                [step for step in steps if step.doubtful],
+                case.tags,
+                case.properties,
+                case.shard,
+            )
+        )
+    return results

@@ -1,0 +1,151 @@
+"""Writes a suite run to the log as it happens."""
+
+import contextlib
+import os
+import secrets
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from console_app.flows.case import BrokenCase, Case
+from console_app.reports.results import CaseResult
+from console_app.runner.workspace import Runner
+from console_app.session.secrets import placeholder
+from console_app.session.session import Job
+from console_app.store.database import purge, sync
+from console_app.store.records import timestamp
+from console_app.store.suite_runs import ROW, UNFINISHED, SuiteCase, SuiteRun, write_run
+from tapdeck_agents.language import tr
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+
+class SuiteLog:
+    """A log that cannot be written is reported at the end, and does not stop the suite.
+
+    A value may turn out to be a secret only when it is typed into a password field. So it is kept once a
+    session has logged it as it is, and taken out again if any session masks it.
+    """
+
+    def __init__(
+        self,
+        runner: Runner,
+        outcomes: Sequence[tuple[Job, CaseResult]],
+        name: str,
+        options: dict[str, Any],
+        rerun_of: str | None,
+    ) -> None:
+        self._runner = runner
+        self._numbers = {id(result): number for number, (_, result) in enumerate(outcomes)}
+        self._given = [job.info.variables for job, _ in outcomes]
+        self._plain: set[str] = set()
+        self._secret: set[str] = set()
+        self._failure: BaseException | None = None
+        cases = [self._waiting(number, *outcome) for number, outcome in enumerate(outcomes)]
+        self.run = SuiteRun(
+            secrets.token_hex(4), name or _name(cases), rerun_of=rerun_of, options=options, cases=cases
+        )
+        self._running = runner.store.running_lock(self.run.id)
+        self._queue(lambda _: self._running.acquire())
+        self._write(cases)
+
+    def began(self, result: CaseResult, serial: str, phone: str) -> None:
+        """While a case is tried again, its earlier result stands."""
+        if serial not in (devices := self.run.options["devices"]):
+            self.run.options = self.run.options | {"devices": [*devices, serial]}
+        if not result.attempts:
+            case = self._case(result)
+            case.status, case.device, case.device_name = "running", serial, phone
+            self._write([case])
+
+    def handed_back(self, result: CaseResult) -> None:
+        if not result.attempts:
+            case = self._case(result)
+            case.status, case.device, case.device_name = "waiting", "", ""
+            self._write([case])
+
+    def note(self, result: CaseResult) -> None:
+        """After each attempt, and for a case that will never begin."""
+        case, last = self._case(result), result.last
+        case.status, case.reason = result.result.status, result.result.reason
+        case.message = "" if last else result.result.message
+        case.sessions = [attempt.id for attempt in result.attempts]
+        case.seconds, case.steps, case.model_calls = result.seconds, result.steps, result.model_calls
+        known = len(self._secret)
+        if last:
+            case.session, case.device, case.device_name = last.id, last.device, last.device_name
+            case.app, case.app_version = last.app, last.app_version
+        for attempt in result.attempts:
+            for name, value in self._given[case.number - 1].items():
+                (self._plain if attempt.variables.get(name) == value else self._secret).add(value)
+        changed = []
+        for number, other in enumerate(self.run.cases):
+            values = self._values(number)
+            if other is case or values != other.variables:
+                other.variables = values
+                changed.append(other)
+        self._write(changed)
+        if len(self._secret) > known:
+            self._queue(purge)
+
+    async def close(self) -> None:
+        left = [case for case in self.run.cases if case.status in UNFINISHED]
+        for case in left:
+            case.status, case.message = "interrupted", tr("Tapdeck ended before the run did.")
+        self.run.ended_at = timestamp()
+        self._write(left)
+        self._queue(sync)
+        try:
+            with contextlib.suppress(Exception):  # The writes before it have failed in the same way.
+                await self._runner.store.run(lambda _: None)
+        finally:
+            self._running.release()
+            with contextlib.suppress(OSError):
+                Path(self._running.lock_file).unlink(missing_ok=True)
+        if self._failure:
+            self._runner.frontend.fault(tr("The suite run was not stored. {error}", error=self._failure))
+
+    def _case(self, result: CaseResult) -> SuiteCase:
+        return self.run.cases[self._numbers[id(result)]]
+
+    def _waiting(self, number: int, job: Job, result: CaseResult) -> SuiteCase:
+        info = job.info
+        return SuiteCase(
+            number + 1,
+            # A replay's name is its session's instruction, which goes when that is deleted.
+            result.name if info.case_path else tr("Replay of session {id}", id=info.replay_of),
+            info.case_path,
+            info.replay_of or "",
+            variables=self._values(number),
+            shard=result.shard,
+            ordering=job.ordering if isinstance(job, Case | BrokenCase) else "",
+            tags=list(result.tags),
+            properties=dict(result.properties),
+        )
+
+    def _values(self, number: int) -> dict[str, str]:
+        def safe(value: str) -> bool:
+            return value in self._plain and not any(secret in value for secret in self._secret)
+
+        return {n: v if n == ROW or safe(v) else placeholder(n) for n, v in self._given[number].items()}
+
+    def _write(self, cases: list[SuiteCase]) -> None:
+        run, copies = replace(self.run), [replace(case) for case in cases]
+        self._queue(lambda db: write_run(db, run, copies))
+
+    def _queue(self, work: Callable[["Database"], object]) -> None:
+        self._runner.store.submit(work).add_done_callback(self._note_failure)
+
+    def _note_failure(self, done: Future[object]) -> None:
+        self._failure = self._failure or done.exception()
+
+
+def _name(cases: list[SuiteCase]) -> str:
+    """That of the folder which holds them all, or of the only file."""
+    with contextlib.suppress(ValueError):  # There are none, or they are on several drives.
+        if name := Path(os.path.commonpath([case.path for case in cases if case.path])).name:
+            return name
+    return cases[0].name

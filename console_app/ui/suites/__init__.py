@@ -1,0 +1,1 @@
+"""The Suites view: suite runs as they happen, and afterwards."""

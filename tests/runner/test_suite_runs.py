@@ -1,0 +1,113 @@
+import sqlite3
+from xml.etree import ElementTree
+
+import pytest
+
+from console_app.reports.suite_runs import compare
+from console_app.store.suite_runs import SuiteCase, SuiteRun
+from tests.support.cli import tapdeck
+from tests.support.flows import SHOP, flow
+
+pytestmark = pytest.mark.usefixtures("brisk", "impatient", "fast")
+
+PASSES = "- assertTrue: ${true}"
+WANTS = "- assertTrue: ${WORD == 'yes'}"
+
+
+def replay(folder, *more):
+    return tapdeck("replay", folder, "--device", "practice", "--json", *more).json["suite_run"]
+
+
+def shown(run):
+    return tapdeck("suites", "show", run, "--json").json
+
+
+def statuses(run):
+    return [(case["name"], case["status"]) for case in shown(run)["cases"]]
+
+
+def test_a_run_is_stored_rerun_and_compared_and_outlives_its_sessions(tmp_path):
+    cases = tmp_path / "cases"
+    flow(cases, "- launchApp", name="a.yaml")
+    flow(cases, WANTS, name="b.yaml")
+    first = replay(cases, "-e", "WORD=no")
+    run = shown(first)
+    assert (run["name"], run["status"], run["values"]) == ("cases", "failed", ["WORD=no"])
+    assert list(run["phones"]) == ["practice"]
+    assert run["builds"][0].startswith("dev.tapdeck.notes ")
+
+    same = tapdeck("suites", "rerun", first, "--json")
+    assert (same.code, [r["variables"] for r in same.json["results"]]) == (1, [{"WORD": "no"}])
+    assert tapdeck("suites", "rerun", first, "-e", "WORD=yes").code == 0
+    changes = tapdeck("suites", "compare", "last", "--json").json["changes"]
+    assert [(change["kind"], change["name"]) for change in changes] == [("fixed", "b")]
+    assert "nothing to rerun" in tapdeck("suites", "rerun", "last").err
+    assert [one["rerun_of"] for one in tapdeck("suites", "--json").json] == [first, first, None]
+
+    assert tapdeck("sessions", "delete", run["cases"][1]["session"], "--yes").code == 0
+    assert statuses(first) == [("a", "passed"), ("b", "failed")]
+    xml, html = tmp_path / "junit.xml", tmp_path / "report.html"
+    assert tapdeck("suites", "report", first, "--junit", xml, "--html", html).code == 0
+    assert [f.get("message") for f in ElementTree.parse(xml).iter("failure")] == ["Its session was deleted."]
+    assert "<title>Failed" in html.read_text(encoding="utf-8")
+
+    (cases / "b.yaml").unlink()
+    assert tapdeck("suites", "rerun", first).code == 3
+    assert tapdeck("suites", "delete", first).code == 0
+    assert tapdeck("suites", "show", first).code == 2
+
+
+def test_no_secret_is_among_the_values(tmp_path, home):
+    flow(tmp_path / "cases", "- assertTrue: ${WORD == PIN}", name="a.yaml")
+    typed = "- launchApp\n- tapOn: {id: password}\n- inputText: ${WORD}"
+    flow(tmp_path / "cases", typed, name="b.yaml", app=SHOP)
+    run = replay(tmp_path / "cases", "-e", "WORD=hunter2hunter", "-e", "PIN=90817263")
+    assert sorted(shown(run)["values"]) == ["PIN=${PIN}", "WORD=${WORD}"]
+    again = tapdeck("suites", "rerun", run, "-e", "PIN=1")
+    assert (again.code, "WORD was not kept" in again.err) == (2, True)
+
+
+def test_an_execution_order_is_rerun_whole(tmp_path):
+    cases = tmp_path / "cases"
+    for name, command in {"a": PASSES, "b": WANTS, "c": PASSES, "d": PASSES}.items():
+        flow(cases, command, name=f"{name}.yaml")
+    (cases / "config.yaml").write_text("executionOrder: {continueOnFailure: false, flowsOrder: [c, b, a]}")
+    tapdeck("suites", "rerun", replay(cases, "-e", "WORD=no", "--config", cases / "config.yaml"))
+    assert statuses("last") == [("c", "passed"), ("b", "failed"), ("a", "stopped")]
+
+
+def test_a_run_that_was_cut_off_is_no_pass(tmp_path, home):
+    for name in "ab":
+        flow(tmp_path / "cases", PASSES, name=f"{name}.yaml")
+    run = replay(tmp_path / "cases")
+    db = sqlite3.connect(home / "tapdeck.db")
+    db.executescript(
+        "UPDATE suite_runs SET ended_at = NULL;"
+        "UPDATE suite_cases SET status = 'waiting', session = '', sessions = '[]' WHERE number = 2"
+    )
+    db.close()
+    assert shown(run)["status"] == "interrupted"
+    tapdeck("suites", "report", run, "--junit", tmp_path / "junit.xml")
+    report = ElementTree.parse(tmp_path / "junit.xml")
+    assert (report.getroot().get("errors"), len(list(report.iter("error")))) == ("1", 1)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "seconds", "kinds"),
+    [
+        ("passed", "failed", 10, ["newly_failing"]),
+        ("failed", "failed", 10, ["still_failing"]),
+        ("failed", "passed", 10, ["fixed"]),
+        ("failed", "flaky", 10, ["flaky"]),
+        ("failed", "could_not_run", 10, ["no_result"]),
+        ("failed", "stopped", 10, ["no_result"]),
+        ("could_not_run", "passed", 10, ["new"]),
+        ("failed", None, 10, ["absent"]),
+        ("passed", "passed", 15, ["slower"]),
+        ("passed", "passed", 14, []),
+    ],
+)
+def test_comparison(before, after, seconds, kinds):
+    old = SuiteRun("1", "x", cases=[SuiteCase(1, "a", "a.yaml", status=before, seconds=10)])
+    new = SuiteRun("2", "x", cases=[SuiteCase(1, "a", "a.yaml", status=after, seconds=seconds)] * bool(after))
+    assert [change.kind for change in compare(old, new)] == kinds

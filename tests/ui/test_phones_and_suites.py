@@ -1,0 +1,158 @@
+import pytest
+from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog, QLineEdit
+
+from console_app.clock import Clock
+from console_app.device.adb_server import Listing
+from console_app.errors import CouldNotRun
+from console_app.ui.state.phones import Phones
+from console_app.ui.state.preferences import Preferences
+from console_app.ui.state.tasks import Tasks
+from tests.support.flows import flow
+from tests.support.rig import until
+from tests.support.window import Key, opened
+
+pytestmark = pytest.mark.usefixtures("brisk", "impatient")
+
+WAITS = "- extendedWaitUntil: {visible: never, timeout: 60000}"
+
+
+def choose(me, button, words):
+    me.click(button)
+    item = next(action for action in button.popup.actions() if words in action.text())
+    button.popup.close()
+    item.trigger()
+
+
+def rows(view):
+    return [(line.case.name, line.state.words) for line in view.lines]
+
+
+async def start(me, folder, *phones, values=""):
+    me.click(me.window.top.views.buttons[6])
+    me.click(me.window.suites.start)
+    dialog = me.dialog(QDialog)
+    dialog.folder.setText(str(folder))
+    dialog.values.setText(values)
+    for serial in phones:
+        dialog.phones[serial].setChecked(True)
+    await me.shot("suite-start")
+    me.click(dialog.ok)
+    return me.window.suites
+
+
+async def test_a_key_approves_only_for_the_phone_in_front():
+    async with opened(theme="dark") as me:
+        window, live, first = me.window, me.window.live, me.runs
+        me.instruct("open Notes; tap New note")
+        await me.proposal("Open")
+        live.show("practice-v2")
+        second = window.runs
+        choose(me, window.top.phone, "Nickname")
+        me.dialog(QDialog).findChild(QLineEdit).setText("Desk <b>")
+        me.click(me.dialog(QDialog).ok)
+        window.activateWindow()
+        await until(lambda: window.isActiveWindow() and second.phones.device)
+        assert window.top.phone.words == "Desk <b>"
+        me.instruct("open Settings")
+        await until(lambda: live.waiting == [first, second] and window.operate.keyboard.armed)
+        await until(lambda: window.operate.keyboard.proposal_seen)
+        await me.shot("two-phones")
+        proposals = first.waiting, second.waiting
+
+        me.view.right.setFocus()  # As the phone behind does when its run moves on.
+        assert not me.view.right.hasFocus()
+        me.click(window.strip.overview)
+        me.press(Key.Key_Return)
+        QTest.keyClick(window, Key.Key_Return)
+        await me.shot("overview")
+        assert list(window.overview.requests.widgets) == [first, second]
+        assert (first.waiting, second.waiting) == proposals
+
+        me.click(window.overview.requests.widgets[second].review)
+        assert not window.operate.keyboard.armed
+        await until(lambda: window.operate.keyboard.armed and window.operate.keyboard.proposal_seen)
+        me.press(Key.Key_Return)
+        await until(lambda: window.operate.model.steps[0].outcome == "performed")
+        assert second.progress.session.device_name.startswith("Desk <b> (")
+        assert first.waiting is proposals[0]
+        assert [step.decision for step in me.steps] == [""]
+
+        me.click(window.strip.chips.widgets[first].stop)
+        assert (await me.ended()).status == "stopped"
+        assert second.active
+        me.click(window.strip.stop_all)
+        await until(lambda: not second.active)
+        me.click(window.strip.overview)
+        me.click(window.overview.tiles.widgets[second].close_phone)
+        await until(lambda: live.all == [first] and not window.strip.isVisible())
+        assert window.runs is first
+
+
+async def test_a_suite_is_spread_and_one_phone_is_stopped_and_the_rest_is_rerun(tmp_path):
+    cases = tmp_path / "shop-tests"
+    flow(
+        cases,
+        "- runFlow: {when: {true: \"${WORD == 'no'}\"}, commands: [" + WAITS[2:].join("{}") + "]}",
+        name="a.yaml",
+    )
+    flow(cases, "- assertTrue: ${WORD == 'yes'}", name="b.yaml")
+    flow(cases, "- launchApp", name="c.yaml")
+    async with opened() as me:
+        window = me.window
+        view = await start(me, cases, "practice-v2", values="WORD=no")
+        await until(lambda: rows(view) == [("a", "Running"), ("b", "Failed"), ("c", "Passed")])
+        await me.shot("suite-running")
+        assert view.tally.text() == "2 of 3 done · 1 failed, 1 passed"
+        slow = window.live.find(view.run.cases[0].device)
+        me.click(window.strip.chips.widgets[slow].stop)
+        await until(lambda: view.run.ended_at and not any(runs.active for runs in window.live.all))
+        assert rows(view) == [("a", "Stopped"), ("b", "Failed"), ("c", "Passed")]
+        first = view.run
+
+        # This phone's last case passed, and the suite did not.
+        me.click(window.strip.chips.widgets[window.live.find(first.cases[2].device)].open)
+        await me.shot("suite-in-operate")
+        assert "1 stopped, 1 failed, 1 passed" in me.words(window.operate.right)
+        assert "Passed" not in me.words(window.operate.right)
+        me.click(window.operate.live.show_suite)
+
+        me.click(view.rerun)
+        me.dialog(QDialog).values.setText("WORD=yes")
+        await me.shot("suite-rerun")
+        me.click(me.dialog(QDialog).ok)
+        await until(lambda: view.run.rerun_of == first.id and view.run.ended_at)
+        assert rows(view) == [("a", "Passed"), ("b", "Passed")]
+        choose(me, view.compare, "1 failed")
+        await me.shot("suite-compared")
+        assert [(change.kind, change.name) for change in view.changes.selected()] == [("fixed", "b")]
+
+
+async def test_stop_is_in_sight_on_a_small_screen(monkeypatch):
+    for module in ("window", "widgets.layout"):
+        monkeypatch.setattr(f"console_app.ui.{module}.room_for", lambda _: QSize(720, 418))
+    async with opened() as me:
+        window = me.window
+        await until(lambda: window.width() <= 720 and window.height() <= 418)
+        await me.shot("small")
+        stop = window.top.stop
+        assert window.rect().contains(QRect(stop.mapTo(window, QPoint()), stop.size()))
+
+
+async def test_two_phones_of_one_model_are_told_apart_and_neither_is_live_twice():
+    tasks = Tasks()
+    preferences = Preferences(tasks)
+    first = Phones(preferences, tasks, Clock())
+    first.attached = [Listing(serial, "device", "Pixel 7") for serial in ("R5A11234", "R5A21234")]
+    first.serial = "R5A11234"
+    second = Phones(preferences, tasks, Clock(), first)
+    assert [second.name_of(phone.serial) for phone in second.attached] == [
+        "Pixel 7 · 11234",
+        "Pixel 7 · 21234",
+    ]
+    preferences.set_nickname("R5A11234", " Desk ")
+    assert [second.name_of(phone.serial) for phone in second.attached] == ["Desk", "Pixel 7"]
+    with pytest.raises(CouldNotRun, match="Desk is already live"):
+        second.pick("R5A11234")
+    await tasks.close()
