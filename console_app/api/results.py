@@ -13,12 +13,12 @@ from console_app.api.blocking import complete
 from console_app.errors import TapdeckError
 from console_app.flows.codegen import NewCase
 from console_app.flows.recording import logged_screen
-from console_app.reports.results import PASSING, CaseResult
+from console_app.reports.results import CaseResult
 from console_app.session.observation import Observation
 from console_app.session.session import Session
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
-from console_app.store.records import StepRecord
+from console_app.store.records import PASSING, StepRecord
 from console_app.store.status_text import remembered_count, verification_counts
 from tapdeck_agents.actions import Action
 

@@ -153,7 +153,8 @@ class _Bundle:
 
     def session(self) -> WholeSession:
         records = self._records()
-        session = _session(next(records, {})["session"])
+        first: dict[str, Any] = next(records, {})
+        session = _session(first["session"])
         steps: list[StepRecord] = []
         events: list[EventRecord] = []
         screens: dict[int, WholeScreen] = {}

@@ -19,11 +19,10 @@ from console_app.flows.parser import read_flow
 from console_app.flows.recording import load_recording, logged_screen
 from console_app.flows.saving import make_case, write_case
 from console_app.flows.writing import command_text, comment, mapping_text, written
-from console_app.reports.results import PASSING
 from console_app.screen.selector_generator import text_pattern
 from console_app.session.secrets import names_in, placeholder
 from console_app.store.reader import Sessions
-from console_app.store.records import FlowCommand, SessionRecord, StepRecord, failed_step, step_times
+from console_app.store.records import PASSING, FlowCommand, SessionRecord, StepRecord, failed_step, step_times
 from console_app.store.status_text import clock_words, difference_words, session_state, session_title, started
 from tapdeck_agents.actions import Done, Fail, Type
 from tapdeck_agents.describe import short

@@ -14,12 +14,10 @@ from console_app.flows.inputs import Inputs, check_values, used_names
 from console_app.flows.library import Library
 from console_app.flows.model import Flow, FlowError
 from console_app.session.secrets import placeholder
-from console_app.store.records import SessionRecord
+from console_app.store.records import ROW, SessionRecord
 from tapdeck_agents.describe import quoted
 from tapdeck_agents.language import tr
 
-#: Among a run's values, the number of its row. Given to a run, it chooses that row alone.
-ROW = "TAPDECK_ROW"
 SUFFIX = ".data.csv"
 MOST_ROWS = 1000
 Row = dict[str, str]

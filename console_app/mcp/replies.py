@@ -8,14 +8,13 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from console_app.flows.recording import logged_screen
-from console_app.reports.results import PASSING
 from console_app.runner.screen_view import ScreenView, elements_of
 from console_app.runner.stepping import StepReport, refusal
 from console_app.session.results import RunResult
 from console_app.session.secrets import without_spelled
 from console_app.store.masking import Mask, masked_session, masked_step, masked_tree
 from console_app.store.reader import Sessions
-from console_app.store.records import SessionRecord, StepRecord, failed_step
+from console_app.store.records import PASSING, SessionRecord, StepRecord, failed_step
 from console_app.store.status_text import claim_words, run_notes, verification_counts
 from tapdeck_agents.action_json import to_json
 

@@ -19,13 +19,14 @@ from console_app.device.adb_server import AdbServer
 from console_app.device.base import is_practice
 from console_app.device.lock import DriverLock
 from console_app.errors import BadInput, CouldNotRun, TapdeckError
-from console_app.flows.data_table import ROW, read_table
+from console_app.flows.data_table import read_table
 from console_app.flows.discovery import SUFFIXES
 from console_app.flows.folder_config import is_config
 from console_app.flows.inputs import check_values, read_env, used_names
 from console_app.flows.library import Library
 from console_app.flows.model import Flow
 from console_app.flows.plan import Plan, make_plan
+from console_app.store.records import ROW
 
 _POLL = 0.2
 _PATIENCE = 3600

@@ -11,11 +11,11 @@ from urllib.parse import quote
 
 from PIL import Image
 
-from console_app.reports.results import WORST_FIRST, CaseResult, overall
+from console_app.reports.results import CaseResult, overall
 from console_app.reports.templates import render
 from console_app.store.pictures import read_picture
 from console_app.store.reader import Sessions
-from console_app.store.records import SessionRecord, StepRecord, failed_step, step_times
+from console_app.store.records import WORST_FIRST, SessionRecord, StepRecord, failed_step, step_times
 from console_app.store.status_text import (
     clock_words,
     counted,

@@ -6,8 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from console_app.reports.results import PASSING, CaseResult
-from console_app.store.records import SessionRecord, StepRecord, timestamp
+from console_app.reports.results import CaseResult
+from console_app.store.records import PASSING, SessionRecord, StepRecord, timestamp
 from console_app.store.status_text import difference_words, field_words, run_notes, verification_counts
 
 _ELEMENTS = {"failed": "failure", "could_not_run": "error", "interrupted": "error", "stopped": "skipped"}

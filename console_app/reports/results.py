@@ -4,9 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from console_app.session.results import RunResult
-from console_app.store.records import EventRecord, SessionRecord, StepRecord, seconds_between, usage
-from console_app.store.suite_runs import PASSING as PASSING
-from console_app.store.suite_runs import WORST_FIRST as WORST_FIRST
+from console_app.store.records import (
+    WORST_FIRST,
+    EventRecord,
+    SessionRecord,
+    StepRecord,
+    seconds_between,
+    usage,
+)
 from tapdeck_agents.language import tr
 
 

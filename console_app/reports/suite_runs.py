@@ -8,9 +8,9 @@ from console_app.reports.results import CaseResult
 from console_app.session.results import RunResult
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
-from console_app.store.records import SessionRecord, Status
+from console_app.store.records import PASSING, ROW, SessionRecord, Status
 from console_app.store.status_text import StatusText, Tone, session_state, status_state, tally
-from console_app.store.suite_runs import PASSING, ROW, UNFINISHED, SuiteCase, SuiteRun, SuiteRuns
+from console_app.store.suite_runs import UNFINISHED, SuiteCase, SuiteRun, SuiteRuns
 from tapdeck_agents.language import tr, tr_noop
 
 #: A case is slower when it takes both so many times as long, and so many seconds more.

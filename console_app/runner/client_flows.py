@@ -19,7 +19,6 @@ from console_app.flows.folder_config import folder_config_of
 from console_app.flows.inputs import Inputs, check_values
 from console_app.flows.library import Library
 from console_app.flows.model import Command, Flow
-from console_app.reports.results import PASSING
 from console_app.runner.caller import Caller, not_given
 from console_app.runner.folder import ClientFolder
 from console_app.runner.stepping import refusal
@@ -30,7 +29,7 @@ from console_app.session.approval import Decision, Review, Reviewer
 from console_app.session.gate import Gate
 from console_app.session.results import RunResult
 from console_app.session.session import Job, Session
-from console_app.store.records import AgentInfo, SessionInfo
+from console_app.store.records import PASSING, AgentInfo, SessionInfo
 from tapdeck_agents.actions import KEYS, Ask, Type
 from tapdeck_agents.describe import short
 from tapdeck_agents.language import tr

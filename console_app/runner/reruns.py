@@ -14,7 +14,8 @@ from console_app.flows.plan import Selection
 from console_app.runner.suite import CaseJob, gather
 from console_app.runner.workspace import Runner
 from console_app.session.secrets import placeholder
-from console_app.store.suite_runs import ROW, SuiteCase, SuiteRun
+from console_app.store.records import ROW
+from console_app.store.suite_runs import SuiteCase, SuiteRun
 from tapdeck_agents.language import tr
 
 

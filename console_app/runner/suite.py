@@ -15,14 +15,14 @@ from console_app.errors import ActionFailed, BadInput, CouldNotRun
 from console_app.flows.case import BrokenCase, Case, Ordering, prepare
 from console_app.flows.checking import problems_of
 from console_app.flows.context import FlowOptions, HealingMode
-from console_app.flows.data_table import ROW, cases_by_row
+from console_app.flows.data_table import cases_by_row
 from console_app.flows.inputs import Inputs, check_values, values_of
 from console_app.flows.library import Library
 from console_app.flows.model import Flow
 from console_app.flows.plan import Plan, Selection, make_plan
 from console_app.flows.recording import load_recording
 from console_app.flows.replay import Replay
-from console_app.reports.results import PASSING, CaseResult
+from console_app.reports.results import CaseResult
 from console_app.runner.pool import Pool
 from console_app.runner.suite_log import SuiteLog
 from console_app.runner.workspace import Runner, Workspace
@@ -31,7 +31,7 @@ from console_app.session.results import RunResult
 from console_app.session.session import Session
 from console_app.store.masking import masked_step
 from console_app.store.reader import Sessions
-from console_app.store.records import SessionRecord
+from console_app.store.records import PASSING, ROW, SessionRecord
 from console_app.store.suite_runs import SuiteRun
 from tapdeck_agents.language import tr
 

@@ -15,8 +15,8 @@ from console_app.runner.workspace import Runner
 from console_app.session.secrets import placeholder
 from console_app.session.session import Job
 from console_app.store.database import purge, sync
-from console_app.store.records import timestamp
-from console_app.store.suite_runs import ROW, UNFINISHED, SuiteCase, SuiteRun, write_run
+from console_app.store.records import ROW, timestamp
+from console_app.store.suite_runs import UNFINISHED, SuiteCase, SuiteRun, write_run
 from tapdeck_agents.language import tr
 
 if TYPE_CHECKING:

@@ -48,6 +48,10 @@ Remembered = Literal["", "step", "correction"]
 
 #: The kinds of session that only serve to make a screen graph, and carry out no task.
 MAPPING = ("exploration", "inference")
+PASSING = ("passed", "healed", "flaky")
+WORST_FIRST = ("failed", "could_not_run", "interrupted", "stopped", "flaky", "healed", "done", "passed")
+#: Among a case's values, the number of its row in a data table. Given to a run, it chooses that row alone.
+ROW = "TAPDECK_ROW"
 
 
 def timestamp() -> str:

@@ -13,17 +13,13 @@ from filelock import Timeout
 from console_app.errors import BadInput
 from console_app.store import rows
 from console_app.store.database import Store, transaction
-from console_app.store.records import SessionRecord, timestamp
+from console_app.store.records import PASSING, ROW, WORST_FIRST, SessionRecord, timestamp
 from tapdeck_agents.language import tr
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-#: Among a case's values, the number of its row in a data table.
-ROW = "TAPDECK_ROW"
-PASSING = ("passed", "healed", "flaky")
 UNFINISHED = ("waiting", "running")
-WORST_FIRST = ("failed", "could_not_run", "interrupted", "stopped", "flaky", "healed", "done", "passed")
 _JSON = ("options", "variables", "sessions", "tags", "properties")
 
 

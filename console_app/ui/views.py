@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,6 +23,7 @@ from console_app.ui.state.replays import Replays
 
 if TYPE_CHECKING:
     from console_app.ui.benchmarks.view import BenchmarksView
+    from console_app.ui.cases.document import Documents
     from console_app.ui.cases.view import CasesView
     from console_app.ui.graphs.view import GraphsView
     from console_app.ui.memory_view import MemoryView
@@ -73,8 +75,16 @@ class Views(QStackedWidget):
     #: The number of the tab.
     opened = Signal(int)
 
-    def __init__(self, opener: DialogOpener, arrangement: Arrangement, store: Store, clock: Clock) -> None:
+    def __init__(
+        self,
+        opener: DialogOpener,
+        arrangement: Arrangement,
+        store: Store,
+        clock: Clock,
+        documents: Callable[[], "Documents"],
+    ) -> None:
         super().__init__()
+        self._documents = documents
         self._runs, self._phones, self._preferences = opener.runs, opener.phones, opener.preferences
         self.opener = opener
         self._tasks = tasks = opener.tasks
@@ -110,7 +120,9 @@ class Views(QStackedWidget):
             self._show_session,
             self._session_actions.repair,
         )
-        view = CasesView(self.replays, self._preferences, self._log, self._tasks, elsewhere)
+        view = CasesView(
+            self.replays, self._documents(), self._preferences, self._log, self._tasks, elsewhere
+        )
         self._add("workbench", view, view.panes)
         return view
 

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -33,6 +34,7 @@ from console_app.ui.widgets.theme import apply_theme
 from tapdeck_agents.language import tr
 
 if TYPE_CHECKING:
+    from console_app.ui.cases.document import Documents
     from console_app.ui.suites.view import SuitesView
 
 #: A window that starts minimised is never painted.
@@ -46,7 +48,6 @@ class Window(QWidget):
         super().__init__()
         self._app = app
         self._theme = ""
-        self._discarding = False
         self._store = Store()
         self._painted = asyncio.Event()
         self.closed = asyncio.Event()
@@ -95,10 +96,17 @@ class Window(QWidget):
         return self.views.operate
 
     @cached_property
+    def documents(self) -> "Documents":
+        """Every phone's Cases view edits these, so that a file has one unsaved text."""
+        from console_app.ui.cases.document import Documents
+
+        return Documents(self.tasks, self)
+
+    @cached_property
     def suites(self) -> "SuitesView":
         from console_app.ui.suites.view import SuitesView
 
-        view = SuitesView(self.live, self._store, self._show_session, self._review)
+        view = SuitesView(self.live, self._store, self._show_session, self._review, lambda: self._unsaved)
         self.pages.addWidget(view)
         self.arrangement.keep("suites", view.panes)
         return view
@@ -132,7 +140,9 @@ class Window(QWidget):
         runs.confirm_secret = partial(confirm_secret, self)
         opener = DialogOpener(self, runs, phones, self.preferences, self.tasks, self._clock)
         phones.ask_tree_server = opener.ask_tree_server
-        views = self._views[runs] = Views(opener, self.arrangement, self._store, self._clock)
+        views = self._views[runs] = Views(
+            opener, self.arrangement, self._store, self._clock, lambda: self.documents
+        )
         views.setEnabled(runs is self.runs)
         self.pages.addWidget(views)
         views.opened.connect(lambda tab: self._view_opened(views, tab))
@@ -153,7 +163,7 @@ class Window(QWidget):
 
     async def _remove_phone(self, runs: Runs) -> None:
         views = self._views[runs]
-        if await self._may_discard(views) and self.live.can_remove(runs):
+        if self.live.can_remove(runs):
             self.live.remove(runs)
             views.release()
             self.arrangement.forget(views)
@@ -247,7 +257,7 @@ class Window(QWidget):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.live.stop_all()
-        if any(map(_has_edits, self._views.values())) and not self._discarding:
+        if self._unsaved:
             event.ignore()
             self.tasks.start(self._confirm_close())
         else:
@@ -300,25 +310,16 @@ class Window(QWidget):
         if views.currentWidget() is not views.operate and not views.replays.in_workbench:
             views.open(views.operate)
 
-    async def _confirm_close(self) -> None:
-        for views in list(self._views.values()):
-            if not await self._may_discard(views):
-                return
-        self._discarding = True
-        self.close()
+    @property
+    def _unsaved(self) -> list[Path]:
+        return list(self.documents.edits()) if "documents" in vars(self) else []
 
-    async def _may_discard(self, views: Views) -> bool:
-        if not _has_edits(views):
-            return True
-        self.live.bring_forward(views.opener.runs, quietly=True)
+    async def _confirm_close(self) -> None:
         self._open_tab(NAMES.index("cases"))
-        names = ", ".join(document.file.path.name for document in views.cases.unsaved)
-        return await confirm(
-            self,
-            tr("Close without saving?"),
-            tr("Your changes to {names} are lost.", names=names),
-            tr("Close"),
-        )
+        lost = tr("Your changes to {names} are lost.", names=", ".join(path.name for path in self._unsaved))
+        if await confirm(self, tr("Close without saving?"), lost, tr("Close")):
+            self.documents.discard()
+            self.close()
 
     def _apply_theme(self) -> None:
         if self.preferences.settings.theme != self._theme:
@@ -327,7 +328,3 @@ class Window(QWidget):
 
     def _follow_system_theme(self) -> None:
         apply_theme(self._app, self._theme)
-
-
-def _has_edits(views: Views) -> bool:
-    return views.loaded("cases") and bool(views.cases.unsaved)

@@ -149,8 +149,12 @@
 <translation>用例步骤</translation>
 </message>
 <message>
-<source>A check is picked on the phone. Connect one, and stop any run.</source>
-<translation>检查点需要在手机上选取。请连接手机，并停止当前运行。</translation>
+<source>A click on the phone is a touch, and writes nothing</source>
+<translation>在手机上点击即为触摸，不写入任何内容</translation>
+</message>
+<message>
+<source>A click on the phone picks an element</source>
+<translation>在手机上点击以选取元素</translation>
 </message>
 <message>
 <source>A client's flow may do this only if a person allows it.</source>
@@ -165,8 +169,8 @@
 <translation>对比需要两次运行，而这里有 {n} 次：{names}。</translation>
 </message>
 <message>
-<source>A file of that name exists.</source>
-<translation>已存在同名文件。</translation>
+<source>A data table gives values to variables. Write one as ${{NAME}} in a step first.</source>
+<translation>数据表用于给变量赋值。请先在某个步骤中写入 ${{NAME}} 形式的变量。</translation>
 </message>
 <message>
 <source>A file that is named by itself runs whatever its tags are.</source>
@@ -200,6 +204,10 @@
 <message>
 <source>A name can have {most} characters. Shorten it.</source>
 <translation>名称最多 {most} 个字符，请缩短。</translation>
+</message>
+<message>
+<source>A name such as checkout/buy puts it in a sub-folder.</source>
+<translation>使用 checkout/buy 这样的名称可将其放入子文件夹。</translation>
 </message>
 <message>
 <source>A new address needs its own key</source>
@@ -282,10 +290,6 @@
 <message>
 <source>A secret may show in {names}. Look before you score a model on this graph, or share it.</source>
 <translation>{names} 中可能显示了机密。用此图给模型评分或分享之前，请先查看。</translation>
-</message>
-<message>
-<source>A step that cannot be read</source>
-<translation>无法解析的步骤</translation>
 </message>
 <message>
 <source>A tap might now do the opposite: {change}.</source>
@@ -404,10 +408,6 @@
 <message>
 <source>Add it to “Values for this run”, or pass --env {name}=VALUE. If it is a secret: {advice}</source>
 <translation>请填入“本次运行的变量值”，或传入 --env {name}=VALUE。如果它是机密：{advice}</translation>
-</message>
-<message>
-<source>Add step</source>
-<translation>添加步骤</translation>
 </message>
 <message>
 <source>Add this to {file}, beside any servers that it has:</source>
@@ -549,6 +549,10 @@
 <message>
 <source>Always pause in</source>
 <translation>始终暂停的应用</translation>
+</message>
+<message>
+<source>Always tap {button}</source>
+<translation>总是点击{button}</translation>
 </message>
 <message>
 <source>An adb server cannot be reached over IPv6. Give its IPv4 address or its name.</source>
@@ -757,6 +761,10 @@
 <translation>AppSim 的智能体要使用 uiautomator2。如需运行，请{allow}。</translation>
 </message>
 <message>
+<source>Approvals</source>
+<translation>待批准</translation>
+</message>
+<message>
 <source>Approve</source>
 <translation>批准</translation>
 </message>
@@ -850,13 +858,25 @@
 <translation>正在询问 {model}…</translation>
 </message>
 <message>
+<source>Assisted, not a pass</source>
+<translation>经人工协助，不算通过</translation>
+</message>
+<message>
 <source>Assisted: {n}</source>
 <translation>人工协助：{n}</translation>
+</message>
+<message>
+<source>At first: {failure}</source>
+<translation>起初：{failure}</translation>
 </message>
 <message>
 <source>At most</source>
 <comment>frame rate</comment>
 <translation>最高帧率</translation>
+</message>
+<message>
+<source>At the failure</source>
+<translation>失败时</translation>
 </message>
 <message>
 <source>Audit</source>
@@ -934,8 +954,16 @@
 <translation>返回</translation>
 </message>
 <message>
+<source>Back to the cases</source>
+<translation>返回用例列表</translation>
+</message>
+<message>
 <source>Back to the first screen</source>
 <translation>回到第一个屏幕</translation>
+</message>
+<message>
+<source>Back to the last file (Alt+Left)</source>
+<translation>返回上一个文件（Alt+Left）</translation>
 </message>
 <message>
 <source>Back to the live phone</source>
@@ -991,6 +1019,10 @@
 <message>
 <source>Beside the samples</source>
 <translation>在样本文件旁边</translation>
+</message>
+<message>
+<source>Best selector</source>
+<translation>最佳选择器</translation>
 </message>
 <message>
 <source>Better in B</source>
@@ -1116,6 +1148,10 @@
 <translation>无法读取 {path}（{error}）</translation>
 </message>
 <message>
+<source>Cannot remove {path} ({error}).</source>
+<translation>无法移除 {path}（{error}）。</translation>
+</message>
+<message>
 <source>Cannot save {path} ({error}). Check its folder and the free space.</source>
 <translation>无法保存 {path}（{error}）。请检查所在文件夹和剩余空间。</translation>
 </message>
@@ -1142,6 +1178,14 @@
 <message>
 <source>Cannot write {path} ({error}). Choose another folder.</source>
 <translation>无法写入 {path}（{error}）。请选择其他文件夹。</translation>
+</message>
+<message>
+<source>Cannot write {path} ({error}). If it is open in another program, close it. Otherwise check that it is not read-only.</source>
+<translation>无法写入 {path}（{error}）。如果它在其他程序中打开，请先关闭；否则请确认它不是只读的。</translation>
+</message>
+<message>
+<source>Cannot write {path} ({error}). Its path is too long for Windows. Use a shorter one.</source>
+<translation>无法写入 {path}（{error}）。该路径对 Windows 来说过长，请使用较短的路径。</translation>
 </message>
 <message>
 <source>Capabilities</source>
@@ -1181,6 +1225,10 @@
 </message>
 <message>
 <source>Change</source>
+<translation>变化</translation>
+</message>
+<message>
+<source>Change</source>
 <comment>audit heading</comment>
 <translation>变化</translation>
 </message>
@@ -1206,12 +1254,24 @@
 <translation>请在运行结束后重新检查。</translation>
 </message>
 <message>
+<source>Check enabled or disabled</source>
+<translation>检查是否可用</translation>
+</message>
+<message>
 <source>Check its address, that its server is running, and any proxy or VPN.</source>
 <translation>请检查其地址、服务是否在运行，以及代理或 VPN。</translation>
 </message>
 <message>
 <source>Check its permissions and the free space, or set TAPDECK_HOME to another folder.</source>
 <translation>请检查其权限和剩余空间，或将 TAPDECK_HOME 设为其他文件夹。</translation>
+</message>
+<message>
+<source>Check its text</source>
+<translation>检查其文字</translation>
+</message>
+<message>
+<source>Check on or off</source>
+<translation>检查开关状态</translation>
 </message>
 <message>
 <source>Check that dark mode is off</source>
@@ -1226,12 +1286,20 @@
 <translation>请确认它是视觉模型。只输出操作的模型也可能没问题：请在“模型”中使用“测试”。</translation>
 </message>
 <message>
+<source>Check that it is gone</source>
+<translation>检查它已消失</translation>
+</message>
+<message>
 <source>Check that it is the right file, or split it up.</source>
 <translation>请确认文件无误，或将其拆分。</translation>
 </message>
 <message>
 <source>Check that it is the right file.</source>
 <translation>请确认文件是否选对。</translation>
+</message>
+<message>
+<source>Check that it is visible</source>
+<translation>检查它可见</translation>
 </message>
 <message>
 <source>Check that the build suits this phone, and that it allows installs by USB.</source>
@@ -1480,6 +1548,10 @@
 <translation>单击屏幕即可查看。按住 Ctrl 单击另一个屏幕可比较或合并。滚轮用于缩放。</translation>
 </message>
 <message>
+<source>Click an element on the phone</source>
+<translation>请点击手机上的元素</translation>
+</message>
+<message>
 <source>Click one on the mirror or in the tree</source>
 <translation>在投屏或界面树中点击一个元素</translation>
 </message>
@@ -1512,6 +1584,14 @@
 <translation>关闭此文件夹</translation>
 </message>
 <message>
+<source>Close this phone</source>
+<translation>关闭这部手机</translation>
+</message>
+<message>
+<source>Close this pop-up with it</source>
+<translation>用它关闭此弹窗</translation>
+</message>
+<message>
 <source>Close without saving?</source>
 <translation>不保存就关闭？</translation>
 </message>
@@ -1524,12 +1604,20 @@
 <translation>参数组合数</translation>
 </message>
 <message>
+<source>Commands</source>
+<translation>命令</translation>
+</message>
+<message>
 <source>Compare</source>
 <translation>对比</translation>
 </message>
 <message>
 <source>Compare pairs…</source>
 <translation>对比配对结果…</translation>
+</message>
+<message>
+<source>Compare screens</source>
+<translation>对比屏幕</translation>
 </message>
 <message>
 <source>Compared with</source>
@@ -1636,6 +1724,10 @@
 <translation>请重新复制，前后不要带任何多余内容。</translation>
 </message>
 <message>
+<source>Copy its text</source>
+<translation>复制其文字</translation>
+</message>
+<message>
 <source>Copy steps to reproduce</source>
 <translation>复制复现步骤</translation>
 </message>
@@ -1729,6 +1821,10 @@
 <translation>深色模式已开启。</translation>
 </message>
 <message>
+<source>Data table</source>
+<translation>数据表</translation>
+</message>
+<message>
 <source>Deadline</source>
 <translation>超时时间</translation>
 </message>
@@ -1750,8 +1846,20 @@
 <translation>删除会话</translation>
 </message>
 <message>
+<source>Delete the suite run</source>
+<translation>删除套件运行</translation>
+</message>
+<message>
+<source>Delete this suite run?</source>
+<translation>删除这次套件运行？</translation>
+</message>
+<message>
 <source>Delete {instruction}?</source>
 <translation>删除{instruction}？</translation>
+</message>
+<message>
+<source>Delete {name}?</source>
+<translation>删除 {name}？</translation>
 </message>
 <message>
 <source>Delete {n} sessions?</source>
@@ -1764,6 +1872,10 @@
 <message>
 <source>Deleted {n} sessions.</source>
 <translation>已删除 {n} 个会话。</translation>
+</message>
+<message>
+<source>Delete…</source>
+<translation>删除…</translation>
 </message>
 <message>
 <source>Depth, at most</source>
@@ -1793,6 +1905,10 @@
 <message>
 <source>Difficulty: {name}</source>
 <translation>难度：{name}</translation>
+</message>
+<message>
+<source>Discard my changes</source>
+<translation>放弃我的修改</translation>
 </message>
 <message>
 <source>Disconnect and forget</source>
@@ -1899,6 +2015,14 @@
 <translation>由 {name} 操作</translation>
 </message>
 <message>
+<source>Duplicate</source>
+<translation>创建副本</translation>
+</message>
+<message>
+<source>Duplicate…</source>
+<translation>创建副本…</translation>
+</message>
+<message>
 <source>Each session becomes a folder of screenshots with a ref.json, for the ZTE contest's runner.</source>
 <translation>每个会话导出为一个含 ref.json 的截图文件夹，供中兴比赛的评测程序使用。</translation>
 </message>
@@ -1913,6 +2037,14 @@
 <message>
 <source>Earlier instructions</source>
 <translation>以前的指令</translation>
+</message>
+<message>
+<source>Earlier run</source>
+<translation>较早的运行</translation>
+</message>
+<message>
+<source>Earlier run: {facts}</source>
+<translation>较早的运行：{facts}</translation>
 </message>
 <message>
 <source>Edit memory</source>
@@ -1993,8 +2125,20 @@
 <translation>计算 {script}</translation>
 </message>
 <message>
+<source>Every case</source>
+<translation>所有用例</translation>
+</message>
+<message>
+<source>Every case of suite run {id} passed, so there is nothing to rerun.</source>
+<translation>套件运行 {id} 的所有用例都已通过，无需重跑。</translation>
+</message>
+<message>
 <source>Every event…</source>
 <translation>全部事件…</translation>
+</message>
+<message>
+<source>Every phone is already live.</source>
+<translation>所有手机都已打开。</translation>
 </message>
 <message>
 <source>Every run is logged here, to step through or to replay with no model.</source>
@@ -2099,8 +2243,20 @@
 <translation>附加字段</translation>
 </message>
 <message>
+<source>Extract a sub-flow</source>
+<translation>提取子流程</translation>
+</message>
+<message>
+<source>Extract a sub-flow…</source>
+<translation>提取子流程…</translation>
+</message>
+<message>
 <source>Extract the answer with {model}</source>
 <translation>用 {model} 提取答案</translation>
+</message>
+<message>
+<source>F12, or Ctrl and a click, opens {name}.</source>
+<translation>按 F12 或按住 Ctrl 点击可打开 {name}。</translation>
 </message>
 <message>
 <source>Failed</source>
@@ -2186,12 +2342,20 @@
 <translation>起点</translation>
 </message>
 <message>
+<source>First result</source>
+<translation>首次结果</translation>
+</message>
+<message>
 <source>First screen</source>
 <translation>起始屏幕</translation>
 </message>
 <message>
 <source>First task, from 0</source>
 <translation>起始任务（从 0 起）</translation>
+</message>
+<message>
+<source>Fixed</source>
+<translation>已修复</translation>
 </message>
 <message>
 <source>Flaky</source>
@@ -2346,12 +2510,20 @@
 <translation>如果这是流程，请改用其他文件名。</translation>
 </message>
 <message>
+<source>Give a name inside this folder, such as checkout/buy.</source>
+<translation>请给出此文件夹内的名称，例如 checkout/buy。</translation>
+</message>
+<message>
 <source>Give a whole number from 1 to 99999.</source>
 <translation>请填写 1 到 99999 之间的整数。</translation>
 </message>
 <message>
 <source>Give both points in the same way.</source>
 <translation>请用同一种方式给出两个点。</translation>
+</message>
+<message>
+<source>Give each column a variable's name of its own, such as ITEM.</source>
+<translation>请给每一列起一个不重复的变量名，例如 ITEM。</translation>
 </message>
 <message>
 <source>Give each task an instruction and a judge.</source>
@@ -2443,6 +2615,10 @@
 <translation>请切换到静止的界面（如主屏幕），然后重新检查。</translation>
 </message>
 <message>
+<source>Go to the next phone that waits for you</source>
+<translation>转到下一部等待你处理的手机</translation>
+</message>
+<message>
 <source>Going back to try the next control.</source>
 <translation>返回以尝试下一个控件。</translation>
 </message>
@@ -2475,6 +2651,10 @@
 <translation>分组：{name}</translation>
 </message>
 <message>
+<source>HTML, with pictures…</source>
+<translation>HTML（含图片）…</translation>
+</message>
+<message>
 <source>Hand back</source>
 <translation>交还</translation>
 </message>
@@ -2489,10 +2669,6 @@
 <message>
 <source>Hand the phone to {agent}, outside the gate</source>
 <translation>把手机交给 {agent}，不经审核</translation>
-</message>
-<message>
-<source>Header · {app}</source>
-<translation>文件头 · {app}</translation>
 </message>
 <message>
 <source>Healed</source>
@@ -2559,6 +2735,10 @@
 <message>
 <source>Id</source>
 <translation>ID</translation>
+</message>
+<message>
+<source>Idle</source>
+<translation>空闲</translation>
 </message>
 <message>
 <source>If a phone is plugged in and is not listed, check its cable and its USB driver.</source>
@@ -2780,12 +2960,12 @@
 <translation>视频超过了 {most} MB。请录制更短的运行。</translation>
 </message>
 <message>
-<source>It has no finished run of the whole saved case.</source>
-<translation>已保存的用例还没有完整运行过。</translation>
+<source>It had not ended when this report was made.</source>
+<translation>生成此报告时它尚未结束。</translation>
 </message>
 <message>
-<source>It has none of the app's log, which is kept only with a video, a crash or a failed case.</source>
-<translation>其中没有应用日志；只有录像、发生崩溃或用例失败时才会保存应用日志。</translation>
+<source>It has none of the app's log. Switch video on, and run it again.</source>
+<translation>其中没有应用日志。请开启录像后重新运行。</translation>
 </message>
 <message>
 <source>It has not run on this computer yet.</source>
@@ -2836,6 +3016,10 @@
 <translation>应当通向</translation>
 </message>
 <message>
+<source>It names {serial} in the window, the log and the reports.</source>
+<translation>窗口、日志和报告中将用它来称呼 {serial}。</translation>
+</message>
+<message>
 <source>It needs no key. Raise its context size on the server, and pull an instruct model: qwen3-vl:8b always thinks.</source>
 <translation>它不需要密钥。请在服务器上调大上下文长度，并拉取 instruct 模型：qwen3-vl:8b 总会先思考。</translation>
 </message>
@@ -2856,6 +3040,10 @@
 <translation>本次运行包含未保存的修改，因此这不算该文件的结果。</translation>
 </message>
 <message>
+<source>It reached its end with your help, so it is not a pass. Run it again.</source>
+<translation>它在你的协助下才运行到结尾，因此不算通过。请重新运行。</translation>
+</message>
+<message>
 <source>It reads the UI tree quickly, also on a screen that keeps moving, and it hears toasts. But while it runs, anyone on the phone's network, and any app on the phone, can use it to control the phone and run shell commands, with no password. Tapdeck stops it when a run ends.</source>
 <translation>它能快速读取界面树（画面持续变化时也可以），并能获知 Toast。但在它运行期间，手机所在网络中的任何人以及手机上的任何应用，都无需密码即可通过它控制手机、执行 shell 命令。运行结束时 Tapdeck 会停止它。</translation>
 </message>
@@ -2870,6 +3058,10 @@
 <message>
 <source>It said: {reply}</source>
 <translation>它的回复是：{reply}</translation>
+</message>
+<message>
+<source>It seems to be the same element: {reason}.</source>
+<translation>看起来是同一个元素：{reason}。</translation>
 </message>
 <message>
 <source>It stays in the log, and goes into no replay, case, memory or dataset.</source>
@@ -2904,6 +3096,10 @@
 <translation>它输出不带名称的坐标时 y 在前，因此请保留会标明 x 和 y 的 json 方言。</translation>
 </message>
 <message>
+<source>Its companion, its data table and the flows that call it follow.</source>
+<translation>其伴随文件、数据表以及调用它的流程会一并更新。</translation>
+</message>
+<message>
 <source>Its condition still holds after {rounds} rounds. Give it times.</source>
 <translation>{rounds} 轮之后条件仍然成立。请为它设置 times。</translation>
 </message>
@@ -2924,12 +3120,24 @@
 <translation>其路径相对于此文件所在的文件夹。</translation>
 </message>
 <message>
+<source>Its path may be too long for Windows. Move it to a shorter one.</source>
+<translation>其路径对 Windows 来说可能过长。请将它移到较短的路径。</translation>
+</message>
+<message>
 <source>Its picture could not be read either, because {reason}.</source>
 <translation>画面也无法识别，因为{reason}。</translation>
 </message>
 <message>
 <source>Its reasoning models refuse max_tokens and any temperature, and reasoning counts against the limit.</source>
 <translation>其推理模型不接受 max_tokens 和温度参数，且推理内容计入 Token 上限。</translation>
+</message>
+<message>
+<source>Its session was deleted.</source>
+<translation>其会话已被删除。</translation>
+</message>
+<message>
+<source>Its sessions stay in the log.</source>
+<translation>其会话仍保留在日志中。</translation>
 </message>
 <message>
 <source>Its step limit for task {id} is {wanted}, not {given}.</source>
@@ -2952,6 +3160,10 @@
 <translation>JSON Lines 文件 (*.jsonl)</translation>
 </message>
 <message>
+<source>JUnit XML…</source>
+<translation>JUnit XML 文件…</translation>
+</message>
+<message>
 <source>Judged a failure</source>
 <translation>判定为失败</translation>
 </message>
@@ -2970,6 +3182,10 @@
 <message>
 <source>Keep apart</source>
 <translation>保持分开</translation>
+</message>
+<message>
+<source>Keep how they look in the companion, so that these steps can heal</source>
+<translation>将它们的外观存入伴随文件，使这些步骤能够自愈</translation>
 </message>
 <message>
 <source>Keep it in the system keyring</source>
@@ -3050,6 +3266,14 @@
 <translation>已知手机</translation>
 </message>
 <message>
+<source>Later run</source>
+<translation>较晚的运行</translation>
+</message>
+<message>
+<source>Later run: {facts}</source>
+<translation>较晚的运行：{facts}</translation>
+</message>
+<message>
 <source>Launch {app}</source>
 <translation>启动 {app}</translation>
 </message>
@@ -3081,6 +3305,10 @@
 <message>
 <source>Let auto-run tap blind in this app</source>
 <translation>允许自动运行在此应用中盲目点击</translation>
+</message>
+<message>
+<source>Let it fail</source>
+<translation>让它失败</translation>
 </message>
 <message>
 <source>Let the flow use {names}</source>
@@ -3225,11 +3453,6 @@
 <translation>Maestro 会拒绝此流程。</translation>
 </message>
 <message>
-<source>Make</source>
-<comment>a variable</comment>
-<translation>创建</translation>
-</message>
-<message>
 <source>Make a new code</source>
 <translation>重新生成二维码</translation>
 </message>
@@ -3292,6 +3515,10 @@
 <translation>合并</translation>
 </message>
 <message>
+<source>Message</source>
+<translation>消息</translation>
+</message>
+<message>
 <source>Milestones</source>
 <translation>里程碑</translation>
 </message>
@@ -3325,6 +3552,10 @@
 <translation>模型…</translation>
 </message>
 <message>
+<source>More</source>
+<translation>更多</translation>
+</message>
+<message>
 <source>More endpoints</source>
 <translation>更多端点</translation>
 </message>
@@ -3341,24 +3572,12 @@
 <translation>在控件间移动；按空格键触发</translation>
 </message>
 <message>
-<source>Move down (Alt+Down)</source>
-<translation>下移（Alt+Down）</translation>
-</message>
-<message>
 <source>Move the inner part to a sub-flow.</source>
 <translation>请将内层部分移到子流程中。</translation>
 </message>
 <message>
 <source>Move the keyboard to the phone, and back</source>
 <translation>将键盘焦点移入或移出手机</translation>
-</message>
-<message>
-<source>Move the step</source>
-<translation>移动步骤</translation>
-</message>
-<message>
-<source>Move up (Alt+Up)</source>
-<translation>上移（Alt+Up）</translation>
 </message>
 <message>
 <source>Mute</source>
@@ -3375,6 +3594,10 @@
 <message>
 <source>Name the columns in the first row.</source>
 <translation>请在第一行写上列名。</translation>
+</message>
+<message>
+<source>Name the variables in the first line, and give each run a line.</source>
+<translation>请在第一行写变量名，之后每次运行占一行。</translation>
 </message>
 <message>
 <source>Names such as WECHAT, ZOOM</source>
@@ -3397,6 +3620,15 @@
 <translation>从未运行</translation>
 </message>
 <message>
+<source>New</source>
+<comment>case</comment>
+<translation>新建</translation>
+</message>
+<message>
+<source>New case</source>
+<translation>新建用例</translation>
+</message>
+<message>
 <source>New lines appear here, with secrets as names.</source>
 <translation>新的日志会显示在这里，机密以名称代替。</translation>
 </message>
@@ -3413,6 +3645,10 @@
 <translation>较新</translation>
 </message>
 <message>
+<source>Newly failing</source>
+<translation>新增失败</translation>
+</message>
+<message>
 <source>Next</source>
 <comment>page</comment>
 <translation>下一页</translation>
@@ -3420,6 +3656,14 @@
 <message>
 <source>Next step</source>
 <translation>下一步</translation>
+</message>
+<message>
+<source>Nickname</source>
+<translation>昵称</translation>
+</message>
+<message>
+<source>Nickname…</source>
+<translation>昵称…</translation>
 </message>
 <message>
 <source>No</source>
@@ -3448,6 +3692,10 @@
 <message>
 <source>No benchmark runs yet</source>
 <translation>还没有基准测试运行记录</translation>
+</message>
+<message>
+<source>No case has changed.</source>
+<translation>没有用例发生变化。</translation>
 </message>
 <message>
 <source>No cases in {folder}</source>
@@ -3506,6 +3754,10 @@
 <translation>未连接手机。请开启 USB 调试后插入手机。</translation>
 </message>
 <message>
+<source>No phone is waiting for you.</source>
+<translation>没有手机在等你处理。</translation>
+</message>
+<message>
 <source>No phone is waiting to pair at {address}. Keep “Pair device with pairing code” open on the phone, use the port shown in that box, and check that the phone is on the same network as this computer.</source>
 <translation>{address} 上没有等待配对的手机。请在手机上保持“使用配对码配对设备”打开，使用该对话框中显示的端口，并确认手机与这台电脑处于同一网络。</translation>
 </message>
@@ -3530,6 +3782,10 @@
 <translation>未发送提示词。</translation>
 </message>
 <message>
+<source>No result</source>
+<translation>没有结果</translation>
+</message>
+<message>
 <source>No screen graphs yet</source>
 <translation>还没有屏幕图</translation>
 </message>
@@ -3550,12 +3806,20 @@
 <translation>没有可用的步骤。请选择其他会话或选项。</translation>
 </message>
 <message>
+<source>No step uses any of its columns. Write one as ${{NAME}} in a step.</source>
+<translation>没有步骤用到它的任何一列。请在步骤中以 ${{NAME}} 的形式引用。</translation>
+</message>
+<message>
 <source>No step uses the value given for {names}.</source>
 <translation>没有步骤使用为 {names} 给出的值。</translation>
 </message>
 <message>
 <source>No step uses {name}. Did you mean {other}?</source>
 <translation>没有步骤使用 {name}。是不是想写 {other}？</translation>
+</message>
+<message>
+<source>No suite has run yet</source>
+<translation>尚未运行过套件</translation>
 </message>
 <message>
 <source>No task has ended yet.</source>
@@ -3611,10 +3875,6 @@
 <translation>此位置没有元素</translation>
 </message>
 <message>
-<source>None of these cases has run whole, as it is saved. Run them first.</source>
-<translation>这些用例都还没有按保存的内容完整运行过。请先运行它们。</translation>
-</message>
-<message>
 <source>None: the model's own score</source>
 <translation>无：模型自身的得分</translation>
 </message>
@@ -3645,6 +3905,10 @@
 <message>
 <source>Not in the picture, which was read by sight.</source>
 <translation>已识别画面，其中没有该文字。</translation>
+</message>
+<message>
+<source>Not in this run</source>
+<translation>不在本次运行中</translation>
 </message>
 <message>
 <source>Not performed</source>
@@ -3788,6 +4052,10 @@
 <translation>只能从画面识别拉丁字母、中文和日文。</translation>
 </message>
 <message>
+<source>Only a passing run of a whole, saved case can teach its targets.</source>
+<translation>只有完整且已保存的用例运行通过后，才能记住其目标。</translation>
+</message>
+<message>
 <source>Only lines with these words</source>
 <translation>只显示含这些词的行</translation>
 </message>
@@ -3796,8 +4064,16 @@
 <translation>冻结列表 {hash} 中只有一部分任务在两次运行中都有得分。</translation>
 </message>
 <message>
+<source>Only some steps ran, so this is not the case's result.</source>
+<translation>只运行了部分步骤，因此这不是该用例的结果。</translation>
+</message>
+<message>
 <source>Only steps that a person decided</source>
 <translation>仅限由人决定的步骤</translation>
+</message>
+<message>
+<source>Only the first {n} files are shown.</source>
+<translation>仅显示前 {n} 个文件。</translation>
 </message>
 <message>
 <source>Only the tags {tags} run. Add one to the flow, or ask for its own.</source>
@@ -3817,8 +4093,16 @@
 </message>
 <message>
 <source>Open</source>
+<translation>打开</translation>
+</message>
+<message>
+<source>Open</source>
 <comment>verb</comment>
 <translation>打开</translation>
+</message>
+<message>
+<source>Open a flow to write the step in.</source>
+<translation>请先打开一个流程以写入步骤。</translation>
 </message>
 <message>
 <source>Open a folder of benchmark runs</source>
@@ -3849,8 +4133,16 @@
 <translation>打开已录制的屏幕…</translation>
 </message>
 <message>
+<source>Open the file that it calls</source>
+<translation>打开它调用的文件</translation>
+</message>
+<message>
 <source>Open the report</source>
 <translation>打开报告</translation>
+</message>
+<message>
+<source>Open the session</source>
+<translation>打开会话</translation>
 </message>
 <message>
 <source>Open {app}</source>
@@ -3927,6 +4219,10 @@
 <translation>请你决定。{objection}</translation>
 </message>
 <message>
+<source>Overview</source>
+<translation>总览</translation>
+</message>
+<message>
 <source>Pace and budgets</source>
 <translation>节奏与上限</translation>
 </message>
@@ -4000,6 +4296,10 @@
 <translation>在密码框中输入前暂停</translation>
 </message>
 <message>
+<source>Paused at a failure</source>
+<translation>已在失败处暂停</translation>
+</message>
+<message>
 <source>Paying</source>
 <translation>支付</translation>
 </message>
@@ -4028,6 +4328,11 @@
 <message>
 <source>Phones</source>
 <translation>手机</translation>
+</message>
+<message>
+<source>Pick</source>
+<comment>an element</comment>
+<translation>选取</translation>
 </message>
 <message>
 <source>Picture</source>
@@ -4219,6 +4524,10 @@
 <translation>配置</translation>
 </message>
 <message>
+<source>Progress</source>
+<translation>进度</translation>
+</message>
+<message>
 <source>Progress, as the model sees it: {verdict}. {evidence}</source>
 <translation>模型对进展的判断：{verdict}。{evidence}</translation>
 </message>
@@ -4277,8 +4586,16 @@
 <translation>请给含有 [、{ 或冒号的文本加上引号。</translation>
 </message>
 <message>
+<source>Put a value that holds the delimiter in double quotes.</source>
+<translation>含有分隔符的值请用双引号括起来。</translation>
+</message>
+<message>
 <source>Put all of it inside one ${…}.</source>
 <translation>请把全部内容放进同一个 ${…} 中。</translation>
+</message>
+<message>
+<source>Put each on lines of its own.</source>
+<translation>请将每条规则单独成行。</translation>
 </message>
 <message>
 <source>Put it in [ ].</source>
@@ -4341,6 +4658,10 @@
 <translation>正在读取屏幕…</translation>
 </message>
 <message>
+<source>Reading {folder}…</source>
+<translation>正在读取 {folder}…</translation>
+</message>
+<message>
 <source>Reason</source>
 <comment>audit heading</comment>
 <translation>原因</translation>
@@ -4373,8 +4694,8 @@
 <translation>手动录制</translation>
 </message>
 <message>
-<source>Record one by hand, save a session as a case, or open a folder of Maestro flows.</source>
-<translation>可以手动录制、将会话保存为用例，或打开存放 Maestro 流程的文件夹。</translation>
+<source>Record from here</source>
+<translation>从此处录制</translation>
 </message>
 <message>
 <source>Recorded by hand</source>
@@ -4450,6 +4771,10 @@
 <translation>在 Tapdeck 关闭前记住</translation>
 </message>
 <message>
+<source>Remember the targets</source>
+<translation>记住目标</translation>
+</message>
+<message>
 <source>Remembered</source>
 <translation>来自记忆</translation>
 </message>
@@ -4480,14 +4805,6 @@
 <message>
 <source>Remove one, or start a new command.</source>
 <translation>请删除其中一个，或另起一条命令。</translation>
-</message>
-<message>
-<source>Remove the chosen steps</source>
-<translation>移除所选步骤</translation>
-</message>
-<message>
-<source>Remove the chosen steps (Delete)</source>
-<translation>移除所选步骤（Delete）</translation>
 </message>
 <message>
 <source>Remove the last ---.</source>
@@ -4548,6 +4865,10 @@
 <translation>已删除会话的回放</translation>
 </message>
 <message>
+<source>Replay of session {id}</source>
+<translation>会话 {id} 的回放</translation>
+</message>
+<message>
 <source>Replay with no model</source>
 <translation>不用模型回放</translation>
 </message>
@@ -4570,12 +4891,8 @@
 <translation>回复</translation>
 </message>
 <message>
-<source>Report with pictures (*.html);;JUnit XML (*.xml)</source>
-<translation>带截图的报告 (*.html);;JUnit XML (*.xml)</translation>
-</message>
-<message>
-<source>Report…</source>
-<translation>报告…</translation>
+<source>Report</source>
+<translation>报告</translation>
 </message>
 <message>
 <source>Requests</source>
@@ -4584,6 +4901,10 @@
 <message>
 <source>Requests with words read from the picture: {n}</source>
 <translation>含有从图片中识别出的文字的请求：{n}</translation>
+</message>
+<message>
+<source>Rerun failed</source>
+<translation>重跑失败用例</translation>
 </message>
 <message>
 <source>Reset the practice phone</source>
@@ -4632,6 +4953,11 @@
 <message>
 <source>Review</source>
 <comment>phase</comment>
+<translation>审核</translation>
+</message>
+<message>
+<source>Review</source>
+<comment>verb</comment>
 <translation>审核</translation>
 </message>
 <message>
@@ -4693,6 +5019,18 @@
 <translation>运行基准测试…</translation>
 </message>
 <message>
+<source>Run a folder of cases on one phone or several. Runs from the command line show here too.</source>
+<translation>在一部或多部手机上运行一个文件夹的用例。命令行发起的运行也会显示在这里。</translation>
+</message>
+<message>
+<source>Run a suite</source>
+<translation>运行套件</translation>
+</message>
+<message>
+<source>Run a suite…</source>
+<translation>运行套件…</translation>
+</message>
+<message>
 <source>Run again</source>
 <translation>再次运行</translation>
 </message>
@@ -4705,12 +5043,20 @@
 <translation>运行一个示例，无需手机和模型。</translation>
 </message>
 <message>
+<source>Run every case on each phone</source>
+<translation>在每部手机上运行所有用例</translation>
+</message>
+<message>
 <source>Run from here</source>
 <translation>从此处运行</translation>
 </message>
 <message>
 <source>Run it where someone can approve it, or pass {flag}.</source>
 <translation>请在有人能批准的环境中运行，或加上 {flag}。</translation>
+</message>
+<message>
+<source>Run or continue, and take one step</source>
+<translation>运行或继续；单步执行</translation>
 </message>
 <message>
 <source>Run the case in the window, where a person can judge it.</source>
@@ -4721,12 +5067,20 @@
 <translation>运行示例：{title}</translation>
 </message>
 <message>
+<source>Run the selection</source>
+<translation>运行所选步骤</translation>
+</message>
+<message>
 <source>Run the verifier</source>
 <translation>运行验证器</translation>
 </message>
 <message>
 <source>Run this benchmark's code?</source>
 <translation>要运行该基准的代码吗？</translation>
+</message>
+<message>
+<source>Run to the cursor</source>
+<translation>运行到光标处</translation>
 </message>
 <message>
 <source>Run to the end</source>
@@ -4796,6 +5150,10 @@
 <message>
 <source>Save it as UTF-8.</source>
 <translation>请将它另存为 UTF-8。</translation>
+</message>
+<message>
+<source>Save or discard your changes to {name} first.</source>
+<translation>请先保存或放弃对 {name} 的修改。</translation>
 </message>
 <message>
 <source>Save the chosen tasks with their hash, so that later runs cannot differ</source>
@@ -4899,6 +5257,10 @@
 <translation>滚动到{element}</translation>
 </message>
 <message>
+<source>Scroll until it is visible</source>
+<translation>滚动直到它可见</translation>
+</message>
+<message>
 <source>Search</source>
 <translation>搜索</translation>
 </message>
@@ -4909,6 +5271,10 @@
 <message>
 <source>Search names, instructions, steps and hints</source>
 <translation>搜索名称、指令、步骤和提示</translation>
+</message>
+<message>
+<source>Search text, id or class</source>
+<translation>搜索文字、id 或类名</translation>
 </message>
 <message>
 <source>Searching</source>
@@ -4938,6 +5304,18 @@
 <message>
 <source>Select by text or id.</source>
 <translation>请按 text 或 id 选择。</translation>
+</message>
+<message>
+<source>Select the steps first.</source>
+<translation>请先选择步骤。</translation>
+</message>
+<message>
+<source>Select whole steps of one block, in a file that has no problems.</source>
+<translation>请在没有问题的文件中，选择同一个块内的完整步骤。</translation>
+</message>
+<message>
+<source>Selector</source>
+<translation>选择器</translation>
 </message>
 <message>
 <source>Send</source>
@@ -5121,12 +5499,20 @@
 <translation>查看内置词语…</translation>
 </message>
 <message>
+<source>Show another phone too</source>
+<translation>同时显示另一部手机</translation>
+</message>
+<message>
 <source>Show each action for</source>
 <translation>每个操作的预览时长</translation>
 </message>
 <message>
 <source>Show the folder</source>
 <translation>显示文件夹</translation>
+</message>
+<message>
+<source>Show the suite run</source>
+<translation>查看套件运行</translation>
 </message>
 <message>
 <source>Show the whole graph</source>
@@ -5159,6 +5545,10 @@
 <message>
 <source>Skipped</source>
 <translation>已跳过</translation>
+</message>
+<message>
+<source>Slower</source>
+<translation>变慢</translation>
 </message>
 <message>
 <source>Some commands could not be written, and are only comments in the flow.</source>
@@ -5281,16 +5671,17 @@
 <translation>步骤</translation>
 </message>
 <message>
+<source>Step</source>
+<comment>verb</comment>
+<translation>单步</translation>
+</message>
+<message>
 <source>Step accuracy</source>
 <translation>步骤准确率</translation>
 </message>
 <message>
 <source>Step budget</source>
 <translation>步数上限</translation>
-</message>
-<message>
-<source>Step through</source>
-<translation>单步运行</translation>
 </message>
 <message>
 <source>Step {number}</source>
@@ -5333,12 +5724,12 @@
 <translation>步骤</translation>
 </message>
 <message>
-<source>Steps in all</source>
-<translation>步骤总数</translation>
+<source>Steps and pictures</source>
+<translation>步骤和图片</translation>
 </message>
 <message>
-<source>Steps of the case</source>
-<translation>用例的步骤</translation>
+<source>Steps in all</source>
+<translation>步骤总数</translation>
 </message>
 <message>
 <source>Steps passed</source>
@@ -5349,8 +5740,16 @@
 <translation>复现步骤：</translation>
 </message>
 <message>
+<source>Still failing</source>
+<translation>仍然失败</translation>
+</message>
+<message>
 <source>Stop</source>
 <translation>停止</translation>
+</message>
+<message>
+<source>Stop all</source>
+<translation>全部停止</translation>
 </message>
 <message>
 <source>Stop before</source>
@@ -5365,6 +5764,10 @@
 <translation>停止运行</translation>
 </message>
 <message>
+<source>Stop the suite</source>
+<translation>停止套件</translation>
+</message>
+<message>
 <source>Stop trying</source>
 <translation>停止重试</translation>
 </message>
@@ -5375,6 +5778,10 @@
 <message>
 <source>Stop {app}</source>
 <translation>停止 {app}</translation>
+</message>
+<message>
+<source>Stop {phone}</source>
+<translation>停止 {phone}</translation>
 </message>
 <message>
 <source>Stopped</source>
@@ -5445,6 +5852,22 @@
 <message>
 <source>Success, with 95% intervals</source>
 <translation>成功率及 95% 置信区间</translation>
+</message>
+<message>
+<source>Suite run</source>
+<translation>套件运行</translation>
+</message>
+<message>
+<source>Suite runs</source>
+<translation>套件运行记录</translation>
+</message>
+<message>
+<source>Suites</source>
+<translation>套件</translation>
+</message>
+<message>
+<source>Suites, and the overview of the phones</source>
+<translation>套件；手机总览</translation>
 </message>
 <message>
 <source>Summary</source>
@@ -5520,6 +5943,10 @@
 <translation>Tab</translation>
 </message>
 <message>
+<source>Tags</source>
+<translation>标签</translation>
+</message>
+<message>
 <source>Take care: {reason}</source>
 <translation>请注意：{reason}</translation>
 </message>
@@ -5550,6 +5977,10 @@
 <message>
 <source>Tap at {x}, {y}</source>
 <translation>点击 ({x}, {y})</translation>
+</message>
+<message>
+<source>Tap it</source>
+<translation>点击它</translation>
 </message>
 <message>
 <source>Tap risky controls too</source>
@@ -5742,6 +6173,10 @@
 <translation>该元素没有可供识别的文本或 ID，请另选一个。</translation>
 </message>
 <message>
+<source>That is no pop-up with words of its own. Pick the button that closes one.</source>
+<translation>这不是带有独立文字的弹窗。请选取用于关闭弹窗的按钮。</translation>
+</message>
+<message>
 <source>That is the limit, so there may be more.</source>
 <translation>已达上限，可能还有更多。</translation>
 </message>
@@ -5914,16 +6349,16 @@
 <translation>用例 {id} 没有以 COMPLETE 结束。</translation>
 </message>
 <message>
+<source>The check is written. It has not run, since the element is still there.</source>
+<translation>检查已写入。由于该元素仍在屏幕上，它尚未运行。</translation>
+</message>
+<message>
 <source>The check “{check}” could not be made.</source>
 <translation>无法执行检查项“{check}”。</translation>
 </message>
 <message>
 <source>The check “{check}” did not finish in time.</source>
 <translation>检查项“{check}”未能按时完成。</translation>
-</message>
-<message>
-<source>The chosen step</source>
-<translation>所选步骤</translation>
 </message>
 <message>
 <source>The claim of done is confirmed. {evidence}</source>
@@ -6082,12 +6517,16 @@
 <translation>该文件按 {encoding} 读取。换一种编码，这段文字就在屏幕上。请将文件另存为 UTF-8。</translation>
 </message>
 <message>
+<source>The file's text</source>
+<translation>文件内容</translation>
+</message>
+<message>
 <source>The findings are on the clipboard. They hold no key.</source>
 <translation>检查结果已复制到剪贴板，其中不含密钥。</translation>
 </message>
 <message>
-<source>The first steps were skipped, so this is not the case's result.</source>
-<translation>开头的步骤被跳过了，因此这不算该用例的结果。</translation>
+<source>The flow cannot repeat step {number}, at which the session went wrong, so it may pass.</source>
+<translation>该流程无法重现会话出错的第 {number} 步，因此可能会通过。</translation>
 </message>
 <message>
 <source>The flow has expectCrash, but the app did not crash.</source>
@@ -6606,6 +7045,10 @@
 <translation>奖励值为 {reward:g}。</translation>
 </message>
 <message>
+<source>The rule is in {path}.</source>
+<translation>规则已写入 {path}。</translation>
+</message>
+<message>
 <source>The rules alone decided the doubts. {cause}</source>
 <translation>存疑的屏幕仅由规则判定。{cause}</translation>
 </message>
@@ -6656,6 +7099,10 @@
 <message>
 <source>The runtime works only with a model's profile. Run your agent without it.</source>
 <translation>运行时仅适用于模型配置。运行自己的智能体时请不要启用它。</translation>
+</message>
+<message>
+<source>The saved file is copied, with its companion and its data table.</source>
+<translation>将复制已保存的文件及其伴随文件和数据表。</translation>
 </message>
 <message>
 <source>The scrcpy server could not be downloaded from {url} ({error}).</source>
@@ -6730,6 +7177,14 @@
 <translation>脚本的调用嵌套过深。请查找调用自身的函数。</translation>
 </message>
 <message>
+<source>The selected steps go to a file of their own, and runFlow takes their place.</source>
+<translation>所选步骤将移入单独的文件，原处改为 runFlow。</translation>
+</message>
+<message>
+<source>The selector has changed: {change}.</source>
+<translation>选择器已变化：{change}。</translation>
+</message>
+<message>
 <source>The selector is a runaway pattern, which takes too long to match. Simplify it.</source>
 <translation>选择器是失控的正则表达式，匹配耗时过长。请简化。</translation>
 </message>
@@ -6762,10 +7217,6 @@
 <translation>这些来源中没有屏幕。</translation>
 </message>
 <message>
-<source>The step as YAML</source>
-<translation>步骤的 YAML</translation>
-</message>
-<message>
 <source>The step was not performed: {risk}</source>
 <translation>该步骤未执行：{risk}</translation>
 </message>
@@ -6780,6 +7231,10 @@
 <message>
 <source>The subgoal “{subgoal}” needs that {evidence}, and that is not so.</source>
 <translation>子目标“{subgoal}”要求{evidence}，但实际并非如此。</translation>
+</message>
+<message>
+<source>The suite run was not stored. {error}</source>
+<translation>套件运行未能保存。{error}</translation>
 </message>
 <message>
 <source>The system keyring would not give the key ({error}). Unlock it.</source>
@@ -6866,6 +7321,10 @@
 <translation>{name} 的值与 {other}= 连在了一起。请分别给出。</translation>
 </message>
 <message>
+<source>The value of {name} was not kept, as it may be a secret. Give it again.</source>
+<translation>{name} 的值可能是机密，因此未被保存。请重新提供。</translation>
+</message>
+<message>
 <source>The verifier raised {error}</source>
 <translation>验证器抛出了 {error}</translation>
 </message>
@@ -6900,6 +7359,10 @@
 <message>
 <source>The window cannot open without these libraries: {libraries}.</source>
 <translation>缺少以下库，窗口无法打开：{libraries}。</translation>
+</message>
+<message>
+<source>Then choose a command. It runs, and is written at the cursor.</source>
+<translation>然后选择一个命令。它会运行，并写入光标处。</translation>
 </message>
 <message>
 <source>Then give instructions in your own words.</source>
@@ -6942,6 +7405,14 @@
 <translation>没有会话{session}。可用 `tapdeck sessions` 列出所有会话。</translation>
 </message>
 <message>
+<source>There is no such folder. Choose the one that holds the cases.</source>
+<translation>没有这个文件夹。请选择存放用例的文件夹。</translation>
+</message>
+<message>
+<source>There is no suite run {id}. `tapdeck suites` lists them.</source>
+<translation>没有套件运行 {id}。可用 `tapdeck suites` 列出。</translation>
+</message>
+<message>
 <source>There is no text to type.</source>
 <translation>没有可输入的文本。</translation>
 </message>
@@ -6960,6 +7431,14 @@
 <message>
 <source>There was nobody to approve the step. Pass --auto to run unattended.</source>
 <translation>没有人批准该步骤。如需无人值守运行，请传入 --auto。</translation>
+</message>
+<message>
+<source>These flows call it, and will not run: {files}.</source>
+<translation>以下流程调用了它，将无法运行：{files}。</translation>
+</message>
+<message>
+<source>These go to the trash: {files}.</source>
+<translation>以下文件将移入回收站：{files}。</translation>
 </message>
 <message>
 <source>These may be one screen, and were kept apart: {names}.</source>
@@ -7123,6 +7602,10 @@
 </message>
 <message>
 <source>Time</source>
+<translation>耗时</translation>
+</message>
+<message>
+<source>Time</source>
 <comment>taken</comment>
 <translation>耗时</translation>
 </message>
@@ -7252,6 +7735,10 @@
 <translation>试用练习手机</translation>
 </message>
 <message>
+<source>Try this step again</source>
+<translation>重试此步骤</translation>
+</message>
+<message>
 <source>Trying again in {seconds} s…</source>
 <translation>{seconds} 秒后重试…</translation>
 </message>
@@ -7308,6 +7795,10 @@
 <translation>输入随机文本</translation>
 </message>
 <message>
+<source>Type an instruction to insert its steps</source>
+<translation>输入指令以插入其步骤</translation>
+</message>
+<message>
 <source>Type into {name}</source>
 <translation>在{name}中输入</translation>
 </message>
@@ -7355,10 +7846,6 @@
 <message>
 <source>Undo</source>
 <translation>撤销</translation>
-</message>
-<message>
-<source>Undo (Ctrl+Z)</source>
-<translation>撤销（Ctrl+Z）</translation>
 </message>
 <message>
 <source>Undo edit</source>
@@ -7426,12 +7913,25 @@
 <translation>请升级手机系统，或改用更新的手机或模拟器镜像。</translation>
 </message>
 <message>
+<source>Updated {files}.</source>
+<translation>已更新 {files}。</translation>
+</message>
+<message>
+<source>Use</source>
+<comment>the phone</comment>
+<translation>操作</translation>
+</message>
+<message>
 <source>Use a cable, Wi-Fi or an emulator.</source>
 <translation>使用数据线、Wi-Fi 或模拟器。</translation>
 </message>
 <message>
 <source>Use another id.</source>
 <translation>请换一个 id。</translation>
+</message>
+<message>
+<source>Use another name.</source>
+<translation>请换一个名称。</translation>
 </message>
 <message>
 <source>Use memory in runs</source>
@@ -7489,6 +7989,10 @@
 <message>
 <source>Value of {name}</source>
 <translation>{name} 的值</translation>
+</message>
+<message>
+<source>Values</source>
+<translation>变量值</translation>
 </message>
 <message>
 <source>Values for this run: NAME=value; OTHER=value</source>
@@ -7581,6 +8085,11 @@
 </message>
 <message>
 <source>Waiting</source>
+<comment>case</comment>
+<translation>等待中</translation>
+</message>
+<message>
+<source>Waiting</source>
 <comment>step state</comment>
 <translation>等待中</translation>
 </message>
@@ -7621,6 +8130,10 @@
 <translation>观看</translation>
 </message>
 <message>
+<source>Watch it</source>
+<translation>查看运行</translation>
+</message>
+<message>
 <source>What should an agent do?</source>
 <translation>智能体应当做什么？</translation>
 </message>
@@ -7631,6 +8144,14 @@
 <message>
 <source>What should it do instead? (optional)</source>
 <translation>应该改做什么？（可选）</translation>
+</message>
+<message>
+<source>What you do on the phone becomes steps. Choose Pick to add a check.</source>
+<translation>你在手机上的操作会变成步骤。选择“选取”可添加检查。</translation>
+</message>
+<message>
+<source>When it was recorded</source>
+<translation>录制时</translation>
 </message>
 <message>
 <source>Whether {element} is there cannot be told: the picture shows {text}, which is very close.</source>
@@ -7651,6 +8172,10 @@
 <message>
 <source>Windows has no working USB driver for {name}.</source>
 <translation>Windows 没有适用于 {name} 的可用 USB 驱动程序。</translation>
+</message>
+<message>
+<source>Windows keeps the name {name} for a device</source>
+<translation>{name} 是 Windows 保留的设备名</translation>
 </message>
 <message>
 <source>With its variables filled in, {error}.</source>
@@ -7716,6 +8241,10 @@
 <message>
 <source>Write one below, or run an example.</source>
 <translation>在下方输入指令，或运行一个示例。</translation>
+</message>
+<message>
+<source>Write one beside the phone, record one by hand, or open a folder of Maestro flows.</source>
+<translation>在手机旁编写一个、手动录制一个，或打开一个 Maestro 流程文件夹。</translation>
 </message>
 <message>
 <source>Write one such as “- tapOn: Save”.</source>
@@ -7790,6 +8319,10 @@
 <translation>你自己的或厂商的提示词</translation>
 </message>
 <message>
+<source>Your unsaved changes to {names} are back.</source>
+<translation>已恢复你对 {names} 未保存的修改。</translation>
+</message>
+<message>
 <source>ZIP files (*.zip)</source>
 <translation>ZIP 文件 (*.zip)</translation>
 </message>
@@ -7820,6 +8353,10 @@
 <message>
 <source>a control with no name</source>
 <translation>没有名称的控件</translation>
+</message>
+<message>
+<source>a data table needs from 1 to {most} rows</source>
+<translation>数据表须有 1 到 {most} 行</translation>
 </message>
 <message>
 <source>a field with no name</source>
@@ -8423,6 +8960,10 @@
 <translation>其连接已断开</translation>
 </message>
 <message>
+<source>its data table cannot be read</source>
+<translation>无法读取其数据表</translation>
+</message>
+<message>
 <source>its engine did not load ({error})</source>
 <translation>识别引擎未能加载（{error}）</translation>
 </message>
@@ -8547,8 +9088,8 @@
 <translation>没有任何操作能到达某个里程碑的屏幕</translation>
 </message>
 <message>
-<source>no app</source>
-<translation>未指定应用</translation>
+<source>no check</source>
+<translation>没有检查</translation>
 </message>
 <message>
 <source>no column is called instruction</source>
@@ -9328,8 +9869,16 @@
 <translation>回复在 {tag} 中间被截断</translation>
 </message>
 <message>
+<source>the row does not have one value for each column</source>
+<translation>该行的值与列数不一致</translation>
+</message>
+<message>
 <source>the row has more cells than there are columns</source>
 <translation>这一行的单元格比列多</translation>
+</message>
+<message>
+<source>the rules are in brackets</source>
+<translation>规则写在了方括号中</translation>
 </message>
 <message>
 <source>the rules can read nothing of this control.</source>
@@ -9493,6 +10042,10 @@
 <translation>这不是任务</translation>
 </message>
 <message>
+<source>this is not valid CSV ({detail})</source>
+<translation>这不是有效的 CSV（{detail}）</translation>
+</message>
+<message>
 <source>this is not valid CSV ({error})</source>
 <translation>这不是有效的 CSV（{error}）</translation>
 </message>
@@ -9625,6 +10178,10 @@
 <source>unreadable</source>
 <comment>end reason</comment>
 <translation>回复无法解析</translation>
+</message>
+<message>
+<source>unsaved</source>
+<translation>未保存</translation>
 </message>
 <message>
 <source>variable</source>
@@ -9782,6 +10339,10 @@
 <message>
 <source>{done} of {planned} done</source>
 <translation>已完成 {done}/{planned}</translation>
+</message>
+<message>
+<source>{done} of {total} done</source>
+<translation>已完成 {done}/{total}</translation>
 </message>
 <message>
 <source>{element} (checked)</source>
@@ -10148,12 +10709,20 @@
 <translation>其中没有 {model}，它可能已下线。</translation>
 </message>
 <message>
+<source>{name} (row {number})</source>
+<translation>{name}（第 {number} 行）</translation>
+</message>
+<message>
 <source>{name} ({details})</source>
 <translation>{name}（{details}）</translation>
 </message>
 <message>
 <source>{name} beside {neighbour}, {place}</source>
 <translation>{neighbour}旁的{name}，{place}</translation>
+</message>
+<message>
+<source>{name} cannot name a column</source>
+<translation>{name} 不能用作列名</translation>
 </message>
 <message>
 <source>{name} cannot start ({error}). Check its path.</source>
@@ -10178,6 +10747,10 @@
 <message>
 <source>{name} drives the phone itself, so no risk rule or review applies to it.</source>
 <translation>{name} 会自行操作手机，风险规则和审核对它都不起作用。</translation>
+</message>
+<message>
+<source>{name} exists. Choose another name.</source>
+<translation>{name} 已存在。请换一个名称。</translation>
 </message>
 <message>
 <source>{name} exists. Save again to replace it, or choose another name.</source>
@@ -10400,10 +10973,6 @@
 <translation>{name}已失去焦点</translation>
 </message>
 <message>
-<source>{name} no longer matches its selector.</source>
-<translation>{name}不再与其选择器匹配。</translation>
-</message>
-<message>
 <source>{name} no longer shows whether it is on</source>
 <translation>{name}不再显示是否开启</translation>
 </message>
@@ -10468,6 +11037,10 @@
 <translation>{name} · 模拟</translation>
 </message>
 <message>
+<source>{name}, rerun of {id}</source>
+<translation>{name}（{id} 的重跑）</translation>
+</message>
+<message>
 <source>{name}, simulated</source>
 <translation>{name}，模拟</translation>
 </message>
@@ -10502,6 +11075,14 @@
 <message>
 <source>{number}. {title}, {state}</source>
 <translation>{number}. {title}，{state}</translation>
+</message>
+<message>
+<source>{n} case did not pass. It runs again with the same values, unless you give others.</source>
+<translation>{n} 个用例未通过。除非你另行指定，否则将用相同的值重新运行。</translation>
+</message>
+<message>
+<source>{n} cases did not pass. They run again with the same values, unless you give others.</source>
+<translation>{n} 个用例未通过。除非你另行指定，否则将用相同的值重新运行。</translation>
 </message>
 <message>
 <source>{n} check passed.</source>
@@ -10552,12 +11133,28 @@
 <translation>{n} 个已中断</translation>
 </message>
 <message>
+<source>{n} match</source>
+<translation>{n} 个匹配</translation>
+</message>
+<message>
+<source>{n} matches</source>
+<translation>{n} 个匹配</translation>
+</message>
+<message>
 <source>{n} model call</source>
 <translation>{n} 次模型调用</translation>
 </message>
 <message>
 <source>{n} model calls</source>
 <translation>{n} 次模型调用</translation>
+</message>
+<message>
+<source>{n} new target is remembered.</source>
+<translation>已记住 {n} 个新目标。</translation>
+</message>
+<message>
+<source>{n} new targets are remembered.</source>
+<translation>已记住 {n} 个新目标。</translation>
 </message>
 <message>
 <source>{n} of the pictures that {path} names are not beside it, such as {name}.</source>
@@ -10602,6 +11199,14 @@
 <message>
 <source>{n} replays keep only their results.</source>
 <translation>有 {n} 次回放只保留结果。</translation>
+</message>
+<message>
+<source>{n} row</source>
+<translation>{n} 行</translation>
+</message>
+<message>
+<source>{n} rows</source>
+<translation>{n} 行</translation>
 </message>
 <message>
 <source>{n} running</source>
@@ -10700,6 +11305,14 @@
 <translation>{n} 个值与录制时不同。</translation>
 </message>
 <message>
+<source>{n} wait for you</source>
+<translation>{n} 部等你处理</translation>
+</message>
+<message>
+<source>{n} waits for you</source>
+<translation>{n} 部等你处理</translation>
+</message>
+<message>
 <source>{one} and {other}</source>
 <comment>conditions</comment>
 <translation>{one}且{other}</translation>
@@ -10747,6 +11360,10 @@
 <message>
 <source>{path} cannot be loaded: {error}. Correct it, or name a Python that has its packages in the Python field or with --python.</source>
 <translation>无法加载 {path}：{error}。请修正它，或在“Python”一栏或用 --python 指定装有其依赖包的 Python。</translation>
+</message>
+<message>
+<source>{path} cannot be moved to the trash, so it is still there.</source>
+<translation>无法将 {path} 移入回收站，因此它仍在原处。</translation>
 </message>
 <message>
 <source>{path} cannot be read ({cause}). Check its permissions.</source>
@@ -10807,6 +11424,10 @@
 <message>
 <source>{path} has no instruction under case_overview. Add one.</source>
 <translation>{path} 的 case_overview 下没有 instruction。请添加。</translation>
+</message>
+<message>
+<source>{path} has no row {number}.</source>
+<translation>{path} 没有第 {number} 行。</translation>
 </message>
 <message>
 <source>{path} has no screen {name}. Give one of its file names as the root.</source>
@@ -11073,6 +11694,10 @@
 <translation>{path} 由更新版本的 Tapdeck 写入。请更新 Tapdeck。</translation>
 </message>
 <message>
+<source>{path} wins over the value given for {names}.</source>
+<translation>{path} 优先于为 {names} 给出的值。</translation>
+</message>
+<message>
 <source>{path} would replace the companion of {other}. Choose another name.</source>
 <translation>{path} 会替换 {other} 的伴随文件。请换一个名称。</translation>
 </message>
@@ -11119,6 +11744,10 @@
 <message>
 <source>{path}, line {line}: {error}</source>
 <translation>{path} 第 {line} 行：{error}</translation>
+</message>
+<message>
+<source>{path}, row {number}: {error}</source>
+<translation>{path} 第 {number} 行：{error}</translation>
 </message>
 <message>
 <source>{path}, row {row}, column {column}, is neither 0 nor a list of actions. Correct it.</source>
@@ -11169,8 +11798,20 @@
 <translation>{path}：{fault}。{fix}</translation>
 </message>
 <message>
+<source>{phone} is already live in this window. Bring it to the front.</source>
+<translation>{phone} 已在此窗口中打开。请切换到它。</translation>
+</message>
+<message>
+<source>{phone} is busy. Stop its run, or leave it out.</source>
+<translation>{phone} 正忙。请停止其运行，或不要选择它。</translation>
+</message>
+<message>
 <source>{phone} is not attached</source>
 <translation>{phone} 未连接</translation>
+</message>
+<message>
+<source>{phone} is running a case from here. Stop it first.</source>
+<translation>{phone} 正在运行这里的用例。请先停止它。</translation>
 </message>
 <message>
 <source>{place} breaks the schema's {keyword}.</source>

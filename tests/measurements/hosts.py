@@ -36,12 +36,16 @@ def checkout(folder):
 def environment(folder, adb):
     outside = ("PYTEST", "ANDROID_", "TAPDECK_")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(outside)}
-    return kept | adb.env | {
-        "TAPDECK_HOME": str(folder / "home"),
-        "SCRCPY_SERVER_PATH": str(folder / "scrcpy-server"),
-        "SCRCPY_SERVER_VERSION": Habits().scrcpy_version,
-        "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
-    }
+    return (
+        kept
+        | adb.env
+        | {
+            "TAPDECK_HOME": str(folder / "home"),
+            "SCRCPY_SERVER_PATH": str(folder / "scrcpy-server"),
+            "SCRCPY_SERVER_VERSION": Habits().scrcpy_version,
+            "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
+        }
+    )
 
 
 @contextlib.contextmanager
@@ -52,11 +56,15 @@ def host(folder):
     with contextlib.ExitStack() as stack:
         adb, specs, serials = stack.enter_context(AdbServer()), [], []
         for _ in range(PHONES):
-            serials.append(adb.plug(stack.enter_context(WirePhone(PracticeScreens(), Habits(video_max_size=480)))))
+            serials.append(
+                adb.plug(stack.enter_context(WirePhone(PracticeScreens(), Habits(video_max_size=480))))
+            )
             with socket.create_server((HOST, 0)) as probe:
                 address = f"{HOST}:{probe.getsockname()[1]}"
             command = [sys.executable, "-u", "-m", "execnet.script.socketserver", address]
-            server = subprocess.Popen(command, cwd=folder, env=environment(folder, adb), stdout=subprocess.PIPE)
+            server = subprocess.Popen(
+                command, cwd=folder, env=environment(folder, adb), stdout=subprocess.PIPE
+            )
             stack.enter_context(server)
             stack.callback(server.kill)
             server.stdout.readline()
@@ -70,7 +78,14 @@ def main():
         checkout(lead)
         hosts = {folder: stack.enter_context(host(folder)) for folder in folders}
         workers = [f"--tx={spec}" for specs, _ in hosts.values() for spec in specs]
-        arguments = ["--tapdeck", str(lead / "cases"), "--dist=loadgroup", "--rsyncdir=cases", *workers, "--junitxml=junit.xml"]
+        arguments = [
+            "--tapdeck",
+            str(lead / "cases"),
+            "--dist=loadgroup",
+            "--rsyncdir=cases",
+            *workers,
+            "--junitxml=junit.xml",
+        ]
         no_phones = environment(lead, stack.enter_context(AdbServer()))
         subprocess.run([sys.executable, "-m", "pytest", "-q", *UNUSED, *arguments], cwd=lead, env=no_phones)
         suite = ElementTree.parse(lead / "junit.xml").find("testsuite")

@@ -185,6 +185,7 @@ class Bench(QWidget):
         if document is not earlier:
             self._came_from = [*self._came_from, earlier.path] if returning and earlier else []
             self._documents.follow_disk()
+        self._documents.front = document
         self.editor.show_document(document)
         self.on_open(document.path)
         self._show_card()
@@ -240,12 +241,28 @@ class Bench(QWidget):
             raise BadInput(tr("Select the steps first."))
         return lines
 
+    @property
+    def _other_phone(self) -> Replays | None:
+        """Another phone whose run from the workbench is going on."""
+        other = self._documents.marked_by
+        return other if other and other is not self._replays and other.in_workbench else None
+
+    def _take_documents(self) -> None:
+        if self._runs.active:
+            raise BadInput(tr("A run is going on. Stop it first."))
+        if other := self._other_phone:
+            raise BadInput(
+                tr("{phone} is running a case from here. Stop it first.", phone=other.runs.phones.name)
+            )
+        if self._documents.marked_by is not self._replays:
+            self._documents.marked_by = self._replays
+            self._documents.clear_marks()
+
     def _debug(
         self, lines: range | None, *, stepping: bool = False, until: tuple[Path, int] | None = None
     ) -> None:
-        if self._runs.active:
-            raise BadInput(tr("A run is going on. Stop it first."))
         given = read_line(self.variables.text())
+        self._take_documents()
         self._documents.follow_disk()
         self._documents.clear_marks(*(("failed",) if lines else ()))
         self._ran, self._case, self._healed = {}, self.document.path, False
@@ -318,6 +335,7 @@ class Bench(QWidget):
         if (document := self.editor.shown) is None:
             return
         path, busy = document.path, self._replays.in_workbench and not self._paused
+        busy = busy or self._other_phone is not None
         name = (
             " / ".join(path.relative_to(self.folder).parts[-2:]) if self.folder in path.parents else path.name
         )
@@ -439,6 +457,8 @@ class Bench(QWidget):
         document, view, element = self.document, self._phone.picking.view, self._phone.picking.chosen
         if not (view and view.full_tree and element):
             return
+        if not self._runs.active:
+            self._take_documents()
         if self._runs.recording:
             words = command_words(command.name, command.selector)
             self._runs.use_phone(Check(words, command.selector, Target.of(view.full_tree, element)))
@@ -475,11 +495,13 @@ class Bench(QWidget):
         if self._recording:
             self._runs.hand_back() if self._runs.taken_over else self._runs.stop()
         else:
+            self._take_documents()
             self._recording, self._handed = True, False
             self._insert_from(None)
 
     def _instruct(self) -> None:
         if instruction := self.instruction.text().strip():
+            self._take_documents()
             self._insert_from(instruction)
 
     def _insert_from(self, instruction: str | None) -> None:

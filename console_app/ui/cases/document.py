@@ -21,6 +21,7 @@ from console_app.flows.folder_config import is_config, read_workspace
 from console_app.flows.lines import command_lines, insertion
 from console_app.flows.model import Flow, FlowError, Problem
 from console_app.ui.cases.highlighter import Highlighter
+from console_app.ui.state.replays import Replays
 from console_app.ui.state.tasks import Tasks
 from console_app.ui.widgets.theme import fixed_font
 
@@ -168,10 +169,16 @@ class Documents(QObject):
 
     changed = Signal()
 
-    def __init__(self, tasks: Tasks) -> None:
-        super().__init__()
+    def __init__(self, tasks: Tasks, parent: QObject) -> None:
+        super().__init__(parent)
         self.tasks = tasks
         self._open: dict[Path, Document] = {}
+        #: The one that was last opened, beside whichever phone.
+        self.front: Document | None = None
+        #: The phone whose run the marks are of. Two runs at once would overwrite each other's.
+        self.marked_by: Replays | None = None
+        #: The files whose drafts were taken up, until the operator has been told.
+        self.recovered = self._recover()
 
     @property
     def unsaved(self) -> list[Document]:
@@ -184,7 +191,7 @@ class Documents(QObject):
         """Raises BadInput."""
         return self._open.get(real(path)) or self._add(open_flow(path))
 
-    def recover(self) -> list[Path]:
+    def _recover(self) -> list[Path]:
         """Take up the edits that an earlier window did not save."""
         for draft in drafts():
             try:
@@ -203,6 +210,7 @@ class Documents(QObject):
             document.content.contentsChanged.disconnect(document._typed)
             document._typing.stop()
             drop_draft(document.path)
+            self.front = None if self.front is document else self.front
 
     def discard(self) -> None:
         for document in self.unsaved:

@@ -40,6 +40,7 @@ class CasesView(QStackedWidget):
     def __init__(
         self,
         replays: Replays,
+        documents: Documents,
         preferences: Preferences,
         sessions: Sessions,
         tasks: Tasks,
@@ -52,8 +53,7 @@ class CasesView(QStackedWidget):
         self._loading: asyncio.Task[None] | None = None
         self._running = False
         self.history: list[SessionRecord] = []
-        self.documents, self.tree, self.phone = Documents(tasks), CaseTree(sessions), PhonePane(replays)
-        self.documents.setParent(self)
+        self.documents, self.tree, self.phone = documents, CaseTree(sessions), PhonePane(replays)
         self.more = MenuButton(tr("More"), self._fill_menu, icon="dots-horizontal", kind="quiet")
         self.bench = Bench(replays, sessions, self.documents, self.phone, elsewhere, self.more)
         self.editor = self.bench.editor
@@ -92,7 +92,6 @@ class CasesView(QStackedWidget):
         self.addWidget(self.empty)
         self.addWidget(self.panes)
         self._connect()
-        self._recovered = self.documents.recover()
 
     def _connect(self) -> None:
         self._replays.edits = self.documents.edits
@@ -126,10 +125,13 @@ class CasesView(QStackedWidget):
         self._loading = self._tasks.start(self._load(results))
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._recovered:
-            names = ", ".join(path.name for path in self._recovered)
+        documents, shown = self.documents, self.editor.shown
+        if recovered := documents.recovered:
+            names = ", ".join(path.name for path in recovered)
             self._tasks.told.emit(tr("Your unsaved changes to {names} are back.", names=names))
-            self._wanted, self._recovered = self._wanted or self._recovered[0], []
+            self._wanted, documents.recovered = self._wanted or recovered[0], []
+        elif documents.front and documents.front is not shown:  # It was opened beside another phone.
+            self._wanted = self._wanted or documents.front.path
         self.reload()
 
     def changeEvent(self, event: QEvent) -> None:

@@ -1,7 +1,7 @@
 """Spreads a suite over live phones. It is each phone's own run, so each has its own Stop and approvals."""
 
 import asyncio
-from collections.abc import Awaitable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -40,8 +40,9 @@ class Suites(QObject):
     #: The id of a suite run that has begun.
     began = Signal(str)
 
-    def __init__(self, live: LivePhones) -> None:
+    def __init__(self, live: LivePhones, unsaved: Callable[[], list[Path]]) -> None:
         super().__init__()
+        self._unsaved = unsaved
         self._live = live
         #: Each with its own runner and those of its phones.
         self._running: dict[Suite, list[Runner]] = {}
@@ -82,6 +83,8 @@ class Suites(QObject):
         )
         rerun = plan.source if isinstance(plan.source, SuiteRun) else None
         jobs, warnings = await _jobs(runner, plan, front.agent)
+        if names := ", ".join(path.name for path in self._unsaved()):
+            warnings.append(tr("The unsaved edits to {names} are not part of this run.", names=names))
         suite = Suite(
             runner, jobs, retries=plan.retries, spread="all" if plan.on_each else "", name="", rerun=rerun
         )

@@ -100,6 +100,7 @@ class SuitesView(QWidget):
         store: Store,
         show_session: Callable[[str], None],
         watch: Callable[[Runs], None],
+        unsaved: Callable[[], list[Path]],
     ) -> None:
         super().__init__()
         self._live = live
@@ -108,7 +109,7 @@ class SuitesView(QWidget):
         self._log = SuiteRuns(store)
         self._show_session = show_session
         self._watch = watch
-        self.suites = Suites(live)
+        self.suites = Suites(live, unsaved)
         self.runs: list[SuiteRun] = []
         self.run: SuiteRun | None = None
         self.lines: list[CaseLine] = []
@@ -121,7 +122,10 @@ class SuitesView(QWidget):
         self.tally, self.facts = Label(), Label(tone="neutral", size=12, wrap=True)
         self.progress = named(tr("Progress"), QProgressBar(textVisible=False))
         self.stop = Button(
-            tr("Stop the suite"), lambda: self.suites.stop(self.run) if self.run else None, kind="danger", icon="stop"
+            tr("Stop the suite"),
+            lambda: self.suites.stop(self.run) if self.run else None,
+            kind="danger",
+            icon="stop",
         )
         self.rerun = Button(tr("Rerun failed"), lambda: self._ask(self.run), icon="replay")
         self.compare = MenuButton(tr("Compare"), self._fill_comparisons)

@@ -1,4 +1,4 @@
-"""A suite on four phones in the real window: how long the GUI thread is held, and which mirrors are painted."""
+"""A suite on four phones in the real window: how long the GUI thread is held, and what is painted."""
 
 import asyncio
 import contextlib
@@ -58,11 +58,16 @@ async def _watch(phones, flow):
                 assert all(runs.progress.running for runs in live), "a phone was not running"
                 hidden += sum(n for canvas, n in (painted + scaled).items() if not canvas.isVisible())
                 shown += sum(n for canvas, n in painted.items() if canvas.isVisible())
-                figures.append(at_most(f"Four live phones: longest hold in {name}", max(gaps) * 1000, 50, "{:.0f} ms"))
+                figures.append(
+                    at_most(f"Four live phones: longest hold in {name}", max(gaps) * 1000, 50, "{:.0f} ms")
+                )
             await running
             assert live[0].suite.status == "passed", live[0].suite
     measured = f"{hidden} (against {shown} painted in sight)"
-    return [*figures, Figure("Frames scaled or painted out of sight", measured, "0", not hidden and shown > 0)]
+    return [
+        *figures,
+        Figure("Frames scaled or painted out of sight", measured, "0", not hidden and shown > 0),
+    ]
 
 
 def _step(runs):

@@ -47,26 +47,9 @@ def heartbeat():
     """Gives a list that fills with each longest pause so far in a quick timer on the GUI thread."""
     gaps, last = [], time.monotonic()
 
-    import collections, sys, threading, traceback
-    st, seen, main = [(time.thread_time(), 0)], [], threading.get_ident()
-    on = [1]
-    def sample():
-        while on:
-            time.sleep(0.015)
-            f = sys._current_frames()[main]; o = []
-            while f and len(o) < 4:
-                o.append(f"{f.f_code.co_filename.rsplit('/',1)[-1]}:{f.f_code.co_name}"); f = f.f_back
-            seen.append("<".join(o))
-    threading.Thread(target=sample, daemon=True).start()
-    print("---", open("/proc/loadavg").read())
     def beat():
         nonlocal last
         gap, last = time.monotonic() - last, time.monotonic()
-        now = (time.thread_time(), int(open("/proc/thread-self/schedstat").read().split()[1]) / 1e9)
-        if gap > 0.04:
-            print(f"GAP {gap*1000:.0f} cpu {(now[0]-st[0][0])*1000:.0f} runq {(now[1]-st[0][1])*1000:.0f}", collections.Counter(seen).most_common(2))
-        st[0] = now
-        seen.clear()
         if gap > max(gaps, default=0):  # All of them would count as the product's memory.
             gaps.append(gap)
 
@@ -76,4 +59,4 @@ def heartbeat():
     try:
         yield gaps
     finally:
-        timer.stop(); on.clear()
+        timer.stop()
