@@ -28,6 +28,7 @@ COMMANDS = {
     "memory": ("memory", "List, edit, forget and share what runs have learned."),
     "rules": ("rules", "Show or change what pauses auto-run."),
     "devices": ("phones", "List the phones that can be driven."),
+    "nickname": ("phones", "Give a phone a name for the window, the log and the reports."),
     "connect": ("phones", "Connect a phone or an emulator over the network."),
     "disconnect": ("phones", "Disconnect a phone that is on the network."),
     "pair": ("phones", "Pair with a phone's wireless debugging."),

@@ -12,6 +12,7 @@ from console_app.cli.options import DeviceOption, Json
 from console_app.cli.output import Output, Piece, execute, readable
 from console_app.clock import Clock
 from console_app.config.logs import captured
+from console_app.config.settings import load_settings, update_settings
 from console_app.device import pairing, wireless
 from console_app.device.adb_server import AdbServer, Listing
 from console_app.device.address import address_in, read_address, read_code
@@ -19,7 +20,7 @@ from console_app.device.base import PRACTICE_NAMES
 from console_app.device.blocking import in_thread
 from console_app.doctor.finding import LEVEL_WORDS, TONES, summary, worst
 from console_app.doctor.report import check_report_name, examine, write_report
-from console_app.errors import CouldNotRun, TapdeckError
+from console_app.errors import BadInput, CouldNotRun, TapdeckError
 
 app = typer.Typer()
 
@@ -30,6 +31,28 @@ PhoneAddress = Annotated[list[str], typer.Argument(metavar="ADDRESS", help="HOST
 def devices(as_json: Json = False) -> None:
     """List the phones that can be driven."""
     execute(list_devices, as_json)
+
+
+@app.command()
+def nickname(
+    serial: Annotated[str, typer.Argument(metavar="SERIAL")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="An empty one takes the nickname away.")],
+    as_json: Json = False,
+) -> None:
+    """Give a phone a name for the window, the log and the reports."""
+
+    async def work(out: Output) -> int:
+        phone, known = readable(serial), load_settings()
+        if phone not in (*known.nicknames, *PRACTICE_NAMES) and not any(
+            one.serial == phone for one in await AdbServer().phones()
+        ):
+            raise BadInput(f"There is no phone {phone}. `tapdeck devices` lists them.")
+        kept = update_settings(nicknames=known.with_nickname(phone, readable(name))).nicknames.get(phone, "")
+        out.say(f"{phone} is now called {kept}." if kept else f"{phone} has no nickname now.")
+        out.result({"serial": phone, "nickname": kept})
+        return 0
+
+    execute(work, as_json)
 
 
 @app.command()

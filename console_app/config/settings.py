@@ -26,6 +26,8 @@ from tapdeck_agents.language import tr, tr_noop
 
 VERSION = 2
 
+LONGEST_NICKNAME = 32
+
 
 class _Section(BaseModel):
     # A misspelt name must not silently switch a rule off.
@@ -114,6 +116,11 @@ class Settings(_Section):
         if len({profile.name.casefold() for profile in profiles}) < len(profiles):
             raise FieldError(tr_noop("{field} two profiles have the same name"))
         return profiles
+
+    def with_nickname(self, serial: str, nickname: str) -> dict[str, str]:
+        """The nicknames after this change. An empty one takes it away."""
+        names = self.nicknames | {serial: " ".join(nickname.split())[:LONGEST_NICKNAME]}
+        return {serial: name for serial, name in names.items() if name}
 
     def phone_name(self, serial: str, model: str) -> str:
         """As the log and the reports name a phone."""

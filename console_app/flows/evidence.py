@@ -20,9 +20,8 @@ def with_evidence(driver: Driver, app: str) -> Driver:
     async def drive(session: Session) -> RunResult:
         manager, record, first = session.device.manager, session.record, len(session.log.steps)
         record.app = app
-        record.device_name, record.app_version = await asyncio.gather(
-            manager.describe_phone(), manager.version(app)
-        )
+        phone, record.app_version = await asyncio.gather(manager.describe_phone(), manager.version(app))
+        record.device_name = session.phone_name(phone)
         async with contextlib.AsyncExitStack() as stack:
             try:
                 await stack.enter_async_context(session.crashes.testing())

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager
+from functools import partial
 from typing import Self
 
 from console_app.clock import Clock
@@ -182,7 +183,8 @@ class Workspace:
         reviewer = wrap(reviewer) if wrap else reviewer
         store, listener = self._store or runner.store, frontend.listener(job, device)
         session = self.session = Session(device, reviewer, store, runner.clock, job.info, listener)
-        session.record.device_name = runner.settings.phone_name(device.serial, device.name)
+        session.phone_name = partial(runner.settings.phone_name, device.serial)
+        session.record.device_name = session.phone_name(device.name)
         session.video.wanted = runner.video and not device.instant
         try:
             frontend.began(job, session)

@@ -323,6 +323,8 @@ class Session:
         self.record = SessionRecord(
             token_hex(4), device=device.serial, device_name=device.name, version=__version__, **fields
         )
+        #: Puts the phone's nickname, if it has one, before words that describe it.
+        self.phone_name: Callable[[str], str] = str
         #: How it ended, with secrets masked. Until then, it counts as stopped.
         self.result = stopped()
         self.log = SessionLog(store, self.record, self.secrets, self.listener)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QSizePolicy
@@ -10,6 +11,7 @@ from console_app.config.profiles import ENV, LITERAL
 from console_app.device.base import PRACTICE_NAMES
 from console_app.session.agents import agent_names
 from console_app.ui.dialogs.opener import DialogOpener
+from console_app.ui.dialogs.questions import choose_file
 from console_app.ui.language import LANGUAGES
 from console_app.ui.operate.overview import ask_nickname, fill_more_phones
 from console_app.ui.state.live_phones import LivePhones
@@ -130,9 +132,15 @@ class TopBar(QFrame):
         runs = self._runs
         for name in agent_names(self._preferences.settings):
             choose = None if runs.active else partial(runs.choose_agent, name)
-            add_item(menu, _agent_words(name), choose, checked=name == runs.agent)
+            add_item(menu, _agent_words(name), choose, checked=name == runs.instructed_agent)
         menu.addSeparator()
+        own = None if runs.active else lambda: runs.tasks.start(self._choose_agent_file(runs))
+        add_item(menu, tr("Your own agent's file…"), own, checked=runs.instructed_agent != runs.agent)
         add_item(menu, tr("Models…"), self.editors.models)
+
+    async def _choose_agent_file(self, runs: Runs) -> None:
+        if path := await choose_file(self.window(), tr("Your own agent's file…"), Path.home(), "*.py"):
+            await runs.choose_agent_file(path)
 
     def _fill_settings(self, menu: QMenu) -> None:
         add_item(menu, tr("Models…"), self.editors.models)

@@ -8311,6 +8311,10 @@
 <translation>对 {names} 的更改将会丢失。</translation>
 </message>
 <message>
+<source>Your own agent's file…</source>
+<translation>自己的智能体文件…</translation>
+</message>
+<message>
 <source>Your own tasks, in YAML or CSV, on a phone. Their verifiers run as code on this computer.</source>
 <translation>你自己的任务（YAML 或 CSV），在手机上运行。其验证程序会作为代码在本机执行。</translation>
 </message>

@@ -111,3 +111,11 @@ def test_comparison(before, after, seconds, kinds):
     old = SuiteRun("1", "x", cases=[SuiteCase(1, "a", "a.yaml", status=before, seconds=10)])
     new = SuiteRun("2", "x", cases=[SuiteCase(1, "a", "a.yaml", status=after, seconds=seconds)] * bool(after))
     assert [change.kind for change in compare(old, new)] == kinds
+
+
+def test_a_nickname_names_the_phone_in_a_run(tmp_path):
+    for name in "ab":
+        flow(tmp_path / "cases", PASSES, name=f"{name}.yaml")
+    assert tapdeck("nickname", "practice", " 桌上  的 ", "--json").json["nickname"] == "桌上 的"
+    assert shown(replay(tmp_path / "cases"))["phones"]["practice"].startswith("桌上 的 (")
+    assert tapdeck("nickname", "practice", "", "--json").json["nickname"] == ""

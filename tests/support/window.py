@@ -107,8 +107,9 @@ async def opened(size=(1280, 720), *, connected=True, **settings):
         await until(lambda: window.isActiveWindow() and (window.operate.mirror.frame or not connected))
         yield Operator(window)
     finally:
-        window._discarding = True  # Or a test that ends mid-edit would wait on the question for ever.
-        window.close()
+        if not window.close():  # A test that ends mid-edit leaves its drafts, as a crash would.
+            window.hide()
+            window.closed.set()
         await serving
         window.deleteLater()
         apply_language(QApplication.instance(), "en")

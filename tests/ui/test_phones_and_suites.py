@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QLineEdit
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 
 from console_app.clock import Clock
 from console_app.device.adb_server import Listing
@@ -12,6 +12,7 @@ from console_app.ui.state.tasks import Tasks
 from tests.support.flows import flow
 from tests.support.rig import until
 from tests.support.window import Key, opened
+from tests.support.workbench import retype, show_cases
 
 pytestmark = pytest.mark.usefixtures("brisk", "impatient")
 
@@ -70,7 +71,9 @@ async def test_a_key_approves_only_for_the_phone_in_front():
         assert list(window.overview.requests.widgets) == [first, second]
         assert (first.waiting, second.waiting) == proposals
 
-        me.click(window.overview.requests.widgets[second].review)
+        review = window.overview.requests.widgets[second].review
+        await until(review.isVisible)
+        me.click(review)
         assert not window.operate.keyboard.armed
         await until(lambda: window.operate.keyboard.armed and window.operate.keyboard.proposal_seen)
         me.press(Key.Key_Return)
@@ -156,3 +159,43 @@ async def test_two_phones_of_one_model_are_told_apart_and_neither_is_live_twice(
     with pytest.raises(CouldNotRun, match="Desk is already live"):
         second.pick("R5A11234")
     await tasks.close()
+
+
+async def test_the_phones_share_one_text_of_a_file_and_one_at_a_time_debugs_it(tmp_path):
+    path = flow(tmp_path / "cases", "- launchApp", name="a.yaml")
+    async with opened(case_folder=str(path.parent)) as me:
+        first = await show_cases(me)
+        retype(first, 3, WAITS)
+        me.click(first.bench.run)
+        await until(lambda: "running" in first.bench.document.marks.values())
+        me.window.live.show("practice-v2")
+        second = me.window.views.cases
+        await until(lambda: second.editor.shown)
+        assert WAITS in second.editor.toPlainText()
+        assert second.editor.isReadOnly()
+        me.click(second.bench.run)
+        assert "is running a case from here" in me.window.error.label.text()
+        me.runs.stop()
+        await until(lambda: not second.editor.isReadOnly())
+        me.click(second.bench.save)
+        await until(lambda: WAITS in path.read_text(encoding="utf-8"))
+        assert not first.unsaved
+
+
+async def test_an_agents_file_takes_the_instructions_until_another_agent_is_chosen(tmp_path):
+    (path := tmp_path / "mine.py").write_text(
+        "from tapdeck_agents import Open, Proposal\n\ndef propose(turn):\n    return Proposal(Open('Shop'))\n"
+    )
+    async with opened() as me:
+        choose(me, me.window.top.agent, "own agent")
+        dialog = await until(lambda: me.dialog(QFileDialog))
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        await until(lambda: me.window.top.agent.words == "mine.py", 60)
+        me.instruct("anything")
+        await me.proposal("Open")
+        assert me.runs.session.record.agent == "mine.py"
+        me.runs.stop()
+        await me.ended()
+        choose(me, me.window.top.agent, "Literal")
+        assert me.runs.instructed_agent == "literal"

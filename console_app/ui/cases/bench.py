@@ -311,6 +311,7 @@ class Bench(QWidget):
             self._documents.clear_marks("running", "paused")
             self._recording = False
             self._phone.set_mode(PICK)
+            self._documents.changed.emit()  # The other phones may edit again.
         if debugger and self._paused and self._paused is not was:
             view = debugger.failure.observation if debugger.failure else None
             tree = view.full_tree if view else None

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QLineEdit, QMenu, QSizePolicy, QWidget
 
+from console_app.config.settings import LONGEST_NICKNAME
 from console_app.device.base import Device
 from console_app.store.status_text import StatusText, session_state, session_title, status_state
 from console_app.ui.dialogs.base import Dialog, form
@@ -21,7 +22,6 @@ from console_app.ui.widgets.text import Badge, Label, heading, tooltip
 from tapdeck_agents.describe import short
 from tapdeck_agents.language import tr, tr_count
 
-_LONGEST_NICKNAME = 32
 #: Opens Operate for a phone.
 Open = Callable[[Runs], object]
 
@@ -59,7 +59,7 @@ def fill_more_phones(menu: QMenu, live: LivePhones) -> None:
 def ask_nickname(parent: QWidget, runs: Runs) -> None:
     serial, preferences = runs.phones.serial, runs.preferences
     dialog = Dialog(parent, tr("Nickname"))
-    field = QLineEdit(preferences.settings.nicknames.get(serial, ""), maxLength=_LONGEST_NICKNAME)
+    field = QLineEdit(preferences.settings.nicknames.get(serial, ""), maxLength=LONGEST_NICKNAME)
     about = tr("It names {serial} in the window, the log and the reports.", serial=serial)
     dialog.fill(form((tr("Nickname"), field)), Label(about, "neutral", wrap=True))
     dialog.accepted.connect(lambda: preferences.set_nickname(serial, field.text()))

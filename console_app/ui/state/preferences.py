@@ -48,9 +48,7 @@ class Preferences(QObject):
             self._tasks.report(error)
 
     def set_nickname(self, serial: str, nickname: str) -> None:
-        """An empty one takes it away."""
-        names = self.settings.nicknames | {serial: " ".join(nickname.split())}
-        self.choose(nicknames={serial: name for serial, name in names.items() if name})
+        self.choose(nicknames=self.settings.with_nickname(serial, nickname))
 
     def _follow_debug_log(self) -> None:
         try:

@@ -172,7 +172,7 @@ class Replays(WindowFrontend):
         if instruction is None:
             session = await runs.workspace(runner).run(RecordingJob(runs.take_over))
         else:
-            async with open_instruction(runner, instruction, runs.agent) as job:
+            async with open_instruction(runner, instruction, runs.instructed_agent) as job:
                 session = await runs.workspace(runner).run(job)
         if session.result.status in ("failed", "could_not_run"):
             runs.tasks.failed.emit(session.result.message)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -76,6 +77,8 @@ class Runs(QObject):
         self._task: asyncio.Task[None] | None = None
         self._free: tuple[Device, UnloggedInput] | None = None
         self._agent = default_agent(preferences.settings)
+        #: A user's own file, which takes the agent's place for instructions until the window closes.
+        self._own_agent: str | None = None
         self.progress = Progress()
         #: The last run of an instruction, until the operator begins a new task.
         self._conversation = ""
@@ -123,14 +126,25 @@ class Runs(QObject):
         return self._agent if self._agent in agent_names(settings) else default_agent(settings)
 
     @property
+    def instructed_agent(self) -> str:
+        return self._own_agent or self.agent
+
+    @property
     def acting_agent(self) -> str:
         """A benchmark brings its own, and a client may be one."""
         record = self.session.record if self.session else None
-        return record.agent if record and record.kind == "run" else self.client or self.agent
+        return record.agent if record and record.kind == "run" else self.client or self.instructed_agent
 
     def choose_agent(self, name: str) -> None:
-        self._agent = name
+        self._agent, self._own_agent = name, None
         self.preferences.choose(agent=name)
+
+    async def choose_agent_file(self, path: Path) -> None:
+        """Raises BadInput for a file that does not load."""
+        from console_app.runner.own_agents import agent_for
+
+        self._own_agent = await agent_for(path)
+        self.changed.emit()
 
     def set_auto(self, auto: bool) -> None:
         self.auto = auto
@@ -163,7 +177,8 @@ class Runs(QObject):
         last = self.progress.session
         if last is None or last.id != self._conversation or self.phones.recorded:
             return None
-        return last if (last.agent, last.device) == (self.agent, self.phones.serial) and last.model else None
+        same = (last.agent, last.device) == (self.instructed_agent, self.phones.serial)
+        return last if same and last.model else None
 
     def new_task(self) -> None:
         self._conversation = ""
@@ -294,7 +309,7 @@ class Runs(QObject):
     ) -> None:
         screens = None if fresh_practice else self.phones.recorded
         referee = screens.referee() if screens else None
-        agent, continues = self.agent, earlier.id if earlier else None
+        agent, continues = self.instructed_agent, earlier.id if earlier else None
         if earlier and instruction is None:
             agent = earlier.agent if earlier.agent in agent_names(runner.settings) else agent
         elif earlier and not await Sessions(self.store).exists(earlier.id):
