@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import os
 import socket
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -23,6 +24,9 @@ settings.load_profile("seeded")
 # Its default screen is smaller than the window. A path with a drive's colon would be cut there.
 SCREEN = os.path.relpath(Path(__file__).parent / "support/screen.json")
 os.environ.setdefault("QT_QPA_PLATFORM", f"offscreen:configfile={SCREEN}")
+# Without bytecode, each worker and each program that a test starts would compile the source anew.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 #: Tests of parsers and pure functions, which run where adb does not.
 WITHOUT_ADB = (

@@ -26,10 +26,10 @@ def is_app(package: str) -> bool:
 async def keep_app_log(device: Device, log: SessionLog, mark: str, result: RunResult, *, video: bool) -> None:
     """Note the app that the session saw most, and its last lines. A failed case has done so already."""
     session = log.session
-    # Neither a suite that passes nor Stop waits for the phone, unless there is something to show.
-    if result.reason == "phone" or (
-        result.status in ("passed", "stopped") and not (video or session.crashes)
-    ):
+    # An app may log anything, so a run that went well keeps none. A recording is often made to show a fault.
+    went_well = result.status == "passed" or (result.status == "done" and session.kind != "recording")
+    unwanted = (went_well or result.status == "stopped") and not (video or session.crashes)
+    if unwanted or result.reason == "phone":
         return
     shown = [screen.app for screen in reversed(log.screens.values()) if is_app(screen.app)]
     session.app = session.app or max(shown, key=Counter(shown).__getitem__, default="")
