@@ -99,6 +99,7 @@ def home(tmp_path, monkeypatch, request):
         "TAPDECK_OCR": "on" if "ocr" in request.fixturenames else os.environ.get("TAPDECK_OCR", "off"),
     }.items():
         monkeypatch.setenv(name, value)
+    monkeypatch.setattr("console_app.session.secrets._USED", {})  # Or one test's secrets are another's.
     yield folder
     log = folder / "tapdeck.log"
     assert not log.exists(), f"An unexpected error was logged: {log.read_text(encoding='utf-8')}"

@@ -222,11 +222,7 @@ async def prepare(
     used = used_names(flow, library).difference(BUILT_IN)
     given = {n: placeholder(n) if n in hidden else value for n, value in plain.items() if n in used}
     configs = {real(one.path): one for one in (workspace, config) if one and one.path}
-    files: list[Flow | Script | FolderConfig] = [
-        *library.family(flow),
-        *library.scripts(flow),
-        *configs.values(),
-    ]
+    files: list[Flow | Script | FolderConfig] = [*library.files(flow), *configs.values()]
     return Case(
         flow,
         library,

@@ -3,6 +3,7 @@
 import contextlib
 import re
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
@@ -41,6 +42,8 @@ class Entry:
     #: Why a run of the folder leaves it out, and how to include it.
     left_out: str = ""
     rows: list[Row] = field(default_factory=list)
+    #: Its own, and those of its sub-flows and scripts.
+    files: tuple[Path, ...] = ()
 
 
 class CachedLibrary(Library):
@@ -76,6 +79,16 @@ def stamps(folder: Path) -> dict[Path, tuple[Stamp, Stamp]]:
     }
 
 
+def changed_since(entry: Entry, moment: str) -> bool:
+    """Whether any of its files was written, or moved into its place, after this time of the log's."""
+    try:
+        newest = max(max(one.st_mtime, one.st_ctime) for one in map(Path.stat, entry.files))
+    except OSError:
+        return True
+    # The log keeps whole milliseconds.
+    return newest > datetime.fromisoformat(moment).timestamp() + 0.001
+
+
 def natural(name: str) -> list[tuple[int, str]]:
     """A key that sorts 2 before 10."""
     parts = re.findall(r"([0-9]{1,18})|([^0-9]+)", name.casefold())
@@ -102,7 +115,8 @@ def read_entries(folder: Path, paths: list[Path]) -> list[Entry]:
             problems.append(Problem(1, tr("its data table cannot be read"), str(error)))
         is_case = flow in plan.cases if plan else flow not in callers
         called_by, checks = tuple(callers.get(flow, ())), library.has_check(flow)
+        files = tuple(one.path for one in library.files(flow))
         entries.append(
-            Entry(path, flow, False, is_case, called_by, checks, problems, advice.get(path, ""), rows)
+            Entry(path, flow, False, is_case, called_by, checks, problems, advice.get(path, ""), rows, files)
         )
     return entries

@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from PIL import Image
 from console_app.config.files import find_file, read_text, refuse_newer, write_atomic
 from console_app.config.given_paths import is_there
 from console_app.errors import BadInput
+from console_app.flows.model import Flow
 from console_app.screen.healing.fingerprint import Fingerprint, capture, from_data, to_data
 from console_app.screen.selectors import Selector, criteria
 from tapdeck_agents.actions import Point
@@ -35,6 +37,16 @@ class RecordedTarget:
     def picture(self) -> Image.Image:
         return Image.open(io.BytesIO(self.screen), formats=["WEBP"]).convert("RGB")
 
+    def shows(self, mask: Callable[[str], str]) -> bool:
+        """Whether its screen had something that `mask` hides."""
+
+        def holds(data: Any) -> bool:
+            if isinstance(data, dict | list | tuple):
+                return any(map(holds, data.values() if isinstance(data, dict) else data))
+            return isinstance(data, str) and mask(data) != data
+
+        return holds([self.selector, to_data(self.fingerprint)])
+
 
 @dataclass
 class Companion:
@@ -49,6 +61,14 @@ class Companion:
             for recorded_target in self.recorded_targets
             if identity(recorded_target.selector) == identity(selector)
         ]
+
+    def named_in(self, flow: Flow) -> list[RecordedTarget]:
+        """Which target a selector with a variable stands for is known only when it runs, so it names all."""
+        commands = (command for command in flow.walk() if command.name not in ("inputText", "runFlow"))
+        parts = (part for c in commands for part in (c.args, *c.args.values()) if isinstance(part, dict))
+        named = list(map(identity, parts))
+        unknown = bool(flow.problems) or "${" in str(named)
+        return [one for one in self.recorded_targets if unknown or identity(one.selector) in named]
 
     def add(self, recorded_target: RecordedTarget) -> None:
         def look(one: RecordedTarget) -> object:

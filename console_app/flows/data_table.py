@@ -37,12 +37,13 @@ def read_table(flow: Path) -> list[Row]:
 
 
 def rows_of(text: str) -> list[Row]:
-    """The delimiter is the one that the first line has. Raises FlowError."""
+    """The delimiter is the one that the first line has, with any space after it. Raises FlowError."""
     lines = io.StringIO(text, newline="").readlines()
     if lines and lines[0].strip("\r\n\"'")[:-1].lower() == "sep=":  # Excel's hint.
         lines[0] = "\n"
     top = next((line for line in lines if line.strip()), "")
-    reader = csv.reader(lines, delimiter=max(",;\t", key=top.count), strict=True)
+    delimiter = max(",;\t", key=top.count)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=f"{delimiter} " in top, strict=True)
     try:
         found = [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
     except csv.Error as error:

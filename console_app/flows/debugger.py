@@ -70,9 +70,13 @@ class Debugger:
         #: What a block has become through an edit, by its first command.
         self._rewritten: dict[Command, Block] = {}
         self._first: RunResult | None = None
+        #: What ended an earlier row of the data table.
+        self._earlier: tuple[Failure, Command] | None = None
         self._edited = self._helped = self._let_fail = False
 
     def begin(self, context: FlowContext, flow: Flow) -> None:
+        if self.failure and self.failed:
+            self._earlier = self.failure, self.failed
         self._context, self._first, self.failure, self.failed = context, None, None, None
         self._helped, self._let_fail = self._edited, False
         self._know(flow)
@@ -83,6 +87,9 @@ class Debugger:
 
     def verdict(self, result: RunResult) -> RunResult:
         """A run that a person helped along is never a pass."""
+        if self._earlier and not (self.failure or self._edited):  # A later row's pass must not hide it.
+            self.failure, self.failed = self._earlier
+            self._on_mark(self.failed, "failed")
         by_hand = any(step.source == "hand" for step in self._context.session.log.steps)
         if result.status not in ("passed", "healed", "flaky") or not (self._first or self._helped or by_hand):
             return result
@@ -176,7 +183,7 @@ class Debugger:
             self.failure = self.failed = None
             return False
         own = [step for step in session.log.steps[first:] if step.place == command.place]
-        mark: Mark = "healed" if any(step.source == "healed" for step in own) else "passed"
+        mark: Mark = "healed" if any(s.source == "healed" for s in session.log.steps[first:]) else "passed"
         if own and own[-1].outcome in ("warned", "skipped"):
             mark = "warned" if own[-1].outcome == "warned" else "skipped"
         self._on_mark(place.command or command, mark)

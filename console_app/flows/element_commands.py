@@ -33,7 +33,7 @@ class ElementCommand(NamedTuple):
 
 def selectors_for(tree: Tree, element: Element) -> list[tuple[WrittenSelector, int]]:
     """The ways to name it, each with the number of elements that it matches. Those with one come first."""
-    own: list[WrittenSelector] = [{"id": escaped(element.id.rpartition("/")[2])}] if element.id else []
+    own: list[WrittenSelector] = [_id(element)] if element.id else []
     own += [words] if (words := _words(element)) else []
     found: list[tuple[WrittenSelector, int]] = []
     own += [criteria(for_tap(tree, element.box.centre)), *check_selectors(tree, element)]
@@ -58,12 +58,13 @@ def commands_for(
         return found
     words = _words(element)
     # A row of a list is known by its words. Its id would be any row's.
-    plain = chosen or (selector if len(matches) == 1 and not words else words or selector)
+    plain = chosen or words or selector
+    # Another kind of element with the same words must not answer for it.
+    if words and not chosen and element.id and any(one.id != element.id for one in select(words, tree)):
+        plain = both if element in select(both := _id(element) | words, tree) else words
     found["visible"] = ElementCommand("assertVisible", plain)
     found["gone"] = ElementCommand("assertNotVisible", plain)
-    found["scroll"] = ElementCommand(
-        "scrollUntilVisible", {"text": plain["text"]} if not chosen and words else plain
-    )
+    found["scroll"] = ElementCommand("scrollUntilVisible", plain)
     if words:
         found["text"] = ElementCommand("assertVisible", selector | words)
     if words and first and matches[0] is element:
@@ -76,6 +77,10 @@ def commands_for(
     elif element.checkable and not chosen and (state := for_check(tree, element)):
         found["checked"] = ElementCommand("assertVisible", state)
     return found
+
+
+def _id(element: Element) -> WrittenSelector:
+    return {"id": escaped(element.id.rpartition("/")[2])}
 
 
 def _words(element: Element) -> WrittenSelector:

@@ -82,6 +82,10 @@ class Library:
                     found.append(inner)
         return found
 
+    def files(self, flow: Flow) -> list[Flow | Script]:
+        """The flow, and then its sub-flows and scripts."""
+        return [*self.family(flow), *self.scripts(flow)]
+
     def commands(self, flow: Flow) -> Iterator[Command]:
         return (command for member in self.family(flow) for command in member.walk())
 

@@ -2,11 +2,13 @@
 
 import re
 import textwrap
+from collections.abc import Callable, Iterable
 
 from console_app.flows.grammar import COMMANDS, HEADER, ArgumentType, Commands, Many, MapType
 
 _ITEM = re.compile(r"( *)- +[\"']?(\w+)[\"']? *(?::|#|$)")
 _KEY = re.compile(r"( *)(- +)?(\w+) *:")
+_CALL = re.compile(r" *(?:- +runFlow|file): +(\S*)")
 _WORD = re.compile(r"( *)(- +)?(\w*)")
 
 
@@ -50,9 +52,14 @@ def insertion(text: str, line: int, commands: str, *, before: bool = False) -> t
     return span.start - 1 if before else span[-1], textwrap.indent(commands, margin)
 
 
-def completions(before: str) -> tuple[str, list[str]]:
-    """The word that is being typed at the end of this text, and what the grammar lets it become."""
+def completions(before: str, files: Callable[[], Iterable[str]] = tuple) -> tuple[str, list[str]]:
+    """The word that is being typed at the end of this text, and what it can become.
+
+    `files` gives the paths that a step can call.
+    """
     *above, current = before.split("\n")
+    if call := _CALL.fullmatch(current):
+        return call[1], sorted(path for path in files() if call[1].lower() in path.lower())
     if not (typed := _WORD.fullmatch(current)):
         return "", []
     route: list[str] = []

@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 import textwrap
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
@@ -12,11 +12,17 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from console_app.config.files import find_file, read_bytes, write_atomic
 from console_app.config.given_paths import real
 from console_app.errors import BadInput
-from console_app.flows.companion import Companion, companion_path, load_companion, save_companion
+from console_app.flows.companion import (
+    Companion,
+    RecordedTarget,
+    companion_path,
+    load_companion,
+    save_companion,
+)
 from console_app.flows.data_table import table_path
 from console_app.flows.discovery import SUFFIXES, yaml_files
 from console_app.flows.editing import FlowFile, open_flow
-from console_app.flows.folder_config import NAMES
+from console_app.flows.folder_config import NAMES, is_config
 from console_app.flows.lines import command_lines
 from console_app.flows.model import FlowError
 from console_app.flows.parser import read_flow
@@ -42,8 +48,9 @@ def free_path(folder: Path, name: str) -> Path:
 
 
 def own_files(flow: Path) -> list[Path]:
-    """The flow, and its companion and data table if it has them."""
-    return [path for path in _with_sidecars(flow) if path.exists()]
+    """The flow, and its companion and data table if it has them. A script of its name has none."""
+    is_flow = flow.suffix.lower() in SUFFIXES and not is_config(flow)
+    return [path for path in (_with_sidecars(flow) if is_flow else (flow,)) if path.exists()]
 
 
 def create(path: Path, app: str) -> None:
@@ -61,7 +68,7 @@ def duplicate(old: Path, new: Path) -> None:
         open_flow(new).save(text)
 
 
-def rename(old: Path, new: Path, folder: Path, unsaved: Collection[Path] = ()) -> list[Path]:
+def rename(old: Path, new: Path, folder: Path, unsaved: Mapping[Path, str]) -> list[Path]:
     """Returns the other files that were changed. Nothing is, if one of them cannot be."""
     changes: list[tuple[FlowFile, str]] = []
     named = bool(read_flow(old).name)
@@ -81,8 +88,11 @@ def rename(old: Path, new: Path, folder: Path, unsaved: Collection[Path] = ()) -
         if text != file.text:
             changes.append((file, text))
     touched = {real(path) for path in (*own_files(old), *(file.path for file, _ in changes))}
-    for path in unsaved:
-        if real(path) in touched:
+    for path, text in unsaved.items():
+        calls = (
+            find_file(path.parent, c.args["file"]) for c in read_flow(path, text).walk() if "file" in c.args
+        )
+        if real(path) in touched or real(old) in map(real, filter(None, calls)):
             raise BadInput(tr("Save or discard your changes to {name} first.", name=path.name))
     # The old files go last, so that no caller ever names a file that is missing.
     duplicate(old, new)
@@ -96,8 +106,11 @@ def rename(old: Path, new: Path, folder: Path, unsaved: Collection[Path] = ()) -
     return [file.path for file, _ in changes]
 
 
-def extract(path: Path, text: str, lines: range, new: Path) -> str:
-    """Write the commands on these lines to a sub-flow. Returns the command that takes their place."""
+def extract(path: Path, text: str, lines: range, new: Path, unsaved: Sequence[RecordedTarget] = ()) -> str:
+    """Write the commands on these lines to a sub-flow. Returns the command that takes their place.
+
+    `unsaved` are targets that the flow's companion does not hold yet.
+    """
     rows, flow = text.split("\n"), read_flow(path, text)
     if not lines or not command_lines(text, lines.start):
         raise BadInput(tr("Select the steps first."))
@@ -105,21 +118,17 @@ def extract(path: Path, text: str, lines: range, new: Path) -> str:
     part = f"{mapping_text({'appId': flow.app})}---\n{body}"
     if not body.startswith("-") or flow.problems or read_flow(path, part).problems:
         raise BadInput(tr("Select whole steps of one block, in a file that has no problems."))
-    companion = load_companion(path)
-    selectors = [
-        s for c in read_flow(path, part).walk() for s in (c.args, *c.args.values()) if isinstance(s, dict)
-    ]
-    # Which target a selector with a variable stands for is known only when it runs.
-    targets = [
-        t
-        for t in companion.recorded_targets
-        if "${" in body or any(t in companion.about(s) for s in selectors)
-    ]
+    targets = Companion([*load_companion(path).recorded_targets, *unsaved]).named_in(read_flow(path, part))
     write_atomic(new, _rebased(part, path, new).encode(), private=False)
     if targets:
         save_companion(new, Companion(targets))
     margin = rows[lines.start - 1].partition("-")[0]
     return margin + command_text("runFlow", _relative(new, path))
+
+
+def calls_from(caller: Path, flows: Iterable[Path]) -> list[str]:
+    """How this flow would name each of the others."""
+    return [_spelled(_relative(path, caller)) for path in flows if path != caller]
 
 
 def _with_sidecars(flow: Path) -> tuple[Path, Path, Path]:
@@ -151,6 +160,11 @@ def _rebased(text: str, old: Path, new: Path) -> str:
     return text
 
 
+def _spelled(path: str) -> str:
+    """As a flow must write it."""
+    return path if re.fullmatch(r"[\w./][\w./-]*\.[a-z]+", path) else scalar(path)
+
+
 def _relative(path: Path, caller: Path) -> str:
     return Path(os.path.relpath(path, caller.parent)).as_posix()
 
@@ -160,7 +174,7 @@ def _replaced(text: str, keys: tuple[str, ...], change: Callable[[str], str]) ->
     for start, node in sorted(nodes.items(), reverse=True):
         if (value := change(node.value)) != node.value:
             anchor = re.match(r"(&\S+\s+)?", text[start:])
-            spelled = value if re.fullmatch(r"[\w./][\w./-]*\.[a-z]+", value) else scalar(value)
+            spelled = _spelled(value)
             ending = "\n" if node.style in ("|", ">") else ""
             text = (
                 f"{text[:start]}{anchor[0] if anchor else ''}{spelled}{ending}{text[node.end_mark.index :]}"

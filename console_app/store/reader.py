@@ -177,6 +177,13 @@ class Sessions:
         """The latest run of the whole case as it was saved."""
         return next(iter(await self._runs_of(case, 1, "NOT partial AND NOT unsaved")), None)
 
+    async def read_at(self, runs: Sequence[SessionRecord]) -> dict[str, str]:
+        """By id, when each run's files were read. A suite run reads them all as it begins."""
+        query = """SELECT session, started_at FROM suite_cases JOIN suite_runs ON id = run
+            WHERE session IN (SELECT value FROM json_each(?))"""
+        own = {run.id: run.started_at for run in runs}
+        return own | await self._store.run(lambda db: dict(db.execute(query, [json.dumps(list(own))])))
+
     async def get(self, session: str) -> SessionRecord:
         return await self._store.run(lambda db: self._get(db, session))
 

@@ -7,13 +7,16 @@ from console_app.config.paths import home
 from console_app.errors import BadInput
 from console_app.flows.data_table import rows_of
 from console_app.flows.drafts import Draft, drafts
+from console_app.flows.element_commands import commands_for
 from console_app.flows.folder_config import Popup, read_workspace
 from console_app.flows.library import Library
 from console_app.flows.lines import completions, insertion, whole_commands
 from console_app.flows.model import FlowError
 from console_app.flows.popup_rules import add_rule
-from console_app.flows.refactoring import extract, free_path, rename
+from console_app.flows.refactoring import calls_from, extract, free_path, own_files, rename
 from console_app.flows.writing import selector_change
+from console_app.screen.hierarchy import read_tree
+from console_app.screen.selectors import select
 from tests.support.cli import tapdeck
 from tests.support.flows import flow
 
@@ -51,8 +54,10 @@ def test_a_renamed_flow_takes_its_files_and_callers_along(tmp_path):
         (tmp_path / name).write_text(text)
     new = free_path(tmp_path, "common/sign-in")
     with pytest.raises(BadInput, match=r"changes to buy\.yaml"):
-        rename(old, new, tmp_path, [caller])
-    rename(old, new, tmp_path)
+        rename(old, new, tmp_path, {caller: ""})
+    with pytest.raises(BadInput, match=r"draft\.yaml first"):
+        rename(old, new, tmp_path, {old.with_name("draft.yaml"): f"appId: a.b\n---\n- runFlow: {old.name}"})
+    rename(old, new, tmp_path, {})
     assert caller.read_text().endswith("- runFlow: common/sign-in.yaml  # in\n- inputText: login.yaml\n")
     assert read_workspace(tmp_path / "config.yaml").globs == ["common/sign-in.yaml"]
     assert (old.exists(), new.with_suffix(".data.csv").exists()) == (False, True)
@@ -60,6 +65,31 @@ def test_a_renamed_flow_takes_its_files_and_callers_along(tmp_path):
     for name in ("buy", "../out", "", "config"):
         with pytest.raises(BadInput):
             free_path(tmp_path, name)
+
+
+def test_a_script_owns_no_files_of_the_flow_of_its_name(tmp_path):
+    for name in ("login.js", "login.yaml", "login.data.csv"):
+        (tmp_path / name).touch()
+    assert own_files(tmp_path / "login.js") == [tmp_path / "login.js"]
+
+
+def test_a_call_completes_to_a_path_from_its_own_folder(tmp_path):
+    paths = calls_from(
+        tmp_path / "a/buy.yaml", [tmp_path / n for n in ("a/buy.yaml", "b/login.yaml", "x.yaml")]
+    )
+    assert completions("---\n- runFlow: log", lambda: paths) == ("log", ["../b/login.yaml"])
+
+
+def test_a_picked_check_is_not_answered_by_a_namesake():
+    rows = (
+        f'<node text="$6" resource-id="a:id/{name}" bounds="[0,{top}][500,{top + 90}]"/>'
+        for name, top in (("price", 200), ("total", 400))
+    )
+    tree = read_tree(
+        f'<hierarchy><node bounds="[0,0][1000,1000]">{"".join(rows)}</node></hierarchy>', (1000, 1000)
+    )
+    total = tree.elements[-1]
+    assert select(commands_for(tree, total)["visible"].selector, tree) == [total]
 
 
 def test_nested_steps_become_a_sub_flow(tmp_path):
@@ -88,7 +118,12 @@ def test_a_pop_up_rule_joins_what_config_yaml_holds(tmp_path, text):
 
 
 def test_a_table_reads_the_same_however_it_was_saved():
-    for text in ('A,B\r\n007,"x, y"\r\n\r\n', "sep=;\nA; B;\n007;x, y;\n;;", "\nA\tB\n007\tx, y"):
+    for text in (
+        'A,B\r\n007,"x, y"\r\n\r\n',
+        "sep=;\nA; B;\n007;x, y;\n;;",
+        "\nA\tB\n007\tx, y",
+        'A, B\n007, "x, y"',
+    ):
         assert rows_of(text) == [{"A": "007", "B": "x, y"}]
     for text, line in (("A,B\n1", 2), ("A\n1,2", 2), ("A,A\n1,2", 1), ("A\n", 1), ('A\n"x', 2)):
         with pytest.raises(FlowError) as caught:

@@ -3,6 +3,7 @@ from PySide6.QtTest import QTest
 
 from console_app.flows.companion import load_companion
 from console_app.flows.drafts import drafts
+from console_app.session.secrets import Secrets
 from console_app.ui.cases.files import NameDialog
 from console_app.ui.dialogs.base import Dialog
 from tests.support.flows import NOTES, SHOP, SIGN_IN, flow
@@ -143,3 +144,54 @@ async def test_no_text_is_lost_to_a_crash_or_to_another_program(tmp_path):
         other.unlink()
         cases._follow_disk()
         await until(lambda: document.text.endswith("- back\n") and list(cases.tree.entries) == [path])
+
+
+async def test_a_secret_on_the_screen_reaches_no_flow_and_no_companion(tmp_path):
+    path = flow(tmp_path, "- launchApp", app=SHOP)
+    async with opened(case_folder=str(tmp_path)) as me:
+        cases = await show_cases(me)
+        bench = cases.bench
+        me.click(bench.run)
+        await me.ended()
+        await pick(me, "Welcome back", "Check that it is visible")
+        Secrets(tmp_path).add("PASSWORD", "tapdeck123")  # As a later sign-in does.
+        await me.ended()
+        await pick(me, "Sign in", "Check that it is visible")
+        await me.ended()
+        await until(lambda: len(bench.document.recorded_targets) == 2)
+        cases.files.extract(bench.document, range(4, 6))
+        name_it(me, "part")
+        await bench.save_current()
+    assert [one.selector for one in load_companion(tmp_path / "part.yaml").recorded_targets] == [
+        {"text": "sign in"}
+    ]
+    assert "tapdeck123" not in (tmp_path / "part.tapdeck.json").read_text()
+    assert load_companion(path).recorded_targets == []
+
+
+async def test_no_tick_outlasts_a_change_or_a_later_failure(tmp_path):
+    part = flow(tmp_path, "- launchApp", name="common/part.yaml")
+    path = flow(tmp_path, "- runFlow: common/part.yaml\n- assertVisible: ${WANT}")
+    table = tmp_path / "case.data.csv"
+    table.write_text("WANT\nNew note\n")
+    async with opened(case_folder=str(tmp_path)) as me:
+        cases = await show_cases(me)
+        bench, document = cases.bench, cases.bench.document
+        me.click(bench.run)
+        await until(lambda: cases.tree.state(path).words == "Passed" and bench.card.isVisible())
+        table.write_text("WANT\nGoodbye\n")
+        me.click(cases.run_all)
+        await me.ended()
+        await show_cases(me)
+        await until(lambda: "Expected “Goodbye”" in bench.card.words.toPlainText())
+        assert document.marks == {}
+        table.write_text("WANT\nGoodbye\nNew note\n")
+        me.click(bench.run)
+        await until(bench.give_up.isVisible)
+        me.click(bench.give_up)
+        await me.ended()
+        assert document.marks == {3: "passed", 4: "failed"}
+        part.write_text(part.read_text() + "- back\n")
+        cases._follow_disk()
+        await until(lambda: cases.tree.items[path].child(1).text(0) == "2 · Passed · changed since")
+        await until(lambda: document.marks == {4: "failed"})

@@ -1,45 +1,36 @@
 """The middle of the workbench: the open file, the buttons that run it, and the state of its run."""
 
-import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
-from console_app.config.files import encoding_warning, find_file
 from console_app.config.given_paths import real
 from console_app.errors import BadInput, TapdeckError
-from console_app.flows.codegen import NewCase
-from console_app.flows.companion import remember
 from console_app.flows.debugger import Debugger, Mark
-from console_app.flows.descriptions import command_words
-from console_app.flows.element_commands import ElementCommand
 from console_app.flows.folder_config import Popup
 from console_app.flows.inputs import read_line
 from console_app.flows.learning import can_teach, learn_targets
 from console_app.flows.lines import command_lines
 from console_app.flows.model import Command
 from console_app.flows.popup_rules import add_rule, dismissal, rule_for
-from console_app.session.manual.events import Check
 from console_app.store.reader import Sessions
-from console_app.store.records import SessionRecord, StepRecord
-from console_app.store.status_text import run_notes, session_state, tally
+from console_app.store.records import SessionRecord, StepRecord, timestamp
+from console_app.store.status_text import run_notes, session_state, started, tally
 from console_app.ui.cases.document import Document, Documents
-from console_app.ui.cases.editor import Editor, problem_words
+from console_app.ui.cases.editor import Editor
+from console_app.ui.cases.labels import FileTitle, Remark
 from console_app.ui.cases.phone_pane import PICK, USE, PhonePane
 from console_app.ui.cases.run_card import CompareDialog, RunCard
+from console_app.ui.cases.writer import StepWriter
 from console_app.ui.dialogs.questions import confirm
 from console_app.ui.state.replays import Replays
 from console_app.ui.widgets.controls import Button
-from console_app.ui.widgets.layout import column, named, restyle, row, surface
-from console_app.ui.widgets.text import Label, tooltip
+from console_app.ui.widgets.layout import column, named, row, surface
 from tapdeck_agents.describe import quoted, short
 from tapdeck_agents.language import tr, tr_count
-from tapdeck_agents.target import Target
 
 
 @dataclass(frozen=True)
@@ -54,7 +45,7 @@ class Elsewhere:
 
 
 class Bench(QWidget):
-    """Edits the open file, runs it, and writes what is done on the phone into it."""
+    """Edits the open file, and runs it."""
 
     def __init__(
         self,
@@ -75,14 +66,16 @@ class Bench(QWidget):
         self._debugger: Debugger | None = None
         self._ran: dict[str, SessionRecord] = {}
         self._case = Path()
+        #: By case, its results in the log, and the ids of those whose cards were dismissed.
+        self._results: Mapping[Path, list[SessionRecord]] = {}
+        self._dismissed: set[str] = set()
         self._paused: Command | None = None
         self._popup: Popup | None = None
-        self._away = self._recording = self._handed = self._healed = self._active = False
+        self._away = self._healed = self._active = False
         self._came_from: list[Path] = []
         self.editor = Editor()
         self.back = _tool(tr("Back to the last file (Alt+Left)"), "arrow-left", self.go_back)
-        self.title = Label(size=14, bold=True)
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title = FileTitle()
         self.save = Button(
             tr("Save"), lambda: self._tasks.start(self.save_current()), icon="content-save-outline"
         )
@@ -90,18 +83,12 @@ class Bench(QWidget):
         self.step = self._button(
             tr("Step", "verb"), lambda: self.start(stepping=True), icon="debug-step-over"
         )
-        self.record = self._button(
-            tr("Record from here"), self._toggle_recording, icon="record-circle-outline"
-        )
-        self.instruction = named(
-            tr("Instruction"), QLineEdit(placeholderText=tr("Type an instruction to insert its steps"))
-        )
+        self.writer = StepWriter(self, replays, phone)
+        self.record, self.instruction = self.writer.record, self.writer.instruction
         self.variables = named(
             tr("Variables"), QLineEdit(placeholderText=tr("Values for this run: NAME=value; OTHER=value"))
         )
-        self.remark = Label(size=12, wrap=True)
-        self.remark.setFixedHeight(2 * self.remark.fontMetrics().lineSpacing() + 2)
-        self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.remark = Remark()
         self.again = self._button(tr("Try this step again"), self._try_again)
         self.compare = self._button(tr("Compare screens"), self._compare)
         self.take_over = self._button(tr("Take over"), lambda: phone.set_mode(USE))
@@ -123,7 +110,7 @@ class Bench(QWidget):
             self.repair,
             self.details,
         )
-        self.card = RunCard(_tool(tr("Dismiss", "notice"), "close", self._dismiss), offers)
+        self.card = RunCard(_tool(tr("Dismiss", "notice"), "close", self.dismiss), offers)
         top = column(
             row(self.back, (self.title, 1), self.save, more, gap=4),
             row(self.run, self.step, self.record, None, gap=4),
@@ -136,12 +123,11 @@ class Bench(QWidget):
             button.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Preferred)
         self.run.setToolTip("F5")
         self.step.setToolTip("F10")
-        self.instruction.returnPressed.connect(self.guarded(self._instruct))
         self.editor.followed.connect(self.guarded(self.follow))
         self.editor.cursorPositionChanged.connect(self._show_remark)
-        phone.commanded.connect(lambda command: self.guarded(lambda: self._write(command))())
         phone.rule_wanted.connect(self.guarded(self._rule_from_pick))
         documents.changed.connect(self._show_file)
+        documents.edited.connect(self._drop_pass)
         self._runs.changed.connect(self._show_run)
         self._runs.progress.changed.connect(self._note_session)
         self._runs.progress.step_changed.connect(self._note_step)
@@ -152,21 +138,28 @@ class Bench(QWidget):
         return self.editor.shown
 
     @property
-    def called(self) -> Path | None:
-        """The sub-flow or the script that the step at the cursor names."""
-        flow, lines = self.document.flow, command_lines(self.document.text, self.editor.line)
-        named = (
-            c.args["file"]
-            for c in (flow.walk() if flow and lines else ())
-            if lines and c.line == lines.start and "file" in c.args
-        )
-        return next((find_file(self.document.path.parent, name) for name in named), None)
+    def _last(self) -> SessionRecord:
+        """The one that the card is about."""
+        return _worst(list(self._ran.values()) if self._has_ending else self._logged_failures)
 
     @property
-    def _last(self) -> SessionRecord:
-        """The last one that did not pass, if there is one."""
-        ran = list(self._ran.values())
-        return next((one for one in reversed(ran) if one.status != "passed"), ran[-1])
+    def _logged_failures(self) -> list[SessionRecord]:
+        """Those of the open case that the tree shows, such as a suite's."""
+        runs = self._results.get(self.editor.shown.path, []) if self.editor.shown else []
+        return [run for run in runs if session_state(run).tone == "bad" and run.id not in self._dismissed]
+
+    def take_results(self, results: Mapping[Path, list[SessionRecord]]) -> None:
+        """A later run, such as a suite's, takes the place of the one that the marks and the card are of."""
+        if results == self._results:
+            return
+        self._results, documents = results, self._documents
+        if not (self._replays.in_workbench or self._other_phone):
+            if any(run.started_at > documents.marked_at for runs in results.values() for run in runs):
+                documents.clear_marks()
+            ours = max((run.started_at for run in self._ran.values()), default="")
+            if any(run.started_at > ours for run in results.get(self._case, ())):
+                self._ran = {}
+        self._show_card()
 
     def guarded(self, act: Callable[[], object]) -> Callable[[], None]:
         """For a click or a key. A refusal becomes a message."""
@@ -191,7 +184,7 @@ class Bench(QWidget):
         self._show_card()
 
     def follow(self) -> None:
-        if path := self.called:
+        if path := self.document.called_at(self.editor.line):
             self.open(path, returning=True)
 
     def go_back(self) -> None:
@@ -247,7 +240,7 @@ class Bench(QWidget):
         other = self._documents.marked_by
         return other if other and other is not self._replays and other.in_workbench else None
 
-    def _take_documents(self) -> None:
+    def take_documents(self) -> None:
         if self._runs.active:
             raise BadInput(tr("A run is going on. Stop it first."))
         if other := self._other_phone:
@@ -262,8 +255,9 @@ class Bench(QWidget):
         self, lines: range | None, *, stepping: bool = False, until: tuple[Path, int] | None = None
     ) -> None:
         given = read_line(self.variables.text())
-        self._take_documents()
+        self.take_documents()
         self._documents.follow_disk()
+        self.document.check()  # An edit that is noted later would count as made after the run.
         self._documents.clear_marks(*(("failed",) if lines else ()))
         self._ran, self._case, self._healed = {}, self.document.path, False
         self._debugger = Debugger(
@@ -304,12 +298,10 @@ class Bench(QWidget):
         elif self._away and (self._paused or not runs.active):
             self._away = False
             self._elsewhere.come_back()
-        if self._recording and runs.taken_over and runs.recording and not self._handed:
-            self._handed = True
-            self._phone.set_mode(USE)
+        self.writer.follow_run(ended=ended)
         if ended:
             self._documents.clear_marks("running", "paused")
-            self._recording = False
+            self._documents.marked_at = timestamp()
             self._phone.set_mode(PICK)
             self._documents.changed.emit()  # The other phones may edit again.
         if debugger and self._paused and self._paused is not was:
@@ -335,13 +327,9 @@ class Bench(QWidget):
     def _show_file(self) -> None:
         if (document := self.editor.shown) is None:
             return
-        path, busy = document.path, self._replays.in_workbench and not self._paused
+        busy = self._replays.in_workbench and not self._paused
         busy = busy or self._other_phone is not None
-        name = (
-            " / ".join(path.relative_to(self.folder).parts[-2:]) if self.folder in path.parents else path.name
-        )
-        self.title.setText(tr("{title} (not saved)", title=name) if document.dirty else name)
-        self.title.setToolTip(tooltip(str(path)))
+        self.title.describe(document, self.folder)
         self.back.setVisible(bool(self._came_from))
         self.save.setEnabled(document.dirty)
         self.editor.setReadOnly(busy)
@@ -349,10 +337,7 @@ class Bench(QWidget):
         self.run.set_text(tr("Continue") if self._paused else tr("Run", "verb"))
         for button in (self.run, self.step):
             button.setEnabled(bool(self._paused) or (idle and not document.problems))
-        self.record.set_text(tr("Finish recording") if self._recording else tr("Record from here"))
-        self.record.set_icon("stop" if self._recording else "record-circle-outline", "bad" * self._recording)
-        self.record.setEnabled(idle or self._recording)
-        self.instruction.setEnabled(idle)
+        self.writer.offer(idle=idle)
         for button in (self.run, self.step, self.record):
             button.updateGeometry()
         self.editor.decorate()
@@ -361,22 +346,7 @@ class Bench(QWidget):
     def _show_remark(self) -> None:
         if (document := self.editor.shown) is None:
             return
-        line, file, tone = self.editor.line, document.file, "edited"
-        if document.problems:
-            tone, said = "bad", problem_words(min(document.problems, key=lambda one: abs(one.line - line)))
-        elif file.encoding:
-            said = encoding_warning(file.path.name, file.encoding)
-        elif note := next((note for note in document.notes if note.line == line), None):
-            said = problem_words(note)
-        elif called := self.called:
-            tone, said = "neutral", tr("F12, or Ctrl and a click, opens {name}.", name=called.name)
-        elif not document.has_check:
-            said = tr("This case has no check, so it passes whatever the app shows.")
-        else:
-            tone, said = "neutral", ""
-        self.remark.setText(said[:400])
-        self.remark.setToolTip(tooltip(said))
-        restyle(self.remark, "tone", tone)
+        self.remark.describe(document, self.editor.line)
 
     def _show_card(self) -> None:
         debugger = self._debugger
@@ -407,6 +377,10 @@ class Bench(QWidget):
             )
             words = " ".join([*said, last.message, *(run_notes(last) if len(rows) == 1 else ())])
             self.card.set(tone, state, words, *offers, *compare, self.details, closable=True)
+        elif self._logged_failures and not self._runs.active:
+            last = self._last
+            words = f"{last.instruction} · {last.device_name} · {started(last)}\n{last.message}"
+            self.card.set(*session_state(last), words, self.details, closable=True)
         else:
             self.card.hide()
 
@@ -415,14 +389,22 @@ class Bench(QWidget):
         """Whether a run of the open file has ended, with more to say than its marks do."""
         if self._runs.active or not self._ran or self._case not in (self.document.path, *self._came_from):
             return False
-        return not (self._last.partial and self._last.status == "passed")
+        last = _worst(list(self._ran.values()))
+        return not (last.partial and last.status == "passed")
 
     def _masked(self, text: str) -> str:
         return self._runs.session.secrets.mask(text) if self._runs.session else text
 
-    def _dismiss(self) -> None:
+    def dismiss(self) -> None:
+        self._dismissed |= {*self._ran, *(run.id for run in self._logged_failures)}
         self._ran = {}
         self._show_card()
+
+    def _drop_pass(self) -> None:
+        """It speaks for the steps as they ran."""
+        if not self._runs.active and all(session_state(run).tone == "good" for run in self._ran.values()):
+            self._ran = {}
+            self._show_card()
 
     def _try_again(self) -> None:
         if self._paused:
@@ -454,72 +436,10 @@ class Bench(QWidget):
             tr_count(count, "{n} new target is remembered.", "{n} new targets are remembered.")
         )
 
-    def _write(self, command: ElementCommand) -> None:
-        document, view, element = self.document, self._phone.picking.view, self._phone.picking.chosen
-        if not (view and view.full_tree and element):
-            return
-        if not self._runs.active:
-            self._take_documents()
-        if self._runs.recording:
-            words = command_words(command.name, command.selector)
-            self._runs.use_phone(Check(words, command.selector, Target.of(view.full_tree, element)))
-            self._phone.set_mode(USE)
-            return
-        if not document.is_flow:
-            raise BadInput(tr("Open a flow to write the step in."))
 
-        async def keep() -> None:
-            screen = await view.screen()
-            document.recorded_targets.append(
-                await asyncio.to_thread(remember, command.selector, screen, element.box.centre)
-            )
-
-        if self._paused and self._debugger:
-            self._debugger.take_edits()  # Or the new step could pass for the paused one, and run twice.
-        session, steps = self._runs.session, self.editor.steps
-        # It is true only once a later step has taken the element away.
-        later = command.name == "assertNotVisible"
-        waits = bool(self._paused and steps and document.marks.get(steps.start) in ("paused", "failed"))
-        text = command.text(session.secrets.names if session else [])
-        lines = document.insert(self.editor.line, text, before=waits and not later)
-        self.editor.go_to(lines[-1])
-        if command.name in ("tapOn", "assertVisible") and "point" not in command.selector:
-            self._tasks.start(keep())
-        if later:
-            self._tasks.told.emit(
-                tr("The check is written. It has not run, since the element is still there.")
-            )
-        else:
-            self.run_selection(lines)
-
-    def _toggle_recording(self) -> None:
-        if self._recording:
-            self._runs.hand_back() if self._runs.taken_over else self._runs.stop()
-        else:
-            self._take_documents()
-            self._recording, self._handed = True, False
-            self._insert_from(None)
-
-    def _instruct(self) -> None:
-        if instruction := self.instruction.text().strip():
-            self._take_documents()
-            self._insert_from(instruction)
-
-    def _insert_from(self, instruction: str | None) -> None:
-        document, place = self.document, QTextCursor(self.editor.textCursor())
-
-        def receive(new: NewCase) -> None:
-            lines = document.insert(place.blockNumber() + 1, new.text)
-            document.recorded_targets += new.companion.recorded_targets
-            self.open(document.path)
-            self.editor.go_to(lines[-1])
-            if instruction:
-                self.instruction.clear()
-            if new.warnings:
-                self._tasks.told.emit(" ".join(new.warnings))
-
-        self._dismiss()
-        self._replays.write(instruction, receive)
+def _worst(ran: list[SessionRecord]) -> SessionRecord:
+    """The last one that did not pass, if there is one."""
+    return next((one for one in reversed(ran) if one.status != "passed"), ran[-1])
 
 
 def _tool(name: str, picture: str, act: Callable[[], None]) -> Button:

@@ -7,11 +7,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
+from console_app.config.files import find_file
 from console_app.config.given_paths import real
 from console_app.errors import BadInput, TapdeckError
 from console_app.flows.catalogue import CachedLibrary
 from console_app.flows.checking import notes_on, problems_of
-from console_app.flows.companion import RecordedTarget, load_companion, save_companion
+from console_app.flows.companion import Companion, RecordedTarget, load_companion, save_companion
 from console_app.flows.data_table import SUFFIX, rows_of
 from console_app.flows.debugger import Mark
 from console_app.flows.discovery import SUFFIXES
@@ -20,6 +21,7 @@ from console_app.flows.editing import FlowFile, open_flow
 from console_app.flows.folder_config import is_config, read_workspace
 from console_app.flows.lines import command_lines, insertion
 from console_app.flows.model import Flow, FlowError, Problem
+from console_app.session.secrets import known_secrets
 from console_app.ui.cases.highlighter import Highlighter
 from console_app.ui.state.replays import Replays
 from console_app.ui.state.tasks import Tasks
@@ -31,6 +33,8 @@ class Document(QObject):
 
     #: Its problems, its marks or whether it is saved.
     changed = Signal()
+    #: Its text, here or on the disk.
+    edited = Signal()
 
     def __init__(self, file: FlowFile, documents: "Documents") -> None:
         super().__init__(documents)
@@ -50,6 +54,8 @@ class Document(QObject):
         self.problems: list[Problem] = []
         self.notes: list[Problem] = []
         self.has_check = True
+        #: The sub-flows and scripts that it runs, however indirectly.
+        self.called: set[Path] = set()
         self._marks: list[tuple[QTextCursor, Mark, str]] = []
         self._saved = self._checked = self.text
         self._typing = QTimer(self, singleShot=True, interval=300)
@@ -64,6 +70,12 @@ class Document(QObject):
     @property
     def dirty(self) -> bool:
         return self.text != self._saved
+
+    @property
+    def new_targets(self) -> list[RecordedTarget]:
+        """Those that may go to a companion. What a screen showed may have become a secret since."""
+        mask = known_secrets().mask
+        return [one for one in self.recorded_targets if not one.shows(mask)]
 
     @property
     def marks(self) -> dict[int, Mark]:
@@ -82,6 +94,13 @@ class Document(QObject):
 
     def cursor_at(self, line: int) -> QTextCursor:
         return QTextCursor(self.content.findBlockByNumber(max(1, min(line, self.content.blockCount())) - 1))
+
+    def called_at(self, line: int) -> Path | None:
+        """The sub-flow or the script that the step on this line names."""
+        if not (self.flow and (lines := command_lines(self.text, line))):
+            return None
+        named = (c.args["file"] for c in self.flow.walk() if c.line == lines.start and "file" in c.args)
+        return next((find_file(self.path.parent, name) for name in named), None)
 
     def insert(self, line: int, commands: str, *, before: bool = False) -> range:
         """Beside the command on this line. Returns the new lines."""
@@ -110,12 +129,12 @@ class Document(QObject):
         self.file.save(self.text, overwrite=overwrite)
         self._saved = self.text
         self.check()
-        if self.recorded_targets:
+        if self.flow and (targets := Companion(self.new_targets).named_in(self.flow)):
             companion = load_companion(self.path)
-            for recorded_target in self.recorded_targets:
+            for recorded_target in targets:
                 companion.add(recorded_target)
             save_companion(self.path, companion)
-            self.recorded_targets = []
+        self.recorded_targets = []
 
     def revert(self) -> None:
         """To what the file holds now. Undo brings the edits back."""
@@ -127,7 +146,8 @@ class Document(QObject):
     def check(self) -> None:
         """Find its problems, and keep or drop its draft."""
         self._typing.stop()
-        self._checked = text = self.text
+        text = self.text
+        edited, self._checked = text != self._checked, text
         try:
             keep_draft(Draft(self.path, self.file.text, text)) if self.dirty else drop_draft(self.path)
         except TapdeckError as error:
@@ -144,6 +164,7 @@ class Document(QObject):
             flow = self.flow = library.load(self.path)
             self.problems, self.has_check = problems_of(flow, library), library.has_check(flow)
             self.notes = [note for note in notes_on(flow, library) if note not in self.problems]
+            self.called = {real(one.path) for one in library.files(flow)[1:]}
         elif self.path.name.lower().endswith(SUFFIX):
             try:
                 rows_of(text)
@@ -152,6 +173,8 @@ class Document(QObject):
         elif self.highlighter and not self.dirty:
             config = read_workspace(self.path)
             self.problems, self.notes = config.problems, config.notes
+        if edited:
+            self.edited.emit()
         self.changed.emit()
 
     def _step_at(self, line: int) -> str:
@@ -168,6 +191,8 @@ class Documents(QObject):
     """Every file that has been opened, so that each keeps its edits and its undo history."""
 
     changed = Signal()
+    #: The text of one of them has changed.
+    edited = Signal()
 
     def __init__(self, tasks: Tasks, parent: QObject) -> None:
         super().__init__(parent)
@@ -177,12 +202,17 @@ class Documents(QObject):
         self.front: Document | None = None
         #: The phone whose run the marks are of. Two runs at once would overwrite each other's.
         self.marked_by: Replays | None = None
+        #: When that run ended.
+        self.marked_at = ""
         #: The files whose drafts were taken up, until the operator has been told.
         self.recovered = self._recover()
 
     @property
     def unsaved(self) -> list[Document]:
         return [document for document in self._open.values() if document.dirty]
+
+    def is_open(self, document: Document) -> bool:
+        return document in self._open.values()
 
     def edits(self) -> dict[Path, str]:
         return {document.path: document.text for document in self.unsaved}
@@ -230,4 +260,12 @@ class Documents(QObject):
     def _add(self, file: FlowFile) -> Document:
         document = self._open[real(file.path)] = Document(file, self)
         document.changed.connect(self.changed)
+        document.edited.connect(lambda: self._note_edit(document))
         return document
+
+    def _note_edit(self, edited: Document) -> None:
+        """The ticks of its callers were earned with other steps."""
+        for document in self._open.values():
+            if real(edited.path) in document.called:
+                document.clear_marks("passed", "healed")
+        self.edited.emit()

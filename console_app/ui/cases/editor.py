@@ -1,6 +1,8 @@
 """The text editor, with line numbers and results in its margin."""
 
 import re
+from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QStringListModel, Qt, Signal
 from PySide6.QtGui import (
@@ -18,6 +20,7 @@ from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit, QToolTip, Q
 
 from console_app.flows.lines import completions, whole_commands
 from console_app.flows.model import Problem
+from console_app.flows.refactoring import calls_from
 from console_app.ui.cases.document import Document
 from console_app.ui.widgets.icons import paint_icon
 from console_app.ui.widgets.text import tooltip
@@ -57,6 +60,8 @@ class Editor(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__()
         self.shown: Document | None = None
+        #: Gives the folder's flows, to complete a runFlow with.
+        self.flows: Callable[[], list[Path]] = list
         self.setAccessibleName(tr("The file's text"))
         self.setFont(fixed_font())
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
@@ -199,7 +204,10 @@ class Editor(QPlainTextEdit):
 
     def _offer(self, *, least: int) -> None:
         cursor = self.textCursor()
-        typed, words = completions(_before(cursor, Move.Start))
+        typed, words = completions(
+            _before(cursor, Move.Start),
+            lambda: calls_from(self.shown.path, self.flows()) if self.shown else [],
+        )
         fits = self.shown and self.shown.is_flow and cursor.atBlockEnd() and len(typed) >= least
         if not (popup := self.completer.popup()):
             return
@@ -214,7 +222,7 @@ class Editor(QPlainTextEdit):
         place = self.cursorRect().translated(
             self._margin.width() - self.fontMetrics().horizontalAdvance(typed), 2
         )
-        place.setWidth(240)
+        place.setWidth(max(240, min(popup.sizeHintForColumn(0) + 32, self.width())))
         self.completer.complete(place)
         popup.setCurrentIndex(self.completer.completionModel().index(0, 0))
 

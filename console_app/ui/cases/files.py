@@ -1,13 +1,16 @@
 """Asks about, and carries out, the changes to a folder's files."""
 
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QFile
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from shiboken6 import isValid
 
 from console_app.config.files import write_atomic
-from console_app.errors import BadInput
+from console_app.device.base import Device
+from console_app.errors import BadInput, TapdeckError
 from console_app.flows import refactoring, values
 from console_app.flows.data_table import table_path
 from console_app.flows.editing import outline, value_of, with_variable
@@ -55,8 +58,15 @@ class FileActions:
         """`show` reads the folder again, and opens a file."""
         self._parent, self._tree, self._documents, self._show = parent, tree, documents, show
 
-    def new(self, folder: Path, app: str) -> None:
+    def new(self, folder: Path, app: str, phone: Device | None) -> None:
+        """With no `app`, it offers the one that is in front on the phone."""
         field = QLineEdit(app, placeholderText="com.example.app")
+
+        async def offer(phone: Device) -> None:
+            with contextlib.suppress(TapdeckError):
+                front, apps = await phone.foreground(), await phone.apps()
+                if front in (one.package for one in apps) and isValid(field) and not field.text():
+                    field.setText(front)
 
         def make(name: str) -> None:
             try:
@@ -71,6 +81,8 @@ class FileActions:
         within = self._tree.chosen_folder / "case" if self._tree.entries else folder / "case"
         about = tr("A name such as checkout/buy puts it in a sub-folder.")
         NameDialog(self._parent, tr("New case"), about, self._name(within), make, (tr("App"), field)).open()
+        if phone and not app:
+            self._documents.tasks.start(offer(phone))
 
     def duplicate(self, path: Path) -> None:
         def copy(name: str) -> None:
@@ -119,7 +131,8 @@ class FileActions:
     def extract(self, document: Document, lines: range) -> None:
         def move(name: str) -> None:
             new = refactoring.free_path(self._tree.folder, name)
-            document.replace_lines(lines, refactoring.extract(document.path, document.text, lines, new))
+            call = refactoring.extract(document.path, document.text, lines, new, document.new_targets)
+            document.replace_lines(lines, call)
             self._show(document.path)
 
         about = tr("The selected steps go to a file of their own, and runFlow takes their place.")

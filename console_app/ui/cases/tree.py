@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from console_app.flows.catalogue import MOST_FILES, Entry, natural, read_entries, stamps
-from console_app.flows.data_table import MOST_ROWS, latest_by_row
+from console_app.flows.catalogue import MOST_FILES, Entry, changed_since, natural, read_entries, stamps
+from console_app.flows.data_table import MOST_ROWS, SUFFIX, latest_by_row
 from console_app.store.reader import Sessions
 from console_app.store.records import SessionRecord
 from console_app.store.status_text import StatusText, session_state
@@ -40,6 +40,8 @@ class CaseTree(QWidget):
         self.entries: dict[Path, Entry] = {}
         self.items: dict[Path, QTreeWidgetItem] = {}
         self._results: dict[Path, list[SessionRecord | None]] = {}
+        #: The ids of the results that were earned with files that have changed since.
+        self._outdated: set[str] = set()
         self._stamps: object = None
         self._unsaved: set[Path] = set()
         self._current: Path | None = None
@@ -89,9 +91,20 @@ class CaseTree(QWidget):
                 read = {e.path: e for e in await asyncio.to_thread(read_entries, folder, paths)}
                 self.entries, self._stamps = {path: read[path] for path in paths}, (folder, found)
             if changed or results:
-                self._results = {p: await self._latest(e) for p, e in self.entries.items() if e.flow}
+                latest = {p: await self._latest(e) for p, e in self.entries.items() if e.flow}
+                runs = [(self.entries[path], run) for path, own in latest.items() for run in own if run]
+                read_at = await self._sessions.read_at([run for _, run in runs])
+                self._outdated = await asyncio.to_thread(
+                    lambda: {run.id for entry, run in runs if changed_since(entry, read_at[run.id])}
+                )
+                self._results = latest
                 self._describe()
                 self._filter()
+
+    @property
+    def results(self) -> dict[Path, list[SessionRecord]]:
+        """The latest of each case, or of each of its rows."""
+        return {path: list(filter(None, runs)) for path, runs in self._results.items()}
 
     def choose(self, path: Path | None) -> None:
         """Show it as the chosen one, without picking it."""
@@ -114,12 +127,20 @@ class CaseTree(QWidget):
             return StatusText("neutral", "")
         if entry.callers and not entry.is_case:
             return StatusText("neutral", tr("Sub-flow"))
-        states = list(map(_state, self._results.get(path, [None])))
+        states = list(map(self._state, self._results.get(path, [None])))
         tone, words = min(states, key=lambda state: _WORST_FIRST.index(state.tone))
         words = words if entry.is_case else tr("{state} · left out of Run all", state=words)
         if entry.has_check:
             return StatusText(tone, words)
         return StatusText("edited" if tone == "good" else tone, tr("{state} · no check", state=words))
+
+    def _state(self, run: SessionRecord | None) -> StatusText:
+        if run is None:
+            return StatusText("waiting", tr("Never run"))
+        tone, words = state = session_state(run)
+        if run.id not in self._outdated:
+            return state
+        return StatusText(tone if tone == "bad" else "waiting", tr("{state} · changed since", state=words))
 
     async def _latest(self, entry: Entry) -> list[SessionRecord | None]:
         if entry.rows:
@@ -164,8 +185,11 @@ class CaseTree(QWidget):
             item.setText(0, path.name if entry.config else path.stem)
             rows = tr_count(len(entry.rows), "{n} row", "{n} rows") if entry.rows else ""
             brief = "" if entry.has_check or part else tr("no check")
-            item.setText(1, tr("unsaved") if path in self._unsaved else rows or brief)
-            item.setForeground(1, colour("edited" if path in self._unsaved else "neutral"))
+            if any(run and run.id in self._outdated for run in self._results.get(path, ())):
+                rows = tr("changed", "since its last run")
+            unsaved = self._unsaved & {path, path.with_name(path.stem + SUFFIX)}
+            item.setText(1, tr("unsaved") if unsaved else rows or brief)
+            item.setForeground(1, colour("edited" if unsaved else "neutral"))
             about = (entry.flow.title, ", ".join(entry.flow.tags)) if entry.flow else ()
             item.setToolTip(0, tooltip("\n".join(filter(None, (words, *about, entry.left_out)))))
             item.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, words)
@@ -183,9 +207,14 @@ class CaseTree(QWidget):
         while item.childCount() > len(runs):
             item.takeChild(item.childCount() - 1)
         for number, run in enumerate(runs):
-            child, (tone, words) = item.child(number) or QTreeWidgetItem(item), _state(run)
+            child, (tone, words) = item.child(number) or QTreeWidgetItem(item), self._state(run)
             child.setText(0, f"{number + 1} · {words}")
-            child.setIcon(0, icon("close" if tone == "bad" else TONE_ICONS[tone], tone if run else "neutral"))
+            child.setIcon(
+                0,
+                icon(
+                    "close" if tone == "bad" else TONE_ICONS[tone], "neutral" if tone == "waiting" else tone
+                ),
+            )
             child.setToolTip(0, tooltip(run.message if run else ""))
             child.setData(0, _PATH, item.data(0, _PATH))
             child.setData(0, _SESSION, run.id if run else "")
@@ -208,10 +237,6 @@ class CaseTree(QWidget):
             text = " ".join((path.relative_to(self.folder).as_posix(), *about)).casefold()
             if all(word in text for word in words):
                 yield path
-
-
-def _state(run: SessionRecord | None) -> StatusText:
-    return session_state(run) if run else StatusText("waiting", tr("Never run"))
 
 
 def _order(path: Path) -> list[tuple[bool, list[tuple[int, str]], str]]:

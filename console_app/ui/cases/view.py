@@ -97,6 +97,7 @@ class CasesView(QStackedWidget):
         self._replays.edits = self.documents.edits
         self._replays.runs.changed.connect(self._run_changed)
         self._replays.runs.progress.began.connect(lambda: self.reload() if self.isVisible() else None)
+        self.editor.flows = lambda: [path for path, entry in self.tree.entries.items() if entry.flow]
         self.bench.on_open = self._opened
         self.documents.changed.connect(lambda: self.tree.show_unsaved({one.path for one in self.unsaved}))
         self.tree.picked.connect(self._open)
@@ -150,6 +151,7 @@ class CasesView(QStackedWidget):
         if moved:
             self.empty.set("folder-outline", tr("Reading {folder}…", folder=folder.name), "")
         await self.tree.refresh(folder, results=results)
+        self.bench.take_results(self.tree.results)
         body = tr("Write one beside the phone, record one by hand, or open a folder of Maestro flows.")
         chosen = self._preferences.settings.case_folder
         self.empty.set(
@@ -158,7 +160,8 @@ class CasesView(QStackedWidget):
             body,
         )
         shown, entries = self.editor.shown, self.tree.entries
-        stays = shown and not moved and bool(entries or shown.dirty) and (shown.path.exists() or shown.dirty)
+        there = shown and self.documents.is_open(shown) and (shown.dirty or (entries and shown.path.exists()))
+        stays = there and not moved
         first = next((p for p, entry in entries.items() if entry.is_case), next(iter(entries), None))
         path, self._wanted = self._wanted or (None if stays else first), None
         if path:
@@ -205,11 +208,9 @@ class CasesView(QStackedWidget):
             self.reload()
 
     def _new(self) -> None:
-        shown, view = self.editor.shown, self.phone.picking.view
-        app = (shown.flow.app if shown and shown.flow else "") or (
-            view.app if view else self._replays.runs.progress.app
-        )
-        self.files.new(self.bench.folder, app)
+        shown = self.editor.shown
+        app = shown.flow.app if shown and shown.flow else ""
+        self.files.new(self.bench.folder, app, self._replays.runs.phones.device)
 
     def _run_all(self) -> None:
         if paths := self.tree.targets:
@@ -224,7 +225,7 @@ class CasesView(QStackedWidget):
             (tr("Run the selection"), "Ctrl+Return", bench.run_selection, runnable),
             (tr("Run from here"), "", bench.run_from_cursor, runnable and not self._running),
             None,
-            (tr("Open the file that it calls"), "F12", bench.follow, bench.called),
+            (tr("Open the file that it calls"), "F12", bench.follow, document.called_at(self.editor.line)),
             (tr("Extract a sub-flow…"), "", lambda: self.files.extract(document, steps), editable),
             (
                 tr("Make the value a variable…"),
@@ -269,6 +270,10 @@ class CasesView(QStackedWidget):
 
     def _fill_menu(self, menu: QMenu) -> None:
         self._add(menu, [*self._step_items(), None, *self._file_items(), None])
+        if self.unsaved:  # The tree lacks scripts, other folders, and a file that has gone from the disk.
+            unsaved = menu.addMenu(tr("Unsaved files"))
+            for document in self.unsaved:
+                add_item(unsaved, document.path.name, partial(self._open, document.path))
         past = menu.addMenu(tr("History"))
         for session in self.history:
             tone, words = session_state(session)

@@ -11,6 +11,7 @@ from console_app.flows.descriptions import command_words
 from console_app.screen.selector_generator import check_target, for_check
 from console_app.session.manual.events import Check
 from console_app.session.observation import Observation, has_moved, observe
+from console_app.session.secrets import Secrets, known_secrets
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.runs import Runs
 from console_app.ui.state.tasks import Tasks
@@ -49,6 +50,8 @@ class ElementPicker(QObject):
         self._task: asyncio.Task[None] | None = None
         self.receiver: Receiver | None = None
         self.view: Observation | None = None
+        #: Those that are names in `view`.
+        self.secrets = Secrets()
         self.chosen: Element | None = None
         self.hovered: Element | None = None
         phones.changed.connect(lambda: None if phones.device else self.end())
@@ -113,9 +116,11 @@ class ElementPicker(QObject):
                 if self.view is None or await has_moved(self.view.settled, await device.frame()):
                     self.view = None  # An old tree must not answer a click.
                     session = self._runs.session
-                    view = await observe(device, self._clock, session.secrets.mask if session else str)
+                    # An app may go on showing a secret after the run that typed it.
+                    secrets = session.secrets if session else known_secrets()
+                    view = await observe(device, self._clock, secrets.mask)
                     await view.read_words()
-                    self.view = view
+                    self.view, self.secrets = view, secrets
                     self.chosen = self.hovered = None
                     self.changed.emit()
                 await self._clock.sleep(_POLL)
