@@ -346,7 +346,7 @@ class Bench(QWidget):
     def _show_remark(self) -> None:
         if (document := self.editor.shown) is None:
             return
-        self.remark.describe(document, self.editor.line)
+        self.remark.describe(document, self.editor.line, self.folder)
 
     def _show_card(self) -> None:
         debugger = self._debugger

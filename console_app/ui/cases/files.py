@@ -123,7 +123,10 @@ class FileActions:
             for file in files:
                 if not QFile(str(file)).moveToTrash():
                     raise BadInput(
-                        tr("{path} cannot be moved to the trash, so it is still there.", path=file)
+                        tr(
+                            "{path} cannot be moved to the trash, so it is still there. Delete it yourself.",
+                            path=file,
+                        )
                     )
                 self._documents.close(file)
             self._show(None)

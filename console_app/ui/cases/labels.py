@@ -1,5 +1,6 @@
 """The words above and beneath the editor."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -44,7 +45,7 @@ class Remark(Label):
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         self.setAlignment(Qt.AlignmentFlag.AlignTop)
 
-    def describe(self, document: Document, line: int) -> None:
+    def describe(self, document: Document, line: int, folder: Path) -> None:
         file, tone = document.file, "edited"
         if document.problems:
             tone, said = "bad", problem_words(min(document.problems, key=lambda one: abs(one.line - line)))
@@ -58,6 +59,6 @@ class Remark(Label):
             said = tr("This case has no check, so it passes whatever the app shows.")
         else:
             tone, said = "neutral", ""
-        self.setText(said[:400])
+        self.setText(said.replace(f"{folder}{os.sep}", "")[:400])
         self.setToolTip(tooltip(said))
         restyle(self, "tone", tone)

@@ -195,7 +195,9 @@ class PhonePane(QFrame):
 
     def _advise(self) -> None:
         view = self.picking.view
-        if not self.is_free:
+        if not self.is_free and self._runs.waiting and not self._runs.waiting.automatic:
+            said = tr("Waiting for you"), tr("Review the proposal in the Operate view.")
+        elif not self.is_free:
             said = tr("Running"), ""
         elif self.mode.current == USE and self._runs.recording:
             said = (

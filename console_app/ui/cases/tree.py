@@ -189,6 +189,7 @@ class CaseTree(QWidget):
                 rows = tr("changed", "since its last run")
             unsaved = self._unsaved & {path, path.with_name(path.stem + SUFFIX)}
             item.setText(1, tr("unsaved") if unsaved else rows or brief)
+            item.setFirstColumnSpanned(not item.text(1))
             item.setForeground(1, colour("edited" if unsaved else "neutral"))
             about = (entry.flow.title, ", ".join(entry.flow.tags)) if entry.flow else ()
             item.setToolTip(0, tooltip("\n".join(filter(None, (words, *about, entry.left_out)))))
@@ -208,6 +209,7 @@ class CaseTree(QWidget):
             item.takeChild(item.childCount() - 1)
         for number, run in enumerate(runs):
             child, (tone, words) = item.child(number) or QTreeWidgetItem(item), self._state(run)
+            child.setFirstColumnSpanned(True)
             child.setText(0, f"{number + 1} · {words}")
             child.setIcon(
                 0,

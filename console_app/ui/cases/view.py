@@ -237,13 +237,15 @@ class CasesView(QStackedWidget):
 
     def _file_items(self) -> list[Item]:
         document, files = self.bench.document, self.files
-        path, flow = document.path, document.is_flow and not self._running
+        # Another phone's run from here makes the editor read-only.
+        idle = not (self._running or self.editor.isReadOnly())
+        path, flow = document.path, document.is_flow and idle
         return [
             (tr("Data table"), "", lambda: files.open_table(path), document.is_flow),
             (tr("Duplicate…"), "", lambda: files.duplicate(path), flow),
             (tr("Rename…"), "F2", lambda: files.rename(path), flow),
             (tr("Discard my changes"), "", document.revert, document.dirty and not self.editor.isReadOnly()),
-            (tr("Delete…"), "", lambda: self._tasks.start(files.delete(path)), not self._running),
+            (tr("Delete…"), "", lambda: self._tasks.start(files.delete(path)), idle),
         ]
 
     def _press(self, key: str) -> None:
