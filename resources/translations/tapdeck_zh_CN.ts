@@ -4973,6 +4973,10 @@
 <translation>逐步审核。经你纠正的任务计为人工协助</translation>
 </message>
 <message>
+<source>Review the proposal in the Operate view.</source>
+<translation>请在“操作台”中审核这条提议。</translation>
+</message>
+<message>
 <source>Review the repair…</source>
 <translation>审核修复…</translation>
 </message>
@@ -7884,6 +7888,10 @@
 <translation>未保存的修改</translation>
 </message>
 <message>
+<source>Unsaved files</source>
+<translation>未保存的文件</translation>
+</message>
+<message>
 <source>Unset {name}.</source>
 <translation>请取消设置 {name}。</translation>
 </message>
@@ -8591,6 +8599,11 @@
 <message>
 <source>cannot be {value}</source>
 <translation>不能是 {value}</translation>
+</message>
+<message>
+<source>changed</source>
+<comment>since its last run</comment>
+<translation type="unfinished" />
 </message>
 <message>
 <source>checkable</source>
@@ -11366,8 +11379,8 @@
 <translation>无法加载 {path}：{error}。请修正它，或在“Python”一栏或用 --python 指定装有其依赖包的 Python。</translation>
 </message>
 <message>
-<source>{path} cannot be moved to the trash, so it is still there.</source>
-<translation>无法将 {path} 移入回收站，因此它仍在原处。</translation>
+<source>{path} cannot be moved to the trash, so it is still there. Delete it yourself.</source>
+<translation>无法将 {path} 移入回收站，因此它仍在原处。请自行删除。</translation>
 </message>
 <message>
 <source>{path} cannot be read ({cause}). Check its permissions.</source>
@@ -11896,6 +11909,10 @@
 <message>
 <source>{side} agrees at {n} of {total} steps.</source>
 <translation>{side} 在 {total} 步中有 {n} 步一致。</translation>
+</message>
+<message>
+<source>{state} · changed since</source>
+<translation>{state} · 之后有改动</translation>
 </message>
 <message>
 <source>{state} · left out of Run all</source>
