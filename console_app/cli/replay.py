@@ -37,6 +37,7 @@ from console_app.reports.events import jsonl, session_events
 from console_app.reports.html import html_report
 from console_app.reports.junit import junit
 from console_app.reports.results import CaseResult, overall
+from console_app.reports.suite_runs import rerun_words
 from console_app.reports.videos import links_from, save_videos
 from console_app.runner.reruns import gather_failed
 from console_app.runner.suite import CaseJob, Spread, Suite, gather
@@ -203,13 +204,18 @@ async def run_replay(out: Output, request: Request) -> int:
             cases = await suite.run([runner.workspace(phone) for phone in phones])
         reports = ResultFiles()
         if request.junit:
-            reports.write(request.junit, junit(cases, request.suite_name))
+            reports.write(
+                request.junit,
+                junit(cases, suite.stored.title if request.rerun and suite.stored else request.suite_name),
+            )
         sessions, attempts = Sessions(runner.store), [one for case in cases for one in case.attempts]
         videos = await save_videos(attempts, sessions, request.video, out.say) if request.video else {}
         if videos:
             out.say((f"The videos are in {request.video}.", "neutral"))
         if request.html:
-            report_page = await html_report(cases, sessions, links_from(request.html, videos))
+            report_page = await html_report(
+                cases, sessions, links_from(request.html, videos), rerun_words(suite.stored)
+            )
             reports.write(request.html, report_page)
         for taught in (c.last for c in cases if request.learn and c.last and can_teach(c.last)):
             for path, new in (await learn_targets(Sessions(runner.store), taught.id)).items():
@@ -336,6 +342,8 @@ def _summary(
             "edited",
         ),
     )
+    if note := rerun_words(run):
+        out.say((note, "edited"))
     if run and len(cases) > 1:
         again = f" Rerun what did not pass with `tapdeck suites rerun {run.id}`." if run.unsuccessful else ""
         out.say((f"This is suite run {run.id}.{again}", "neutral"))

@@ -19,12 +19,11 @@ from console_app.reports.suite_runs import (
     case_message,
     case_state,
     compare,
-    outcome_words,
+    rerun_words,
     results_of,
     run_facts,
     run_tally,
     run_time,
-    run_title,
     seconds_words,
 )
 from console_app.store.database import Store
@@ -60,7 +59,7 @@ def list_runs(
                         r.id,
                         run_time(r),
                         _said(status_state(r.status)),
-                        run_title(r),
+                        r.title,
                         run_tally(r),
                         ", ".join(r.builds),
                     )
@@ -152,9 +151,11 @@ def report(run_id: RunId, junit: Junit = None, html: Html = None, as_json: Json 
             run = await SuiteRuns(store).get(readable(run_id))
             results = await results_of(run, store)
             if junit:
-                write_atomic(junit, junit_report(results, run_title(run)), private=False)
+                write_atomic(junit, junit_report(results, run.title), private=False)
             if html:
-                write_atomic(html, await html_report(results, Sessions(store)), private=False)
+                write_atomic(
+                    html, await html_report(results, Sessions(store), note=rerun_words(run)), private=False
+                )
         written = [str(path) for path in (junit, html) if path]
         out.say(f"Wrote {' and '.join(written)}.")
         out.result(_data(run) | {"files": written})
@@ -187,7 +188,7 @@ def compare_runs(
         if changes:
             out.table(
                 ("Change", "Case", before.id, after.id),
-                [(_said(c.state), c.name, outcome_words(c.before), outcome_words(c.after)) for c in changes],
+                [(_said(c.state), c.name, *c.outcomes) for c in changes],
             )
         else:
             out.say("No case has changed.")
@@ -217,7 +218,7 @@ def _said(state: StatusText) -> tuple[str, str]:
 
 
 def _heading(out: Output, run: SuiteRun) -> None:
-    out.say((f"{run.id}  {run_title(run)}", "bold"), "  ", (run_tally(run), status_state(run.status).tone))
+    out.say((f"{run.id}  {run.title}", "bold"), "  ", (run_tally(run), status_state(run.status).tone))
     out.say((run_facts(run), "neutral"))
 
 

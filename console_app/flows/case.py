@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -67,6 +68,10 @@ class Case(Job):
     earlier: str = ""
     #: Its row of the data table, counted from 1.
     row: int = 0
+    #: Which of its values come from that row.
+    columns: tuple[str, ...] = ()
+    #: In a rerun, the serial of the phone on which it failed.
+    failed_on: str = ""
     debugger: Debugger | None = None
 
     @property
@@ -178,6 +183,8 @@ class BrokenCase(Job):
     flow: Flow
     cause: str
     ordering: Ordering = ""
+    #: The values that were given for the run, for a rerun once it is mended.
+    given: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     @property
     def name(self) -> str:

@@ -100,7 +100,8 @@ async def cases_by_row(
                 tr("{path} wins over the value given for {names}.", path=path.name, names=", ".join(names))
             )
         warnings += [one for one in said if one not in warnings]
-        cases.append(replace(case, row=int(number), variables=case.variables | {ROW: number}))
+        values = case.variables | {ROW: number}
+        cases.append(replace(case, row=int(number), columns=tuple(row), variables=values))
     return cases
 
 

@@ -75,9 +75,12 @@ class _Album:
 
 
 async def html_report(
-    verdicts: Sequence[CaseResult], sessions: Sessions, videos: Mapping[str, str] | None = None
+    verdicts: Sequence[CaseResult],
+    sessions: Sessions,
+    videos: Mapping[str, str] | None = None,
+    note: str = "",
 ) -> bytes:
-    """`videos` has, by session, the path from the report to each video that is a file."""
+    """`videos` has, by session, the path from the report to each video that is a file. `note` is on top."""
     album = _Album(sessions, videos or {})
     cases = [
         {
@@ -90,6 +93,7 @@ async def html_report(
     return render(
         "report.html",
         cases=cases,
+        note=note,
         status=overall(verdicts),
         counts=Counter(verdict.result.status for verdict in verdicts),
         model_calls=sum(verdict.model_calls for verdict in verdicts),

@@ -1,11 +1,14 @@
 """Puts a stored suite run in words, makes its results for a report, and compares it with another."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import product
 from typing import cast
 
 from console_app.reports.results import CaseResult
 from console_app.session.results import RunResult
+from console_app.session.secrets import placeholder
 from console_app.store.database import Store
 from console_app.store.reader import Sessions
 from console_app.store.records import PASSING, ROW, SessionRecord, Status
@@ -36,6 +39,8 @@ class Change:
     name: str
     before: SuiteCase | None
     after: SuiteCase | None
+    #: In words, those of the earlier run and of the later. They name the phones, if there are several.
+    outcomes: tuple[str, str]
 
     @property
     def state(self) -> StatusText:
@@ -44,19 +49,45 @@ class Change:
 
 
 def compare(before: SuiteRun, after: SuiteRun) -> list[Change]:
-    """Cases that are as they were are left out, unless they still fail."""
-    old, new = _by_key(before), _by_key(after)
+    """Cases that are as they were are left out, unless they still fail. So are the passes that a rerun skips."""
+    phones = before.phones | after.phones
+    named = phones if len(phones) > 1 else {}
     changes = [
-        Change(kind, case.name, old.get(key), new.get(key))
-        for key, case in (old | new).items()
-        if (kind := _change(old.get(key), new.get(key))) and not (kind == "absent" and after.rerun_of)
+        Change(kind, case.name, old, new, (_outcome_words(old, named), _outcome_words(new, named)))
+        for old, new in _pairs(before, after)
+        if (case := new or old)
+        and (kind := _change(old, new))
+        and not (kind == "absent" and after.rerun_of and case.status in PASSING)
     ]
     return sorted(changes, key=lambda change: list(_CHANGES).index(change.kind))
 
 
-def _by_key(run: SuiteRun) -> dict[tuple[object, ...], SuiteCase]:
-    each = run.options.get("spread") == "all"
-    return {(c.path, c.replay_of, c.variables.get(ROW), c.shard if each else 1): c for c in run.cases}
+def _pairs(before: SuiteRun, after: SuiteRun) -> list[tuple[SuiteCase | None, SuiteCase | None]]:
+    """A row is known by its values, or by its number if they were not kept.
+
+    A case that ran on several phones is paired by its phone, or else by that phone's place in the run.
+    """
+    left = defaultdict(list)
+    for case in before.cases:
+        left[case.path, case.replay_of].append((case, before.row(case)))
+    earlier: dict[int, SuiteCase] = {}
+    for same_number, phone in product((True, False), ("device", "shard", "path")):
+        for case in (case for case in after.cases if case.number not in earlier):
+            row, others = after.row(case), left[case.path, case.replay_of]
+            for place, (old, old_row) in enumerate(others):
+                if same_number:
+                    same = old.variables.get(ROW) == case.variables.get(ROW) and _may_be(old_row, row)
+                else:
+                    same = row == old_row and any(value != placeholder(n) for n, value in row.items())
+                if same and getattr(old, phone) == getattr(case, phone):
+                    earlier[case.number] = others.pop(place)[0]
+                    break
+    absent = [(old, None) for others in left.values() for old, _ in others]
+    return [*((earlier.get(case.number), case) for case in after.cases), *absent]
+
+
+def _may_be(one: dict[str, str], other: dict[str, str]) -> bool:
+    return all(one[n] == other[n] or placeholder(n) in (one[n], other[n]) for n in one.keys() & other.keys())
 
 
 def _change(before: SuiteCase | None, after: SuiteCase | None) -> str:
@@ -87,18 +118,21 @@ def case_message(case: SuiteCase, session: SessionRecord | None) -> str:
     return session.message if session else tr("Its session was deleted.") if case.session else case.message
 
 
-def outcome_words(case: SuiteCase | None) -> str:
+def _outcome_words(case: SuiteCase | None, phones: dict[str, str]) -> str:
     if case is None:
         return "–"
-    return f"{case_state(case).words} · {seconds_words(case)}" if case.sessions else case_state(case).words
+    return " · ".join(filter(None, (case_state(case).words, seconds_words(case), phones.get(case.device))))
 
 
 def seconds_words(case: SuiteCase) -> str:
     return tr("{seconds:.1f} s", seconds=case.seconds) if case.sessions else ""
 
 
-def run_title(run: SuiteRun) -> str:
-    return tr("{name}, rerun of {id}", name=run.name, id=run.rerun_of) if run.rerun_of else run.name
+def rerun_words(run: SuiteRun | None) -> str:
+    """So that nobody takes a rerun's result for the suite's."""
+    if not (run and run.rerun_of):
+        return ""
+    return tr("This is a rerun, with only what did not pass in suite run {id}.", id=run.rerun_of)
 
 
 def run_time(run: SuiteRun) -> str:

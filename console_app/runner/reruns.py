@@ -1,6 +1,7 @@
 """Makes the jobs that run again what did not pass in a suite run."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import cast
@@ -8,6 +9,7 @@ from typing import cast
 from console_app.errors import BadInput
 from console_app.flows.case import BrokenCase, Case, Ordering
 from console_app.flows.context import HealingMode
+from console_app.flows.data_table import Row, read_table, table_path
 from console_app.flows.inputs import Inputs
 from console_app.flows.library import Library
 from console_app.flows.plan import Selection
@@ -30,17 +32,23 @@ async def gather_failed(
         raise BadInput(tr("A run is going on. Stop it first."))
     if not (failed := run.unsuccessful):
         raise BadInput(tr("Every case of suite run {id} passed, so there is nothing to rerun.", id=run.id))
+    if ROW in given:
+        raise BadInput(tr("A rerun finds the rows that did not pass by itself. Leave {name} out.", name=ROW))
     ordered = [case for case in run.cases if case.ordering] if any(case.ordering for case in failed) else []
-    chosen = {(case.path, case.replay_of, case.variables.get(ROW)): case for case in (*ordered, *failed)}
+    files: dict[tuple[str, str], dict[str, SuiteCase]] = {}
+    for case in (*ordered, *failed):
+        files.setdefault((case.path, case.replay_of), {})[case.variables.get(ROW, "")] = case
     config = run.options["config"]
     library, inputs, known = Library(), Inputs(), dict(given)
+    shared = {name: value for case in run.cases for name, value in run.given(case).items()}
 
-    async def jobs_of(case: SuiteCase) -> list[CaseJob]:
+    async def jobs_of(case: SuiteCase, row: str) -> list[CaseJob]:
+        values = shared | {name: value for name, value in case.variables.items() if name != ROW} | known
         try:
             found, _ = await gather(
                 runner,
                 [Path(case.path) if case.path else case.replay_of],
-                replace(inputs, given=case.variables | known),
+                replace(inputs, given=values | ({ROW: row} if row else {}), shard=_shard(run, case)),
                 agent=run.options["agent"],
                 healing=healing,
                 library=library,
@@ -50,25 +58,81 @@ async def gather_failed(
         except BadInput as error:
             if not case.path:
                 raise
-            found = [BrokenCase(library.load(Path(case.path)), str(error))]
+            return [broken(case, str(error))]
         ordering = cast(Ordering, case.ordering)
         return [replace(j, ordering=ordering) if isinstance(j, Case | BrokenCase) else j for j in found]
 
+    def broken(case: SuiteCase, cause: str) -> BrokenCase:
+        return BrokenCase(library.load(Path(case.path)), cause, cast(Ordering, case.ordering), shared | known)
+
     jobs: list[CaseJob] = []
-    for case in chosen.values():
-        found = await jobs_of(case)
-        # These are asked for, since the environment may hold another value by that name.
-        lacking = [name for name in case.variables if any(_lacks(job, name) for job in found)]
-        for name in lacking:
-            if not (answer := await runner.secret(name)):
-                raise BadInput(
-                    tr("The value of {name} was not kept, as it may be a secret. Give it again.", name=name)
-                )
-            known[name] = answer
-        jobs += await jobs_of(case) if lacking else found
+    for (path, _), by_row in files.items():
+        cases = list(by_row.values())
+        wanted = _rows_now(run, cases)
+        for case, row in wanted:
+            found = await jobs_of(case, row)
+            # These are asked for, since the environment may hold another value by that name.
+            lacking = [name for name in shared | case.variables if any(_lacks(job, name) for job in found)]
+            for name in lacking:
+                if not (answer := await runner.secret(name)):
+                    raise BadInput(
+                        tr(
+                            "The value of {name} was not kept, as it may be a secret. Give it again.",
+                            name=name,
+                        )
+                    )
+                known[name] = answer
+            found = await jobs_of(case, row) if lacking else found
+            failed_on = case.device if case.status == "failed" else ""
+            jobs += [replace(job, failed_on=failed_on) if isinstance(job, Case) else job for job in found]
+        if len(wanted) < len(cases):
+            cause = tr(
+                "A row that did not pass is no longer in {path}. Put it back, or run the whole suite.",
+                path=table_path(Path(path)),
+            )
+            jobs.append(broken(cases[0], cause))
     return jobs
+
+
+def _shard(run: SuiteRun, case: SuiteCase) -> int:
+    return case.shard if run.options["spread"] == "split" else int(run.options.get("shard", 1))
+
+
+def _rows_now(run: SuiteRun, cases: list[SuiteCase]) -> list[tuple[SuiteCase, str]]:
+    """For these cases of one file, each with the number that its row has in the table as it is now.
+
+    A row is known by its values. If one has been edited, or its values were not kept, every row runs that
+    is not known to have passed.
+    """
+    rows: dict[str, Row] = {}
+    if cases[0].path:
+        with contextlib.suppress(BadInput):  # Its case will say what is wrong with the table.
+            rows = {str(number): row for number, row in enumerate(read_table(Path(cases[0].path)), 1)}
+    if not rows:
+        return [(case, "") for case in cases]
+    found = _take(rows, cases)
+    if lost := [case for case in cases if case not in found.values()]:
+        again = {case.variables.get(ROW) for case in cases}
+        others = (case for case in run.cases if case.path == cases[0].path)
+        _take(rows, list({row: c for c in others if (row := c.variables.get(ROW)) not in again}.values()))
+        found |= {number: lost[min(turn, len(lost) - 1)] for turn, number in enumerate(rows)}
+    return [(found[number], number) for number in sorted(found, key=int)]
+
+
+def _take(rows: dict[str, Row], cases: Sequence[SuiteCase]) -> dict[str, SuiteCase]:
+    """Take out of `rows` the one that each case ran with, if it is still there."""
+    found = {}
+    for case in cases:
+        had = case.variables
+        for number in (had[ROW], *rows) if ROW in had else ():
+            same = [had[name] == value for name, value in rows.get(number, {}).items() if name in had]
+            if same and all(same):
+                found[number] = case
+                del rows[number]
+                break
+    return found
 
 
 def _lacks(job: CaseJob, name: str) -> bool:
     """The value was not kept, and neither the user nor a data table has given it anew."""
-    return isinstance(job, Case) and job.values.get(name) == placeholder(name)
+    return isinstance(job, Case) and name in job.variables and job.values.get(name) == placeholder(name)

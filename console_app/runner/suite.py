@@ -58,6 +58,10 @@ class _Entry:
     def ordering(self) -> Ordering:
         return self.job.ordering if isinstance(self.job, Case | BrokenCase) else ""
 
+    @property
+    def failed_on(self) -> str:
+        return self.job.failed_on if isinstance(self.job, Case) else ""
+
 
 class Suite:
     """Runs cases and replays in a pool. Each phone takes the next one that is waiting."""
@@ -84,7 +88,8 @@ class Suite:
         self._jobs = jobs
         self._retries = retries
         self._apk = apk
-        self._spread = spread
+        # A rerun's cases keep the shards that they had, and go to the phones that they failed on.
+        self._spread = "" if rerun and spread == "split" else spread
         self._on_result = on_result
         self._waiting: list[_Entry] = []
         self._installed: set[Workspace] = set()
@@ -124,13 +129,16 @@ class Suite:
             job.info.partial or job.info.unsaved for job in self._jobs
         ):
             return None
+        cases = [job for job in self._jobs if isinstance(job, Case)]
         options = {
             "devices": [workspace.serial for workspace in workspaces if workspace.serial],
             "heal": self._runner.heal,
             "retries": self._retries,
-            "agent": next((job.options.agent for job in self._jobs if isinstance(job, Case)), None),
+            "agent": cases[0].options.agent if cases else None,
             "config": self._config,
             "spread": self._spread,
+            "shard": int(cases[0].values["MAESTRO_SHARD_ID"]) if cases else 1,
+            "columns": {job.info.case_path: job.columns for job in cases if job.columns},
         }
         return SuiteLog(self._runner, self.outcomes, self._name or "", options, self._rerun_of)
 
@@ -165,7 +173,16 @@ class Suite:
         return entries
 
     def _next(self, workspace: Workspace) -> _Entry | None:
-        return next((entry for entry in self._waiting if entry.home in (None, workspace)), None)
+        """A pass on another phone says nothing of a failure, so its own phone takes it for as long as it can."""
+        assert self._pool
+        others = {one.serial for one in self._pool.fit if one is not workspace and not self._stopped(one)}
+        ordered = (entry.failed_on for entry in self._waiting if entry.ordering and entry.failed_on)
+        sequence_on = next(ordered, "") if self._rerun_of else ""
+        for entry in self._waiting:
+            failed_on = sequence_on if entry.ordering else entry.failed_on
+            if entry.home is workspace or (entry.home is None and failed_on not in others):
+                return entry
+        return None
 
     def _sequence(self, workspace: Workspace) -> list[_Entry]:
         """The ordered cases that are still to come on this phone."""
@@ -353,7 +370,7 @@ async def gather(
             cases = await cases_by_row(flow, library, given, ready, warnings)
             jobs += [replace(case, ordering=ordering) for case in cases]
         except BadInput as error:
-            jobs.append(BrokenCase(flow, str(error), ordering))
+            jobs.append(BrokenCase(flow, str(error), ordering, given.given))
     causes = [job.cause for job in jobs if isinstance(job, BrokenCase)]
     if len(causes) == len(chosen):
         raise BadInput("\n".join(list(dict.fromkeys(causes))[:_MOST_NAMED]))

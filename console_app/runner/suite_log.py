@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from console_app.flows.case import BrokenCase, Case
+from console_app.flows.inputs import sounds_secret
 from console_app.reports.results import CaseResult
 from console_app.runner.workspace import Runner
 from console_app.session.secrets import placeholder
@@ -40,7 +41,8 @@ class SuiteLog:
     ) -> None:
         self._runner = runner
         self._numbers = {id(result): number for number, (_, result) in enumerate(outcomes)}
-        self._given = [job.info.variables for job, _ in outcomes]
+        self._given = [_given(job) for job, _ in outcomes]
+        self._broken = {id(result) for job, result in outcomes if isinstance(job, BrokenCase)}
         self._plain: set[str] = set()
         self._secret: set[str] = set()
         self._failure: BaseException | None = None
@@ -78,7 +80,8 @@ class SuiteLog:
         if last:
             case.session, case.device, case.device_name = last.id, last.device, last.device_name
             case.app, case.app_version = last.app, last.app_version
-        for attempt in result.attempts:
+        # A broken case's session logs no values, so it says nothing of them.
+        for attempt in () if id(result) in self._broken else result.attempts:
             for name, value in self._given[case.number - 1].items():
                 (self._plain if attempt.variables.get(name) == value else self._secret).add(value)
         changed = []
@@ -141,6 +144,12 @@ class SuiteLog:
 
     def _note_failure(self, done: Future[object]) -> None:
         self._failure = self._failure or done.exception()
+
+
+def _given(job: Job) -> dict[str, str]:
+    if isinstance(job, BrokenCase):
+        return {n: placeholder(n) if sounds_secret(n, value) else value for n, value in job.given.items()}
+    return job.info.variables
 
 
 def _name(cases: list[SuiteCase]) -> str:

@@ -65,7 +65,8 @@ class SuiteRun:
     started_at: str = field(default_factory=timestamp)
     ended_at: str | None = None
     rerun_of: str | None = None
-    #: What a rerun repeats: "devices", "heal", "retries", "agent", "config" and "spread".
+    #: What a rerun repeats: "devices", "heal", "retries", "agent", "config", "spread" and "shard".
+    #: By a case's path, "columns" has those of its data table.
     options: dict[str, Any] = field(default_factory=dict)
     cases: list[SuiteCase] = field(default_factory=list)
 
@@ -99,8 +100,25 @@ class SuiteRun:
     @property
     def values(self) -> list[str]:
         """As NAME=value, without those of data tables."""
-        plain = (case.variables for case in self.cases if ROW not in case.variables)
-        return list(dict.fromkeys(f"{name}={value}" for one in plain for name, value in one.items()))
+        return list(
+            dict.fromkeys(f"{n}={value}" for case in self.cases for n, value in self.given(case).items())
+        )
+
+    @property
+    def title(self) -> str:
+        return tr("{name}, rerun of {id}", name=self.name, id=self.rerun_of) if self.rerun_of else self.name
+
+    def row(self, case: SuiteCase) -> dict[str, str]:
+        """The case's values that came from its data table."""
+        columns = (
+            self.options.get("columns", {}).get(case.path, case.variables) if ROW in case.variables else ()
+        )
+        return {name: value for name, value in case.variables.items() if name in columns and name != ROW}
+
+    def given(self, case: SuiteCase) -> dict[str, str]:
+        """The rest of its values."""
+        row = self.row(case)
+        return {name: value for name, value in case.variables.items() if name not in row and name != ROW}
 
 
 class SuiteRuns:
@@ -122,11 +140,11 @@ class SuiteRuns:
         return found[0]
 
     async def before(self, run: SuiteRun) -> SuiteRun | None:
-        """The run that it reran, or else the last whole run of the same name that has ended."""
-        where, values = (
-            "name = ? AND started_at < ? AND ended_at AND rerun_of IS NULL",
-            [run.name, run.started_at],
-        )
+        """The run that it reran, or else the last run that has ended, is no rerun, and has its name and a case of it."""
+        where = """name = ? AND started_at < ? AND ended_at AND rerun_of IS NULL AND EXISTS (
+            SELECT 1 FROM suite_cases WHERE run = id AND (path, replay_of) IN (
+                SELECT path, replay_of FROM suite_cases WHERE run = ?))"""
+        values = [run.name, run.started_at, run.id]
         if run.rerun_of:
             where, values = "id = ?", [run.rerun_of]
         return next(iter(await self._store.run(lambda db: self._read(db, where, values, 1))), None)

@@ -119,3 +119,50 @@ def test_a_nickname_names_the_phone_in_a_run(tmp_path):
     assert tapdeck("nickname", "practice", " 桌上  的 ", "--json").json["nickname"] == "桌上 的"
     assert shown(replay(tmp_path / "cases"))["phones"]["practice"].startswith("桌上 的 (")
     assert tapdeck("nickname", "practice", "", "--json").json["nickname"] == ""
+
+
+def changes(*runs):
+    return [(c["kind"], c["name"]) for c in tapdeck("suites", "compare", *runs, "--json").json["changes"]]
+
+
+def test_a_row_is_rerun_and_compared_by_its_values_wherever_it_now_is(tmp_path):
+    flow(tmp_path / "cases", "- assertTrue: ${ITEM != WORD}", name="buy.yaml")
+    (table := tmp_path / "cases/buy.data.csv").write_text("ITEM\ntea\nmilk\n")
+    first = replay(tmp_path / "cases", "-e", "WORD=milk")
+    assert shown(first)["values"] == ["WORD=milk"]
+    for rows, code, ran, changed in (
+        ("new\ntea\nmilk", 1, [("buy (row 3)", "failed")], [("still_failing", "buy (row 3)")]),
+        ("cream\ntea", 0, [("buy (row 1)", "passed")], [("new", "buy (row 1)"), ("absent", "buy (row 2)")]),
+        ("tea", 3, [("buy", "could_not_run")], [("no_result", "buy"), ("absent", "buy (row 2)")]),
+    ):
+        table.write_text(f"ITEM\n{rows}\n")
+        assert tapdeck("suites", "rerun", first).code == code
+        assert (statuses("last"), changes("last")) == (ran, changed)
+
+
+def test_a_case_that_was_broken_is_rerun_with_the_values_and_is_not_taken_for_the_suite(tmp_path):
+    cases, html, xml = tmp_path / "cases", tmp_path / "report.html", tmp_path / "junit.xml"
+    flow(cases, "- assertTrue: ${WORD}", name="a.yaml")
+    flow(cases, "- nonsense", name="b.yaml")
+    first = replay(cases, "-e", "WORD=no", "-e", "SIZE=2")
+    flow(cases, "- assertTrue: ${WORD + SIZE == 'no2'}", name="b.yaml")
+    assert "SIZE was not kept" in tapdeck("suites", "rerun", first).err
+    again = tapdeck("suites", "rerun", first, "-e", "SIZE=2", "--html", html, "--junit", xml)
+    assert again.code == 0
+    for said in (again.out, html.read_text(encoding="utf-8")):
+        assert f"only what did not pass in suite run {first}" in " ".join(said.split())
+    assert ElementTree.parse(xml).getroot().get("name") == f"cases, rerun of {first}"
+
+    flow(tmp_path / "another/cases", PASSES, name="a.yaml")
+    flow(tmp_path / "another/cases", PASSES, name="b.yaml")
+    assert "no earlier run" in tapdeck("suites", "compare", replay(tmp_path / "another/cases")).err
+
+
+def test_a_failure_is_rerun_and_compared_on_its_own_phone(tmp_path):
+    path = flow(tmp_path, "- assertTrue: ${MAESTRO_DEVICE_UDID == 'practice'}", name="a.yaml")
+    tapdeck("replay", path, "--device", "practice-v2")
+    again = tapdeck("suites", "rerun", "last", "--device", "practice", "--device", "practice-v2", "--json")
+    assert (again.code, again.json["device"]) == (1, "practice-v2")
+    for phones in ("practice,practice-v2", "practice-v2,practice"):
+        tapdeck("test", path, "--shard-all", "2", "--device", phones)
+    assert changes("last") == [("still_failing", "a")]

@@ -178,7 +178,7 @@ class LiveCards:
             self._fill_busy(steps[-1] if steps and runs.progress.running else None)
             return tr("Running"), (self.busy,)
         if suite := runs.suite:
-            self.suite.set(suite.name, tally(case.status for case in suite.finished))
+            self.suite.set(suite.title, tally(case.status for case in suite.finished))
             self.suite_state.set(*status_state(suite.status))
             return tr("Suite run"), (self.suite,)
         if session is None:

@@ -131,7 +131,7 @@ class _Tile(QFrame):
             self.canvas.watch(device.feed if device else None)
         self.name.setText(runs.phones.name)
         self.state.set(*state, _icon(runs, state))
-        title = runs.suite.name if runs.suite else session_title(session) if session else ""
+        title = runs.suite.title if runs.suite else session_title(session) if session else ""
         self.doing.setText(short(runs.phones.problem or title, 80))
         self.stop.setEnabled(runs.active)
         self.close_phone.setEnabled(self._live.can_remove(runs))

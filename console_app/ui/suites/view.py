@@ -26,12 +26,11 @@ from console_app.reports.suite_runs import (
     case_message,
     case_state,
     compare,
-    outcome_words,
+    rerun_words,
     results_of,
     run_facts,
     run_tally,
     run_time,
-    run_title,
     seconds_words,
 )
 from console_app.store.database import Store
@@ -62,8 +61,8 @@ _CASES = (
 _CHANGES = (
     (tr_noop("Change"), 160),
     (tr_noop("Case"), 0),
-    (tr_noop("Earlier run"), 220),
-    (tr_noop("Later run"), 220),
+    (tr_noop("Earlier run"), 290),
+    (tr_noop("Later run"), 290),
 )
 _MOST_COMPARED = 15
 
@@ -87,7 +86,7 @@ def _case_row(line: CaseLine) -> TableRow:
 
 def _change_row(change: Change) -> TableRow:
     tone, words = change.state
-    texts = (words, change.name, outcome_words(change.before), outcome_words(change.after))
+    texts = (words, change.name, *change.outcomes)
     return TableRow(change.name, TONE_ICONS[tone], texts, (tone, "text", "neutral"))
 
 
@@ -218,6 +217,8 @@ class SuitesView(QWidget):
             raise
         if (runs, run) != (self.runs, self.run):
             self._show_list(runs, run)
+        if run and run.id != self._wanted:  # The one that was compared has been deleted.
+            self._tables.setCurrentIndex(0)
         self.runs, self.run, self._wanted = runs, run, run.id if run else ""
         self._pages.setCurrentIndex(run is not None)
         if run:
@@ -253,16 +254,16 @@ class SuitesView(QWidget):
                 self.list.addItem(QListWidgetItem())
             item, tone = self.list.item(number), status_state(run.status).tone
             item.setIcon(icon(TONE_ICONS[tone], tone))
-            item.setText(f"{run_title(run)}\n{run_time(run)} · {run.id}\n{run_tally(run)}")
+            item.setText(f"{run.title}\n{run_time(run)} · {run.id}\n{run_tally(run)}")
             if run is chosen:
                 self.list.setCurrentRow(number)
         self.list.blockSignals(False)
 
     def _show_head(self, run: SuiteRun) -> None:
-        self.title.setText(run_title(run))
+        self.title.setText(run.title)
         self.state.set(*status_state(run.status))
         self.tally.setText(run_tally(run))
-        self.facts.setText(short(run_facts(run), 400))
+        self.facts.setText(f"{rerun_words(run)}\n{short(run_facts(run), 400)}".strip())
         self.progress.setRange(0, len(run.cases))
         self.progress.setValue(len(run.finished))
         self.stop.setVisible(self.suites.can_stop(run))
@@ -296,7 +297,7 @@ class SuitesView(QWidget):
         if run := self.run:
             others = [other for other in self.runs if other.id != run.id and other.ended_at]
             for other in sorted(others, key=lambda one: one.name != run.name)[:_MOST_COMPARED]:
-                words = " · ".join([run_time(other), run_title(other), *other.builds[:1], run_tally(other)])
+                words = " · ".join([run_time(other), other.title, *other.builds[:1], run_tally(other)])
                 add_item(menu, words, partial(self._compare, run, other))
 
     def _compare(self, *runs: SuiteRun) -> None:
@@ -322,9 +323,9 @@ class SuitesView(QWidget):
                 refuse_replacing(path, ".yaml", ".yml", ".json", ".apk")
                 results = await results_of(run, self._store)
                 page = (
-                    junit(results, run_title(run))
+                    junit(results, run.title)
                     if suffix == "xml"
-                    else await html_report(results, Sessions(self._store))
+                    else await html_report(results, Sessions(self._store), note=rerun_words(run))
                 )
                 await asyncio.to_thread(write_atomic, path, page, private=False)
                 self._tasks.told.emit(tr("Saved {path}.", path=path))
