@@ -67,23 +67,24 @@ def _pairs(before: SuiteRun, after: SuiteRun) -> list[tuple[SuiteCase | None, Su
 
     A case that ran on several phones is paired by its phone, or else by that phone's place in the run.
     """
-    left = defaultdict(list)
-    for case in before.cases:
-        left[case.path, case.replay_of].append((case, before.row(case)))
+
+    def key(run: SuiteRun, case: SuiteCase, row_by: str, phone_by: str) -> tuple[object, ...]:
+        row = run.row(case)
+        numbered = row_by == "number" or all(value == placeholder(name) for name, value in row.items())
+        which = case.variables.get(ROW) if numbered else frozenset(row.items())
+        return case.path, case.replay_of, which, getattr(case, phone_by, None)
+
+    old = {case.number: case for case in before.cases}
     earlier: dict[int, SuiteCase] = {}
-    for same_number, phone in product((True, False), ("device", "shard", "path")):
+    for by in product(("number", "values"), ("device", "shard", "")):
+        left = defaultdict(list)
+        for case in old.values():
+            left[key(before, case, *by)].append(case)
         for case in (case for case in after.cases if case.number not in earlier):
-            row, others = after.row(case), left[case.path, case.replay_of]
-            for place, (old, old_row) in enumerate(others):
-                if same_number:
-                    same = old.variables.get(ROW) == case.variables.get(ROW) and _may_be(old_row, row)
-                else:
-                    same = row == old_row and any(value != placeholder(n) for n, value in row.items())
-                if same and getattr(old, phone) == getattr(case, phone):
-                    earlier[case.number] = others.pop(place)[0]
-                    break
-    absent = [(old, None) for others in left.values() for old, _ in others]
-    return [*((earlier.get(case.number), case) for case in after.cases), *absent]
+            fitting = (one for one in left[key(after, case, *by)] if one.number in old)
+            if match := next((one for one in fitting if _may_be(before.row(one), after.row(case))), None):
+                earlier[case.number] = old.pop(match.number)
+    return [*((earlier.get(case.number), case) for case in after.cases), *((c, None) for c in old.values())]
 
 
 def _may_be(one: dict[str, str], other: dict[str, str]) -> bool:

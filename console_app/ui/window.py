@@ -104,9 +104,11 @@ class Window(QWidget):
 
     @cached_property
     def suites(self) -> "SuitesView":
+        from console_app.ui.state.suites import Suites
         from console_app.ui.suites.view import SuitesView
 
-        view = SuitesView(self.live, self._store, self._show_session, self._review, lambda: self._unsaved)
+        suites = Suites(self.live, lambda: self._unsaved, partial(ask_secret, self, remembered=self._secrets))
+        view = SuitesView(self.live, self._store, suites, self._show_session, self._review)
         self.pages.addWidget(view)
         self.arrangement.keep("suites", view.panes)
         return view
@@ -136,8 +138,8 @@ class Window(QWidget):
 
     def _add_phone(self, runs: Runs) -> None:
         phones, progress = runs.phones, runs.progress
-        runs.ask_secret = partial(ask_secret, self, remembered=self._secrets)
-        runs.confirm_secret = partial(confirm_secret, self)
+        runs.ask_secret = lambda name: ask_secret(self, name, self._secrets, self._asker(runs))
+        runs.confirm_secret = lambda word: confirm_secret(self, word, self._asker(runs))
         opener = DialogOpener(self, runs, phones, self.preferences, self.tasks, self._clock)
         phones.ask_tree_server = opener.ask_tree_server
         views = self._views[runs] = Views(
@@ -161,11 +163,16 @@ class Window(QWidget):
         for signal in (*changes, operate.keyboard.changed, operate.mirror.reshaped):
             signal.connect(lambda *_: self._show_status() if runs is self.runs else None)
 
+    def _asker(self, runs: Runs) -> str:
+        """A question may come from a phone that is not in front, so among several it names its own."""
+        return runs.phones.name if len(self.live.all) > 1 else ""
+
     async def _remove_phone(self, runs: Runs) -> None:
         views = self._views[runs]
         if self.live.can_remove(runs):
             self.live.remove(runs)
             views.release()
+            views.opener.close_own()
             self.arrangement.forget(views)
             self.pages.removeWidget(views)
             del self._views[runs]
@@ -181,6 +188,9 @@ class Window(QWidget):
             for views in self._views.values():
                 views.setEnabled(views is page)
             self.operate.keyboard.stray_key()
+        for views in self._views.values():
+            if views is not self.views:
+                views.opener.close_own()
         self.strip.overview.setChecked(isinstance(page, Overview))
         self._show_status()
 
@@ -240,7 +250,7 @@ class Window(QWidget):
             with contextlib.suppress(TimeoutError):  # Its threads would delay the first picture.
                 await asyncio.wait_for(self._painted.wait(), _PAINT_SECONDS)
             self.live.first.phones.start()
-            self.tasks.start(serve_clients(self.live.first))
+            self.tasks.start(serve_clients(self.live))
             self.tasks.start(self._complete())
             self.tasks.start(return_memory(lambda: any(runs.active for runs in self.live.all)))
             await self.closed.wait()

@@ -26,11 +26,12 @@ UNUSED = [f"-pno:{name}" for name in ("pytest-qt", "hypothesispytest", "anyio", 
 
 
 def checkout(folder):
-    for number in range(7):
+    for number in range(5):
         flow(folder, PASSES, name=f"cases/{number}.yaml")
+    flow(folder, "- launchApp\n- assertVisible: ${WORDS}", name="cases/rows.yaml")
+    (folder / "cases/rows.data.csv").write_text("WORDS\nNew note\nNotes\n")
     flow(folder, FAILS, name="cases/fails.yaml")
     flow(folder, "- nonsense", name="cases/broken.yaml")
-    (folder / "pytest.ini").write_text("[pytest]\n")
 
 
 def environment(folder, adb):
@@ -68,7 +69,7 @@ def host(folder):
             stack.enter_context(server)
             stack.callback(server.kill)
             server.stdout.readline()
-            specs.append(f"socket={address}//chdir={folder}")
+            specs.append(f"socket={address}//chdir=work")
         yield specs, serials
 
 
@@ -87,7 +88,11 @@ def main():
             "--junitxml=junit.xml",
         ]
         no_phones = environment(lead, stack.enter_context(AdbServer()))
-        subprocess.run([sys.executable, "-m", "pytest", "-q", *UNUSED, *arguments], cwd=lead, env=no_phones)
+        subprocess.run(
+            [sys.executable, "-m", "pytest", "-q", "--show-capture=no", *UNUSED, *arguments],
+            cwd=lead,
+            env=no_phones,
+        )
         suite = ElementTree.parse(lead / "junit.xml").find("testsuite")
         assert [suite.get(name) for name in ("tests", "failures", "errors")] == ["9", "1", "1"], suite.attrib
         ran = Counter()

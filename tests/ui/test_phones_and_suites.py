@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtTest import QTest
@@ -6,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 from console_app.clock import Clock
 from console_app.device.adb_server import Listing
 from console_app.errors import CouldNotRun
+from console_app.ui.state.clients import WindowHost
 from console_app.ui.state.phones import Phones
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.tasks import Tasks
@@ -43,7 +46,7 @@ async def start(me, folder, *phones, values=""):
     return me.window.suites
 
 
-async def test_a_key_approves_only_for_the_phone_in_front():
+async def test_a_key_approves_only_for_the_phone_in_front(monkeypatch):
     async with opened(theme="dark") as me:
         window, live, first = me.window, me.window.live, me.runs
         me.instruct("open Notes; tap New note")
@@ -67,14 +70,17 @@ async def test_a_key_approves_only_for_the_phone_in_front():
         me.click(window.strip.overview)
         me.press(Key.Key_Return)
         QTest.keyClick(window, Key.Key_Return)
-        await me.shot("overview")
         assert list(window.overview.requests.widgets) == [first, second]
         assert (first.waiting, second.waiting) == proposals
 
         review = window.overview.requests.widgets[second].review
         await until(review.isVisible)
-        me.click(review)
-        assert not window.operate.keyboard.armed
+        with monkeypatch.context() as still:  # However long the click takes, the key comes at once.
+            still.setattr(Clock, "now", lambda _, now=second.clock.now(): now)
+            me.click(review)
+            me.press(Key.Key_Return)
+        assert second.waiting is proposals[1]
+        assert not window.operate.model.steps[0].decision
         await until(lambda: window.operate.keyboard.armed and window.operate.keyboard.proposal_seen)
         me.press(Key.Key_Return)
         await until(lambda: window.operate.model.steps[0].outcome == "performed")
@@ -85,12 +91,26 @@ async def test_a_key_approves_only_for_the_phone_in_front():
         me.click(window.strip.chips.widgets[first].stop)
         assert (await me.ended()).status == "stopped"
         assert second.active
+        assert first.phones.busy == ["practice-v2"]
+        asking = asyncio.ensure_future(first.secret("PIN"))
+        dialog = await until(lambda: me.dialog(QDialog))
+        assert "The run on Practice phone asks" in me.words(dialog)
+        dialog.reject()
+        await asking
         me.click(window.strip.stop_all)
         await until(lambda: not second.active)
+
+        async def where(workspace):
+            return workspace.runner.frontend.runs
+
+        client = WindowHost(live, "a client", auto=False, allow_risky=False)
+        assert [await client.lend(serial, where) for serial in ("practice-v2", None)] == [second, second]
         me.click(window.strip.overview)
         me.click(window.overview.tiles.widgets[second].close_phone)
         await until(lambda: live.all == [first] and not window.strip.isVisible())
         assert window.runs is first
+        with pytest.raises(CouldNotRun, match="closed that phone"):
+            await client.lend(None, where)
 
 
 async def test_a_suite_is_spread_and_one_phone_is_stopped_and_the_rest_is_rerun(tmp_path):
@@ -106,7 +126,6 @@ async def test_a_suite_is_spread_and_one_phone_is_stopped_and_the_rest_is_rerun(
         window = me.window
         view = await start(me, cases, "practice-v2", values="WORD=no")
         await until(lambda: rows(view) == [("a", "Running"), ("b", "Failed"), ("c", "Passed")])
-        await me.shot("suite-running")
         assert view.tally.text() == "2 of 3 done · 1 failed, 1 passed"
         slow = window.live.find(view.run.cases[0].device)
         me.click(window.strip.chips.widgets[slow].stop)

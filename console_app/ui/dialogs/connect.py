@@ -367,14 +367,14 @@ class ConnectDialog(Dialog):
         self.accept()
 
     async def _forget(self, serial: str) -> None:
-        if self._phones.in_use() and serial == self._phones.serial:
+        if serial in self._phones.busy:
             raise CouldNotRun(tr("A run has that phone. Stop it, and then disconnect."))
         self.notice.set(tr("Disconnecting {serial}…", serial=serial), "hand")
         await self._phones.forget(serial)
         self.notice.set(tr("{serial} is disconnected and forgotten.", serial=serial), "hand")
 
     async def _set_server(self) -> None:
-        if self._phones.in_use():
+        if self._phones.busy:
             raise CouldNotRun(tr("A run has the phone. Stop it, and then change the server."))
         typed = self.server.address.text().strip()
         address = str(read_server_address(typed)) if typed else ""

@@ -1,10 +1,10 @@
 """Opens the window's settings dialogs, one of each at a time. Each is imported when it is wanted."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from console_app.clock import Clock
 from console_app.device.base import Device
@@ -26,6 +26,8 @@ class DialogOpener:
     preferences: Preferences
     tasks: Tasks
     clock: Clock
+    #: The open dialogs that are about this phone, and are not modal.
+    _own: list[QDialog] = field(default_factory=list)
 
     def models(self) -> None:
         from console_app.ui.dialogs.models import ModelsDialog
@@ -45,15 +47,15 @@ class DialogOpener:
         from console_app.ui.dialogs.connect import ConnectDialog
 
         if not self._raise(ConnectDialog):
-            ConnectDialog(
-                self.window, self.phones, self.preferences, self.tasks, self.clock, self.doctor
-            ).show()
+            self._show_own(
+                ConnectDialog(self.window, self.phones, self.preferences, self.tasks, self.clock, self.doctor)
+            )
 
     def doctor(self) -> None:
         from console_app.ui.dialogs.doctor import DoctorDialog
 
         if not self._raise(DoctorDialog):
-            DoctorDialog(self.window, self.phones, self.runs, self.tasks, self.clock).show()
+            self._show_own(DoctorDialog(self.window, self.phones, self.runs, self.tasks, self.clock))
 
     def mcp_clients(self) -> None:
         from console_app.ui.dialogs.mcp_clients import McpClientsDialog
@@ -111,6 +113,16 @@ class DialogOpener:
                 await self.phones.pick_recorded(await asyncio.to_thread(open_graph, file, pictures))
 
         self.tasks.start(choose())
+
+    def close_own(self) -> None:
+        """Once another phone is in front, they would be taken for its."""
+        while self._own:
+            self._own.pop().close()
+
+    def _show_own(self, dialog: QDialog) -> None:
+        self._own.append(dialog)
+        dialog.finished.connect(lambda: self._own.remove(dialog) if dialog in self._own else None)
+        dialog.show()
 
     def _raise(self, kind: type[QWidget]) -> bool:
         """Bring forward a dialog that is already open. These are not modal, so that Stop stays in reach."""

@@ -22,12 +22,14 @@ async def confirm(parent: QWidget, question: str, detail: str, verb: str) -> boo
     return await accepted(dialog)
 
 
-async def confirm_secret(parent: QWidget, word: str) -> bool:
+async def confirm_secret(parent: QWidget, word: str, phone: str = "") -> bool:
     """Closing the question keeps the word secret."""
     dialog = Dialog(parent, tr("Secret"), tr("Keep it secret"))
     detail = tr("A secret is kept from the model and the log. The run can still type it.")
     question = tr("Is {word} a password or another secret?", word=quoted(word))
-    dialog.fill(Label(question, size=15, bold=True, wrap=True), Label(detail, "neutral", wrap=True))
+    dialog.fill(
+        *_asker(phone), Label(question, size=15, bold=True, wrap=True), Label(detail, "neutral", wrap=True)
+    )
     dialog.cancel.set_text(tr("It is no secret"))
     ordinary: list[bool] = []
     dialog.cancel.clicked.connect(lambda: ordinary.append(True))
@@ -36,7 +38,7 @@ async def confirm_secret(parent: QWidget, word: str) -> bool:
     return not ordinary
 
 
-async def ask_secret(parent: QWidget, name: str, remembered: dict[str, str]) -> str | None:
+async def ask_secret(parent: QWidget, name: str, remembered: dict[str, str], phone: str = "") -> str | None:
     if name in remembered:
         return remembered[name]
     dialog = Dialog(parent, tr("Secret"), tr("Continue"))
@@ -52,6 +54,7 @@ async def ask_secret(parent: QWidget, name: str, remembered: dict[str, str]) -> 
         name=name,
     )
     dialog.fill(
+        *_asker(phone),
         Label(tr("Value of {name}", name=placeholder(name)), size=15, bold=True),
         Label(detail, "neutral", wrap=True),
         field,
@@ -66,6 +69,10 @@ async def ask_secret(parent: QWidget, name: str, remembered: dict[str, str]) -> 
     if kept[-1]:
         await asyncio.to_thread(save_secret, name, typed[-1])
     return typed[-1]
+
+
+def _asker(phone: str) -> list[Label]:
+    return [Label(tr("The run on {phone} asks:", phone=phone), bold=True, wrap=True)] if phone else []
 
 
 async def choose_file(

@@ -1,4 +1,4 @@
-"""Lends the window's phone to MCP clients, whose proposals the operator then reviews."""
+"""Lends the window's phones to MCP clients, whose proposals the operator then reviews."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -8,7 +8,7 @@ from typing import TypeVar
 from console_app.errors import CouldNotRun
 from console_app.runner.workspace import Runner, Workspace
 from console_app.store.database import Store
-from console_app.ui.state.runs import Runs
+from console_app.ui.state.live_phones import LivePhones
 from tapdeck_agents.language import tr
 
 T = TypeVar("T")
@@ -17,8 +17,10 @@ T = TypeVar("T")
 class WindowHost:
     """One client's way to the window's runs."""
 
-    def __init__(self, runs: Runs, client: str, *, auto: bool, allow_risky: bool) -> None:
-        self._runs = runs
+    def __init__(self, live: LivePhones, client: str, *, auto: bool, allow_risky: bool) -> None:
+        self._live = live
+        #: The phone that it used last, which it keeps to unless it names another.
+        self._runs = live.first
         self._client = client
         self._allow_risky = allow_risky
         self.auto = True if auto else None
@@ -28,7 +30,11 @@ class WindowHost:
         return self._runs.store
 
     async def lend(self, serial: str | None, work: Callable[[Workspace], Awaitable[T]]) -> T:
-        runs = self._runs
+        live = self._live
+        last = self._runs if self._runs in live.all else None
+        if not (runs := (live.find(serial) or live.first) if serial else last):
+            raise CouldNotRun("The operator closed that phone in Tapdeck's window. Name the device to use.")
+        self._runs = runs
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
 
         async def borrow(runner: Runner) -> None:
@@ -64,7 +70,7 @@ class WindowHost:
         return outcome.result()
 
 
-async def serve_clients(runs: Runs) -> None:
+async def serve_clients(live: LivePhones) -> None:
     """Until it is cancelled."""
     from console_app.mcp.link import LinkEnd, LinkListener  # The window appears without it.
 
@@ -74,11 +80,11 @@ async def serve_clients(runs: Runs) -> None:
         from console_app.mcp.handover import serve_link
 
         await serve_link(
-            link, lambda name, given: WindowHost(runs, name, auto=given.auto, allow_risky=given.allow_risky)
+            link, lambda name, given: WindowHost(live, name, auto=given.auto, allow_risky=given.allow_risky)
         )
 
     try:
-        listener = LinkListener(lambda link: runs.tasks.start(serve(link)))
+        listener = LinkListener(lambda link: live.tasks.start(serve(link)))
     except OSError as error:
         raise CouldNotRun(
             tr("MCP clients cannot reach this window ({error}). Check the temporary folder.", error=error)

@@ -171,6 +171,11 @@ class Phones(QObject):
         return not is_practice(serial) and any(o.serial == serial for o in self._family if o is not self)
 
     @property
+    def busy(self) -> list[str]:
+        """The serials of all the window's live phones that a run is using."""
+        return [one.serial for one in self._family if one.in_use()]
+
+    @property
     def simulated(self) -> bool:
         return is_practice(self.serial) or self.recorded is not None
 

@@ -13,6 +13,7 @@ from console_app.flows.plan import Selection
 from console_app.runner.reruns import gather_failed
 from console_app.runner.suite import CaseJob, Suite, gather
 from console_app.runner.workspace import Runner, Workspace
+from console_app.session.approval import AskSecret
 from console_app.store.suite_runs import SuiteRun
 from console_app.ui.state.live_phones import LivePhones
 from console_app.ui.state.runs import Runs, WindowFrontend
@@ -40,8 +41,9 @@ class Suites(QObject):
     #: The id of a suite run that has begun.
     began = Signal(str)
 
-    def __init__(self, live: LivePhones, unsaved: Callable[[], list[Path]]) -> None:
+    def __init__(self, live: LivePhones, unsaved: Callable[[], list[Path]], ask: AskSecret) -> None:
         super().__init__()
+        self._ask = ask
         self._unsaved = unsaved
         self._live = live
         #: Each with its own runner and those of its phones.
@@ -78,9 +80,7 @@ class Suites(QObject):
     async def _run(self, plan: SuitePlan) -> None:
         live, front = self._live, self._live.front
         self.require_free(plan.serials)
-        runner = Runner(
-            WindowFrontend(front), live.preferences.settings, store=front.store, clock=front.clock
-        )
+        runner = _SuiteRunner(front, self._ask)
         rerun = plan.source if isinstance(plan.source, SuiteRun) else None
         jobs, warnings = await _jobs(runner, plan, front.agent)
         if names := ", ".join(path.name for path in self._unsaved()):
@@ -123,6 +123,7 @@ def _lend(runs: Runs, suite: Suite, over: asyncio.Event) -> Awaitable[Workspace 
 
     async def hold(runner: Runner) -> None:
         workspace = runs.workspace(runner)
+        workspace.serial = runs.phones.serial
         lent.set_result(workspace)
         while not over.is_set() and (not runner.stopped or suite.is_using(workspace)):
             try:
@@ -136,8 +137,22 @@ def _lend(runs: Runs, suite: Suite, over: asyncio.Event) -> Awaitable[Workspace 
     return lent
 
 
+class _SuiteRunner(Runner):
+    """The suite's own. It asks for the values of all its phones, so in the name of none."""
+
+    def __init__(self, front: Runs, ask: AskSecret) -> None:
+        super().__init__(
+            WindowFrontend(front), front.preferences.settings, store=front.store, clock=front.clock
+        )
+        self._ask = ask
+
+    async def secret(self, name: str) -> str | None:
+        return await self._ask(name)
+
+
 class _SuiteFrontend(WindowFrontend):
     def suite_ended(self, run: SuiteRun) -> None:
         """A phone that was stopped may have begun something else since."""
         if self.runs.frontend is self:
             super().suite_ended(run)
+            self.runs.changed.emit()

@@ -97,9 +97,9 @@ class SuitesView(QWidget):
         self,
         live: LivePhones,
         store: Store,
+        suites: Suites,
         show_session: Callable[[str], None],
         watch: Callable[[Runs], None],
-        unsaved: Callable[[], list[Path]],
     ) -> None:
         super().__init__()
         self._live = live
@@ -108,7 +108,7 @@ class SuitesView(QWidget):
         self._log = SuiteRuns(store)
         self._show_session = show_session
         self._watch = watch
-        self.suites = Suites(live, unsaved)
+        self.suites = suites
         self.runs: list[SuiteRun] = []
         self.run: SuiteRun | None = None
         self.lines: list[CaseLine] = []
