@@ -220,6 +220,8 @@ def _said(state: StatusText) -> tuple[str, str]:
 def _heading(out: Output, run: SuiteRun) -> None:
     out.say((f"{run.id}  {run.title}", "bold"), "  ", (run_tally(run), status_state(run.status).tone))
     out.say((run_facts(run), "neutral"))
+    if note := rerun_words(run):
+        out.say((note, "edited"))
 
 
 def _data(run: SuiteRun) -> dict[str, Any]:

@@ -49,7 +49,7 @@ class Change:
 
 
 def compare(before: SuiteRun, after: SuiteRun) -> list[Change]:
-    """Cases that are as they were are left out, unless they still fail. So are the passes that a rerun skips."""
+    """Cases that are as they were are left out unless they still fail, as are passes that a rerun skips."""
     phones = before.phones | after.phones
     named = phones if len(phones) > 1 else {}
     changes = [
@@ -133,7 +133,10 @@ def rerun_words(run: SuiteRun | None) -> str:
     """So that nobody takes a rerun's result for the suite's."""
     if not (run and run.rerun_of):
         return ""
-    return tr("This is a rerun, with only what did not pass in suite run {id}.", id=run.rerun_of)
+    said = [tr("This is a rerun, with only what did not pass in suite run {id}.", id=run.rerun_of)]
+    for phone in run.options.get("missed", ()):
+        said.append(tr("Nothing ran on {phone}, where a case had failed.", phone=phone))
+    return " ".join(said)
 
 
 def run_time(run: SuiteRun) -> str:

@@ -41,14 +41,18 @@ async def gather_failed(
     config = run.options["config"]
     library, inputs, known = Library(), Inputs(), dict(given)
     shared = {name: value for case in run.cases for name, value in run.given(case).items()}
+    # The case that typed one into a password field may not be in the rerun, to find that out again.
+    ran = (case for case in run.cases if case.steps)
+    secret = {name for case in ran for name, value in run.given(case).items() if value == placeholder(name)}
 
     async def jobs_of(case: SuiteCase, row: str) -> list[CaseJob]:
-        values = shared | {name: value for name, value in case.variables.items() if name != ROW} | known
+        own = {name: value for name, value in case.variables.items() if name != ROW}
+        values = (shared if case.path else {}) | own | known
         try:
             found, _ = await gather(
                 runner,
                 [Path(case.path) if case.path else case.replay_of],
-                replace(inputs, given=values | ({ROW: row} if row else {}), shard=_shard(run, case)),
+                replace(inputs, given=values | ({ROW: row} if row else {}), shard=case.shard),
                 agent=run.options["agent"],
                 healing=healing,
                 library=library,
@@ -82,6 +86,7 @@ async def gather_failed(
                         )
                     )
                 known[name] = answer
+                secret.add(name)
             found = await jobs_of(case, row) if lacking else found
             failed_on = case.device if case.status == "failed" else ""
             jobs += [replace(job, failed_on=failed_on) if isinstance(job, Case) else job for job in found]
@@ -91,11 +96,15 @@ async def gather_failed(
                 path=table_path(Path(path)),
             )
             jobs.append(broken(cases[0], cause))
-    return jobs
+    return [_keeping(job, secret) if isinstance(job, Case) else job for job in jobs]
 
 
-def _shard(run: SuiteRun, case: SuiteCase) -> int:
-    return case.shard if run.options["spread"] == "split" else int(run.options.get("shard", 1))
+def _keeping(job: Case, secret: set[str]) -> Case:
+    """With these of its values as secrets."""
+    hidden = {name: placeholder(name) for name in job.variables if name in secret and job.values[name]}
+    return replace(
+        job, secrets=list(dict.fromkeys((*job.secrets, *hidden))), variables=job.variables | hidden
+    )
 
 
 def _rows_now(run: SuiteRun, cases: list[SuiteCase]) -> list[tuple[SuiteCase, str]]:

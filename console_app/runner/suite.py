@@ -31,7 +31,7 @@ from console_app.session.results import RunResult
 from console_app.session.session import Session
 from console_app.store.masking import masked_step
 from console_app.store.reader import Sessions
-from console_app.store.records import PASSING, ROW, SessionRecord
+from console_app.store.records import PASSING, ROW, SessionInfo, SessionRecord
 from console_app.store.suite_runs import SuiteRun
 from tapdeck_agents.language import tr
 
@@ -75,6 +75,7 @@ class Suite:
         apk: Path | None = None,
         spread: Spread = "",
         on_result: Callable[[CaseResult], None] = lambda _: None,
+        on_stored: Callable[[SuiteRun], None] = lambda _: None,
         name: str | None = None,
         config: Path | None = None,
         rerun: SuiteRun | None = None,
@@ -91,11 +92,12 @@ class Suite:
         # A rerun's cases keep the shards that they had, and go to the phones that they failed on.
         self._spread = "" if rerun and spread == "split" else spread
         self._on_result = on_result
+        self._on_stored = on_stored
         self._waiting: list[_Entry] = []
         self._installed: set[Workspace] = set()
         self._name = rerun.name if rerun else name
         self._config = rerun.options["config"] if rerun else config and str(real(config))
-        self._rerun_of = rerun.id if rerun else None
+        self._rerun = rerun
         self._log: SuiteLog | None = None
         self._pool: Pool | None = None
         #: Each result, with the job that it is of.
@@ -113,8 +115,12 @@ class Suite:
         """The results are in the order of the jobs."""
         self._waiting = self._deal(workspaces)
         self.outcomes = [(entry.job, entry.result) for entry in self._waiting]
-        self._log = self._open_log(workspaces)
+        # Each asks the disk where its file is, and there may be a thousand.
+        infos = await asyncio.to_thread(lambda: [job.info for job, _ in self.outcomes])
+        self._log = self._open_log(workspaces, infos)
         try:
+            if self._log:
+                self._on_stored(self._log.run)
             await self._run(workspaces)
         finally:
             if self._log:
@@ -123,24 +129,26 @@ class Suite:
                     runner.frontend.suite_ended(self._log.run)
         return [result for _, result in self.outcomes]
 
-    def _open_log(self, workspaces: Sequence[Workspace]) -> SuiteLog | None:
+    def _open_log(self, workspaces: Sequence[Workspace], infos: list[SessionInfo]) -> SuiteLog | None:
         """A run of unsaved edits, or of a part of a case, is no result of the suite."""
         if len(self.outcomes) < (2 if self._name is None else 1) or any(
-            job.info.partial or job.info.unsaved for job in self._jobs
+            info.partial or info.unsaved for info in infos
         ):
             return None
-        cases = [job for job in self._jobs if isinstance(job, Case)]
         options = {
             "devices": [workspace.serial for workspace in workspaces if workspace.serial],
             "heal": self._runner.heal,
             "retries": self._retries,
-            "agent": cases[0].options.agent if cases else None,
+            "agent": next((job.options.agent for job in self._jobs if isinstance(job, Case)), None),
             "config": self._config,
             "spread": self._spread,
-            "shard": int(cases[0].values["MAESTRO_SHARD_ID"]) if cases else 1,
-            "columns": {job.info.case_path: job.columns for job in cases if job.columns},
+            "columns": {
+                info.case_path: job.columns
+                for (job, _), info in zip(self.outcomes, infos, strict=True)
+                if isinstance(job, Case) and job.columns
+            },
         }
-        return SuiteLog(self._runner, self.outcomes, self._name or "", options, self._rerun_of)
+        return SuiteLog(self._runner, self.outcomes, infos, self._name or "", options, self._rerun)
 
     async def _run(self, workspaces: Sequence[Workspace]) -> None:
         pool = self._pool = Pool(self._runner, workspaces)
@@ -152,12 +160,13 @@ class Suite:
                 entry.result.result = RunResult(
                     "could_not_run", "phone", " ".join(dict.fromkeys(pool.causes))
                 )
-            self._ended(entry.result)
+        self._ended(*(entry.result for entry in self._waiting))
 
-    def _ended(self, case: CaseResult) -> None:
+    def _ended(self, *cases: CaseResult) -> None:
         if self._log:
-            self._log.note(case)
-        self._on_result(case)
+            self._log.note(*cases)
+        for case in cases:
+            self._on_result(case)
 
     def _stopped(self, workspace: Workspace) -> bool:
         return self._runner.stopped or workspace.runner.stopped
@@ -173,11 +182,11 @@ class Suite:
         return entries
 
     def _next(self, workspace: Workspace) -> _Entry | None:
-        """A pass on another phone says nothing of a failure, so its own phone takes it for as long as it can."""
+        """A pass on another phone says nothing of a failure, so its own phone takes it if it can."""
         assert self._pool
         others = {one.serial for one in self._pool.fit if one is not workspace and not self._stopped(one)}
         ordered = (entry.failed_on for entry in self._waiting if entry.ordering and entry.failed_on)
-        sequence_on = next(ordered, "") if self._rerun_of else ""
+        sequence_on = next(ordered, "") if self._rerun else ""
         for entry in self._waiting:
             failed_on = sequence_on if entry.ordering else entry.failed_on
             if entry.home is workspace or (entry.home is None and failed_on not in others):

@@ -65,8 +65,9 @@ class SuiteRun:
     started_at: str = field(default_factory=timestamp)
     ended_at: str | None = None
     rerun_of: str | None = None
-    #: What a rerun repeats: "devices", "heal", "retries", "agent", "config", "spread" and "shard".
-    #: By a case's path, "columns" has those of its data table.
+    #: What a rerun repeats: "devices", "heal", "retries", "agent", "config" and "spread".
+    #: By a case's path, "columns" has those of its data table. In a rerun, "missed" names the phones on
+    #: which cases had failed and none has now run.
     options: dict[str, Any] = field(default_factory=dict)
     cases: list[SuiteCase] = field(default_factory=list)
 
@@ -140,7 +141,7 @@ class SuiteRuns:
         return found[0]
 
     async def before(self, run: SuiteRun) -> SuiteRun | None:
-        """The run that it reran, or else the last run that has ended, is no rerun, and has its name and a case of it."""
+        """The run that it reran, or else the last ended run, no rerun, with its name and a case of it."""
         where = """name = ? AND started_at < ? AND ended_at AND rerun_of IS NULL AND EXISTS (
             SELECT 1 FROM suite_cases WHERE run = id AND (path, replay_of) IN (
                 SELECT path, replay_of FROM suite_cases WHERE run = ?))"""

@@ -65,6 +65,9 @@ def test_no_secret_is_among_the_values(tmp_path, home):
     assert sorted(shown(run)["values"]) == ["PIN=${PIN}", "WORD=${WORD}"]
     again = tapdeck("suites", "rerun", run, "-e", "PIN=1")
     assert (again.code, "WORD was not kept" in again.err) == (2, True)
+    again = tapdeck("suites", "rerun", run, "-e", "PIN=90817263", "-e", "WORD=swordfish77", "--json")
+    assert again.json["variables"] == {"PIN": "${PIN}", "WORD": "${WORD}"}
+    assert not [path for path in home.glob("tapdeck.db*") if b"swordfish77" in path.read_bytes()]
 
 
 def test_an_execution_order_is_rerun_whole(tmp_path):
@@ -166,3 +169,6 @@ def test_a_failure_is_rerun_and_compared_on_its_own_phone(tmp_path):
     for phones in ("practice,practice-v2", "practice-v2,practice"):
         tapdeck("test", path, "--shard-all", "2", "--device", phones)
     assert changes("last") == [("still_failing", "a")]
+    elsewhere = tapdeck("suites", "rerun", "last", "--device", "practice").out
+    assert "Nothing ran on Practice phone (shop 2)" in " ".join(elsewhere.split())
+    assert changes("last") == [("absent", "a")]

@@ -35,6 +35,7 @@ def rows(view):
 
 async def start(me, folder, *phones, values=""):
     me.click(me.window.top.views.buttons[6])
+    me.window.suites._timer.setInterval(50)
     me.click(me.window.suites.start)
     dialog = me.dialog(QDialog)
     dialog.folder.setText(str(folder))
@@ -76,7 +77,8 @@ async def test_a_key_approves_only_for_the_phone_in_front(monkeypatch):
         review = window.overview.requests.widgets[second].review
         await until(review.isVisible)
         with monkeypatch.context() as still:  # However long the click takes, the key comes at once.
-            still.setattr(Clock, "now", lambda _, now=second.clock.now(): now)
+            now = second.clock.now()
+            still.setattr(Clock, "now", lambda _: now)
             me.click(review)
             me.press(Key.Key_Return)
         assert second.waiting is proposals[1]

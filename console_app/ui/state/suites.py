@@ -73,10 +73,6 @@ class Suites(QObject):
             (r for suite, r in self._running.items() if suite.stored and suite.stored.id == run.id), []
         )
 
-    def _announce(self, suite: Suite) -> None:
-        if suite.stored:
-            self.began.emit(suite.stored.id)
-
     async def _run(self, plan: SuitePlan) -> None:
         live, front = self._live, self._live.front
         self.require_free(plan.serials)
@@ -86,7 +82,13 @@ class Suites(QObject):
         if names := ", ".join(path.name for path in self._unsaved()):
             warnings.append(tr("The unsaved edits to {names} are not part of this run.", names=names))
         suite = Suite(
-            runner, jobs, retries=plan.retries, spread="all" if plan.on_each else "", name="", rerun=rerun
+            runner,
+            jobs,
+            retries=plan.retries,
+            spread="all" if plan.on_each else "",
+            on_stored=lambda run: self.began.emit(run.id),
+            name="",
+            rerun=rerun,
         )
         phones = []
         for serial in plan.serials:
@@ -101,7 +103,6 @@ class Suites(QObject):
                 live.tasks.told.emit(" ".join(warnings))
             if workspaces:
                 self._running[suite] = [runner, *(workspace.runner for workspace in workspaces)]
-                asyncio.get_running_loop().call_soon(self._announce, suite)
                 await suite.run(workspaces)
         finally:
             self._running.pop(suite, None)

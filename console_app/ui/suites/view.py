@@ -211,6 +211,7 @@ class SuitesView(QWidget):
             runs = await self._log.latest(known=self.runs)
             run = next((one for one in runs if one.id == self._wanted), runs[0] if runs else None)
             sessions = await self._log.sessions(run) if run else {}
+            facts = await asyncio.to_thread(run_facts, run) if run else ""
             under_way = await self._log.steps_under_way()
         except Exception:
             self._timer.stop()  # The fault is told once.
@@ -222,7 +223,7 @@ class SuitesView(QWidget):
         self.runs, self.run, self._wanted = runs, run, run.id if run else ""
         self._pages.setCurrentIndex(run is not None)
         if run:
-            self._show_head(run)
+            self._show_head(run, facts)
             phones = run.phones
             lines = [self._line(case, sessions.get(case.session), phones, under_way) for case in run.cases]
             if lines != self.lines:
@@ -259,11 +260,11 @@ class SuitesView(QWidget):
                 self.list.setCurrentRow(number)
         self.list.blockSignals(False)
 
-    def _show_head(self, run: SuiteRun) -> None:
+    def _show_head(self, run: SuiteRun, facts: str) -> None:
         self.title.setText(run.title)
         self.state.set(*status_state(run.status))
         self.tally.setText(run_tally(run))
-        self.facts.setText(f"{rerun_words(run)}\n{short(run_facts(run), 400)}".strip())
+        self.facts.setText(f"{rerun_words(run)}\n{short(facts, 400)}".strip())
         self.progress.setRange(0, len(run.cases))
         self.progress.setValue(len(run.finished))
         self.stop.setVisible(self.suites.can_stop(run))
