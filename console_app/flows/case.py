@@ -70,7 +70,7 @@ class Case(Job):
     row: int = 0
     #: Which of its values come from that row.
     columns: tuple[str, ...] = ()
-    #: In a rerun, the serial of the phone on which it failed.
+    #: In a retry or a rerun, the serial of the phone on which it failed.
     failed_on: str = ""
     debugger: Debugger | None = None
 

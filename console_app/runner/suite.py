@@ -256,6 +256,8 @@ class Suite:
         ):
             # Only a failure of the test makes a later pass flaky; a pulled cable does not.
             entry.job = job.again(result.message) if result.status == "failed" else job
+            if result.status == "failed" and isinstance(entry.job, Case):
+                entry.job = replace(entry.job, failed_on=device.serial)
             self._waiting.insert(0, entry)
             if self._log:
                 self._log.note(case)
