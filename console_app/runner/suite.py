@@ -153,10 +153,11 @@ class Suite:
     async def _run(self, workspaces: Sequence[Workspace]) -> None:
         pool = self._pool = Pool(self._runner, workspaces)
         await pool.run(lambda workspace: self._next(workspace) is not None, self._take_turn)
+        stopped = all(map(self._stopped, workspaces))
         for entry in self._waiting:
             if isinstance(entry.job, BrokenCase):
                 entry.result.result = entry.job.result
-            elif pool.causes and not self._runner.stopped and not entry.result.attempts:
+            elif pool.causes and not stopped and not entry.result.attempts:
                 entry.result.result = RunResult(
                     "could_not_run", "phone", " ".join(dict.fromkeys(pool.causes))
                 )
