@@ -256,6 +256,14 @@
 <translation>请求的 body 必须是文本。请使用 JSON.stringify。</translation>
 </message>
 <message>
+<source>A rerun finds the rows that did not pass by itself. Leave {name} out.</source>
+<translation>重跑会自行找出未通过的行。请去掉 {name}。</translation>
+</message>
+<message>
+<source>A row that did not pass is no longer in {path}. Put it back, or run the whole suite.</source>
+<translation>未通过的某一行已不在 {path} 中。请把它加回去，或运行整个套件。</translation>
+</message>
+<message>
 <source>A run has that phone. Stop it, and then disconnect.</source>
 <translation>该手机正被一次运行占用。请先停止运行，再断开连接。</translation>
 </message>
@@ -3960,6 +3968,10 @@
 <translation>屏幕上没有支持此操作的证据，而且{cause}。</translation>
 </message>
 <message>
+<source>Nothing ran on {phone}, where a case had failed.</source>
+<translation>曾有用例在 {phone} 上失败，但这次没有在它上面运行任何用例。</translation>
+</message>
+<message>
 <source>Nothing was being recorded.</source>
 <translation>当前没有在录像。</translation>
 </message>
@@ -7065,6 +7077,10 @@
 <translation>{path} 中那次运行的 {names} 不同。请使用相同的设置，或换一个新文件夹。</translation>
 </message>
 <message>
+<source>The run on {phone} asks:</source>
+<translation>{phone} 上的运行询问：</translation>
+</message>
+<message>
 <source>The run reached its limit of {most:.10g} seconds. Raise it, or ask for less.</source>
 <translation>运行已达到 {most:.10g} 秒的上限。请提高上限，或缩小任务。</translation>
 </message>
@@ -7503,6 +7519,10 @@
 <message>
 <source>This installation lacks {path}. Install Tapdeck again.</source>
 <translation>此安装缺少 {path}。请重新安装 Tapdeck。</translation>
+</message>
+<message>
+<source>This is a rerun, with only what did not pass in suite run {id}.</source>
+<translation>这是一次重跑，只包含套件运行 {id} 中未通过的用例。</translation>
 </message>
 <message>
 <source>This is the model's own claim. Check the screen.</source>
@@ -8603,7 +8623,7 @@
 <message>
 <source>changed</source>
 <comment>since its last run</comment>
-<translation type="unfinished" />
+<translation>已修改</translation>
 </message>
 <message>
 <source>checkable</source>
