@@ -3,7 +3,9 @@
 import asyncio
 import inspect
 import os
+import shlex
 import socket
+import subprocess
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -167,12 +169,15 @@ def plug(adb, monkeypatch):
         yield plug
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """An X server has one keyboard, so windows in two workers would take it from each other."""
-    for item in items:
-        if "qt_loop" in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group("window"))
+@pytest.fixture(scope="session")
+def qapp_args():
+    """With QT_QPA_PLATFORM=xcb, each worker has an X server, or its windows would lose the one keyboard."""
+    if os.environ["QT_QPA_PLATFORM"] == "xcb":
+        # It ends with its last client, so it outlives Qt and not this process.
+        command = shlex.split("Xvfb -displayfd 1 -terminate -nolisten tcp -screen 0 1920x1200x24")
+        server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"
+    yield ["tapdeck"]
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -83,6 +83,16 @@ class CaseCollector:
         except BadInput as error:
             raise pytest.UsageError(str(error).replace("--env", "--tapdeck-env")) from None
 
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_setupnodes(self, config: pytest.Config) -> None:
+        """xdist copies no name that begins with a dot, so such a case would be missed on every host."""
+        for folder in (Path(one).resolve() for one in config.args if config.getoption("rsyncdir")):
+            for flow in self._plan(folder).cases if folder.is_dir() else ():
+                if flow.path.is_relative_to(folder) and any(
+                    part.startswith(".") for part in flow.path.relative_to(folder).parts
+                ):
+                    raise pytest.UsageError(f"xdist would not copy {flow.path}. Take the dot off its name.")
+
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
         if file_path.suffix.lower() not in SUFFIXES or is_config(file_path):
             return None

@@ -1,8 +1,10 @@
 import sqlite3
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 
+from console_app.pytest_plugin.collection import CaseCollector
 from console_app.reports.suite_runs import compare
 from console_app.store.suite_runs import SuiteCase, SuiteRun
 from tests.support.cli import tapdeck
@@ -172,3 +174,11 @@ def test_a_failure_is_rerun_and_compared_on_its_own_phone(tmp_path):
     elsewhere = tapdeck("suites", "rerun", "last", "--device", "practice").out
     assert "Nothing ran on Practice phone (shop 2)" in " ".join(elsewhere.split())
     assert changes("last") == [("absent", "a")]
+
+
+def test_a_case_that_xdist_would_not_copy_is_refused(tmp_path):
+    flow(tmp_path, PASSES, name=".hidden.yaml")
+    options = {"tapdeck_env": [], "rsyncdir": [tmp_path]}
+    config = SimpleNamespace(args=[str(tmp_path)], getoption=options.get)
+    with pytest.raises(pytest.UsageError, match=r"would not copy .*hidden"):
+        CaseCollector(config).pytest_xdist_setupnodes(config)

@@ -51,11 +51,11 @@ async def test_two_models_are_tried_stopped_and_resumed_and_the_sessions_exporte
             me.click(page.back)
 
             for item, kind, file in (
-                (1, DatasetDialog, "tapdeck_sft_json.jsonl"),
-                (2, ContestDialog, "aaaa0001/ref.json"),
+                ("Training data…", DatasetDialog, "tapdeck_sft_json.jsonl"),
+                ("Contest cases…", ContestDialog, "aaaa0001/ref.json"),
             ):
                 me.click(view.export)
-                view.export.popup.actions()[item].trigger()
+                next(one for one in view.export.popup.actions() if one.text() == item).trigger()
                 view.export.popup.hide()
                 dialog = me.dialog(kind)
                 dialog.folder.setText(str(tmp_path / "出"))

@@ -95,7 +95,7 @@ class Bench(QWidget):
         self.give_up = self._button(
             tr("Let it fail"), lambda: self._debugger.let_fail() if self._debugger else None
         )
-        self.rule = self._button("", lambda: self._add_rule(self._popup))
+        self.rule = self._button(tr("Close this pop-up with it"), lambda: self._add_rule(self._popup))
         self.teach = self._button(tr("Remember the targets"), lambda: self._tasks.start(self._teach()))
         self.teach.setToolTip(tr("Keep how they look in the companion, so that these steps can heal"))
         self.repair = self._button(tr("Review the repair…"), lambda: elsewhere.repair(self._last))

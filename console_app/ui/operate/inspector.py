@@ -38,7 +38,7 @@ class InspectorPane(QWidget):
         self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.facts, self.command = Facts(), Prose(tallest=120)
         self.command.setFont(fixed_font())
-        self.add_check = add_check or Button("")
+        self.add_check = add_check or Button(tr("Add check"))
         self.copy = Button(tr("Copy the tap"), self._copy, icon="content-copy")
         self.setLayout(
             column(

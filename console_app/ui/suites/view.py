@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from console_app.config.files import refuse_replacing, write_atomic
+from console_app.flows.catalogue import natural
 from console_app.reports.html import html_report
 from console_app.reports.junit import junit
 from console_app.reports.suite_runs import (
@@ -225,7 +226,9 @@ class SuitesView(QWidget):
         if run:
             self._show_head(run, facts)
             phones = run.phones
-            lines = [self._line(case, sessions.get(case.session), phones, under_way) for case in run.cases]
+            # The cases of an executionOrder come first, and keep it.
+            cases = sorted(run.cases, key=lambda case: [] if case.ordering else natural(case.name))
+            lines = [self._line(case, sessions.get(case.session), phones, under_way) for case in cases]
             if lines != self.lines:
                 self.lines, place = lines, self.cases.verticalScrollBar().value()
                 self.cases.show_records(lines)
