@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel
 from console_app.config.settings import settings_path
 from console_app.ui.state.preferences import Preferences
 from console_app.ui.state.tasks import Tasks
+from console_app.ui.views import NAMES
 from tests.support.cli import tapdeck
 from tests.support.endpoint import LoopbackEndpoint
 from tests.support.faults import received
@@ -88,6 +89,9 @@ async def test_a_label_from_the_phone_stays_text(plug, monkeypatch):
             me.instruct("go")
             await me.proposal("Tap")
             assert "<b>Go</b> <img src=x>" in me.words()
+            for name in NAMES:  # Whether or not they have been loaded yet.
+                getattr(me.window.views, name)
+            assert me.window.suites and me.window.overview
             assert {label.textFormat() for label in me.window.findChildren(QLabel)} == {
                 Qt.TextFormat.PlainText
             }

@@ -66,11 +66,12 @@ async def test_a_case_is_written_by_typing_picking_recording_and_instructing(tmp
 
 
 async def test_a_pop_up_and_a_wrong_step_are_mended_where_the_run_pauses(tmp_path, monkeypatch):
+    folder = tmp_path / "shop-tests"
     monkeypatch.setenv("ANDROID_SERIAL", "practice-v2")
-    flow(tmp_path, SIGN_IN, app=SHOP, name="common/login.yaml")
+    flow(folder, SIGN_IN, app=SHOP, name="common/login.yaml")
     steps = "- runFlow: common/login.yaml\n- tapOn: Earl Grey\n- tapOn: Add to cart"
-    path = flow(tmp_path, steps, "- assertVisible: Keep shopping", app=SHOP, name="buy.yaml")
-    async with opened(case_folder=str(tmp_path), theme="dark") as me:
+    path = flow(folder, steps, "- assertVisible: Keep shopping", app=SHOP, name="buy.yaml")
+    async with opened(case_folder=str(folder), theme="dark") as me:
         cases = await show_cases(me)
         bench = cases.bench
         me.click(bench.run)

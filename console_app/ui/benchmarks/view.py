@@ -237,7 +237,10 @@ class BenchmarksView(QStackedWidget):
         self.results, self.detail = ResultList(), Prose("neutral", tallest=140)
         self.open = Button(tr("Open its session"), self._open_chosen)
         self.dataset = Button(tr("Training data…"), self._export)
-        self.drawing = named(tr("The target and the tap"), QLabel(alignment=Qt.AlignmentFlag.AlignHCenter))
+        self.drawing = named(
+            tr("The target and the tap"),
+            QLabel(alignment=Qt.AlignmentFlag.AlignHCenter, textFormat=Qt.TextFormat.PlainText),
+        )
         buttons = row((self.open, 1), (self.dataset, 1))
         right = column(
             heading(tr("Tasks")), (self.results, 1), self.drawing, self.detail, buttons, margins=16
