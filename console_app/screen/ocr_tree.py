@@ -195,7 +195,7 @@ def _surface(light: Pixels, box: Box, others: list[Box]) -> Box:
 
 def _dialog(light: Pixels, lines: list[Line]) -> tuple[Box | None, list[Line]]:
     """The card on a darkened page, if there is one, and the lines on it."""
-    shades = {line: pixels for line in lines if (pixels := inside(light, line.box)).size}
+    shades = {line: pixels for line in lines if (pixels := inside(light, _unpadded(line.box))).size}
     peaks = {line: float(np.percentile(pixels, 98)) for line, pixels in shades.items()}
     papers = {line: float(np.median(pixels)) for line, pixels in shades.items()}
     brightest = max(peaks.values(), default=0)
@@ -228,6 +228,12 @@ def _dialog(light: Pixels, lines: list[Line]) -> tuple[Box | None, list[Line]]:
     if np.percentile(under, 99) >= _DIMMED * brightest:
         return None, []
     return card, [line for line in lines if line not in page]
+
+
+def _unpadded(box: Box) -> Box:
+    """A line's box has a margin, which may reach from a darkened page onto the card beside it."""
+    across, down = min(box.width / 5, _PADDING / 3), box.height / 6
+    return Box(box.left + across, box.top + down, box.right - across, box.bottom - down)
 
 
 def _widened(light: Pixels, box: Box, paper: float) -> Box:

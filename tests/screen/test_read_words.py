@@ -222,6 +222,13 @@ def test_the_page_around_a_dialog_is_covered(read, look, covered):
     assert [bool(words.cover(select({"text": text}, words)[0])) for text, *_ in lines] == covered
 
 
+def test_words_of_the_page_that_touch_a_dialog_s_edge_are_covered(read):
+    picture = Image.new("RGB", (360, 800), "#666666")
+    ImageDraw.Draw(picture).rectangle((54, 240, 305, 480), "white")
+    words = read(("Inbox", 100), ("Pick a time", 400, 300), ("Noon", 400, 840), picture=picture)
+    assert [e.text for e in words.words if not words.cover(e)] == ["Pick a time"]
+
+
 def test_a_dark_theme_s_bar_is_no_dialog(read):
     lines = ("Mail", 60, 50), ("Inbox", 300, 50), ("Drafts", 400, 50)
     picture = page_with_card((360, 800), "#121212", "#9e9e9e", (0, 0, 1000, 120), "#303030", "white", lines)
