@@ -22,6 +22,7 @@ memory_app = typer.Typer(help="List, edit, forget and share the routes, correcti
 app.add_typer(memory_app, name="memory")
 
 EntryId = Annotated[str, typer.Argument(metavar="ID")]
+File = Annotated[Path, typer.Argument(metavar="FILE")]
 Search = Annotated[str, typer.Option(metavar="WORDS", help="Only entries that mention these.")]
 
 
@@ -111,7 +112,7 @@ def forget(
 
 
 @memory_app.command()
-def export(context: typer.Context, file: Path, search: Search = "", as_json: Json = False) -> None:
+def export(context: typer.Context, file: File, search: Search = "", as_json: Json = False) -> None:
     """Write memory to a JSON file. It holds the words of the screens, and no secret."""
 
     async def work(out: Output, memory: Memory) -> None:
@@ -124,7 +125,7 @@ def export(context: typer.Context, file: Path, search: Search = "", as_json: Jso
 
 
 @memory_app.command("import")
-def import_(context: typer.Context, file: Path, as_json: Json = False) -> None:
+def import_(context: typer.Context, file: File, as_json: Json = False) -> None:
     """Add the entries of an exported file. They lift no risk rule."""
 
     async def work(out: Output, memory: Memory) -> None:

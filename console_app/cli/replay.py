@@ -21,7 +21,7 @@ from console_app.cli.terminal import (
     stopping_on_interrupt,
 )
 from console_app.cli.tree_server import ask_about_phones
-from console_app.config.files import ResultFiles, refuse_replacing, require_writable, write_atomic
+from console_app.config.files import ResultFiles, refuse_replacing, require_writable
 from console_app.config.given_paths import is_there, portable_name
 from console_app.device.adb_server import AdbServer
 from console_app.device.apk import apk_package
@@ -221,7 +221,7 @@ async def run_replay(out: Output, request: Request) -> int:
             for path, new in (await learn_targets(Sessions(runner.store), taught.id)).items():
                 out.say((f"Remembered {counted(new, 'target')} of {path}.", "neutral"))
         if folder:
-            await _keep_files(folder, suite, sessions)
+            await _keep_files(folder, suite, sessions, reports)
             out.say((f"The run's files are in {folder}.", "neutral"))
     reports.raise_failures()
     return _summary(out, cases, warnings, plan, videos, suite.stored)
@@ -251,17 +251,15 @@ def _with_folders(jobs: list[CaseJob], folder: Path) -> list[CaseJob]:
     return placed
 
 
-async def _keep_files(folder: Path, suite: Suite, sessions: Sessions) -> None:
+async def _keep_files(folder: Path, suite: Suite, sessions: Sessions, files: ResultFiles) -> None:
     cases = [case for _, case in suite.outcomes]
-    write_atomic(folder / "report.html", await html_report(cases, sessions), private=False)
+    files.write(folder / "report.html", await html_report(cases, sessions))
     for job, case in suite.outcomes:
         if isinstance(job, Case) and job.output and case.last:
             events = jsonl(await session_events(sessions, case.last.id))
-            write_atomic(job.output / "session.jsonl", events.encode(), private=False)
+            files.write(job.output / "session.jsonl", events.encode())
             if case.last.phone_log:
-                write_atomic(
-                    job.output / "logs" / "device-logcat.txt", case.last.phone_log.encode(), private=False
-                )
+                files.write(job.output / "logs" / "device-logcat.txt", case.last.phone_log.encode())
 
 
 def _shard(text: str) -> tuple[int, int]:

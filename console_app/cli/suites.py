@@ -11,7 +11,7 @@ import typer
 from console_app.cli.options import Json
 from console_app.cli.output import Output, execute, readable
 from console_app.cli.replay import Env, Install, Request, require_reports, run_replay
-from console_app.config.files import write_atomic
+from console_app.config.files import ResultFiles
 from console_app.errors import BadInput
 from console_app.reports.html import html_report
 from console_app.reports.junit import junit as junit_report
@@ -150,12 +150,12 @@ def report(run_id: RunId, junit: Junit = None, html: Html = None, as_json: Json 
         with contextlib.closing(Store()) as store:
             run = await SuiteRuns(store).get(readable(run_id))
             results = await results_of(run, store)
+            reports = ResultFiles()
             if junit:
-                write_atomic(junit, junit_report(results, run.title), private=False)
+                reports.write(junit, junit_report(results, run.title))
             if html:
-                write_atomic(
-                    html, await html_report(results, Sessions(store), note=rerun_words(run)), private=False
-                )
+                reports.write(html, await html_report(results, Sessions(store), note=rerun_words(run)))
+        reports.raise_failures()
         written = [str(path) for path in (junit, html) if path]
         out.say(f"Wrote {' and '.join(written)}.")
         out.result(_data(run) | {"files": written})

@@ -178,7 +178,11 @@ def test_a_profiles_proxy_is_used():
 def test_a_company_certificate_is_trusted_only_when_given(tmp_path):
     pem, key = tmp_path / "公司.pem", tmp_path / "key.pem"
     make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*make.split(), "-keyout", key, "-out", pem], check=True, capture_output=True)
+    # On Windows, openssl may have no configuration of its own, and cannot be given a Chinese name.
+    (tmp_path / "conf").write_text("[req]\ndistinguished_name = req\n")
+    files = "-config conf -keyout key.pem -out made.pem"
+    subprocess.run([*make.split(), *files.split()], check=True, capture_output=True, cwd=tmp_path)
+    (tmp_path / "made.pem").rename(pem)
     context, server = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), LoopbackEndpoint("hi")
     context.load_cert_chain(pem, key)
     server._server.socket = context.wrap_socket(server._server.socket, server_side=True)

@@ -63,6 +63,7 @@ def test_crash(phone, monkeypatch):
         "-pconsole_app.pytest_plugin",
         "-pno:cacheprovider",
         "-pno:faulthandler",
+        f"--rootdir={tmp_path}",
         "-s",
     ]
     pytest.main([str(tmp_path / "test_app.py"), *alone, "--tapdeck-device=practice"], [Watch()])

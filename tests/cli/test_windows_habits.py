@@ -17,6 +17,7 @@ from console_app.config.given_paths import portable_name
 from console_app.config.paths import home as data_folder
 from console_app.errors import BadInput, CouldNotRun
 from tests.support.cli import TAPDECK, tapdeck, tapdeck_process
+from tests.support.flows import flow
 
 WINDOWS = sys.platform == "win32"
 only_windows = pytest.mark.skipif(not WINDOWS, reason="it needs Windows")
@@ -55,6 +56,7 @@ def test_wildcards_are_expanded_in_files_and_nowhere_else(windows, tmp_path, mon
     assert list(map(Path, parsed("check", "a*.yaml", "~")["paths"])) == [Path("a3.yaml"), Path.home()]
     assert parsed("run", "*")["instruction"] == "*"
     assert "matches 3 files" in tapdeck("parse", "*.yaml").err
+    assert "matches 3 files" in tapdeck("memory", "import", "*.yaml").err
 
 
 def test_redirected_output_is_utf8_and_nobody_is_asked_for_a_secret():
@@ -113,25 +115,47 @@ def test_a_closed_folder_is_tried_once(tmp_path, monkeypatch):
     assert len(tried) == 2
 
 
-def test_a_file_that_is_open_elsewhere_costs_no_other(windows, tmp_path, monkeypatch):
-    held, replace = tmp_path / "results.csv", Path.replace
-    held.write_bytes(b"old")
+@pytest.fixture
+def held_open(windows, monkeypatch):
+    """Makes a file and opens it, as another program would."""
 
-    def like_windows(draft, target):
-        if target.name == held.name:
-            raise PermissionError(errno.EACCES, "Access is denied")
-        return replace(draft, target)
+    def held_open(held):
+        replace = Path.replace
 
-    if not WINDOWS:
-        monkeypatch.setattr(Path, "replace", like_windows)
-    results = files.ResultFiles()
-    with held.open("rb"):
+        def like_windows(draft, target):
+            if target.name == held.name:
+                raise PermissionError(errno.EACCES, "Access is denied")
+            return replace(draft, target)
+
+        if not WINDOWS:
+            monkeypatch.setattr(Path, "replace", like_windows)
+        held.write_bytes(b"old")
+        return held.open("rb")
+
+    return held_open
+
+
+def test_a_file_that_is_open_elsewhere_costs_no_other(held_open, tmp_path):
+    held, results = tmp_path / "results.csv", files.ResultFiles()
+    with held_open(held):
         results.write(held, b"new")
         results.write(tmp_path / "report.html", b"new")
     with pytest.raises(CouldNotRun, match=r"results\.csv.*close it"):
         results.raise_failures()
     assert (held.read_bytes(), (tmp_path / "report.html").read_bytes()) == (b"old", b"new")
     assert not list(tmp_path.glob("*.tmp"))
+
+
+def test_a_report_that_is_open_costs_no_other_file_of_the_run(held_open, tmp_path, fast):
+    case, xml, page = flow(tmp_path, "- launchApp"), tmp_path / "junit.xml", tmp_path / "report.html"
+    with held_open(page):
+        ran = tapdeck(
+            "test", case, "--device", "practice", "--debug-output", tmp_path, "--flatten-debug-output"
+        )
+    assert (ran.code, "close it" in ran.err, len(list(tmp_path.glob("*/session.jsonl")))) == (3, True, 1)
+    with held_open(xml):
+        ran = tapdeck("suites", "report", "last", "--junit", xml, "--html", tmp_path / "new.html")
+    assert (ran.code, "close it" in ran.err, (tmp_path / "new.html").is_file()) == (3, True, True)
 
 
 @pytest.mark.parametrize("name", ["CON", "nul.yaml", "aux/a.html", "COM1 .tar.gz"])

@@ -120,7 +120,7 @@ def test_a_run_is_saved_and_replayed_with_a_video(plug, tmp_path):
 
 def test_a_flow_runs_a_script(tmp_path):
     (tmp_path / "脚本.js").write_text("output.word = '牛奶' + 6 * 7", encoding="utf-8")
-    case = flow(tmp_path, "runScript: 脚本.js", "assertTrue: ${output.word == '牛奶42'}")
+    case = flow(tmp_path, "- runScript: 脚本.js", "- assertTrue: ${output.word == '牛奶42'}")
     ran = installed("replay", case, "--device", "practice", "--json")
     assert (ran.code, ran.json["status"]) == (0, "passed"), ran
 
