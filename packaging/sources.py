@@ -23,6 +23,8 @@ Fetch = Callable[[str], bytes]
 
 _QT = "https://download.qt.io/official_releases"
 _QT_MODULES = ("qtbase", "qtimageformats", "qtsvg", "qttranslations", "qtwayland")
+#: In av's wheel for Windows, which a build on Linux cannot see. The installer's test compares them.
+LIBICONV = "1.19"
 
 
 def av_sources(av: str, ffmpeg: str, fetch: Fetch) -> Iterator[Source]:
@@ -53,6 +55,7 @@ def _other_addresses() -> Iterator[str]:
         yield f"{_QT}/qt/{qt.rpartition('.')[0]}/{qt}/submodules/{module}-everywhere-src-{qt}.tar.xz"
     yield f"{_QT}/QtForPython/pyside6/PySide6-{qt}-src/pyside-setup-everywhere-src-{qt}.tar.xz"
     yield f"https://download.osgeo.org/geos/geos-{import_module('shapely').geos_version_string}.tar.bz2"
+    yield f"https://ftp.gnu.org/pub/gnu/libiconv/libiconv-{LIBICONV}.tar.gz"
     # OpenCV's wheel for Linux has an FFmpeg of its own.
     for file in metadata.files("opencv-python-headless") or []:
         if file.name.startswith("libavutil"):

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -60,7 +61,7 @@ def test_a_models_figures(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ["Jingdong", "com.jingdong.app.mall"])
 def test_a_model_is_told_the_apps_and_leaves_a_trajectory_for_the_scorer(tmp_path, monkeypatch, fast, name):
-    queries = {1: "Buy tea/coffee", 2: "茶" * 300}
+    queries = {1: "Buy tea/coffee", 2: "茶?" if os.name == "nt" else "茶" * 300}
     files = screen_graph(tmp_path, *(task(n, find="shop.png") | {"query": q} for n, q in queries.items()))
     with LoopbackEndpoint(*[{"kind": "open", "app": name}, {"kind": "done"}] * 2) as endpoint:
         endpoint.set_env(monkeypatch)
@@ -88,7 +89,8 @@ def test_an_agent_gets_its_own_config(tmp_path, agent, config):
 def test_a_config_names_the_graph_and_one_for_another_agent_is_no_score(tmp_path):
     (tmp_path / "config").mkdir()
     screen_graph(tmp_path, task(1, find="shop.png"))
-    (tmp_path / "a.py").write_text("""
+    (tmp_path / "a.py").write_text(
+        """
 class Walker:
     def __init__(self, config): self.prompt = config["system_prompt"]
     def set_task(self, task): pass
@@ -97,7 +99,9 @@ class Walker:
             return {"action_type": "open", "app": self.prompt.format(app="京东")}, ""
         except Exception:
             return None, None
-""")
+""",
+        encoding="utf-8",
+    )
     results = []
     for prompt in ("{app}", "{width}"):
         (tmp_path / "config/x.yaml").write_text(

@@ -90,6 +90,13 @@ def test_it_is_small_enough_and_on_the_path():
     assert "NanoHTTPD" in (FOLDER / "_internal/THIRD-PARTY-NOTICES.txt").read_text(encoding="utf-8")
 
 
+def test_the_release_carries_the_source_of_its_libiconv():
+    import sources
+
+    (library,) = (FOLDER / "_internal/av.libs").glob("libiconv*.dll")
+    assert f"\0{sources.LIBICONV}\0".encode("utf-16-le") in library.read_bytes()
+
+
 def test_the_earlier_releases_data_is_kept(monkeypatch):
     monkeypatch.delenv("TAPDECK_HOME")
     assert data_folder() == DATA
