@@ -93,8 +93,8 @@ as_root env TAPDECK_HOME="$scratch/eval" tapdeck eval tasks practice --device pr
     --agent "$scratch/agent.py" --python "$checkout/.venv" --json </dev/null | grep '"reason": "", "agent": "agent.py"' >/dev/null \
     || fail "The installed program cannot run a user's agent."
 server='{"mcpServers": {"tapdeck": {"command": "/usr/bin/tapdeck", "args": ["mcp", "--device", "practice", "--auto"]}}}'
-echo '{"tool": "act", "action": {"kind": "open", "app": "Notes"}}' \
-    | TAPDECK_HOME="$scratch/mcp" "$python" -m tests.support.mcp_client "$server" | grep '^{"ok": true' >/dev/null \
+printf '%s\n' "$server" '{"tool": "act", "action": {"kind": "open", "app": "Notes"}}' \
+    | TAPDECK_HOME="$scratch/mcp" "$python" -m tests.support.mcp_client | grep '^{"ok": true' >/dev/null \
     || fail "The installed program cannot serve an MCP client."
 before="$(as_root sha256sum "$data/tapdeck.db")"
 apt_get purge tapdeck

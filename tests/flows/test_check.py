@@ -106,7 +106,7 @@ def test_a_broken_sub_flow_is_listed_and_stops_a_replay(tmp_path):
     ran = tapdeck("check", outer, "--json")
     assert (ran.code, [file["ok"] for file in ran.json]) == (2, [False, False])
     replayed = tapdeck("replay", outer, "--device", "nowhere")
-    assert (replayed.code, "Inner.yaml, line 3: the file x.js" in replayed.err) == (2, True)
+    assert (replayed.code, "inner.yaml, line 3: the file x.js" in replayed.err.lower()) == (2, True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])

@@ -68,7 +68,7 @@ def wait_for(condition):
 def installation():
     """Over the first release's data, and over its program if TAPDECK_EARLIER_INSTALLER names it."""
     assert not PROGRAM.exists() and not DATA.exists(), "Tapdeck is in use here, and this would remove it."
-    print(f"\n{locale.getencoding()}, {FOLDER}, {Path(INSTALLER).stat().st_size / 1e6:.1f} MB")
+    print(f"\n{locale.getencoding()}, {str(FOLDER)!a}, {Path(INSTALLER).stat().st_size / 1e6:.1f} MB")
     users_path(USERS_PATH)
     if earlier := os.environ.get("TAPDECK_EARLIER_INSTALLER"):
         subprocess.run([earlier, "/S"], check=True)
@@ -134,14 +134,10 @@ def test_a_flow_runs_a_script(tmp_path):
 
 def test_an_mcp_client_is_served():
     server = {"command": str(PROGRAM), "args": ["mcp", "--device", "practice", "--auto"]}
-    client = [
-        sys.executable,
-        "-m",
-        "tests.support.mcp_client",
-        json.dumps({"mcpServers": {"tapdeck": server}}),
-    ]
+    client = [sys.executable, "-m", "tests.support.mcp_client"]
+    config = json.dumps({"mcpServers": {"tapdeck": server}})
     call = json.dumps({"tool": "act", "action": {"kind": "open", "app": "Notes"}})
-    done = subprocess.run(client, input=f"{call}\n", capture_output=True, text=True)
+    done = subprocess.run(client, input=f"{config}\n{call}\n", capture_output=True, text=True)
     assert done.stdout.startswith('{"ok": true'), done
 
 
