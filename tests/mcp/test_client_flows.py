@@ -1,3 +1,5 @@
+import contextlib
+
 import pytest
 
 from console_app.device.practice.phone import PracticeManager
@@ -80,28 +82,43 @@ async def test_a_flow_replaces_no_picture_of_the_users_unasked(serve, folder):
     assert (folder / "logo.png").read_text() == "mine"
 
 
+async def test_no_link_leads_out_of_the_folder(serve, folder, tmp_path):
+    outside = flow(tmp_path, "- back", name="outside/case.yaml")
+    with contextlib.suppress(OSError):
+        (folder / "link").symlink_to(outside.parent, target_is_directory=True)
+        (folder / "shot.png").symlink_to(outside.with_name("shot.png"))
+    if not (folder / "link").is_symlink():
+        pytest.skip("Wine makes no links, and Windows makes them only for some users")
+    async with serve() as agent:
+        await agent.act("open", app="Notes")
+        for tool in ("run_case", "save_case"):
+            assert "is outside" in (await agent(tool, path="link/case.yaml"))["error"]
+        for command in (
+            "runFlow: LINK/case.yaml",
+            "runScript: link/case.yaml",
+            "takeScreenshot: shot",
+            "assertScreenshot: link/a",
+        ):
+            reply = await agent("run_case", flow=f"appId: {NOTES}\n---\n- {command}")
+            assert "is outside" in reply["error"]
+    assert list(outside.parent.iterdir()) == [outside]
+
+
 async def test_no_file_outside_the_folder_is_read_or_written(serve, folder, tmp_path):
     outside = flow(tmp_path, "- back", name="outside/case.yaml")
-    (folder / "link").symlink_to(outside.parent)
-    (folder / "shot.png").symlink_to(outside.with_name("shot.png"))
     async with serve() as agent:
         await agent.act("open", app="Notes")
         for path in (
             "../outside/case.yaml",
             "..\\outside\\case.yaml",
             str(outside),
-            "link/case.yaml",
             "\0.yaml",
         ):
             assert "is outside" in (await agent("run_case", path=path))["error"]
             assert "is outside" in (await agent("save_case", path=path))["error"]
         for command in (
             "runFlow: ../outside/case.yaml",
-            "runFlow: LINK/case.yaml",
-            "runScript: link/case.yaml",
             "takeScreenshot: ../shot",
-            "takeScreenshot: shot",
-            "assertScreenshot: link/a",
         ):
             assert (
                 "is outside" in (await agent("run_case", flow=f"appId: {NOTES}\n---\n- {command}"))["error"]
