@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from console_app.config.given_paths import is_device_name
+from console_app.config.given_paths import FORBIDDEN, is_device_name
 from console_app.config.paths import restrict_to_user
 from console_app.errors import BadInput, CouldNotRun
 from tapdeck_agents import limits
@@ -169,7 +169,7 @@ def _guess_codec(data: bytes) -> str:
 def write_atomic(path: Path, data: bytes, *, private: bool = True) -> None:
     """Only the owner can read a private file. Any other keeps the permissions that it had."""
     try:
-        _refuse_device(path)
+        _refuse_new_name(path)
         path = path.resolve()
         path.parent.mkdir(parents=True, exist_ok=True)
         with new_draft(path.parent) as draft:
@@ -231,6 +231,13 @@ def _refuse_device(path: Path) -> None:
         raise BadFile(tr("Windows keeps the name {name} for a device", name=name), tr("Use another name."))
 
 
+def _refuse_new_name(path: Path) -> None:
+    _refuse_device(path)
+    if _WINDOWS and (sign := FORBIDDEN.search("".join(path.parts[bool(path.anchor) :]))):
+        cause = tr("Windows does not allow “{sign}” in the name {path}", sign=sign[0], path=path)
+        raise BadFile(cause, tr("Use another name."))
+
+
 def unwritable(path: Path, error: OSError) -> CouldNotRun:
     if _WINDOWS and isinstance(error, PermissionError) and os.path.isfile(path):  # noqa: PTH113
         message = tr_noop(
@@ -266,7 +273,7 @@ def find_file(folder: Path, written: str) -> Path | None:
 
 def require_writable(path: Path) -> None:
     """So that a long run does not end with nowhere to put its result."""
-    _refuse_device(path)
+    _refuse_new_name(path)
     try:
         if path.is_dir():
             raise BadInput(tr("{path} is a folder. Give a file's name.", path=path))

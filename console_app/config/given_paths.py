@@ -5,10 +5,15 @@ import re
 from pathlib import Path
 
 _DEVICE = re.compile(r"(CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[1-9¹²³]) *(\..*)?", re.IGNORECASE)
+#: What Windows allows in no name. After a colon, it would write into a hidden stream of another file.
+FORBIDDEN = re.compile(r'[\x00-\x1f/\\:*?"<>|]')
 
 
 def real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
+    try:
+        return Path(os.path.realpath(path))
+    except OSError:  # Only on Windows, as for a device's name. Reading it will say what is wrong.
+        return path.absolute()
 
 
 def is_folder(path: Path) -> bool:
@@ -27,7 +32,7 @@ def is_device_name(name: str) -> bool:
 
 def portable_name(name: str) -> str:
     """A name that a file or folder can have on every system."""
-    plain = re.sub(r'[\x00-\x1f/\\:*?"<>|]|[. ]$', "_", name)
+    plain = re.sub(rf"{FORBIDDEN.pattern}|[. ]$", "_", name)
     return f"_{plain}" if is_device_name(plain) else plain
 
 

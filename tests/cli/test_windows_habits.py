@@ -167,6 +167,19 @@ def test_a_devices_name_is_refused_or_changed(windows, tmp_path, name):
     assert portable_name("Console") == "Console"
 
 
+@pytest.mark.parametrize("command", ["check", "replay", "parse", "audit"])
+def test_a_device_is_bad_input(windows, tmp_path, command):
+    assert tapdeck(command, tmp_path / "CON").code == 2
+
+
+@pytest.mark.parametrize("name", ["10:30.html", "why?/a.html"])
+def test_a_name_that_windows_forbids_is_refused_before_the_run(windows, tmp_path, name):
+    for use in (files.require_writable, lambda path: files.write_atomic(path, b"")):
+        with pytest.raises(BadInput, match=r"does not allow “[:?]”"):
+            use(tmp_path / "reports" / name)
+    assert not (tmp_path / "reports").exists()
+
+
 def test_a_path_that_is_too_long_is_called_so(windows):
     error = FileNotFoundError(errno.ENOENT, "No such file or directory")
     assert "too long" in str(files.unwritable(Path("a" * 200, "b" * 70), error))
