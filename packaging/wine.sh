@@ -148,7 +148,8 @@ once set_up_debian
 once set_up_python
 once set_up_packages "$checkout" "$(cat "$checkout"/{pyproject.toml,packaging/constraints.txt} | sha256sum)"
 once set_up_libraries "$(grep -i pyside6 "$work/requirements.txt")"
-for folder in /dev /proc /sys "$work" "$checkout"; do
+for folder in /dev /proc /sys "$work" "$checkout" "$(dirname "$checkout")/shared/data"; do
+    [ -d "$folder" ] || continue
     mkdir -p "$root$folder"
     mount --rbind "$folder" "$root$folder"
 done
