@@ -8198,6 +8198,10 @@
 <translation>原因（可选）</translation>
 </message>
 <message>
+<source>Windows does not allow “{sign}” in the name {path}</source>
+<translation>Windows 不允许名称 {path} 中含有“{sign}”</translation>
+</message>
+<message>
 <source>Windows has no working USB driver for {name}.</source>
 <translation>Windows 没有适用于 {name} 的可用 USB 驱动程序。</translation>
 </message>
