@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -12,6 +13,8 @@ import adbutils
 HOST = "127.0.0.1"
 PATIENCE = 20
 NO_DISCOVERY = {"ADB_USB": "0", "ADB_MDNS": "0", "ADB_EMU": "0", "ADB_LOCAL_TRANSPORT_MAX_PORT": "0"}
+#: adb's server has died while several phones came and went at once.
+_PLUGGING = threading.Lock()
 
 
 class AdbServer:
@@ -60,13 +63,15 @@ class AdbServer:
             # adb's own retries come seconds apart.
             self.unplug(phone)
         phone.attach()
-        self._ask(f"host:connect:{phone.serial}")
-        self._wait(lambda: self.state(phone) in ("device", "unauthorized"), f"list {phone.serial}")
+        with _PLUGGING:
+            self._ask(f"host:connect:{phone.serial}")
+            self._wait(lambda: self.state(phone) in ("device", "unauthorized"), f"list {phone.serial}")
         return phone.serial
 
     def unplug(self, phone):
-        self._ask(f"host:disconnect:{phone.serial}")
-        self._wait(lambda: self.state(phone) is None, f"forget {phone.serial}")
+        with _PLUGGING:
+            self._ask(f"host:disconnect:{phone.serial}")
+            self._wait(lambda: self.state(phone) is None, f"forget {phone.serial}")
 
     def state(self, phone):
         """What `adb devices` says about the phone, or None if it is not listed."""

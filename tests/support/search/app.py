@@ -54,8 +54,8 @@ class GeneratedApp:
 
     def launch(self, package):
         if package == APP and self.foreground != APP:
-            self.foreground = APP
             self._enter(0, self.phone.habits.splash_seconds if self._scenario.launches else 0)
+            self.foreground = APP  # Only now, since the video's thread then looks for its page.
         return package == APP
 
     def stop(self, package):
