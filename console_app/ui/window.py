@@ -161,7 +161,7 @@ class Window(QWidget):
         )
         changes = (phones.changed, runs.changed, progress.changed, progress.step_changed, views.opened)
         for signal in (*changes, operate.keyboard.changed, operate.mirror.reshaped):
-            signal.connect(lambda *_: self._show_status() if runs is self.runs else None)
+            signal.connect(self._show_status)  # Qt ends a method's connection with its window.
 
     def _asker(self, runs: Runs) -> str:
         """A question may come from a phone that is not in front, so among several it names its own."""
