@@ -25,6 +25,7 @@ _CHANGES: dict[str, tuple[Tone, str]] = {
     "no_result": ("edited", tr_noop("No result")),
     "flaky": ("edited", tr_noop("Flaky")),
     "slower": ("edited", tr_noop("Slower")),
+    "unknown_row": ("edited", tr_noop("Perhaps another row")),
     "fixed": ("good", tr_noop("Fixed")),
     "new": ("neutral", tr_noop("First result")),
     "absent": ("neutral", tr_noop("Not in this run")),
@@ -56,7 +57,7 @@ def compare(before: SuiteRun, after: SuiteRun) -> list[Change]:
         Change(kind, case.name, old, new, (_outcome_words(old, named), _outcome_words(new, named)))
         for old, new in _pairs(before, after)
         if (case := new or old)
-        and (kind := _change(old, new))
+        and (kind := _change(old, new, unknown_row=bool(old and _is_unkept(before.row(old)))))
         and not (kind == "absent" and after.rerun_of and case.status in PASSING)
     ]
     return sorted(changes, key=lambda change: list(_CHANGES).index(change.kind))
@@ -70,7 +71,7 @@ def _pairs(before: SuiteRun, after: SuiteRun) -> list[tuple[SuiteCase | None, Su
 
     def key(run: SuiteRun, case: SuiteCase, row_by: str, phone_by: str) -> tuple[object, ...]:
         row = run.row(case)
-        numbered = row_by == "number" or all(value == placeholder(name) for name, value in row.items())
+        numbered = row_by == "number" or not row or _is_unkept(row)
         which = case.variables.get(ROW) if numbered else frozenset(row.items())
         return case.path, case.replay_of, which, getattr(case, phone_by, None)
 
@@ -87,11 +88,15 @@ def _pairs(before: SuiteRun, after: SuiteRun) -> list[tuple[SuiteCase | None, Su
     return [*((earlier.get(case.number), case) for case in after.cases), *((c, None) for c in old.values())]
 
 
+def _is_unkept(row: dict[str, str]) -> bool:
+    return bool(row) and all(value == placeholder(name) for name, value in row.items())
+
+
 def _may_be(one: dict[str, str], other: dict[str, str]) -> bool:
     return all(one[n] == other[n] or placeholder(n) in (one[n], other[n]) for n in one.keys() & other.keys())
 
 
-def _change(before: SuiteCase | None, after: SuiteCase | None) -> str:
+def _change(before: SuiteCase | None, after: SuiteCase | None, *, unknown_row: bool) -> str:
     if after is None:
         return "absent"
     was = before.status if before else ""
@@ -102,7 +107,7 @@ def _change(before: SuiteCase | None, after: SuiteCase | None) -> str:
     if after.status == "flaky":
         return "flaky"
     if was == "failed":
-        return "fixed"
+        return "unknown_row" if unknown_row else "fixed"
     if before is None or was not in PASSING:
         return "new"
     slower = after.seconds >= max(before.seconds * SLOWER_TIMES, before.seconds + SLOWER_SECONDS)

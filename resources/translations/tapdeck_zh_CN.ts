@@ -4334,6 +4334,10 @@
 <translation>正在执行…</translation>
 </message>
 <message>
+<source>Perhaps another row</source>
+<translation>可能是另一行</translation>
+</message>
+<message>
 <source>Phone</source>
 <translation>手机</translation>
 </message>

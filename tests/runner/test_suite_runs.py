@@ -182,3 +182,13 @@ def test_a_case_that_xdist_would_not_copy_is_refused(tmp_path):
     config = SimpleNamespace(args=[str(tmp_path)], getoption=options.get)
     with pytest.raises(pytest.UsageError, match=r"would not copy .*hidden"):
         CaseCollector(config).pytest_xdist_setupnodes(config)
+
+
+@pytest.mark.parametrize(("value", "kind"), [("${PIN}", "unknown_row"), ("1", "fixed")])
+def test_a_row_whose_values_were_not_kept_is_not_called_fixed(value, kind):
+    values = {"TAPDECK_ROW": "1", "PIN": value}
+    runs = [
+        SuiteRun(status, "x", cases=[SuiteCase(1, "a", "a.yaml", status=status, variables=values)])
+        for status in ("failed", "passed")
+    ]
+    assert [change.kind for change in compare(*runs)] == [kind]
