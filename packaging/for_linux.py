@@ -7,6 +7,7 @@ import subprocess
 import tarfile
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from email.utils import parseaddr
 from pathlib import Path
 
 from app_icons import SVG
@@ -18,7 +19,7 @@ _CONTROL = """\
 Package: tapdeck
 Version: {version}
 Architecture: {architecture}
-Maintainer: The Tapdeck project
+Maintainer: {maintainer}
 Installed-Size: {kibibytes}
 Depends: {libraries}, ca-certificates, fonts-dejavu-core
 Recommends: fonts-noto-cjk | fonts-wqy-microhei, {for_phones}
@@ -71,6 +72,7 @@ def _deb(folder: Path, dist: Path, version: str) -> Path:
         control = _CONTROL.format(
             version=version,
             architecture=architecture,
+            maintainer=maintainer(),
             kibibytes=sum(file.lstat().st_size for file in root.rglob("*")) // 1024,
             libraries=_linked_packages(root),
             # The udev rules that let an ordinary user open a phone's USB port. Debian's adb brings them.
@@ -84,6 +86,12 @@ def _deb(folder: Path, dist: Path, version: str) -> Path:
         command = ["dpkg-deb", "--root-owner-group", "-Zxz", "-z2", "--build"]
         subprocess.run([*command, root, path], stdout=subprocess.DEVNULL, check=True)
     return path
+
+
+def maintainer() -> str:
+    """The address is that of whoever publishes the package, in the variable that Debian's own tools read."""
+    address = parseaddr(os.environ.get("DEBEMAIL", ""))[1]
+    return f"The Tapdeck project <{address}>" if address else "The Tapdeck project"
 
 
 def _lay_out(folder: Path, root: Path) -> None:

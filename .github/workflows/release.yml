@@ -26,6 +26,8 @@ jobs:
           version: ${{ env.UV_VERSION }}
       - run: .ci/run
       - run: uv run packaging/freeze.py --scrcpy require
+        env:
+          DEBEMAIL: ${{ vars.DEBEMAIL || format('{0}+{1}@users.noreply.github.com', github.actor_id, github.actor) }}
       - run: packaging/check.sh --built
       - run: uv build
       - name: Fetch the source of the GPL and LGPL parts

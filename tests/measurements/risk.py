@@ -8,9 +8,10 @@ from pathlib import Path
 
 from PIL import Image
 
+from console_app.config.files import read_text
 from console_app.config.risk_rules import RiskRules
 from console_app.screen.frames import StillFrame
-from console_app.screen.hierarchy import SYSTEM_UI, NoTree, read_tree
+from console_app.screen.hierarchy import SYSTEM_UI, HollowTree, read_tree
 from console_app.session.observation import Observation, Settled
 from console_app.session.risk.rules import assess
 from tapdeck_agents.actions import SCALE, Tap, on_screen
@@ -20,12 +21,12 @@ WHITE = Settled(StillFrame(Image.new("RGB", (90, 200), "white")))
 
 def view_of(row, path):
     """By the tree alone, and under another app's name, since everything pauses in the listed apps."""
-    text = re.sub(r'rotation="\d"', "", path.read_text("utf-8", "replace"), count=1)
+    text = re.sub(r'rotation="\d"', "", read_text(path), count=1)
     packages = Counter(re.findall(r'package="([^"]*)"', text))
     in_front = max(packages, key=lambda name: (name != SYSTEM_UI, packages[name]), default="")
     try:
         return Observation(WHITE, "app", read_tree(text, tuple(row["size"]), app=in_front))
-    except NoTree as error:
+    except HollowTree as error:
         return Observation(WHITE, "app", None, str(error))
 
 

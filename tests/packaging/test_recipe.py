@@ -9,6 +9,7 @@ from importlib import metadata
 import pytest
 from PIL import Image
 
+import for_linux
 import for_windows
 from app_icons import draw_icons
 from environment import CONSTRAINTS, unpinned
@@ -111,6 +112,19 @@ def test_the_installer_changes_only_its_own_entry_of_the_path():
     assert edited(added, ours, present=False) == others
     assert edited('"c:\\用户\\tapdeck\\";D:\\', ours, present=False) == "D:\\"
     assert edited("", ours, present=True) == ours
+
+
+@pytest.mark.parametrize(
+    ("given", "address"),
+    [
+        ("", ""),
+        ("team@example.org", " <team@example.org>"),
+        ("Team <team@example.org>", " <team@example.org>"),
+    ],
+)
+def test_the_deb_names_only_an_address_that_its_builder_gave(monkeypatch, given, address):
+    monkeypatch.setenv("DEBEMAIL", given)
+    assert for_linux.maintainer() == f"The Tapdeck project{address}"
 
 
 @pytest.mark.skipif(not shutil.which("makensis"), reason="NSIS is not installed")

@@ -66,15 +66,19 @@ def wait_for(condition):
 
 @pytest.fixture(scope="module", autouse=True)
 def installation():
-    """Over the first release's data, and over its program if TAPDECK_EARLIER_INSTALLER names it."""
+    """Over a used copy of the program that TAPDECK_EARLIER_INSTALLER names, or the first release's log."""
     assert not PROGRAM.exists() and not DATA.exists(), "Tapdeck is in use here, and this would remove it."
     print(f"\n{locale.getencoding()}, {str(FOLDER)!a}, {Path(INSTALLER).stat().st_size / 1e6:.1f} MB")
     users_path(USERS_PATH)
     if earlier := os.environ.get("TAPDECK_EARLIER_INSTALLER"):
         subprocess.run([earlier, "/S"], check=True)
         (FOLDER / "_internal/earlier.dll").touch()
-    DATA.mkdir()
-    shutil.copy(Path(__file__).parents[1] / "fixtures/tapdeck-1.db", DATA / "tapdeck.db")
+        ran = installed("run", "open Notes; tap New note", "--auto", "--device", "practice")
+        assert ran.code == 0, ran
+    else:
+        DATA.mkdir()
+        shutil.copy(Path(__file__).parents[1] / "fixtures/tapdeck-1.db", DATA / "tapdeck.db")
+    assert (DATA / "tapdeck.db").exists()
     subprocess.run([INSTALLER, "/S", "/PATH"], check=True)
     yield
     subprocess.run([FOLDER / "uninstall.exe", "/S"], check=True)

@@ -11,7 +11,8 @@ from tests.support.wire_phone.nodes import make_node
 
 SIZE = (1080, 2400)
 APP = "com.google.android.calendar"
-CALENDAR = sorted((DATA / "calendar").glob("*.webp"))
+#: The help article is a WebView with no tree. Whichever run met it would also be timing the OCR engine.
+CALENDAR = sorted(path for path in (DATA / "calendar").glob("*.webp") if path.stem != "help_article")
 #: More than the log remembers, so that every step pays for encoding its picture.
 COUNT = len(CALENDAR) or 80
 KIND = "calendar screens" if CALENDAR else "drawn lists"
