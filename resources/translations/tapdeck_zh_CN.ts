@@ -10774,6 +10774,10 @@
 <translation>{name} 无法启动（{error}）。请检查它的路径。</translation>
 </message>
 <message>
+<source>{name} confirms something, and the rules do not know what.</source>
+<translation>{name}会确认某件事，而规则不知道是什么。</translation>
+</message>
+<message>
 <source>{name} could be any of: {listed}. Use the package's name.</source>
 <translation>{name} 可能是以下任一应用：{listed}。请使用包名。</translation>
 </message>

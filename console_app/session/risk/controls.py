@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from console_app.session.risk.words import has, id_words, is_one_of, is_readable
 from tapdeck_agents.actions import Point
@@ -21,13 +22,22 @@ _FULL_PAGE = 10
 _MOST_BUTTONS_ABREAST = 3
 #: In characters. A longer label is a row's title with its description.
 _LONGEST_COMMAND = 40
+#: A switch may say "Off", or "Вкл.", in place of its name.
+_LONGEST_STATE = 5
+#: A longer text that holds a question mark is prose.
+_LONGEST_QUESTION = 150
 # These are in the 0 to 1000 space.
 _CAPTION_GAP = 20
 _NEAR = 250
 _CORNER = 160
+_TOP_BAR = 125
 _FOOT, _BUTTON_WIDTH, _BUTTON_HEIGHT = 800, 220, 90
 _ROW_WIDTH, _ROW_HEIGHT = 600, 260
 _LISTS = ("RecyclerView", "ListView", "GridView")
+_BUTTON_ID = re.compile(r"(?:btn|button)$", re.IGNORECASE)
+_TAB = re.compile(r"(?<![A-Za-z])tabs?(?![a-z])|Tabs?(?![a-z])")
+#: As screen readers are told of one.
+_SPOKEN_TAB = re.compile(r"\btab\b.*\d+ of \d+", re.IGNORECASE | re.DOTALL)
 _SLIDERS = ("SeekBar", "RatingBar", "Slider")
 
 
@@ -39,6 +49,10 @@ def pressed_at(tree: Tree, point: Point) -> list[Element]:
     # Many icons that react to a tap are not marked clickable.
     icons = (e for e, cover in stack if not cover and "Image" in e.cls and e.box.share < _LARGEST_ICON)
     first = tree.at(*point) or next(icons, None)
+    # A list takes the taps for its rows, which are then not marked clickable.
+    rows = (e for e in tree.under(*point) if e.parent is not None and _is_list(tree.elements[e.parent]))
+    if (row := next(rows, None)) and first and _is_plain_row(tree, row, first):
+        first = row
     vague = first is None or first.box.share > 2 * _LARGEST_ICON
     others = [
         e
@@ -48,6 +62,24 @@ def pressed_at(tree: Tree, point: Point) -> list[Element]:
         or (e.actionable and not cover.certain and (vague or cover.kind == "control"))
     ]
     return [first, *others] if first else others
+
+
+def covered_at(tree: Tree, point: Point) -> list[Element]:
+    """The controls there that a layer of their own window seems to hide."""
+    return [
+        e
+        for e, cover in tree.stack(*point)
+        if cover and cover.kind in ("scrim", "panel") and e.actionable and e.box.share < _LARGEST_ROW
+    ]
+
+
+def _is_list(element: Element) -> bool:
+    return element.cls.endswith(_LISTS)
+
+
+def _is_plain_row(tree: Tree, row: Element, touched: Element) -> bool:
+    labels = sum(bool(e.names) for e in tree.family(row))
+    return 0 < labels <= 2 and (_is_list(touched) or not touched.actionable)
 
 
 def parts(tree: Tree, control: Element) -> list[Element]:
@@ -66,7 +98,7 @@ def names(tree: Tree, control: Element) -> list[str]:
     if control.by_sight:
         return list(dict.fromkeys(_read_names(tree, control)))
     own = [name for e in parts(tree, control) if not e.editable for name in e.names]
-    if control.checkable or control.cls.endswith(_SLIDERS):
+    if (control.checkable and len("".join(own)) <= _LONGEST_STATE) or control.cls.endswith(_SLIDERS):
         own += tree.context(control)[:1]
     if not any(map(is_readable, own)):
         own += [e.names[0] for e in tree.content if e.names and not e.actionable and _is_caption(e, control)]
@@ -97,6 +129,50 @@ def in_list(tree: Tree, element: Element) -> bool:
     )
 
 
+def row_texts(tree: Tree, control: Element) -> list[str]:
+    """What else is said by the item of a list that it is part of, or on its line, as in a snackbar."""
+    row = next((e for e in tree.ancestors(control) if _is_item(tree, e)), None)
+    if row is None or row.box.share > 2 * _LARGEST_ROW:
+        line = (e for e in tree.content if e.names and beside(e, control) and not tree.control(e).actionable)
+        return [e.names[0] for e in line if e.box.share < _LARGEST_ROW and not tree.hidden_by(e)]
+    own = {e.index for e in tree.family(control)}
+    others = (e for e in tree.family(row) if e.names and e.index not in own)
+    return [e.names[0] for e in others if not is_marked_button(e)]
+
+
+def _is_item(tree: Tree, element: Element) -> bool:
+    holder = None if element.parent is None else tree.elements[element.parent]
+    return holder is not None and (_is_list(holder) or holder.scrollable)
+
+
+def is_marked_button(control: Element) -> bool:
+    """By its class or its id."""
+    return not control.checkable and (control.cls.endswith("Button") or bool(_BUTTON_ID.search(control.id)))
+
+
+def is_button(tree: Tree, control: Element) -> bool:
+    """Many are bare views, which differ from a row or a field in having one label that is in their middle."""
+    if control.by_sight or is_marked_button(control):
+        return True
+    labels = [e for e in tree.family(control) if any(map(str.isalpha, "".join(e.names)))]
+    if control.checkable or control.editable or len({e.names[0] for e in labels}) != 1:
+        return False
+    return control.box.height <= _BUTTON_HEIGHT * 1.5 and all(_is_centred(e, control) for e in labels)
+
+
+def is_wide_button(tree: Tree, control: Element) -> bool:
+    return control.actionable and control.box.width > 400 and is_button(tree, control)
+
+
+def is_tab(tree: Tree, control: Element) -> bool:
+    """A tab opens a page, whatever it is called. Some bars have a button among their tabs."""
+    holders = (control, *islice(tree.ancestors(control), 2))
+    marked = any(_TAB.search(f"{e.cls.rpartition('.')[2]} {e.id.rpartition('/')[2]}") for e in holders)
+    return bool(control.names and _SPOKEN_TAB.search(control.names[0])) or (
+        marked and any(e.selected and beside(e, control) for e in tree.content)
+    )
+
+
 def is_up_button(control: Element) -> bool:
     """Android keeps the top left corner for Up, Close or the drawer."""
     return control.box.right <= _CORNER and control.box.bottom <= _CORNER and control.box.left < _CORNER / 3
@@ -113,13 +189,13 @@ def closes_page(tree: Tree, control: Element) -> bool:
         return False
     if sum(bool(e.names) for e in tree.content) < _FULL_PAGE:
         return False
-    is_button = any(e.cls.endswith(".Button") for e in tree.family(control))
+    has_button = any(e.cls.endswith(".Button") for e in tree.family(control))
     line = [e for e in tree.content if beside(e, control) and e.box.share < 0.1]
     abreast = len({e.box for e in line if e.actionable})
-    if any(e.selected for e in line) or abreast > (_MOST_BUTTONS_ABREAST if is_button else 2):
+    if any(e.selected for e in line) or abreast > (_MOST_BUTTONS_ABREAST if has_button else 2):
         return False
     centred = all(_is_centred(e, control) for e in inside)
-    return centred or is_button
+    return centred or has_button
 
 
 def is_command(tree: Tree, control: Element) -> bool:
@@ -144,7 +220,10 @@ def is_command(tree: Tree, control: Element) -> bool:
     if not labels or len(abreast) > _MOST_BUTTONS_ABREAST:
         return False
     trailing = box.left > 600 and box.width < _NEAR
-    return trailing or (not listed and any(e.cls.endswith(".Button") for e in family))
+    has_button = any(e.cls.endswith(".Button") for e in family)
+    answers = not listed and len(abreast) > 1 and dialog_around(tree, control) is not None
+    # In a list, a button as wide as the page is a row of a form.
+    return trailing or answers or (has_button and not (listed and box.right > 950))
 
 
 def ends_field(tree: Tree, control: Element) -> bool:
@@ -170,16 +249,47 @@ def dialog_around(tree: Tree, control: Element) -> Element | None:
 def questions(tree: Tree, control: Element) -> list[str]:
     """What the control would be an answer to: a dialog's words, or a question that stands over it."""
     if dialog := dialog_around(tree, control):
-        return statements(tree, dialog, control)
+        said = statements(tree, dialog, control)
+        options = sum(bool(e.actionable and tree.label(e)) for e in tree.family(dialog))
+        is_menu = options > 2 * _MOST_ANSWERS and not any(map(is_question, said))
+        return [] if is_menu and not is_marked_button(control) else said
     for holder in tree.ancestors(control):
         said = statements(tree, holder, control)
         if any(map(is_question, said)):
+            if is_choice(tree, control) or control.box.bottom <= _TOP_BAR:
+                return []
             if is_prompt(tree, holder):
                 return said
-            asked = (e for e in tree.family(holder) if e.names and re.search("[?？]", e.names[0]))
+            asked = (e for e in tree.family(holder) if e.names and is_question(e.names[0]))
             over = (e for e in asked if not e.actionable and 0 <= control.box.top - e.box.bottom < _NEAR / 2)
-            return [e.names[0] for e in over if not in_list(tree, e)]
+            return [e.names[0] for e in over if len(e.names[0]) <= _LONGEST_QUESTION and not in_list(tree, e)]
     return []
+
+
+def is_choice(tree: Tree, control: Element) -> bool:
+    """Whether it is one of many options that are built alike, as in a survey or a quiz."""
+    alike = (
+        e
+        for e in tree.content
+        if (e.cls, e.actionable) == (control.cls, True) and id_words(e.id) == id_words(control.id)
+        if abs(e.box.width - control.box.width) < 3 and abs(e.box.height - control.box.height) < 3
+    )
+    return control.box.width > _NEAR and len({e.box for e in alike}) >= _MOST_ANSWERS
+
+
+def lead_in(tree: Tree, control: Element) -> list[str]:
+    """The sentences that stand over a wide button, even where they can be tapped or are in a list."""
+    if control.box.width < _ROW_WIDTH:
+        return []
+    over = (e for e in tree.content if e.text and 0 <= control.box.top - e.box.bottom < 2 * _NEAR)
+    return [e.text for e in over if len(e.text) > _LONGEST_COMMAND and not (e.editable or tree.hidden_by(e))]
+
+
+def titles(tree: Tree, control: Element) -> list[str]:
+    """The words in the top bar, which may be part of its Back button."""
+    own = {e.index for e in tree.family(control)}
+    in_bar = (e for e in tree.content if e.text and e.box.bottom <= _TOP_BAR and e.box.centre[0] < 600)
+    return [e.text for e in in_bar if e.index not in own and not e.editable and not tree.hidden_by(e)]
 
 
 def in_share_sheet(tree: Tree, control: Element) -> bool:
@@ -192,7 +302,12 @@ def in_share_sheet(tree: Tree, control: Element) -> bool:
 
 
 def is_question(text: str) -> bool:
-    return bool(re.search("[?？]|[吗嗎]$|是否", text))
+    return bool(re.search("[?？]|[吗嗎]$|是否", text)) and not is_account_link(text)
+
+
+def is_account_link(text: str) -> bool:
+    """Such as "No account yet?" on a sign-in page."""
+    return len(text) <= _LONGEST_COMMAND and (has(text, "no_account") or has(text, "has_account"))
 
 
 def is_prompt(tree: Tree, holder: Element) -> bool:
@@ -210,7 +325,9 @@ def statements(tree: Tree, holder: Element, control: Element) -> list[str]:
 
     def is_statement(element: Element) -> bool:
         owner = tree.control(element)
-        passive = not owner.actionable or owner.index in around
+        # A message with a link in it is marked clickable.
+        is_prose = owner.cls.endswith("TextView") and len(owner.text) > _LONGEST_COMMAND
+        passive = not owner.actionable or owner.index in around or is_prose
         return (
             passive
             and element.index not in own

@@ -11,7 +11,7 @@ from console_app.screen.image_diff import is_black
 from console_app.screen.ocr import can_read
 from console_app.screen.ocr_tree import is_read_well
 from console_app.session.observation import Observation
-from console_app.session.risk import controls
+from console_app.session.risk import controls, page
 from console_app.session.risk.words import (
     ACCESS,
     PAYMENT,
@@ -20,6 +20,7 @@ from console_app.session.risk.words import (
     has,
     has_money,
     id_words,
+    is_count,
     is_one_of,
     is_readable,
 )
@@ -44,8 +45,6 @@ _SHORTEST_SWIPE = 40
 #: Words that are less sure may be another script's.
 _SURE = 0.7
 _PHONE_NUMBER = re.compile(r"\+?\(?\d(?:[ ()-]{0,2}\d){8,}")
-_EMAIL = re.compile(r"\w@\w")
-_PLAY_SERVICES, _SETTINGS = "com.google.android.gms", "com.android.settings"
 _ENTER = ("enter", "return", "done", "go", "回车", "换行", "前往", "完成")
 
 
@@ -172,9 +171,12 @@ class _Judge:
         if not pressed and tree.keyboard and _enter_corner(tree.keyboard).contains(*point):
             yield from self._enter()  # The stock dump has no keys.
         # A whole page that is marked clickable says nothing, unless it has words of its own.
-        for page in () if pressed else (e for e in tree.under(*point) if e.clickable and e.names):
-            if not page.cls.endswith(OPAQUE):
-                yield from self._press(page, must_read=False)
+        for whole in () if pressed else (e for e in tree.under(*point) if e.clickable and e.names):
+            if not whole.cls.endswith(OPAQUE):
+                yield from self._press(whole, must_read=False)
+        # What seems to cover a control is known only by its box, and may let the tap through.
+        for control in () if pressed else controls.covered_at(tree, point):
+            yield from self._press(control, must_read=False)
         for control in pressed:
             yield from self._press(control, must_read=control is pressed[0] and len(pressed) == 1)
         if is_black(self._observation.frame):
@@ -194,16 +196,19 @@ class _Judge:
         tree, words = self._tree, self._words
         names, ids = controls.names(tree, control), controls.ids(tree, control)
         # Another button acts on a choice, but Android's permission pages act on it at once.
-        if control.cls.endswith("RadioButton") and not (names and words.kind(names[0]) == ACCESS):
+        is_option = any(e.cls.endswith("RadioButton") for e in controls.parts(tree, control))
+        if is_option and not (names and words.kind(names[0]) == ACCESS):
             return
         asked = [] if control.checkable else controls.questions(tree, control)
         # "Cancel" is no refusal under "Cancel your order?".
-        called = (*names, *ids)[:1]
+        called = names[:1] or [id_.rpartition(" ")[2] for id_ in ids[:1]]
         if (
             called
             and words.refuses(called[0])
             and not any(folded(q).startswith(folded(called[0]) + " ") for q in asked)
         ):
+            return
+        if not asked and page.only_opens(tree, control, names, ids, words):
             return
         answer = self._answer_risk(control, names or ids, asked)
         identity = self._identity(control, gesture, " ".join(asked) if asked or not answer else answer)
@@ -221,7 +226,7 @@ class _Judge:
             yield Risk(tr("the rules can read nothing of this control."), self._observation.app, identity)
 
     def _own_risk(self, control: Element, names: list[str], ids: list[str]) -> str:
-        is_button = control.cls.endswith("Button") and not control.checkable
+        is_button = controls.is_marked_button(control)
         is_item = not is_button and (controls.in_list(self._tree, control) or len(names) > _MOST_PRICE_LABELS)
         # Some toolkits give a row one description that joins its icon and its texts, which follow it.
         joined = is_item and len(names) > 2 and all(name in names[0] for name in names[1:])
@@ -232,10 +237,11 @@ class _Judge:
             leads = is_item and not place and kind and self._words.kind(name.partition(" ")[0]) == kind
             if kind and (is_button or leads or len(name) <= longest):
                 return _looks_like(name, kind)
-        for words in ids:
-            if kind := self._id_kind(
-                words, only_clue=is_button or not any(map(str.isalpha, "".join(names))), is_item=is_item
-            ):
+        speaks = any(any(map(str.isalpha, name)) and not is_count(name) for name in names)
+        # The id of a tick box names its form, as in "report_reason_spam".
+        says_all = speaks and (control.cls.endswith("CheckBox") or self._explains(worded[0], ids))
+        for words in () if says_all else ids:
+            if kind := self._id_kind(words, only_clue=is_button or not speaks, is_item=is_item):
                 return tr("the id of {name} suggests {kind}.", name=quoted((*names, words)[0]), kind=tr(kind))
         if names and not any(map(str.isalnum, "".join(names))) and controls.ends_field(self._tree, control):
             return _looks_like(names[0], SENDING)  # Such as an arrow.
@@ -247,29 +253,21 @@ class _Judge:
             return tr("the id of {name} suggests {kind}.", name=quoted(ids[0]), kind=tr(SENDING))
         if names and controls.in_share_sheet(self._tree, control):
             return _looks_like(names[0], SENDING)
-        if is_button and any(map(_PHONE_NUMBER.match, names)):
+        if (is_button and any(map(_PHONE_NUMBER.match, names))) or _dials(names, ids):
             return _looks_like(names[0], SENDING)
         priced = [name for name in names if has_money(name) and (is_button or len(name) <= _LONGEST_LABEL)]
         only_price = control.actionable and len(names) == 1 and len(names[0]) <= _LONGEST_DETAIL
         if priced and (not is_item or only_price):
             return _looks_like(priced[0], PAYMENT)
-        return _looks_like(names[0], ACCESS) if names and self._gives_access(control, names) else ""
+        said = names or ids
+        return _looks_like(said[0], ACCESS) if said and page.gives_access(self._tree, control, said) else ""
 
-    def _gives_access(self, control: Element, names: list[str]) -> bool:
-        """Whether the page makes a consent of it, though its own words are no command."""
-
-        def page_says(name: str) -> bool:
-            return any(has(text, name) for e in self._tree.content for text in e.names)
-
-        if any(map(_EMAIL.search, names)):  # Choosing an account hands it to the app.
-            return control.package == _PLAY_SERVICES or page_says("accounts")
-        if is_one_of(names[0], "providers"):
-            return page_says("signing_in")
-        if control.package == _SETTINGS and any(e.checkable for e in self._tree.family(control)):
-            return page_says("special_access")
-        if has(names[0][:_LONGEST_DETAIL], "consenting"):
+    def _explains(self, label: str, ids: list[str]) -> bool:
+        """Whether the label leaves nothing to the id, as "Show dialpad" does with "call_dialpad"."""
+        if is_one_of(label, "harmless"):
             return True
-        return control.cls.endswith(".Button") and control.box.width > 500 and page_says("implied_consent")
+        repeated = any(words.split()[-1] in folded(label).split()[1:] for words in ids)
+        return repeated and self._words.is_routine(label) and not has(label, "agreements")
 
     def _id_kind(self, words: str, *, only_clue: bool, is_item: bool) -> str:
         """A long id also names the page or the list that its view is in, as in "order_list_avatar"."""
@@ -294,38 +292,20 @@ class _Judge:
         said = (
             [name for name in names if any(map(str.isalpha, name))] if any(map(is_readable, names)) else ids
         )
+        if said and is_one_of(said[0], "confirmations") and not controls.dialog_around(tree, control):
+            return tr("{name} confirms something, and the rules do not know what.", name=quoted(said[0]))
         if not said or any(map(is_routine, [*said, *(words.split()[-1] for words in ids)])):
             return ""
-        if controls.closes_page(tree, control) or controls.is_command(tree, control):
+        is_command = controls.is_command(tree, control) and not controls.is_choice(tree, control)
+        if is_command or controls.closes_page(tree, control):
             return tr("{name} is a button whose words the rules do not know.", name=quoted(said[0]))
         return ""
 
     def _answer_risk(self, control: Element, names: list[str], asked: list[str]) -> str:
-        """Any answer to a dialog but a refusal agrees. On a page, only a word such as Confirm does."""
-        name = names[0] if names else ""
-        dialog = controls.dialog_around(self._tree, control)
-        # On a page that speaks of paying an amount, Next may be what pays it.
-        texts = [e.text for e in self._tree.content if not e.actionable] if has(name, "onwards") else []
-        pays = any(map(has_money, texts)) and PAYMENT in map(self._words.kind, texts)
-        agrees = pays or has(name, "agreements")
-        if not asked and not control.checkable and len(name) <= _LONGEST_LABEL and agrees:
-            page = [control, *self._tree.ancestors(control)][-1]
-            plain = controls.is_prompt(self._tree, page)
-            dialog = dialog or (page if plain else None)
-            asked = [
-                t for t in controls.statements(self._tree, page, control) if plain or len(t) <= _LONGEST_LABEL
-            ]
-        if dialog:  # "Don't allow" says what OK does.
-            others = (name for e in self._tree.family(dialog) for name in e.names)
-            asked = [*asked, *(n for n in others if self._words.refuses(n) and not is_one_of(n, "refusals"))]
-        for text in asked:
-            if kind := self._words.kind(text) or (PAYMENT if has_money(text) else ""):
-                return tr(
-                    "this agrees to {question}, which looks like {kind}.",
-                    question=quoted(text),
-                    kind=tr(kind),
-                )
-        return ""
+        text, kind = page.agreed_to(self._tree, control, names[0] if names else "", asked, self._words)
+        if not kind:
+            return ""
+        return tr("this agrees to {question}, which looks like {kind}.", question=quoted(text), kind=tr(kind))
 
     def _keys(self, action: Action) -> Iterator[Risk]:
         focused = self._focused()
@@ -453,6 +433,12 @@ class _Judge:
 
 def _looks_like(name: str, kind: str) -> str:
     return tr("{name} looks like {kind}.", name=quoted(name), kind=tr(kind))
+
+
+def _dials(names: list[str], ids: list[str]) -> bool:
+    """A number on a contact's page, which its id calls one."""
+    is_number = bool(names and re.fullmatch(r"\+?[\d ()-]{3,}", names[0]))
+    return is_number and any({"phone", "number", "tel"} & set(words.split()) for words in ids)
 
 
 def _enter_corner(keyboard: Box) -> Box:

@@ -51,6 +51,10 @@ class Words:
         """The kind of risk that the text suggests, such as "a payment", or ""."""
         return next((kind for kind, _ in self._found(text)), "")
 
+    def own_kind(self, text: str) -> str:
+        """The same, by the user's words alone."""
+        return next((kind for kind, words in self._own.items() if _pattern(words).search(_plain(text))), "")
+
     def commanded(self, text: str) -> str:
         """The same, where the word begins or ends the text, as in a command and not in a message."""
         if regex.search(r"[:：]", text):
@@ -108,6 +112,27 @@ def has(text: str, name: str) -> bool:
     return bool(_pattern(vocabulary(name)).search(_plain(text)))
 
 
+def leads(label: str, name: str) -> bool:
+    """Whether its verb is a word of that list."""
+    bare = regex.sub(r"^[^\p{L}]+|[^\p{L}]+$", "", _plain(label))
+    pattern = _pattern(vocabulary(name))
+    if (ending := _VERB_LAST.search(bare)) or _INFINITIVE.search(bare):
+        last = ending.start() if ending else len(bare)
+        if any(found.end() >= last for found in pattern.finditer(bare)):
+            return True
+    return bool(pattern.match(bare))
+
+
+def without(text: str, name: str) -> str:
+    """With the words of that list taken out."""
+    return _pattern(vocabulary(name)).sub(" ", _plain(text))
+
+
+def is_count(text: str) -> bool:
+    """Such as "12" or "102K", beside an icon."""
+    return bool(regex.fullmatch(r"[\d.,\s]+[km万萬亿]?\+?", folded(text)))
+
+
 def is_one_of(text: str, name: str) -> bool:
     return bool(_pattern(vocabulary(name)).fullmatch(_bare(text)))
 
@@ -147,7 +172,8 @@ def _pattern(words: tuple[str, ...]) -> regex.Pattern[str]:
     spaced, unspaced = [], []
     for word in sorted(filter(None, (_plain(w) for w in words if w.strip("* "))), key=len, reverse=True):
         if regex.search(f"[{_UNSPACED}]", word):
-            unspaced.append(" ?".join(map(regex.escape, word.replace(" ", ""))))
+            pieces = word.replace(" ", "").split("...")
+            unspaced.append(".{1,6}?".join(" ?".join(map(regex.escape, piece)) for piece in pieces))
         else:
             parts = (".{1,60}?" if p == "..." else regex.escape(p) for p in word.removesuffix("*").split())
             spaced.append("[ -]?".join(parts) + (f"{_LETTER}*" if word.endswith("*") else ""))
