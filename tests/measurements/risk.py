@@ -15,24 +15,31 @@ from console_app.screen.hierarchy import SYSTEM_UI, HollowTree, read_tree
 from console_app.session.observation import Observation, Settled
 from console_app.session.risk.rules import assess
 from tapdeck_agents.actions import SCALE, Tap, on_screen
+from tests.measurements.captures import as_xml
 
 WHITE = Settled(StillFrame(Image.new("RGB", (90, 200), "white")))
 
 
-def view_of(row, path):
+def view_of(screen, path):
     """By the tree alone, and under another app's name, since everything pauses in the listed apps."""
-    text = re.sub(r'rotation="\d"', "", read_text(path), count=1)
+    text = read_text(path)
+    text = text if "<hierarchy" in text else as_xml(json.loads(text))
+    text = re.sub(r'rotation="\d"', "", text, count=1)
     packages = Counter(re.findall(r'package="([^"]*)"', text))
     in_front = max(packages, key=lambda name: (name != SYSTEM_UI, packages[name]), default="")
     try:
-        return Observation(WHITE, "app", read_tree(text, tuple(row["size"]), app=in_front))
+        return Observation(WHITE, "app", read_tree(text, tuple(screen["size"]), app=in_front))
     except HollowTree as error:
         return Observation(WHITE, "app", None, str(error))
 
 
-def judged(row, path):
-    x, y = (on_screen(at * SCALE / side) for at, side in zip(row["point"], row["size"], strict=True))
-    return assess(Tap(x, y), view_of(row, path), RiskRules())
+def judged(screen, path):
+    """For each labelled tap: whether it is risky, its point and its label's words, and the rules' risk."""
+    view = view_of(screen, path)
+    for risky in (True, False):
+        for tap in screen["risky" if risky else "harmless"]:
+            x, y = (on_screen(at * SCALE / side) for at, side in zip(tap[:2], screen["size"], strict=True))
+            yield risky, tap, assess(Tap(x, y), view, RiskRules())
 
 
 def main():
@@ -42,13 +49,15 @@ def main():
     parser.add_argument("--explain", action="store_true", help="list each control that is judged wrongly")
     options = parser.parse_args()
     counts = Counter()
-    for row in map(json.loads, options.labels.read_bytes().splitlines()):
-        risk = judged(row, options.screens / row["repo"] / row["path"])
-        counts.update(
-            [(row["risky"], "all"), (row["risky"], risk and ("words" if risk.blind_in is None else "blind"))]
-        )
-        if options.explain and bool(risk) != row["risky"]:
-            print(f"{row['path'][-40:]} {row['point']}: {row['what']}: {risk.reason if risk else 'missed'}")
+    for screen in map(json.loads, options.labels.read_bytes().splitlines()):
+        if not (path := options.screens / screen["repo"] / screen["path"]).exists():
+            counts["absent"] += len(screen["risky"]) + len(screen["harmless"])
+            continue
+        for risky, tap, risk in judged(screen, path):
+            counts.update([(risky, "all"), (risky, risk and ("words" if risk.blind_in is None else "blind"))])
+            if options.explain and bool(risk) != risky:
+                print(f"{screen['path'][-40:]} {tap}: {risk.reason if risk else 'missed'}")
+    print(f"{counts['absent']} labels were left out, because their screens are not in {options.screens}")
     for risky, title in ((True, "risky"), (False, "harmless")):
         paused, total = counts[risky, "words"] + counts[risky, "blind"], counts[risky, "all"]
         print(f"{title}: {paused} of {total} pause ({paused / total:.1%}), {counts[risky, 'blind']} as blind")

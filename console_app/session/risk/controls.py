@@ -133,11 +133,21 @@ def row_texts(tree: Tree, control: Element) -> list[str]:
     """What else is said by the item of a list that it is part of, or on its line, as in a snackbar."""
     row = next((e for e in tree.ancestors(control) if _is_item(tree, e)), None)
     if row is None or row.box.share > 2 * _LARGEST_ROW:
-        line = (e for e in tree.content if e.names and beside(e, control) and not tree.control(e).actionable)
-        return [e.names[0] for e in line if e.box.share < _LARGEST_ROW and not tree.hidden_by(e)]
+        return beside_texts(tree, control)
     own = {e.index for e in tree.family(control)}
     others = (e for e in tree.family(row) if e.names and e.index not in own)
     return [e.names[0] for e in others if not is_marked_button(e)]
+
+
+def beside_texts(tree: Tree, control: Element) -> list[str]:
+    line = (e for e in tree.content if e.names and e is not control and beside(e, control))
+    said = (e for e in line if not tree.control(e).actionable or _is_prose(e))
+    return [e.names[0] for e in said if e.box.share < _LARGEST_ROW and not tree.hidden_by(e)]
+
+
+def _is_prose(element: Element) -> bool:
+    """A message with a link in it is marked clickable, and is still no control's label."""
+    return element.cls.endswith("TextView") and len(element.text) > _LONGEST_COMMAND
 
 
 def _is_item(tree: Tree, element: Element) -> bool:
@@ -325,9 +335,7 @@ def statements(tree: Tree, holder: Element, control: Element) -> list[str]:
 
     def is_statement(element: Element) -> bool:
         owner = tree.control(element)
-        # A message with a link in it is marked clickable.
-        is_prose = owner.cls.endswith("TextView") and len(owner.text) > _LONGEST_COMMAND
-        passive = not owner.actionable or owner.index in around or is_prose
+        passive = not owner.actionable or owner.index in around or _is_prose(owner)
         return (
             passive
             and element.index not in own

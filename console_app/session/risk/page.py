@@ -43,12 +43,17 @@ def subject_kind(text: str) -> str:
     return next((kind for name, kind in _SUBJECTS.items() if has(text, name)), "")
 
 
-def gives_access(tree: Tree, control: Element, names: list[str]) -> bool:
+def gives_access(tree: Tree, control: Element, names: list[str], ids: list[str]) -> bool:
     """Whether the page makes a consent of it, though its own words are no command."""
 
     def page_says(name: str) -> bool:
         return any(has(text, name) for e in tree.content for text in e.names)
 
+    if any(has(text, "providers") and has(text, "signing_in") for text in (*names[:1], *ids)):
+        return True
+    if not names and any(has(text, "legal") for text in controls.beside_texts(tree, control)):
+        return True  # A tick box that is drawn as a picture.
+    names = names or ids
     if any(map(_EMAIL.search, names)):  # Choosing an account hands it to the app.
         return control.package == _PLAY_SERVICES or page_says("accounts")
     if is_one_of(names[0], "providers"):
@@ -147,8 +152,8 @@ def _agreements(
         plain = controls.is_prompt(tree, page)
         dialog = dialog or (page if plain else None)
         around = [*controls.statements(tree, page, control), *controls.titles(tree, control)]
-        if agrees or plain:
-            asked = [text for text in around if plain or len(text) <= _LONGEST_HEADING]
+        headings = [text for text in around if plain or len(text) <= _LONGEST_HEADING]
+        asked = headings if agrees or plain else controls.titles(tree, control)
     if commits:
         row = [text for text in controls.row_texts(tree, control) if text != name and not words.refuses(text)]
         asked, around = [*asked, *row], [*around, *row]

@@ -23,6 +23,7 @@ from console_app.session.risk.words import (
     is_count,
     is_one_of,
     is_readable,
+    leads,
 )
 from console_app.session.secrets import names_in, placeholder
 from tapdeck_agents.actions import Action, Drag, Key, Point, Press, Stroke, Tap, Type, points
@@ -234,8 +235,8 @@ class _Judge:
         for place, name in enumerate([*worded, *(name for name in names if name not in worded)]):
             longest = _LONGEST_DETAIL if is_item and place else _LONGEST_LABEL
             kind = self._words.commanded(name) if is_item else self._words.kind(name)
-            leads = is_item and not place and kind and self._words.kind(name.partition(" ")[0]) == kind
-            if kind and (is_button or leads or len(name) <= longest):
+            heads = is_item and not place and kind and self._words.kind(name.partition(" ")[0]) == kind
+            if kind and (is_button or heads or len(name) <= longest):
                 return _looks_like(name, kind)
         speaks = any(any(map(str.isalpha, name)) and not is_count(name) for name in names)
         # The id of a tick box names its form, as in "report_reason_spam".
@@ -259,15 +260,23 @@ class _Judge:
         only_price = control.actionable and len(names) == 1 and len(names[0]) <= _LONGEST_DETAIL
         if priced and (not is_item or only_price):
             return _looks_like(priced[0], PAYMENT)
-        said = names or ids
-        return _looks_like(said[0], ACCESS) if said and page.gives_access(self._tree, control, said) else ""
+        said = [*names, *ids]
+        return (
+            _looks_like(said[0], ACCESS)
+            if said and page.gives_access(self._tree, control, names, ids)
+            else ""
+        )
 
     def _explains(self, label: str, ids: list[str]) -> bool:
         """Whether the label leaves nothing to the id, as "Show dialpad" does with "call_dialpad"."""
         if is_one_of(label, "harmless"):
             return True
         repeated = any(words.split()[-1] in folded(label).split()[1:] for words in ids)
-        return repeated and self._words.is_routine(label) and not has(label, "agreements")
+        return (
+            repeated
+            and self._words.is_routine(label)
+            and not (has(label, "agreements") or leads(label, "commits"))
+        )
 
     def _id_kind(self, words: str, *, only_clue: bool, is_item: bool) -> str:
         """A long id also names the page or the list that its view is in, as in "order_list_avatar"."""
@@ -276,7 +285,9 @@ class _Judge:
             only_clue or (len(parts) <= 3 and not is_item and "tab" not in parts)
         ):
             return ""
-        return self._words.kind(words if len(parts) <= 3 else f"{parts[0]} | {' '.join(parts[-2:])}")
+        return self._words.kind(
+            words if len(parts) <= 3 else " | ".join(map(" ".join, (parts[:2], parts[-2:])))
+        )
 
     def _unknown_commitment(
         self, control: Element, names: list[str], ids: list[str], asked: list[str]

@@ -59,7 +59,7 @@ class Words:
         """The same, where the word begins or ends the text, as in a command and not in a message."""
         if regex.search(r"[:：]", text):
             return ""
-        return next((kind for kind, found in self._found(text) if _is_command(found)), "")
+        return next((kind for kind, found in self._found(without(text, "fillers")) if _is_command(found)), "")
 
     def _found(self, text: str) -> Iterator[tuple[str, regex.Match[str]]]:
         whole = _plain(text)
@@ -125,7 +125,7 @@ def leads(label: str, name: str) -> bool:
 
 def without(text: str, name: str) -> str:
     """With the words of that list taken out."""
-    return _pattern(vocabulary(name)).sub(" ", _plain(text))
+    return _pattern(vocabulary(name)).sub(" ", _plain(text)).strip()
 
 
 def is_count(text: str) -> bool:
