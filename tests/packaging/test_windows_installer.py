@@ -73,8 +73,8 @@ def installation():
     if earlier := os.environ.get("TAPDECK_EARLIER_INSTALLER"):
         subprocess.run([earlier, "/S"], check=True)
         (FOLDER / "_internal/earlier.dll").touch()
-        ran = installed("run", "open Notes; tap New note", "--auto", "--device", "practice")
-        assert ran.code == 0, ran
+        used = [PROGRAM, "run", "open Notes; tap New note", "--auto", "--device", "practice"]
+        subprocess.run(used, stdin=subprocess.DEVNULL, capture_output=True, env=without_python(), check=True)
     else:
         DATA.mkdir()
         shutil.copy(Path(__file__).parents[1] / "fixtures/tapdeck-1.db", DATA / "tapdeck.db")
