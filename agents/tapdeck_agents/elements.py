@@ -32,7 +32,8 @@ class Box(NamedTuple):
     @property
     def share(self) -> float:
         """The part of the screen it covers, from 0 to 1."""
-        return self.width * self.height / SCALE**2
+        left, top, right, bottom = self
+        return (right - left) * (bottom - top) / SCALE**2 if right > left and bottom > top else 0.0
 
     @property
     def centre(self) -> Point:

@@ -81,6 +81,9 @@ class Occlusion:
         self._stacks: dict[tuple[float, float], dict[int, Cover | None]] = {}
         self._seen: dict[tuple[int, int], Counter[Appearance]] = {}
         self._dialogs: dict[int, Element | None] = {}
+        self._lit: dict[int | None, list[Element]] = {}
+        self._covered: dict[tuple[int, tuple[int, ...], int, tuple[int, ...]], dict[int, Cover]] = {}
+        self._above: dict[tuple[int, int], bool] = {}
 
     def stack(self, x: float, y: float) -> Mapping[int, Cover | None]:
         """The index of every element at the point, with what covers it there."""
@@ -131,20 +134,46 @@ class Occlusion:
         if holder.box.share and holder.box.contains(x, y):
             found[holder.index] = None
         branches = [(child, self._within(child, x, y)) for child in self._children_at(holder.index, x, y)]
+        if len(branches) > 1:
+            self._lay_over(branches)
         for branch, inside in branches:
-            for other, its in branches:
-                if other is not branch and self._is_above(other, branch):
-                    exposed = [self._elements[index] for index, cover in its.items() if cover is None]
-                    for index in [index for index, cover in inside.items() if not _hides(cover)]:
-                        cover = self._cover(other, exposed, branch, self._elements[index])
-                        inside[index] = cover or inside[index]
             drawer = self._open_drawer(holder, branch)
             if drawer and not drawer.box.contains(x, y):
                 inside = dict.fromkeys(inside, Cover("scrim", holder.box, drawer))
             found |= inside
         return found
 
+    def _lay_over(self, branches: list[tuple[Element, dict[int, Cover | None]]]) -> None:
+        """Adds to the stack of each of these siblings what the others cover."""
+        exposed = {branch.index: _exposed(inside) for branch, inside in branches}
+        for branch, inside in branches:
+            unhidden = [index for index, cover in inside.items() if not _hides(cover)]
+            for other, _ in branches:
+                if not unhidden:
+                    break
+                if other is not branch and exposed[other.index] and self._is_above(other, branch):
+                    inside |= self._covers(other, exposed[other.index], branch, tuple(unhidden))
+                    unhidden = [index for index in unhidden if not _hides(inside[index])]
+            exposed[branch.index] = _exposed(inside)
+
+    def _covers(
+        self, upper: Element, exposed: tuple[int, ...], lower: Element, targets: tuple[int, ...]
+    ) -> dict[int, Cover]:
+        """Real screens stack dozens of whole-page layouts, which meet in the same way at every point."""
+        key = upper.index, exposed, lower.index, targets
+        if key not in self._covered:
+            shown = [self._elements[index] for index in exposed]
+            covers = ((index, self._cover(upper, shown, lower, self._elements[index])) for index in targets)
+            self._covered[key] = {index: cover for index, cover in covers if cover}
+        return self._covered[key]
+
     def _is_above(self, one: Element, other: Element) -> bool:
+        key = one.index, other.index
+        if key not in self._above:
+            self._above[key] = self._seems_above(one, other)
+        return self._above[key]
+
+    def _seems_above(self, one: Element, other: Element) -> bool:
         if _is_ordered(one, other):
             return one.drawing_order > other.drawing_order
         for upper, lower in ((one, other), (other, one)):
@@ -156,7 +185,9 @@ class Occlusion:
                 return upper is one
         # Android sorts siblings by their place for accessibility, so an earlier one may be drawn last.
         earlier, later = sorted((one, other), key=lambda e: e.index)
-        lit = self._lit_over_scrim(one.parent)
+        if one.parent not in self._lit:
+            self._lit[one.parent] = self._lit_over_scrim(one.parent)
+        lit = self._lit[one.parent]
         if one in lit or other in lit:
             return one is next(e for e in lit if e in (one, other))
         for is_over in (self._is_overlay, self._is_coach_mark):
@@ -385,6 +416,10 @@ class Occlusion:
 def is_spinner(element: Element) -> bool:
     """A bar that shows how far something has got is far wider."""
     return element.cls.endswith("ProgressBar") and element.box.width < 4 * element.box.height
+
+
+def _exposed(stack: Mapping[int, Cover | None]) -> tuple[int, ...]:
+    return tuple(index for index, cover in stack.items() if cover is None)
 
 
 def _hides(cover: Cover | None) -> bool:

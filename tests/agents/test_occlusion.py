@@ -251,3 +251,11 @@ def test_on_real_screens_what_is_in_view_is_not_called_covered():
     assert counts["visible"] > 1000
     assert counts["false"] < 0.01 * counts["visible"]
     assert counts["caught"] > 0.95 * counts["hidden"] > 100
+
+
+def test_of_hundreds_of_rows_in_one_place_only_the_last_takes_a_tap():
+    """Web pages report the rows that are out of sight at one edge."""
+    piled = [screens.button(f"Row {n}", (0, 900, 1000, 960)) for n in range(300)]
+    tree = screens.view(*piled).tree
+    reached = [e.text for e in tree.content if e.text and tree.exposed_point(e)]
+    assert reached == ["Row 299"]
