@@ -82,10 +82,11 @@ async def test_the_log_keeps_the_motion_and_the_apps_log_until_the_session_is_de
         assert not record.video["stills"]
         assert 0 <= step_times(record.video, await rig.steps())[1] < record.video["seconds"]
         assert (record.app, "dev.tapdeck.notes" in record.phone_log) == ("dev.tapdeck.notes", True)
-        piece = (await rig.sessions.video(record.id))[900:960]
-        assert piece in rig.bytes_on_disk()
+        video = await rig.sessions.video(record.id)
+        pieces = video[900:960], video[960:1020]  # One may be split between two of SQLite's pages.
+        assert any(piece in rig.bytes_on_disk() for piece in pieces)
         await rig.sessions.delete(record.id)
-        assert piece not in rig.bytes_on_disk()
+        assert not any(piece in rig.bytes_on_disk() for piece in pieces)
 
 
 async def test_with_video_off_nothing_watches_the_phone():
