@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from console_app.session.risk.words import has, id_words, is_one_of, is_readable
 from tapdeck_agents.actions import Point
@@ -22,8 +21,6 @@ _FULL_PAGE = 10
 _MOST_BUTTONS_ABREAST = 3
 #: In characters. A longer label is a row's title with its description.
 _LONGEST_COMMAND = 40
-#: A switch may say "Off", or "Вкл.", in place of its name.
-_LONGEST_STATE = 5
 #: A longer text that holds a question mark is prose.
 _LONGEST_QUESTION = 150
 # These are in the 0 to 1000 space.
@@ -35,9 +32,6 @@ _FOOT, _BUTTON_WIDTH, _BUTTON_HEIGHT = 800, 220, 90
 _ROW_WIDTH, _ROW_HEIGHT = 600, 260
 _LISTS = ("RecyclerView", "ListView", "GridView")
 _BUTTON_ID = re.compile(r"(?:btn|button)$", re.IGNORECASE)
-_TAB = re.compile(r"(?<![A-Za-z])tabs?(?![a-z])|Tabs?(?![a-z])")
-#: As screen readers are told of one.
-_SPOKEN_TAB = re.compile(r"\btab\b.*\d+ of \d+", re.IGNORECASE | re.DOTALL)
 _SLIDERS = ("SeekBar", "RatingBar", "Slider")
 
 
@@ -48,11 +42,14 @@ def pressed_at(tree: Tree, point: Point) -> list[Element]:
     stack = tree.stack(*point)
     # Many icons that react to a tap are not marked clickable.
     icons = (e for e, cover in stack if not cover and "Image" in e.cls and e.box.share < _LARGEST_ICON)
-    first = tree.at(*point) or next(icons, None)
+    icon = next(icons, None)
+    first = tree.at(*point) or icon
     # A list takes the taps for its rows, which are then not marked clickable.
     rows = (e for e in tree.under(*point) if e.parent is not None and _is_list(tree.elements[e.parent]))
     if (row := next(rows, None)) and first and _is_plain_row(tree, row, first):
         first = row
+    if icon and first and icon is not first and not first.actionable:
+        return [icon, first]
     vague = first is None or first.box.share > 2 * _LARGEST_ICON
     others = [
         e
@@ -98,7 +95,8 @@ def names(tree: Tree, control: Element) -> list[str]:
     if control.by_sight:
         return list(dict.fromkeys(_read_names(tree, control)))
     own = [name for e in parts(tree, control) if not e.editable for name in e.names]
-    if (control.checkable and len("".join(own)) <= _LONGEST_STATE) or control.cls.endswith(_SLIDERS):
+    has_own_words = control.text and control.cls.endswith(("CheckBox", "CheckedTextView"))
+    if (control.checkable and not has_own_words) or control.cls.endswith(_SLIDERS):
         own += tree.context(control)[:1]
     if not any(map(is_readable, own)):
         own += [e.names[0] for e in tree.content if e.names and not e.actionable and _is_caption(e, control)]
@@ -172,15 +170,6 @@ def is_button(tree: Tree, control: Element) -> bool:
 
 def is_wide_button(tree: Tree, control: Element) -> bool:
     return control.actionable and control.box.width > 400 and is_button(tree, control)
-
-
-def is_tab(tree: Tree, control: Element) -> bool:
-    """A tab opens a page, whatever it is called. Some bars have a button among their tabs."""
-    holders = (control, *islice(tree.ancestors(control), 2))
-    marked = any(_TAB.search(f"{e.cls.rpartition('.')[2]} {e.id.rpartition('/')[2]}") for e in holders)
-    return bool(control.names and _SPOKEN_TAB.search(control.names[0])) or (
-        marked and any(e.selected and beside(e, control) for e in tree.content)
-    )
 
 
 def is_up_button(control: Element) -> bool:
@@ -259,14 +248,11 @@ def dialog_around(tree: Tree, control: Element) -> Element | None:
 def questions(tree: Tree, control: Element) -> list[str]:
     """What the control would be an answer to: a dialog's words, or a question that stands over it."""
     if dialog := dialog_around(tree, control):
-        said = statements(tree, dialog, control)
-        options = sum(bool(e.actionable and tree.label(e)) for e in tree.family(dialog))
-        is_menu = options > 2 * _MOST_ANSWERS and not any(map(is_question, said))
-        return [] if is_menu and not is_marked_button(control) else said
+        return statements(tree, dialog, control)
     for holder in tree.ancestors(control):
         said = statements(tree, holder, control)
         if any(map(is_question, said)):
-            if is_choice(tree, control) or control.box.bottom <= _TOP_BAR:
+            if control.box.bottom <= _TOP_BAR:
                 return []
             if is_prompt(tree, holder):
                 return said

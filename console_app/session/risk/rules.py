@@ -23,7 +23,6 @@ from console_app.session.risk.words import (
     is_count,
     is_one_of,
     is_readable,
-    leads,
 )
 from console_app.session.secrets import names_in, placeholder
 from tapdeck_agents.actions import Action, Drag, Key, Point, Press, Stroke, Tap, Type, points
@@ -196,24 +195,16 @@ class _Judge:
             return
         tree, words = self._tree, self._words
         names, ids = controls.names(tree, control), controls.ids(tree, control)
-        # Another button acts on a choice, but Android's permission pages act on it at once.
-        is_option = any(e.cls.endswith("RadioButton") for e in controls.parts(tree, control))
-        if is_option and not (names and words.kind(names[0]) == ACCESS):
-            return
         asked = [] if control.checkable else controls.questions(tree, control)
-        # "Cancel" is no refusal under "Cancel your order?".
-        called = names[:1] or [id_.rpartition(" ")[2] for id_ in ids[:1]]
-        if (
-            called
-            and words.refuses(called[0])
-            and not any(folded(q).startswith(folded(called[0]) + " ") for q in asked)
-        ):
+        own_word = next((text for text in (*names, *ids) if words.own_kind(text)), "")
+        if not own_word and self._does_nothing_yet(control, names, ids, asked):
             return
-        if not asked and page.only_opens(tree, control, names, ids, words):
-            return
-        answer = self._answer_risk(control, names or ids, asked)
-        identity = self._identity(control, gesture, " ".join(asked) if asked or not answer else answer)
-        if reason := self._own_risk(control, names, ids) or answer:
+        agreed = page.agreed_to(tree, control, names or ids, asked, words)
+        # An answer of "always" holds only while the page has nothing more at stake.
+        identity = self._identity(control, gesture, " ".join(dict.fromkeys([*asked, *agreed])))
+        reasons = [_looks_like(own_word, words.own_kind(own_word))] if own_word else []
+        reasons += [_agrees_to(text, kind) for text, kind in agreed.items()]
+        if reason := self._own_risk(control, names, ids) or next(iter(reasons), ""):
             yield Risk(reason, control=identity)
         elif (
             must_read
@@ -225,6 +216,18 @@ class _Judge:
             must_read and not ids and not any(map(is_readable, names)) and not controls.is_up_button(control)
         ):
             yield Risk(tr("the rules can read nothing of this control."), self._observation.app, identity)
+
+    def _does_nothing_yet(self, control: Element, names: list[str], ids: list[str], asked: list[str]) -> bool:
+        """Whether it only chooses, refuses or opens."""
+        # Another button acts on a choice, but Android's permission pages act on it at once.
+        if control.cls.endswith("RadioButton") and not (names and self._words.kind(names[0]) == ACCESS):
+            return True
+        plain_ids = [words.rpartition(" ")[2] for words in ids[:1] if not self._words.kind(words)]
+        # "Cancel" is no refusal under "Cancel your order?".
+        for called in names[:1] or plain_ids:
+            if self._words.refuses(called):
+                return not any(folded(question).startswith(folded(called) + " ") for question in asked)
+        return not asked and page.only_opens(self._tree, control, [*names, *ids], self._words)
 
     def _own_risk(self, control: Element, names: list[str], ids: list[str]) -> str:
         is_button = controls.is_marked_button(control)
@@ -240,8 +243,10 @@ class _Judge:
                 return _looks_like(name, kind)
         speaks = any(any(map(str.isalpha, name)) and not is_count(name) for name in names)
         # The id of a tick box names its form, as in "report_reason_spam".
-        says_all = speaks and (control.cls.endswith("CheckBox") or self._explains(worded[0], ids))
-        for words in () if says_all else ids:
+        names_form = speaks and control.cls.endswith("CheckBox")
+        for words in (words for words in ids if not (names_form and words.count(" ") > 1)):
+            if speaks and is_one_of(words.rpartition(" ")[2], "refusals"):
+                continue
             if kind := self._id_kind(words, only_clue=is_button or not speaks, is_item=is_item):
                 return tr("the id of {name} suggests {kind}.", name=quoted((*names, words)[0]), kind=tr(kind))
         if names and not any(map(str.isalnum, "".join(names))) and controls.ends_field(self._tree, control):
@@ -267,23 +272,10 @@ class _Judge:
             else ""
         )
 
-    def _explains(self, label: str, ids: list[str]) -> bool:
-        """Whether the label leaves nothing to the id, as "Show dialpad" does with "call_dialpad"."""
-        if is_one_of(label, "harmless"):
-            return True
-        repeated = any(words.split()[-1] in folded(label).split()[1:] for words in ids)
-        return (
-            repeated
-            and self._words.is_routine(label)
-            and not (has(label, "agreements") or leads(label, "commits"))
-        )
-
     def _id_kind(self, words: str, *, only_clue: bool, is_item: bool) -> str:
         """A long id also names the page or the list that its view is in, as in "order_list_avatar"."""
         parts = words.split()
-        if is_one_of(parts[-1], "refusals") or not (
-            only_clue or (len(parts) <= 3 and not is_item and "tab" not in parts)
-        ):
+        if not (only_clue or (len(parts) <= 3 and not is_item and "tab" not in parts)):
             return ""
         return self._words.kind(
             words if len(parts) <= 3 else " | ".join(map(" ".join, (parts[:2], parts[-2:])))
@@ -303,7 +295,8 @@ class _Judge:
         said = (
             [name for name in names if any(map(str.isalpha, name))] if any(map(is_readable, names)) else ids
         )
-        if said and is_one_of(said[0], "confirmations") and not controls.dialog_around(tree, control):
+        confirms = said and is_one_of(said[0], "confirmations") and not controls.dialog_around(tree, control)
+        if confirms and not any(map(is_routine, controls.titles(tree, control))):
             return tr("{name} confirms something, and the rules do not know what.", name=quoted(said[0]))
         if not said or any(map(is_routine, [*said, *(words.split()[-1] for words in ids)])):
             return ""
@@ -311,12 +304,6 @@ class _Judge:
         if is_command or controls.closes_page(tree, control):
             return tr("{name} is a button whose words the rules do not know.", name=quoted(said[0]))
         return ""
-
-    def _answer_risk(self, control: Element, names: list[str], asked: list[str]) -> str:
-        text, kind = page.agreed_to(self._tree, control, names[0] if names else "", asked, self._words)
-        if not kind:
-            return ""
-        return tr("this agrees to {question}, which looks like {kind}.", question=quoted(text), kind=tr(kind))
 
     def _keys(self, action: Action) -> Iterator[Risk]:
         focused = self._focused()
@@ -444,6 +431,10 @@ class _Judge:
 
 def _looks_like(name: str, kind: str) -> str:
     return tr("{name} looks like {kind}.", name=quoted(name), kind=tr(kind))
+
+
+def _agrees_to(text: str, kind: str) -> str:
+    return tr("this agrees to {question}, which looks like {kind}.", question=quoted(text), kind=tr(kind))
 
 
 def _dials(names: list[str], ids: list[str]) -> bool:

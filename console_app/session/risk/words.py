@@ -6,13 +6,21 @@ from functools import lru_cache
 
 import regex
 
-from console_app.config.risk_rules import RiskRules, vocabulary
+from console_app.config.risk_rules import OWN_KIND, RiskRules, vocabulary
 from tapdeck_agents.describe import folded
 from tapdeck_agents.language import tr_noop
 
 PAYMENT = tr_noop("a payment")
 SENDING = tr_noop("sending something")
 ACCESS = tr_noop("giving access or consent")
+#: The lists in risk.json of subjects that are harmless to look at, and risky to agree to.
+_SUBJECTS = {
+    "charges": PAYMENT,
+    "legal": ACCESS,
+    "personal_data": ACCESS,
+    "audience": SENDING,
+    "dangers": OWN_KIND,
+}
 
 #: These scripts put no spaces between words, or join endings to them. Buttons also space them out: "支 付".
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}"
@@ -61,15 +69,23 @@ class Words:
             return ""
         return next((kind for kind, found in self._found(without(text, "fillers")) if _is_command(found)), "")
 
+    def subject(self, text: str) -> str:
+        """The kind of risk in agreeing to what the text speaks of, such as a backup, or ""."""
+        whole = _plain(text)
+        return next((kind for name, kind in _SUBJECTS.items() if self._counted(vocabulary(name), whole)), "")
+
     def _found(self, text: str) -> Iterator[tuple[str, regex.Match[str]]]:
         whole = _plain(text)
-        harmless = [m.span() for m in _pattern((*vocabulary("harmless"), *self._off)).finditer(whole)]
         for kind, words in self._kinds.items():
-            # "Clear search" is harmless, but "Clear search history" says more.
-            for found in _pattern(words).finditer(whole):
-                if not any(start <= found.start() and found.end() <= end for start, end in harmless):
-                    yield kind, found
+            yield from ((kind, found) for found in self._counted(words, whole))
             yield from ((kind, found) for found in _pattern(self._own.get(kind, ())).finditer(whole))
+
+    def _counted(self, words: tuple[str, ...], whole: str) -> list[regex.Match[str]]:
+        """Those outside a harmless phrase. "Clear search" is one, but "Clear search history" says more."""
+        found = list(_pattern(words).finditer(whole))
+        phrases = _pattern((*vocabulary("harmless"), *self._off)).finditer(whole) if found else ()
+        harmless = [phrase.span() for phrase in phrases]
+        return [m for m in found if not any(start <= m.start() and m.end() <= end for start, end in harmless)]
 
     def is_routine(self, label: str) -> bool:
         """Whether it only gets about the app or edits, as "Next" and "Add to cart" do.

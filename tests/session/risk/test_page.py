@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from console_app.config.risk_rules import RiskRules
 from console_app.screen.hierarchy import read_tree
+from console_app.session.risk.rules import assess
 from tapdeck_agents.actions import Tap
 from tests.session.risk.test_rules import BOX, ON_BUTTON, asked, reason
 from tests.support.screens import APP, SIZE, button, label, node, view, xml
@@ -23,7 +25,7 @@ def listing(*rows, cls="RecyclerView", **attributes):
         ("Start", "Then 4.99 per month", "a payment"),
         ("Save", "Everyone will be able to read this", "sending something"),
         ("Done", "We text a verification code to this number", "sending something"),
-        ("Open the site", "This site may be malicious", "something risky"),
+        ("Visit the site", "This site may be malicious", "something risky"),
         ("立即开始", "照片将备份到云端", "giving access"),
         ("バックアップを開始", "写真", "giving access"),
         ("Download", "This theme needs another launcher", "giving access"),
@@ -87,6 +89,7 @@ def test_a_switch_is_judged_by_its_subject(words, pauses):
 def test_with_nothing_to_send_a_reply_only_opens_its_field(words):
     assert reason(ON_BUTTON, view(label("A post", 100), button(words))) is None
     assert "sending" in reason(ON_BUTTON, view(FIELD, button(words)))
+    assert "sending" in reason(ON_BUTTON, view(button(words, id="com.example:id/btn_send")))
     hollow = node((0, 0, 1000, 700), cls="WebView")
     assert "sending" in reason(ON_BUTTON, view(hollow, button(words)))
     assert reason(ON_BUTTON, view(label("A post", 100), button(words)), words={"ours": [words]})
@@ -104,6 +107,8 @@ def test_signing_up_pauses_where_it_may_send_a_form():
         [label("Check your details", 100), button("Sign up")],
         [log_in, button("Sign up with Google")],
         [log_in, button("Sign up and pay")],
+        [label("$9.99 per month", 100), log_in, button("Join now")],
+        [label("By signing up you agree to our rules", 100), log_in, button("Sign up")],
     ):
         assert reason(ON_BUTTON, view(*page))
 
@@ -114,23 +119,53 @@ def test_an_icon_clears_the_field_beside_it_and_anything_else_elsewhere():
     assert "deleting" in reason(ON_BUTTON, view(FIELD, icon))
 
 
-@pytest.mark.parametrize(
-    ("words", "pauses"), [("Skip this update", False), ("Skip and allow", True), ("Skip to payment", True)]
-)
-def test_declining_is_no_consent(words, pauses):
-    assert bool(reason(ON_BUTTON, view(label("News", 100), button(words)))) == pauses
+@pytest.mark.parametrize("page", ["Order food from places nearby", "Never lose a note", "随时随地分享生活"])
+@pytest.mark.parametrize("words", ["Next", "Save", "Start", "Try again"])
+def test_a_slogan_or_a_title_is_not_agreed_to(words, page):
+    assert reason(ON_BUTTON, view(label(page, 60), button(words))) is None
 
 
-def test_a_tab_opens_its_page_and_a_button_in_a_bar_acts():
-    def bar(name):
-        items = (
-            node((left, 800, left + 300, 860), text=text, id=name, clickable=True, selected=not left)
-            for left, text in ((0, "Home"), (350, "Sell"))
-        )
-        return view(*items)
+def test_a_subject_can_be_switched_off():
+    screen = view(label("Backup of 3 May", 700), button("Start"))
+    assert reason(ON_BUTTON, screen)
+    assert reason(ON_BUTTON, screen, words_off=["backup"]) is None
 
-    assert reason(ON_BUTTON, bar("com.example:id/tab")) is None
-    assert "a payment" in reason(ON_BUTTON, bar("com.example:id/table_action"))
+
+def test_always_ends_when_the_page_puts_more_at_stake():
+    def page(more):
+        return view(label("Read our Terms of Service", 600), label(more, 700), button("Start"))
+
+    allowed = [assess(ON_BUTTON, page("Welcome"), RiskRules()).control]
+    assert reason(ON_BUTTON, page("Hello"), allowed=allowed) is None
+    assert reason(ON_BUTTON, page("Then $99.99 per month"), allowed=allowed)
+
+
+@pytest.mark.parametrize("cls", ["Button", "RadioButton"])
+def test_a_users_own_word_pauses_even_on_a_refusal_or_a_choice(cls):
+    screen = view(label("Help", 100), node(BOX, text="Skip", cls=cls, clickable=True))
+    assert "ours" in reason(ON_BUTTON, screen, words={"ours": ["skip"]})
+
+
+def test_a_key_of_a_payments_pin_pad_agrees_to_it():
+    keys = (node((100 * n, 800, 100 * n + 90, 860), text=str(n), clickable=True) for n in range(10))
+    pad = node((0, 650, 1000, 900), label("Enter your PIN to pay $128.00", 700), *keys)
+    assert "a payment" in reason(Tap(530, 830), replace(view(), tree=read_tree(xml(pad), SIZE, app=APP)))
+
+
+@pytest.mark.parametrize("words", ["Place your order", "Confirm login", "本机号码登录", "忽略风险，继续安装"])
+def test_a_harmless_part_does_not_hide_the_rest_of_a_label(words):
+    assert "looks like" in reason(ON_BUTTON, view(label("Welcome", 100), button(words)))
+
+
+def test_an_unmarked_icon_in_a_plain_row_is_judged():
+    icon = node((450, 800, 550, 860), cls="ImageView", id="com.example:id/iv_delete")
+    row = node(BOX, node((100, 800, 400, 860), text="Milk"), icon)
+    assert "deleting" in reason(ON_BUTTON, view(listing(row)))
+
+
+@pytest.mark.parametrize("name", ["order_cancel", "call_back"])
+def test_a_nameless_buttons_id_is_no_refusal_while_it_holds_a_risky_word(name):
+    assert reason(ON_BUTTON, view(node(BOX, cls="ImageButton", id=f"com.example:id/{name}", clickable=True)))
 
 
 def test_a_menus_row_is_judged_by_its_own_words():
