@@ -3,6 +3,7 @@
 import contextlib
 import locale
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -33,6 +34,9 @@ _LEGACY = {
     "cp932": "Shift_JIS",
     "cp949": "EUC-KR",
 }
+_CODECS = {name: codec for codec, name in _LEGACY.items()}
+#: One letter with an accent is no word, but one Chinese, Japanese or Korean character is.
+_WORD = re.compile(r"[^\0-\x7f]{2,}|[\u3040-\ud7af]")
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", *(f"utf-{n}{end}" for n in (16, 32) for end in ("", "-le", "-be")))
 
 #: Front ends add themselves, to be given the path and the encoding of what `read_text` had to guess.
@@ -81,22 +85,32 @@ def read_text(path: Path, warnings: list[str] | None = None) -> str:
 
 def encoding_warning(path: Path | str, encoding: str) -> str:
     return tr(
-        "{path} is not Unicode, and was read as {encoding}. If its text looks wrong, save it as UTF-8.",
+        "{path} is not Unicode, and was read as {encoding}. If its text looks wrong, save it as UTF-8 in the "
+        "program that made it.",
         path=path,
         encoding=encoding,
     )
 
 
-def other_readings(text: str, encoding: str) -> list[str]:
-    """What a text that was read as `encoding` would be, had its file been written in one of the others."""
-    own = next(codec for codec, name in _LEGACY.items() if name == encoding)
-    readings = []
-    for codec in _LEGACY:
+def other_readings(file: TextFile) -> set[str]:
+    """The words outside ASCII that it would hold, had it been written in one of the other encodings."""
+    words: set[str] = set()
+    for codec in _LEGACY if file.encoding else ():
         with contextlib.suppress(UnicodeError):
-            readings.append(text.encode(own).decode(codec))
-    # Half of a character may read as a sign such as "|", which means something in a pattern.
-    most = sum(map(str.isascii, text))
-    return [one for one in readings if one != text and sum(map(str.isascii, one)) <= most]
+            words.update(_WORD.findall(file.text.encode(_CODECS[file.encoding]).decode(codec)))
+    return {word for word in words if word not in file.text}
+
+
+def encoded_as(text: str, encoding: str) -> bytes | None:
+    """For a file that was read as `encoding`. If that guess was wrong, its words keep their bytes.
+
+    None if the text cannot be written so, or would not be read back as it is.
+    """
+    with contextlib.suppress(UnicodeError):
+        data = text.encode(_CODECS[encoding])
+        if data.decode(_guess_codec(data)) == text:
+            return data
+    return None
 
 
 def read_bytes(path: Path) -> bytes:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
+from console_app.config.files import other_readings, read_file
 from console_app.config.given_paths import real
 from console_app.config.profiles import LITERAL
 from console_app.config.secret_store import model_keys
@@ -56,6 +57,8 @@ class Case(Job):
     variables: dict[str, str]
     #: By path, what each of its files that is not Unicode was read as.
     encodings: dict[str, str]
+    #: As in `ScreenPoller`.
+    misreadings: dict[str, str]
     #: The secrets that come from this computer's environment, which scripts and conditions do not see.
     from_shell: tuple[str, ...] = ()
     #: Its part in its folder's executionOrder.
@@ -122,9 +125,9 @@ class Case(Job):
             self.options,
             self.library,
             self.companions,
-            self.encodings,
             self.output,
         )
+        context.poller.misreadings = self.misreadings
         player = Interpreter(context, self.debugger)
         if self.debugger:
             self.debugger.begin(context, self.flow)
@@ -230,6 +233,7 @@ async def prepare(
     given = {n: placeholder(n) if n in hidden else value for n, value in plain.items() if n in used}
     configs = {real(one.path): one for one in (workspace, config) if one and one.path}
     files: list[Flow | Script | FolderConfig] = [*library.files(flow), *configs.values()]
+    encodings = {str(file.path): file.encoding for file in files if file.encoding}
     return Case(
         flow,
         library,
@@ -239,7 +243,8 @@ async def prepare(
         known,
         [*secrets, *hidden],
         given,
-        {str(file.path): file.encoding for file in files if file.encoding},
+        encodings,
+        {word: path for path in encodings for word in other_readings(read_file(Path(path)))},
         tuple(name for name, value in secrets.items() if os.environ.get(name) == value),
     )
 

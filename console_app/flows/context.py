@@ -117,8 +117,6 @@ class FlowContext:
     options: FlowOptions
     library: Library
     companions: Mapping[Path, Companion] = field(default_factory=dict)
-    #: By path, what each file that is not Unicode was read as.
-    encodings: Mapping[str, str] = field(default_factory=dict)
     #: The folder for the files that the flow writes. By default they go to the working folder.
     output: Path | None = None
     #: How many optional blocks the running command is inside.

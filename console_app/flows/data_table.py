@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from console_app.config.files import find_file, read_text
+from console_app.config.files import find_file, other_readings, read_file, read_text
 from console_app.errors import BadInput
 from console_app.flows import variables
 from console_app.flows.case import Case
@@ -84,7 +84,7 @@ async def cases_by_row(
         if only not in numbered:
             raise BadInput(tr("{path} has no row {number}.", path=path, number=only))
         numbered = {only: numbered[only]}
-    cases = []
+    cases, misreadings = [], dict.fromkeys(other_readings(read_file(path)), str(path))
     for number, row in numbered.items():
         try:
             said = check_values(row, [flow], library)
@@ -101,6 +101,7 @@ async def cases_by_row(
             )
         warnings += [one for one in said if one not in warnings]
         values = case.variables | {ROW: number}
+        case = replace(case, misreadings=case.misreadings | misreadings)
         cases.append(replace(case, row=int(number), columns=tuple(row), variables=values))
     return cases
 

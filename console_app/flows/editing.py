@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from console_app.config.files import read_file, write_atomic
+from console_app.config.files import encoded_as, read_file, write_atomic
 from console_app.errors import BadInput
 from console_app.flows import variables
 from console_app.flows.model import FlowError
@@ -223,14 +223,26 @@ class FlowFile:
         return self.path.exists() and open_flow(self.path).text != self.text
 
     def save(self, text: str, *, overwrite: bool = False) -> None:
-        """In UTF-8, which is all that Maestro reads, and with the line ends that it had."""
+        """With the line ends that it had, and in UTF-8 unless it keeps words whose encoding was guessed."""
         if not overwrite and self.changed_elsewhere:
             raise BadInput(
                 tr("{path} was changed by another program meanwhile. Open it again.", path=self.path)
             )
-        encoding = "utf-8-sig" if self.path.suffix.lower() == ".csv" else "utf-8"  # Excel needs the BOM.
-        write_atomic(self.path, text.replace("\n", self._newline).encode(encoding), private=False)
-        self.text, self.encoding = text, ""
+        written = text.replace("\n", self._newline)
+        guessed = self.encoding if any(not c.isascii() and c in text for c in set(self.text)) else ""
+        unicode = "utf-8-sig" if self.path.suffix.lower() == ".csv" else "utf-8"  # Excel needs the BOM.
+        data = encoded_as(written, guessed) if guessed else written.encode(unicode)
+        if data is None:
+            raise BadInput(
+                tr(
+                    "{path} was read as {encoding}, and this text cannot be saved in that. Copy your "
+                    "changes, and save the file as UTF-8 in the program that made it.",
+                    path=self.path,
+                    encoding=guessed,
+                )
+            )
+        write_atomic(self.path, data, private=False)
+        self.text, self.encoding = text, guessed
 
 
 def open_flow(path: Path) -> FlowFile:

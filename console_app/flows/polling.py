@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from typing import Unpack
 
 from console_app.device.base import TOAST_SECONDS
+from console_app.errors import CouldNotRun
 from console_app.flows.failure import Failure, blind
 from console_app.flows.folder_config import Popup
 from console_app.screen import ocr
@@ -145,6 +146,8 @@ class ScreenPoller:
         self._first_look: float | None = None
         #: With their values resolved.
         self.popups: list[Popup] = []
+        #: The words that a file would hold if its encoding was guessed wrongly, each with that file's path.
+        self.misreadings: dict[str, str] = {}
         #: The pop-up that the last step with a target was aimed into.
         self._entered: Popup | None = None
         #: How many looks in a row have given no UI tree.
@@ -201,6 +204,7 @@ class ScreenPoller:
                 self._observation = None
                 continue
             await observation.read_words()
+            self._refuse_misread(observation)
             if button := await self._dismissal(observation, wanted):
                 if dismissed == _MOST_POPUPS:
                     # To go on would be to check, or to tap, a screen that the pop-up hides.
@@ -219,6 +223,20 @@ class ScreenPoller:
                 return
             await self._clock.sleep(_POLL)
             self._observation = None
+
+    def _refuse_misread(self, observation: Observation) -> None:
+        """A word that was misread is on no screen, so a check, a condition or a script would go wrong."""
+        tree = observation.full_tree if self.misreadings else None
+        shown = "\n".join([*observation.toasts, *(n for e in tree.content for n in e.names)]) if tree else ""
+        if word := next((word for word in self.misreadings if word in shown), None):
+            raise CouldNotRun(
+                tr(
+                    "{path} was read in the wrong encoding: in another it says {text}, as the screen does. "
+                    "Save it as UTF-8 in the program that made it.",
+                    path=self.misreadings[word],
+                    text=quoted(word),
+                )
+            )
 
     async def look_again(self) -> Observation:
         await self._clock.sleep(_POLL)

@@ -6533,10 +6533,6 @@
 <translation>{url} 的文件与官方 SHA-256 不符，未予使用。</translation>
 </message>
 <message>
-<source>The file was read as {encoding}. In another encoding this text is on the screen. Save the file as UTF-8.</source>
-<translation>该文件按 {encoding} 读取。换一种编码，这段文字就在屏幕上。请将文件另存为 UTF-8。</translation>
-</message>
-<message>
 <source>The file's text</source>
 <translation>文件内容</translation>
 </message>
@@ -11623,8 +11619,8 @@
 <translation>{path} 不是配对结果表。它需要 task_id、A_status 和 B_status 三列。</translation>
 </message>
 <message>
-<source>{path} is not Unicode, and was read as {encoding}. If its text looks wrong, save it as UTF-8.</source>
-<translation>{path} 不是 Unicode 文件，已按 {encoding} 读取。如果文字显示不对，请将它另存为 UTF-8。</translation>
+<source>{path} is not Unicode, and was read as {encoding}. If its text looks wrong, save it as UTF-8 in the program that made it.</source>
+<translation>{path} 不是 Unicode 文件，已按 {encoding} 读取。如果文字显示不对，请在创建它的程序中将它另存为 UTF-8。</translation>
 </message>
 <message>
 <source>{path} is not YAML with a section called agent. Correct it, or move it away.</source>
@@ -11733,6 +11729,14 @@
 <message>
 <source>{path} was edited during the run. Undo that and resume, or start anew.</source>
 <translation>{path} 在运行期间被修改。请撤销修改后继续，或重新开始。</translation>
+</message>
+<message>
+<source>{path} was read as {encoding}, and this text cannot be saved in that. Copy your changes, and save the file as UTF-8 in the program that made it.</source>
+<translation>{path} 是按 {encoding} 读取的，而这段文字无法用该编码保存。请先复制你的修改，再在创建该文件的程序中将它另存为 UTF-8。</translation>
+</message>
+<message>
+<source>{path} was read in the wrong encoding: in another it says {text}, as the screen does. Save it as UTF-8 in the program that made it.</source>
+<translation>{path} 的编码识别有误：换一种编码，它的内容是{text}，与屏幕上一致。请在创建它的程序中将它另存为 UTF-8。</translation>
 </message>
 <message>
 <source>{path} was written by a newer Tapdeck. Update Tapdeck, or set another TAPDECK_HOME.</source>

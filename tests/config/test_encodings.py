@@ -10,6 +10,7 @@ from console_app.benchmarks.tasklist.tasks import TaskList
 from console_app.config.files import TextFile, read_file
 from console_app.config.settings import settings_path
 from console_app.errors import BadInput
+from console_app.flows.editing import open_flow
 from console_app.flows.parser import read_flow
 from tests.support.cli import tapdeck
 from tests.support.clock import FastClock
@@ -52,15 +53,53 @@ def test_a_few_words_are_not_outvoted_by_the_english_around_them(tmp_path, words
     assert read_file(tmp_path / "a.txt").text == text
 
 
-@pytest.mark.parametrize(("shown", "status"), [("错误", "failed"), ("完成", "passed")])
-async def test_a_text_that_was_misread_is_not_called_absent(tmp_path, shown, status):
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "- assertNotVisible: {text: 错误, enabled: true}",
+        "- runFlow: {when: {visible: 错误}, commands: [assertTrue: '${false}']}",
+        "- tapOn: {text: .*错误.*, optional: true}",
+        "- copyTextFrom: {id: .*state}\n- assertTrue: ${maestro.copiedText != '错误'}",
+    ],
+)
+@pytest.mark.parametrize("shown", ["错误", "完成"])
+async def test_a_case_that_the_screen_shows_to_be_misread_does_not_pass(tmp_path, steps, shown):
     path, clock = tmp_path / "a.yaml", FastClock()
-    path.write_bytes(
-        f"appId: {PACKAGE}\n---\n- assertNotVisible: {{text: 错误, enabled: true}}\n".encode("gbk")
-    )
+    path.write_bytes(f"appId: {PACKAGE}\n---\n{steps}\n".encode("gbk"))
+    assert "错误" not in read_file(path).text, "this needs a word that the detector misreads"
     rig = Rig(FormPhone(FieldScreens(Input("state", shown)), clock), clock)
     with closing(rig.store):
-        assert (await play(rig, path)).status == status
+        ending = await play(rig, path)
+    assert ending.status == ("passed" if shown == "完成" else "could_not_run")
+    assert ("in another it says “错误”" in ending.message) == (shown == "错误")
+
+
+def test_a_misread_data_table_does_not_pass_either(tmp_path):
+    steps = "- launchApp\n- tapOn: New note\n- inputText: 错误\n- assertNotVisible: ${WORD}\n"
+    (tmp_path / "a.yaml").write_text(f"appId: dev.tapdeck.notes\n---\n{steps}", encoding="utf-8")
+    (tmp_path / "a.data.csv").write_bytes("WORD\r\n错误\r\n".encode("gbk"))
+    ran = tapdeck("replay", tmp_path / "a.yaml", "--device", "practice")
+    assert (ran.code, "a.data.csv was read in the wrong encoding" in ran.out + ran.err) == (3, True), ran
+
+
+@pytest.mark.parametrize("words", ["错误", "提交订单"])
+def test_saving_a_flow_keeps_the_bytes_of_words_whose_encoding_was_guessed(tmp_path, words):
+    path, text = tmp_path / "a.yaml", f"appId: a.b\r\n---\r\n- assertNotVisible: {words}\r\n"
+    path.write_bytes(text.encode("gbk"))
+    file = open_flow(path)
+    file.save(file.text + "- back\n")
+    assert path.read_bytes() == f"{text}- back\r\n".encode("gbk")
+    file.save("appId: a.b\n---\n- tapOn: 好\n")
+    assert "好".encode() in path.read_bytes()
+
+
+def test_a_text_that_the_guessed_encoding_cannot_hold_is_not_saved(tmp_path):
+    path, data = tmp_path / "a.yaml", "appId: a.b\n---\n- tapOn: Grüße an Jürgen\n".encode("cp1252")
+    path.write_bytes(data)
+    file = open_flow(path)
+    with pytest.raises(BadInput, match=r"read as Windows-1252.*save the file as UTF-8"):
+        file.save(file.text + "- tapOn: 保存\n")
+    assert path.read_bytes() == data
 
 
 def test_a_case_names_the_encoding_of_each_of_its_files(tmp_path):

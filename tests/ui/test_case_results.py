@@ -103,7 +103,7 @@ async def test_only_save_writes_and_only_the_case_on_show(tmp_path):
         await until(cases.bench.save.isEnabled)
         me.click(cases.bench.save)
         await until(lambda: b"New note" in paths[1].read_bytes())
-    assert "Jürgen" in paths[1].read_text(encoding="utf-8")
+    assert "Jürgen" in paths[1].read_text(encoding="cp1252")
     assert paths[0].read_bytes() == before[0]
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from console_app.config.files import other_readings
 from console_app.flows.context import LOOKUP, OPTIONAL_LOOKUP, CommandCall, FlowContext
 from console_app.flows.descriptions import selector_words
 from console_app.flows.failure import Failure, blind
@@ -64,8 +63,6 @@ async def assert_visibility(context: FlowContext, call: CommandCall) -> None:
         found, tree = await context.poller.find(args[key], observation), observation.full_tree
         if tree and found:
             target = Target.of(tree, min(found, key=lambda e: tree.hidden_by(e) is not None))
-        if holds and key == "notVisible":
-            await _refuse_misread(context, call, args[key], observation)
         if holds:
             doubt = context.poller.toast_doubt(args[key], observation) if key == "notVisible" else ""
             continue
@@ -94,21 +91,6 @@ async def assert_visibility(context: FlowContext, call: CommandCall) -> None:
     if "notVisible" in args and observation.words.tree:
         note = " ".join([tr("Not in the picture, which was read by sight."), note]).strip()
     context.passed(call, observation, target=target, note=note, verification="unverified" if doubt else "")
-
-
-async def _refuse_misread(
-    context: FlowContext, call: CommandCall, selector: Selector, observation: Observation
-) -> None:
-    """A text from a file whose encoding was guessed wrongly is on no screen, which proves nothing."""
-    encoding = context.encodings.get(str(call.command.path))
-    for text in other_readings(selector.get("text", ""), encoding) if encoding else ():
-        if await context.poller.shows({**selector, "text": text}, observation):
-            cause = tr(
-                "The file was read as {encoding}. In another encoding this text is on the screen. "
-                "Save the file as UTF-8.",
-                encoding=encoding,
-            )
-            raise Failure(cause, observation=observation)
 
 
 async def holds(context: FlowContext, condition: Condition) -> bool:
