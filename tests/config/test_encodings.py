@@ -75,9 +75,10 @@ async def test_a_case_that_the_screen_shows_to_be_misread_does_not_pass(tmp_path
 
 
 def test_a_misread_data_table_does_not_pass_either(tmp_path):
-    steps = "- launchApp\n- tapOn: New note\n- inputText: 错误\n- assertNotVisible: ${WORD}\n"
+    steps = "- launchApp\n- tapOn: New note\n- inputText: 登录\n- assertNotVisible: ${WORD}\n"
     (tmp_path / "a.yaml").write_text(f"appId: dev.tapdeck.notes\n---\n{steps}", encoding="utf-8")
-    (tmp_path / "a.data.csv").write_bytes("WORD\r\n错误\r\n".encode("gbk"))
+    (tmp_path / "a.data.csv").write_bytes("WORD\r\n登录\r\n".encode("gbk"))
+    assert read_file(tmp_path / "a.data.csv").encoding != "GBK", "this needs a word that is misread"
     ran = tapdeck("replay", tmp_path / "a.yaml", "--device", "practice")
     assert (ran.code, "a.data.csv was read in the wrong encoding" in ran.out + ran.err) == (3, True), ran
 
