@@ -10,6 +10,7 @@ import os
 import random
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -90,7 +91,8 @@ async def run(trainer, instruction, plan, start=None, *, version=1, products=Non
     try:
         if before:
             await trainer.run(phone, "set up", before, memory=False)
-        return await trainer.run(phone, instruction, plan, **options)
+        # A session holds its last pictures, and hundreds of outcomes are kept.
+        return replace(await trainer.run(phone, instruction, plan, **options), session=None)
     finally:
         await phone.close()
 
