@@ -6,8 +6,9 @@ import subprocess
 
 import pytest
 
-from tapdeck_agents.endpoint import ChatReply, Endpoint, EndpointError, EndpointSpec, ModelGone
+from tapdeck_agents.endpoint import Endpoint, EndpointError, EndpointSpec, ModelGone
 from tapdeck_agents.layout import USUAL_SAMPLING
+from tapdeck_agents.responses import ChatReply
 from tests.support.endpoint import HANG, LoopbackEndpoint, Raw, Stream, chat
 from tests.support.rig import until
 

@@ -26,7 +26,7 @@ from console_app.screen.hierarchy import read_tree
 from console_app.screen.selectors import select
 from tapdeck_agents.actions import Tap
 from tapdeck_agents.dialects import DIALECTS
-from tapdeck_agents.endpoint import ChatReply
+from tapdeck_agents.responses import ChatReply
 from tapdeck_agents.target import target_of
 from tests.support.faults import full_only
 from tests.support.wire_phone import make_apk
