@@ -38,7 +38,7 @@ COMMANDS = {
     "calibrate": ("models", "Find the coordinate space that a model answers in."),
     "parse": ("models", "Print the action that each model reply in a file means."),
     "eval": ("evaluate", "Score an agent on a benchmark."),
-    "audit": ("sessions", "Count how runs went, from sessions or traces."),
+    "audit": ("audit", "Count how runs went, from sessions or traces."),
     "graph": ("graphs", "Make and edit screen graphs."),
     "export": ("exports", "Write a dataset, contest cases or a submission."),
     "selftest": ("selftest", "Check that this installation is whole."),
