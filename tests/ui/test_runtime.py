@@ -8,7 +8,8 @@ from console_app.config.profiles import providers
 from console_app.config.settings import load_settings
 from console_app.ui.dialogs.audit import AuditDialog
 from console_app.ui.dialogs.calibrate import CalibrateDialog
-from console_app.ui.dialogs.models import ModelsDialog, ProfileForm, new_entry
+from console_app.ui.dialogs.models import ModelsDialog
+from console_app.ui.dialogs.profile_form import ProfileForm, new_entry
 from tests.support.endpoint import LoopbackEndpoint, Raw, Stream
 from tests.support.model import ScriptedModel, in_pixels, subgoal
 from tests.support.rig import until
