@@ -22,7 +22,8 @@ from console_app.screen.selectors import Selector
 from console_app.session.approval import Pace, at_once
 from console_app.session.observation import Observation
 from console_app.session.secrets import names_in, placeholder
-from console_app.session.session import Session, Work
+from console_app.session.session import Session
+from console_app.session.stepper import Work
 from console_app.store.records import FlowCommand, StepFields, StepRecord
 from tapdeck_agents.actions import Action
 

@@ -15,7 +15,8 @@ from console_app.screen.patterns import PatternTimeout, escaped
 from console_app.screen.selectors import Selector, can_be_seen, in_toasts, may_be_toast, select
 from console_app.session.observation import Observation, has_moved
 from console_app.session.secrets import placeholder
-from console_app.session.session import Session, StepResult, Work
+from console_app.session.session import Session
+from console_app.session.stepper import StepResult, Work
 from console_app.store.masking import Mask, masked_data, masked_tree
 from console_app.store.records import Source, StepFields, StepRecord
 from tapdeck_agents.actions import Action, Point, Swipe, Tap, on_screen

@@ -8,7 +8,7 @@ from console_app.flows.failure import Failure
 from console_app.flows.model import typed_argument
 from console_app.session.gate import Gate
 from console_app.session.results import Effect
-from console_app.session.session import Work
+from console_app.session.stepper import Work
 from tapdeck_agents.language import tr
 
 

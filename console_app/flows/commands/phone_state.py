@@ -11,7 +11,7 @@ from console_app.flows.commands.apps import require_installed
 from console_app.flows.context import CommandCall, FlowContext
 from console_app.flows.failure import Failure
 from console_app.session.gate import Gate
-from console_app.session.session import Work
+from console_app.session.stepper import Work
 from tapdeck_agents.language import tr
 
 #: Maestro goes from one point to the next in so many steps.
