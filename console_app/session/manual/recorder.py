@@ -4,35 +4,22 @@ import asyncio
 import contextlib
 import math
 from collections.abc import AsyncIterator
-from dataclasses import dataclass, replace
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from console_app.clock import Clock
 from console_app.device.base import Device
-from console_app.screen.frames import Frame
-from console_app.screen.ocr_tree import unread_regions, words_at
+from console_app.screen.ocr_tree import words_at
 from console_app.screen.same_screen import same_element
 from console_app.session.gestures import SLOP, Movement, named
 from console_app.session.log import SessionLog
 from console_app.session.manual.events import Check, Input, TextInput, Touch, Wheel
-from console_app.session.observation import (
-    CAP,
-    Observation,
-    Settled,
-    has_changed,
-    has_moved,
-    lazy_words,
-    observation_of,
-    settle,
-    with_exposure,
-)
+from console_app.session.manual.poller import HierarchyPoller, Moment
+from console_app.session.manual.typing_span import TypingSpan, text_in
+from console_app.session.observation import CAP, Observation
 from console_app.session.results import Effect, TextFailed
-from console_app.session.secrets import Secrets, placeholder
-from console_app.session.text_entry import TextField
-from console_app.store.masking import Mask
+from console_app.session.secrets import Secrets
 from console_app.store.records import StepRecord
-from tapdeck_agents.actions import DoubleTap, Key, Press, Swipe, Tap, Type, on_screen
-from tapdeck_agents.elements import Element
+from tapdeck_agents.actions import DoubleTap, Key, Press, Swipe, Tap, on_screen
 from tapdeck_agents.language import tr
 from tapdeck_agents.target import Target, target_of
 from tapdeck_agents.tree import Tree
@@ -42,177 +29,6 @@ ENTER_KEYS = {
     "enter", "go", "search", "send", "done", "next",
     "回车", "前往", "搜索", "发送", "完成", "下一步", "下一项", "确定",
 }  # fmt: skip
-
-
-def _find_field(tree: Tree | None, field: Target) -> Element | None:
-    """The same text field in another tree, whether or not it has the focus there."""
-    if tree is None:
-        return None
-    if not field.element.editable:  # A custom view is a field only while it has the focus.
-        return tree.field if tree.field and tree.field.id == field.element.id else None
-    same = (e for e in tree.content if e.editable and same_element(field, Target.of(tree, e)))
-    return min(same, key=lambda e: abs(e.index - field.element.index), default=None)
-
-
-def text_in(tree: Tree | None, field: Target) -> str | None:
-    """What the field holds in that tree, with its whole row if it is a code box. None if it is gone."""
-    element = _find_field(tree, field)
-    return TextField(tree, element).value if tree and element else None
-
-
-@dataclass
-class TypingSpan:
-    """A stretch of typing by hand, which becomes one step once its text and its field are known."""
-
-    step: StepRecord
-    #: On the phone's own keyboard, where only the tree can say what was typed.
-    on_screen: bool
-    field: Target | None
-    #: What the field held at the start.
-    was: str = ""
-    #: From the computer's keyboard: the text. From the phone's: all that the field was last seen to hold.
-    text: str = ""
-    #: The count of inputs when its last key was sent, and when the last tree that it read was asked for.
-    last_key: int = 0
-    read_at: int = -1
-    over: bool = False
-
-    @property
-    def known(self) -> bool:
-        return self.read_at >= self.last_key or (self.field is not None and not self.on_screen)
-
-    def read(self, tree: Tree | None, asked_at: int) -> None:
-        """Learn from a tree. Once typing is over, the focus may have moved and the field been emptied."""
-        self.read_at = asked_at
-        if tree and self.field is None:
-            # If the focus may have moved, a password field that holds this much text is the safe guess.
-            hidden = (e for e in tree.content if e.password and len(e.value) >= len(self.text) > 0)
-            element = (next(hidden, None) if self.over else None) or tree.field
-            self.field = Target.of(tree, element) if element else None
-        if not self.on_screen or self.field is None:
-            return
-        now = text_in(tree, self.field)
-        if now is not None and (now or not self.over):
-            self.text, self.step.note = now, ""
-        else:
-            self.step.note = tr("The field was gone before it was read, so the last keys may be missing.")
-
-    def name(self, secrets: Secrets) -> None:
-        """Set the step's action. Text stays out of it until it is known not to be a password."""
-        self.step.target = self.field
-        if self.field and self.field.element.password:
-            if not self.over:
-                return
-            typed = None if self.on_screen else self.text
-            logged = self.step.action
-            if typed != "" and not (
-                isinstance(logged, Type) and logged.text in map(placeholder, secrets.names)
-            ):
-                self.step.action = Type(secrets.capture(typed))
-        elif self.on_screen:
-            added = self.text.startswith(self.was)
-            action = Type(self.text.removeprefix(self.was)) if added else Type(self.text, clear=True)
-            self.step.action = action if action.text or action.clear else None
-        elif self.known:
-            self.step.action = Type(self.text) if self.text else None
-
-
-_POLL = 0.05
-
-
-class ObservationListener(Protocol):
-    """Is told of each observation that the poller makes."""
-
-    def __call__(
-        self, observation: Observation, asked_at: int, earlier: Tree | None, *, still: bool
-    ) -> None: ...
-
-
-def _is_hollow(observation: Observation) -> bool:
-    return observation.hollow or bool(observation.tree and unread_regions(observation.tree))
-
-
-class HierarchyPoller:
-    """Keeps a UI tree ready while the operator uses the phone, so that no gesture waits for one."""
-
-    def __init__(
-        self, device: Device, clock: Clock, mask: Mask, seen: Observation | None, learn: ObservationListener
-    ) -> None:
-        self._device = device
-        self._clock = clock
-        self._mask = mask
-        self._learn = learn
-        self._still = seen
-        self._busy = False
-        self._read_at = 0
-        #: Counts each beginning and each end of an input.
-        self.inputs = 0
-        #: The newest tree, which may no longer be true.
-        self.last_tree = seen.tree if seen else None
-        #: The app draws itself, so only the picture will ever say what is on it.
-        self._hollow = seen is not None and _is_hollow(seen)
-
-    async def begin_input(self) -> Observation:
-        """What the operator is acting on: the last still view if it still shows, else only a picture."""
-        frame = await self._frame()
-        still, up_to_date = self._still, self._read_at == self.inputs
-        self._busy = True
-        self.inputs += 1
-        if still and not await has_moved(still.settled, frame):
-            # An input too recent to show may have moved the focus, though the controls are where they were.
-            return still if up_to_date or not still.tree or not still.tree.field else await self._bare(frame)
-        return await self._bare(frame)
-
-    def end_input(self) -> int:
-        self._busy = False
-        self.inputs += 1
-        return self.inputs
-
-    async def watch(self) -> None:
-        while True:
-            behind = self._still is None or self._read_at != self.inputs
-            if not self._busy and (behind or await self._changed()):
-                await self._read()
-            await self._clock.sleep(_POLL)
-
-    async def caught_up(self, watching: asyncio.Task[None]) -> None:
-        """Wait for a tree that was asked for after the last input."""
-        self._busy = False
-        while self._read_at != self.inputs:
-            if watching.done():
-                return watching.result()
-            await self._clock.sleep(_POLL)
-        return None
-
-    async def _read(self) -> None:
-        settled = await settle(self._device, self._clock)
-        asked_at = self.inputs
-        observation = await observation_of(self._device, settled, await self._device.inspect(), self._mask)
-        still = not await has_moved(settled, await self._device.frame()) and asked_at == self.inputs
-        observation = await with_exposure(
-            observation, self._device, self._clock, self._mask, unsure=not still
-        )
-        earlier, self.last_tree = self.last_tree, observation.tree
-        self._still = observation if still else None
-        self._learn(observation, asked_at, earlier, still=still and not self._busy)
-        self._read_at, self._hollow = asked_at, _is_hollow(observation)
-        await observation.read_words()
-
-    async def _changed(self) -> bool:
-        return self._still is not None and await has_changed(self._still.settled, await self._frame())
-
-    async def _frame(self) -> Frame:
-        # A mirror keeps the feed current; without video, asking the phone would take half a second.
-        feed = self._device.feed
-        return feed.latest if feed.watched and feed.latest else await self._device.frame()
-
-    async def _bare(self, frame: Frame) -> Observation:
-        observation = Observation(Settled(frame), no_tree=tr("the operator acted before a UI tree was read"))
-        if self._hollow:
-            observation = replace(observation, words=lazy_words(self._device, frame, None))
-        return await with_exposure(observation, self._device, self._clock, self._mask, unsure=True)
-
-
 _DOUBLE_TAP = 0.3
 #: About how far one notch of the wheel moves a list, in the 0 to 1000 space.
 _NOTCH = 70
@@ -312,8 +128,10 @@ class Recorder:
         step.outcome, step.note = ("failed", failure) if failure else ("performed", step.note)
         inputs = self._poller.end_input()
         if self._typing:
-            self._typing.last_key = inputs
-            if not self._typing.on_screen:
+            if self._typing.on_screen:
+                self._typing.shown = self._poller.read_once_shown()
+            else:
+                self._typing.shown = Moment(inputs, -math.inf)
                 step.verification, step.field_text, step.note = "unverified", None, failure
             self._typing.name(self._secrets)
         elif isinstance(event, Touch) and event.phase == "cancel":
@@ -446,9 +264,11 @@ class Recorder:
         self._log.scrub()
         self._log.save(typing.step)
 
-    def _learn(self, observation: Observation, asked_at: int, earlier: Tree | None, *, still: bool) -> None:
-        """The lookout has read a tree. `still` means that nothing has happened since it asked."""
-        self._fold_keys(observation.tree, earlier, asked_at)
+    def _learn(
+        self, observation: Observation, asked_at: Moment, earlier: Tree | None, *, still: bool
+    ) -> None:
+        """The poller has read a tree. `still` means that nothing has happened since it asked."""
+        self._fold_keys(observation.tree, earlier, asked_at.inputs)
         for typing in [*self._unread, *filter(None, [self._typing])]:
             typing.read(observation.tree, asked_at)
             self._save_typing(typing)
@@ -483,6 +303,7 @@ class Recorder:
             first = tap.step
         if first is not None:
             first.action, first.target, first.after = None, None, None
-            self._step, self._typing = first, TypingSpan(first, True, field, was, was, self._poller.inputs)
+            shown = self._poller.read_once_shown()
+            self._step, self._typing = first, TypingSpan(first, True, field, was, was, shown)
             self._log.save(first)
             self._log.drop_after(first)

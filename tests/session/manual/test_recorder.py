@@ -223,6 +223,22 @@ async def test_the_phones_keyboard_is_recorded_in_code_boxes_and_custom_views(fi
         assert (await rig.titles())[2:] == ["Type “code”", "Done"]
 
 
+@pytest.mark.parametrize(("delay", "pause"), [(0.25, 0), (0.38, 0.2), (0.38, 1)])
+async def test_the_last_key_is_recorded_though_the_app_is_slow_to_show_it(delay, pause):
+    clock = FastClock()
+    screens = FieldScreens(Input("note"), delay=delay)
+    rig = Rig(FormPhone(screens, clock, Habits(system_windows=True)), clock)
+    with contextlib.closing(rig.store):
+        _, running = await take_over_in(rig, "Form")
+        for key in "milk":
+            x, y = rig.device.wire.key_point(key)
+            rig.tap(round(x / 0.36), round(y / 0.8))
+            await clock.sleep(pause)
+        rig.session.hand_back()
+        await running
+        assert (await rig.titles())[2:] == ["Type “milk”", "Done"]
+
+
 @pytest.mark.usefixtures("brisk")
 async def test_a_password_on_the_phones_keyboard_leaves_no_points_behind(plug):
     phone = plug(Habits(system_windows=True, video_max_size=800))
