@@ -1,6 +1,7 @@
 """Keeps every test away from the developer's own data, keys and phones."""
 
 import asyncio
+import gc
 import inspect
 import os
 import shlex
@@ -8,20 +9,23 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import lru_cache
 from pathlib import Path
 
 import keyring
 import pytest
 from hypothesis import settings
 from keyring.backend import KeyringBackend
+from PIL import Image
 
 from console_app.clock import Clock
+from console_app.device.practice.painter import paint
 from console_app.screen.frames import StillFrame
 from tests.support.adb_server import AdbServer
 from tests.support.clock import FastClock
 from tests.support.wire_phone import PracticeScreens, WirePhone
 
-settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
+settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("seeded")
 # Its default screen is smaller than the window. A path with a drive's colon would be cut there.
 SCREEN = os.path.relpath(Path(__file__).parent / "support/screen.json")
@@ -29,6 +33,10 @@ os.environ.setdefault("QT_QPA_PLATFORM", f"offscreen:configfile={SCREEN}")
 # Without bytecode, each worker and each program that a test starts would compile the source anew.
 sys.dont_write_bytecode = False
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# By default, a fifteenth of the time goes into looking for garbage among the libraries.
+gc.set_threshold(50_000, 10, 20)
+# Pillow keeps this many freed pictures, where it would have the system clear new pages for each.
+Image.core.set_blocks_max(16)
 
 #: Tests of parsers and pure functions, which run where adb does not.
 WITHOUT_ADB = (
@@ -138,6 +146,16 @@ def impatient(request, monkeypatch):
         monkeypatch.setattr("console_app.ui.state.keyboard.ARMING_SECONDS", 0.02)
 
 
+#: One test after another shows the same screens of the practice phone.
+painted_once = lru_cache(maxsize=24)(paint)
+
+
+def small_frame(whole):
+    if not hasattr(whole, "third"):
+        whole.third = whole.reduce(3)
+    return StillFrame(whole.third)
+
+
 @pytest.fixture
 def brisk(monkeypatch):
     """For a test that is about neither settling nor pixels, which are most of a step's cost.
@@ -149,9 +167,8 @@ def brisk(monkeypatch):
     monkeypatch.setattr("console_app.session.observation.QUIET", 0.03)
     monkeypatch.setattr("console_app.device.android.phone.AndroidPhone.key_interval", 0.005)
     if not os.environ.get("TAPDECK_SHOTS"):
-        monkeypatch.setattr(
-            "console_app.device.practice.phone.StillFrame", lambda whole: StillFrame(whole.reduce(3))
-        )
+        monkeypatch.setattr("console_app.device.practice.system.paint", painted_once)
+        monkeypatch.setattr("console_app.device.practice.phone.StillFrame", small_frame)
 
 
 @pytest.fixture

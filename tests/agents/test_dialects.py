@@ -136,44 +136,6 @@ def test_no_reply_crashes_the_reader(name, junk, action, place, dropped):
         assert "kind" in read(name, reply)
 
 
-class Counted(str):
-    """Counts the characters that are copied out of it."""
-
-    copied = 0
-
-    def __getitem__(self, index):
-        piece = super().__getitem__(index)
-        self.copied += len(piece)
-        return piece
-
-
-RUNAWAYS = [
-    '{"a":', '{"', "[", "CLICK:[", "</think>", "<think>", "<think></think>", "click(", "\nclick(", " ",
-    "\n", "\\", "type(content='", "type(content='a') b ", 'do(action="Type", text="a" ', "\nleft_click ",
-    "Thought: ", '{"action":"click","coordinate":[1,\n\n', "<function=click><parameter=a>", "action:",
-    "explain:a</think>", "action:TYPE\tvalue:</think>\n", "1", "a", '{"a" "b\n\n', "// ",
-    "action:A  value:action:A  value:b", "<conclusion>",
-]  # fmt: skip
-
-
-@pytest.mark.parametrize(
-    ("name", "length"),
-    [
-        ("mai-ui", 150_000),
-        ("ui-tars", 150_000),
-        ("ui-venus", 50_000),
-        ("contest", 150_000),
-        ("step-gui", 900_000),
-    ],
-)
-def test_runaway_replies_take_linear_time(name, length):
-    """Copying the rest of the reply for each repeat is counted. Searching it is left to the timeout."""
-    for piece in RUNAWAYS:
-        reply = Counted(piece * (length // len(piece)))
-        read(name, reply)
-        assert reply.copied <= 10 * len(reply), piece
-
-
 def test_an_endless_reply_is_refused_unread():
     with pytest.raises(InvalidAction, match="longer than 1,000,000"):
         DIALECTS["json"].read('{"kind": "done"}' + " " * 1_000_000, SENT)

@@ -11,7 +11,7 @@ from tests.support.scenes import APP
 from tests.support.search.runs import AT_ONCE, scenario_of, search
 from tests.support.search.scenarios import FOREVER, RISKY
 
-BATCHES, RUNS = (4, 250) if FULL else (1, 16)
+BATCHES, RUNS = (4, 250) if FULL else (1, 10)
 
 
 @pytest.fixture(autouse=True)

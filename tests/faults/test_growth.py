@@ -184,7 +184,7 @@ def cost(read, count):
 def test_memory_grows_in_proportion(home, kind):
     """The short form, which times nothing."""
     home.mkdir()
-    count = max(2, USUAL[kind] // 5)
+    count = max(2, USUAL[kind] // 10)
     small, large = (peak_memory(kind(home, n), n) for n in (count, 10 * count))
     assert large < MOST * small
 

@@ -11,6 +11,8 @@ from tests.support.flows import play
 from tests.support.rig import NOTE, centre, rigged, until
 from tests.support.screens import label, node, tree
 
+pytestmark = pytest.mark.usefixtures("brisk")
+
 TRY = 'type "{}" into Password; tap Sign in'
 
 

@@ -10,6 +10,8 @@ from tests.support.flows import flow, play
 from tests.support.rig import centre, rigged
 from tests.support.screens import APP, SIZE, button, label, node, tree, xml
 
+pytestmark = pytest.mark.usefixtures("brisk")
+
 RULE = "tapdeck: {popups: [{visible: Join us, tapOn: Close}]}"
 PAGE = (button("Close", (0, 50, 200, 100)), button("Buy", (100, 500, 900, 560)))
 CARD = node(

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from console_app.config.profiles import Profile
 from console_app.config.risk_rules import RiskRules
 from console_app.config.settings import Settings
@@ -11,6 +13,8 @@ from console_app.session.agents import open_adviser
 from tapdeck_agents.actions import Key, Open, Tap
 from tests.support.endpoint import LoopbackEndpoint
 from tests.support.rig import NOTE, centre, rigged, until
+
+pytestmark = pytest.mark.usefixtures("brisk")
 
 SHOP = "dev.tapdeck.shop"
 

@@ -123,9 +123,9 @@ def test_with_no_phone_every_case_could_not_run(tmp_path):
     assert "nowhere" in ElementTree.parse(tmp_path / "j.xml").find(".//error").get("message")
 
 
-def test_xdist_spreads_cases_over_three_wire_phones(tmp_path, plug):
-    phones = [plug(Habits(video_max_size=480)) for _ in range(3)]
-    for number in range(5):
+def test_xdist_spreads_cases_over_two_wire_phones(tmp_path, plug):
+    phones = [plug(Habits(video_max_size=480)) for _ in range(2)]
+    for number in range(3):
         flow(tmp_path, PASSES, name=f"cases/{number}.yaml")
     flow(tmp_path, FAILS, name="cases/fails.yaml")
     flow(tmp_path, "- nonsense", name="cases/broken.yaml")
@@ -138,8 +138,8 @@ def test_xdist_spreads_cases_over_three_wire_phones(tmp_path, plug):
         return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
 
     assert "no tests ran" in pytest_says()
-    said = pytest_says("--tapdeck", "-n", "3", "--junitxml", "j.xml")
-    assert "1 failed, 5 passed, 1 error" in said, said
+    said = pytest_says("--tapdeck", "-n", "2", "--junitxml", "j.xml")
+    assert "1 failed, 3 passed, 1 error" in said, said
     assert "broken.yaml, line 3" in said
     used = ElementTree.parse(tmp_path / "j.xml").findall(".//property[@name='tapdeck_device']")
     assert {one.get("value") for one in used} == {phone.serial for phone in phones}

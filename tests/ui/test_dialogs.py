@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtWidgets import QLineEdit, QScrollArea
 
 from console_app.config.risk_rules import RiskRules
@@ -9,6 +10,8 @@ from console_app.ui.dialogs.save_case import SaveCaseDialog
 from tests.support.endpoint import LoopbackEndpoint, Raw
 from tests.support.rig import until
 from tests.support.window import opened
+
+pytestmark = pytest.mark.usefixtures("brisk")
 
 
 async def test_a_profile_is_tested_saved_and_its_key_kept_apart(keys):

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -13,6 +14,8 @@ from tests.support.endpoint import LoopbackEndpoint
 from tests.support.graphs import screenshots
 from tests.support.rig import NOTE, until
 from tests.support.window import LEFT, opened
+
+pytestmark = pytest.mark.usefixtures("brisk")
 
 
 def click_screen(me, title, *, also=False, nth=0):

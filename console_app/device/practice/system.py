@@ -212,13 +212,15 @@ class PracticeSystem:
             state.edit(append=whole)
 
     def picture(self) -> Image.Image:
+        """It may be given out again, so draw only on a copy."""
         with self._lock:
             scene, transition, progress = self._scene, self._transition, self._progress()
         if transition and progress < 1:
             image = slide(self._still(transition.old), self._still(scene), transition.direction, progress)
         else:
-            image = self._still(scene).copy()
+            image = self._still(scene)
         if toast := self.toasts.showing:
+            image = image.copy()
             paint_over(image, toast_view(toast))
         return image
 
