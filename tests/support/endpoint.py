@@ -3,6 +3,7 @@
 import contextlib
 import json
 import select
+import socket
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -54,7 +55,7 @@ class LoopbackEndpoint:
         self._closing = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.endpoint = self
-        self._thread = threading.Thread(target=self._server.serve_forever, args=(0.01,))
+        self._thread = threading.Thread(target=self._serve)
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
         self.env = {"API_BASE": self.url, "API_KEY": "sk-loopback-key", "MODEL_NAME": "scripted"}
 
@@ -64,9 +65,13 @@ class LoopbackEndpoint:
 
     def __exit__(self, *_):
         self._closing.set()
-        self._server.shutdown()
-        self._server.server_close()
+        socket.create_connection(self._server.server_address).close()  # Wakes the thread.
         self._thread.join()
+        self._server.server_close()
+
+    def _serve(self):
+        while not self._closing.is_set():
+            self._server.handle_request()
 
     def set_env(self, monkeypatch):
         """Make this the profile `env`."""

@@ -35,10 +35,11 @@ APPROVE = Decision("approved")
 
 async def until(condition, seconds=30):
     """The deadline only keeps a failure from hanging."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"never true: {inspect.getsource(condition).strip()}"
-        await asyncio.sleep(0.005)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"never true: {inspect.getsource(condition).strip()}"
+        await asyncio.sleep(0.005 if waited < 0.05 else 0.025)  # Each waking costs the other tests time.
     return value
 
 

@@ -109,7 +109,7 @@ async def _serve_u2(process, address):
         phone.listeners[address] = partial(_serve_http, phone, clients)
         try:
             while not phone.habits.no_u2:
-                await asyncio.sleep(0.02)
+                await asyncio.sleep(0.05)
                 for toast in _toasts(phone):
                     if toast not in heard:
                         heard.add(toast)
