@@ -16,8 +16,10 @@ from console_app.cli.replay import (
     ExcludeTags,
     Heal,
     Install,
+    Learn,
     Request,
     Retries,
+    Video,
     run_replay,
 )
 from console_app.device.adb_server import AdbServer
@@ -73,6 +75,8 @@ def test(
     install: Install = None,
     retries: Retries = 0,
     agent: Agent = None,
+    video: Video = None,
+    learn: Learn = False,
     no_ansi: Annotated[bool, typer.Option("--no-ansi", hidden=True)] = False,
     reinstall_driver: Annotated[bool, typer.Option(hidden=True)] = True,
     as_json: Json = False,
@@ -96,6 +100,8 @@ def test(
         suite_name=test_suite_name,
         spread="all" if shard_all else "split" if shard_split else "",
         strict_values=False,
+        learn=learn,
+        video=video,
     )
 
     async def run(out: Output) -> int:

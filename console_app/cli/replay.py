@@ -65,6 +65,8 @@ ExcludeTags = Annotated[list[str] | None, typer.Option(metavar="T,U", help="No c
 Config = Annotated[Path | None, typer.Option(metavar="FILE", help="In place of the folder's config.yaml.")]
 Retries = Annotated[int, typer.Option(min=0, metavar="N", help="Run a case again if it does not pass.")]
 Agent = Annotated[str | None, typer.Option(metavar="PROFILE", help="For the commands that ask a model.")]
+Video = Annotated[Path | None, typer.Option(metavar="DIR", help="Write an MP4 of each case here.")]
+Learn = Annotated[bool, typer.Option("--learn", help="Write passing cases' targets to their companions.")]
 
 
 @dataclass(frozen=True)
@@ -119,10 +121,8 @@ def replay(
     agent: Agent = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with pictures.")] = None,
-    video: Annotated[Path | None, typer.Option(metavar="DIR", help="Write an MP4 of each case here.")] = None,
-    learn: Annotated[
-        bool, typer.Option("--learn", help="Write the targets of passing cases to their companions.")
-    ] = False,
+    video: Video = None,
+    learn: Learn = False,
     as_json: Json = False,
 ) -> None:
     """Run cases or logged sessions, with no model."""
@@ -140,9 +140,10 @@ def replay(
         html,
         exclude_tags or [],
         config,
+        learn=learn,
         video=video,
     )
-    execute(lambda out: run_replay(out, replace(request, learn=learn)), as_json)
+    execute(lambda out: run_replay(out, request), as_json)
 
 
 def require_reports(*reports: Path | None) -> None:

@@ -220,6 +220,15 @@ async def test_the_live_log_has_each_line_once_and_hides_a_secret_that_is_learnt
 
 
 @pytest.mark.usefixtures("fast")
+def test_tapdeck_test_writes_videos_and_teaches_companions_as_replay_does(tmp_path):
+    case = flow(tmp_path, "- launchApp\n- tapOn: New note")
+    ran = tapdeck("test", case, "--device", "practice", "--video", tmp_path / "videos", "--learn", "--json")
+    with av.open(ran.json["video"]) as file:
+        assert (ran.code, len(file.chapters())) == (0, 2)
+    assert (tmp_path / "case.tapdeck.json").exists()
+
+
+@pytest.mark.usefixtures("fast")
 def test_a_video_file_that_cannot_be_written_leaves_the_exit_code_and_the_report(tmp_path, monkeypatch):
     def full(*_, **__):
         raise BadInput("The disk is full.")
