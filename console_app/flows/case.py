@@ -169,8 +169,8 @@ class Case(Job):
             said.append(
                 tr_count(
                     healed,
-                    "{n} target had changed; the file is as it was.",
-                    "{n} targets had changed; the file is as it was.",
+                    "{n} target had changed; the run did not edit the file.",
+                    "{n} targets had changed; the run did not edit the file.",
                 )
             )
         first = self.earlier or next((f"{failure.where}: {failure.cause}" for failure in player.retried), "")

@@ -24,6 +24,8 @@ class Recording:
     steps: Sequence[StepRecord]
     #: The number of the screen on which it ended.
     last_screen: int | None
+    #: Typing by hand that may have changed the app, and is not among the steps: it failed, or was never read.
+    left_out: Sequence[StepRecord] = ()
 
     @property
     def secrets(self) -> list[str]:
@@ -58,7 +60,14 @@ async def load_recording(sessions: Sessions, session_id: str) -> Recording:
         raise BadInput(
             tr("Session {id} did nothing on the phone, so there is nothing to replay.", id=session.id)
         )
-    return Recording(session, steps, performed[-1].after)
+    left_out = [s for s in logged if s.source == "hand" and not s.struck_out and _is_lost_typing(s)]
+    return Recording(session, steps, performed[-1].after, left_out)
+
+
+def _is_lost_typing(step: StepRecord) -> bool:
+    if step.outcome == "failed":
+        return step.action is None or isinstance(step.action, Type)
+    return step.action is None and step.verification == "unverified" and bool(step.note)
 
 
 async def detours(recording: Recording, sessions: Sessions) -> list[int]:

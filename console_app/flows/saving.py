@@ -149,6 +149,10 @@ async def make_case(
         case.warnings.append(tr("The case has no check, so it passes whatever the app shows. Add one."))
     if len(steps) == len(recording.steps) and not isinstance(steps[0].action, Open):
         case.warnings.append(tr("The session began inside the app, and the case begins by launching it."))
+    case.warnings += [
+        tr("The typing in step {number} is not in the case. {note}", number=step.number, note=step.note)
+        for step in recording.left_out
+    ]
     wrong = await wrong_passwords(recording, sessions)
     commands = list(map(wrong.renamed, writer.commands))
     if wrong.env:

@@ -134,8 +134,9 @@ def session_title(session: SessionRecord) -> str:
 
 def recording_words(steps: Iterable[StepRecord]) -> str:
     """What to call a recording, which has no instruction: what was touched first, and last."""
-    done = (step for step in steps if step.outcome == "performed" and not isinstance(step.action, Type))
-    names = [short(step.target.name, 30) for step in done if step.target and step.target.name]
+    done = [step for step in steps if step.outcome == "performed" and step.action]
+    touched = (step.target for step in done if not isinstance(step.action, Type))
+    names = [short(one.name, 30) for one in touched if one and one.name] or [short(s.title, 30) for s in done]
     names = [name for name, _ in groupby(names)]
     if not names:
         return tr("Recorded by hand")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QSizePolicy
 
@@ -41,6 +42,7 @@ class TopBar(QFrame):
         tabs = (tr("Operate"), tr("Cases"), tr("Sessions"), tr("Benchmarks"), tr("Graphs"), tr("Memory"))
         self.views = Choice((*tabs, tr("Suites")))
         self.phone = MenuButton(tr("Phone"), self._fill_phones)
+        self.phone.elide = Qt.TextElideMode.ElideMiddle  # Two phones of one model differ only at the end.
         self.agent = MenuButton(tr("Agent"), self._fill_agents)
         for button in (self.phone, self.agent):  # A long name is cut short, and does not widen the window.
             button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)

@@ -6517,6 +6517,10 @@
 <translation>无法清空输入框。请在手机上清空，或点击它自带的清除按钮。</translation>
 </message>
 <message>
+<source>The field did not show what these keys typed.</source>
+<translation>输入框没有显示这些按键输入的内容。</translation>
+</message>
+<message>
 <source>The field holds {text}.</source>
 <translation>输入框的内容是{text}。</translation>
 </message>
@@ -7327,6 +7331,10 @@
 <message>
 <source>The trial in {folder} keeps its own copies. Delete that folder too.</source>
 <translation>{folder} 中的模型试用保留了自己的副本。请一并删除该文件夹。</translation>
+</message>
+<message>
+<source>The typing in step {number} is not in the case. {note}</source>
+<translation>第 {number} 步的输入不在用例中。{note}</translation>
 </message>
 <message>
 <source>The unsaved edits to {names} are not part of this run.</source>
@@ -11334,12 +11342,12 @@
 <translation>{n} 个已停止</translation>
 </message>
 <message>
-<source>{n} target had changed; the file is as it was.</source>
-<translation>{n} 个目标已变化；文件未作改动。</translation>
+<source>{n} target had changed; the run did not edit the file.</source>
+<translation>{n} 个目标已变化；本次运行未改动文件。</translation>
 </message>
 <message>
-<source>{n} targets had changed; the file is as it was.</source>
-<translation>{n} 个目标已变化；文件未作改动。</translation>
+<source>{n} targets had changed; the run did not edit the file.</source>
+<translation>{n} 个目标已变化；本次运行未改动文件。</translation>
 </message>
 <message>
 <source>{n} value differs from the recording.</source>

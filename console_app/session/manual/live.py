@@ -13,7 +13,8 @@ from console_app.errors import ActionFailed, TapdeckError
 from console_app.session.gate import Gate, Stopped
 from console_app.session.manual.events import Check, Input, TextInput, Touch, Wheel
 from console_app.session.manual.recorder import Recorder
-from console_app.session.results import TextFailed
+from console_app.session.manual.typing_span import TypingSpan
+from console_app.session.results import Effect, TextFailed
 from console_app.session.secrets import Secrets
 from console_app.session.text_entry import TextEntry
 from tapdeck_agents.actions import Key
@@ -35,6 +36,9 @@ class LiveInput:
         self._finishing = False
         #: The text typed since the focus last could have moved.
         self._entry: TextEntry | None = None
+        self._typing: TypingSpan | None = None
+        #: How late the finger went down. The rest of its gesture is as late, so a long press stays long.
+        self._delay = 0.0
         self._checking: asyncio.Task[None] | None = None
         #: Told of an input that the phone would not take.
         self.on_failure: Callable[[str], None] = lambda _: None
@@ -42,8 +46,14 @@ class LiveInput:
     def send(self, event: Input | Check) -> None:
         if self._finishing:
             return
-        if isinstance(event, TextInput) and self._queue and isinstance(self._queue[-1], TextInput):
-            self._queue[-1] = TextInput(self._queue[-1].text + event.text)
+        last = self._queue[-1] if self._queue else None
+        # Digits stay apart, so that they go as keys and a field that they fill can pass the focus on.
+        if (
+            isinstance(event, TextInput)
+            and isinstance(last, TextInput)
+            and event.text.isdigit() == last.text.isdigit()
+        ):
+            self._queue[-1] = TextInput(last.text + event.text)
         else:
             self._queue.append(event)
         self._arrived.set()
@@ -78,8 +88,14 @@ class LiveInput:
             if self._recorder:
                 await self._recorder.check(event)
             return
+        if isinstance(event, Touch) and event.phase != "down":
+            await self._keep_pace(event)
         if self._recorder:
             await self._recorder.intend(event)
+            if self._recorder.typing is not self._typing:
+                self._entry, self._typing = None, self._recorder.typing
+        if isinstance(event, Touch) and event.phase == "down":
+            self._delay = self._clock.now() - event.at
         failure = ""
         try:
             await self._send(event)
@@ -92,9 +108,13 @@ class LiveInput:
         if self._entry and self._entry.text and not failure:
             self._checking = asyncio.create_task(self._check(self._entry))
 
+    async def _keep_pace(self, touch: Touch) -> None:
+        if (early := touch.at + self._delay - self._clock.now()) > 0:
+            await self._clock.sleep(early)
+
     async def _send(self, event: Input) -> None:
         if isinstance(event, TextInput):
-            observation = self._recorder.typing_view if self._recorder else None
+            observation = self._typing.observation if self._typing else None
             if self._entry is None:
                 # Until a tree says otherwise, it may be a password.
                 unknown = not (observation and observation.tree and observation.tree.field)
@@ -120,14 +140,15 @@ class LiveInput:
         with contextlib.suppress(TapdeckError, Stopped):
             try:
                 await entry.notice_password()
-                effect = await entry.verify(probe=False)
+                seen: Effect | TextFailed = await entry.verify(probe=False)
             except TextFailed as error:
-                self.on_failure(str(error))
-                if self._recorder:
-                    self._recorder.read_back(error)
-            else:
-                if self._recorder:
-                    self._recorder.read_back(effect)
+                seen = error
+            if self._recorder and self._recorder.typing is not self._typing:
+                return  # The app has moved the focus, so this entry looked at another field.
+            if isinstance(seen, TextFailed):
+                self.on_failure(str(seen))
+            if self._recorder and self._typing:
+                self._recorder.read_back(self._typing, seen)
 
     def _stop_checking(self) -> None:
         if self._checking:

@@ -1,7 +1,9 @@
-"""Keeps a UI tree ready while the operator uses the phone, so that no gesture waits for one."""
+"""Keeps a UI tree ready while the operator uses the phone, so that a gesture seldom waits for one."""
 
 import asyncio
+import contextlib
 import math
+from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
@@ -10,7 +12,6 @@ from console_app.device.base import Device
 from console_app.screen.frames import Frame
 from console_app.screen.ocr_tree import unread_regions
 from console_app.session.observation import (
-    GRACE,
     Observation,
     Settled,
     has_changed,
@@ -25,6 +26,8 @@ from tapdeck_agents.language import tr
 from tapdeck_agents.tree import Tree
 
 _POLL = 0.05
+#: How long a slow app may take to show an input, such as a tap that moves the focus.
+_PATIENCE = 2.0
 
 
 class Moment(NamedTuple):
@@ -33,20 +36,11 @@ class Moment(NamedTuple):
     inputs: int
     time: float
 
-    def is_from(self, other: "Moment") -> bool:
-        """Whether it is no earlier than the other, by both counts."""
-        return self.inputs >= other.inputs and self.time >= other.time
-
-
-START = Moment(0, -math.inf)
-
 
 class ObservationListener(Protocol):
     """Is told of each observation that the poller makes."""
 
-    def __call__(
-        self, observation: Observation, asked_at: Moment, earlier: Tree | None, *, still: bool
-    ) -> None: ...
+    def __call__(self, observation: Observation, asked_at: Moment, *, still: bool) -> None: ...
 
 
 def _is_hollow(observation: Observation) -> bool:
@@ -65,65 +59,118 @@ class HierarchyPoller:
         self._learn = learn
         self._still = seen
         self._busy = False
-        self._read_at = START
-        self._last_input = self._due = -math.inf
         #: Counts each beginning and each end of an input.
-        self.inputs = 0
-        #: The newest tree, which may no longer be true.
+        self._inputs = 0
+        self._read_at = self._last_input = Moment(0, -math.inf)
+        #: The tree from before the last input, until the app has shown that input or has had its time.
+        self._unchanged: Tree | None = None
+        self._watching: asyncio.Task[None] | None = None
+        #: Set when a tree has been read, or the reading has ended.
+        self._news = asyncio.Event()
+        #: Read again and again, though the picture says that nothing has changed.
+        self.eager = False
+        #: Whether whoever is waiting for trees has had enough.
+        self._enough: Callable[[], bool] | None = None
+        #: The newest tree and the keyboard's place, which may no longer be true.
         self.last_tree = seen.tree if seen else None
+        self.keyboard = self.last_tree.keyboard if self.last_tree else None
         #: The app draws itself, so only the picture will ever say what is on it.
         self._hollow = seen is not None and _is_hollow(seen)
+
+    @contextlib.asynccontextmanager
+    async def watching(self) -> AsyncIterator[None]:
+        self._watching = asyncio.create_task(self._watch())
+        self._watching.add_done_callback(lambda _: self._news.set())
+        try:
+            yield
+        finally:
+            self._watching.cancel()
+            await asyncio.gather(self._watching, return_exceptions=True)
 
     async def begin_input(self) -> Observation:
         """What the operator is acting on: the last still view if it still shows, else only a picture."""
         frame = await self._frame()
-        still, up_to_date = self._still, self._read_at.inputs == self.inputs
+        still, up_to_date = self._still, self._read_at.inputs == self._inputs
         self._busy = True
-        self.inputs += 1
+        self._inputs += 1
         if still and not await has_moved(still.settled, frame):
             # An input too recent to show may have moved the focus, though the controls are where they were.
             return still if up_to_date or not still.tree or not still.tree.field else await self._bare(frame)
         return await self._bare(frame)
 
-    def end_input(self) -> int:
-        self._busy, self._last_input = False, self._clock.now()
-        self.inputs += 1
-        return self.inputs
+    def end_input(self, *, shows: bool) -> Moment:
+        """`shows` means that the input should change the tree, which is then not current until it has."""
+        self._busy, self._unchanged = False, self.last_tree if shows else None
+        self._inputs += 1
+        self._last_input = Moment(self._inputs, self._clock.now() + 2 * self._device.lag)
+        return self._last_input
 
-    def read_once_shown(self) -> Moment:
-        """Order a tree for when the app has had time to show the last input. One read sooner may lack it."""
-        self._due = self._last_input + GRACE + 2 * self._device.lag
-        return Moment(self.inputs, self._due)
+    async def is_current(self) -> bool:
+        """Whether the last tree shows the last input, and the picture has not moved since."""
+        still = self._still
+        return (
+            self._shows_input
+            and still is not None
+            and not await has_moved(still.settled, await self._frame())
+        )
 
-    async def watch(self) -> None:
+    async def make_current(self) -> None:
+        if not await self.is_current():
+            await self.read_anew(lambda: self._shows_input)
+
+    async def read_anew(self, enough: Callable[[], bool] = lambda: True) -> None:
+        """Wait for a tree that is asked for from now on, and for more until that is enough."""
+        began = self._clock.now()
+        await self.read_until(lambda: self._read_at.time >= began and enough())
+
+    async def catch_up(self) -> None:
+        """Wait for a tree that was asked for after the last input."""
+        await self.read_until(lambda: self._read_at.inputs == self._inputs)
+
+    async def read_until(self, enough: Callable[[], bool]) -> None:
+        assert self._watching
+        self._busy, self._enough = False, enough
+        try:
+            while not enough():
+                if self._watching.done():
+                    return self._watching.result()
+                self._news.clear()
+                await self._news.wait()
+        finally:
+            self._enough = None
+        return None
+
+    @property
+    def _shows_input(self) -> bool:
+        return self._read_at.inputs == self._inputs and self._unchanged is None
+
+    async def _watch(self) -> None:
         while True:
-            due = self._read_at.time < self._due <= self._clock.now()
-            behind = due or self._still is None or self._read_at.inputs != self.inputs
+            wanted = self.eager or (self._enough is not None and not self._enough())
+            behind = wanted or self._still is None or self._read_at.inputs != self._inputs
             if not self._busy and (behind or await self._changed()):
                 await self._read()
             await self._clock.sleep(_POLL)
 
-    async def caught_up(self, watching: asyncio.Task[None]) -> None:
-        """Wait for a tree that was asked for after the last input, and for one that was ordered."""
-        self._busy = False
-        while self._read_at.inputs != self.inputs or self._read_at.time < self._due:
-            if watching.done():
-                return watching.result()
-            await self._clock.sleep(_POLL)
-        return None
-
     async def _read(self) -> None:
         settled = await settle(self._device, self._clock)
-        asked_at = Moment(self.inputs, self._clock.now())
-        observation = await observation_of(self._device, settled, await self._device.inspect(), self._mask)
-        still = not await has_moved(settled, await self._device.frame()) and asked_at.inputs == self.inputs
+        asked_at = Moment(self._inputs, self._clock.now())
+        found = await self._device.inspect()
+        observation = await observation_of(self._device, settled, found, self._mask)
+        still = not await has_moved(settled, await self._device.frame()) and asked_at.inputs == self._inputs
         observation = await with_exposure(
             observation, self._device, self._clock, self._mask, unsure=not still
         )
-        earlier, self.last_tree = self.last_tree, observation.tree
+        tree = self.last_tree = observation.tree
+        self.keyboard = tree.keyboard if tree else found.keyboard
         self._still = observation if still else None
-        self._learn(observation, asked_at, earlier, still=still and not self._busy)
+        if self._unchanged and asked_at.inputs == self._inputs:
+            overdue = asked_at.time - self._last_input.time >= _PATIENCE
+            if overdue or tree is None or tree.content != self._unchanged.content:
+                self._unchanged = None
+        self._learn(observation, asked_at, still=still and not self._busy)
         self._read_at, self._hollow = asked_at, _is_hollow(observation)
+        self._news.set()
         await observation.read_words()
 
     async def _changed(self) -> bool:

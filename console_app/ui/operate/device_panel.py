@@ -110,7 +110,7 @@ class DevicePanel(QWidget):
             self.notice.set(phones.device.notice if phones.device else "")
         elif trouble := phones.adb_problem or next((p.problem for p in phones.attached if p.problem), ""):
             self.notice.set(trouble)
-        elif phones.attached or phones.in_use():
+        elif phones.attached:
             self.notice.set("")
         else:
             self.notice.set(

@@ -45,6 +45,8 @@ class Button(QPushButton):
         self._icon, self._icon_token = icon, ""
         #: Drawn after the words: the chevron of a button that opens a menu.
         self.trailing = ""
+        #: Where words that do not fit are cut.
+        self.elide = Qt.TextElideMode.ElideRight
         self.setProperty("kind", kind)
         self.set_text(text)
         self.setFont(font(bold=kind in ("primary", "danger")))
@@ -89,7 +91,7 @@ class Button(QPushButton):
             if icon:
                 paint_icon(painter, QRect(x, top, _ICON, _ICON), self._icon, self._icon_token or token)
             painter.setPen(colour(token))
-            shown = self.fontMetrics().elidedText(self.words, Qt.TextElideMode.ElideRight, words)
+            shown = self.fontMetrics().elidedText(self.words, self.elide, words)
             painter.drawText(QRect(x + icon, 0, words, self.height()), Qt.AlignmentFlag.AlignVCenter, shown)
             x += icon + words
             if trailing:

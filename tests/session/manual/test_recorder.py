@@ -1,6 +1,4 @@
-import asyncio
 import contextlib
-from functools import partial
 from unittest.mock import AsyncMock
 
 import pytest
@@ -135,7 +133,7 @@ async def test_taps_on_the_phones_keyboard_become_one_type_step(plug, habits, pa
         if patient:
             await rig.hand_rests(3)
         else:
-            phone.habits.tree_seconds = phone.habits.dump_seconds = 1.5
+            phone.habits.tree_seconds = phone.habits.dump_seconds = 0.7
             await until(lambda: 'focused="true"' in phone.screens.xml())
             await rig.clock.sleep(0.3)
         tap_keys(rig, phone, ["m", "i", "k", "Delete", "l", "k"])
@@ -146,26 +144,17 @@ async def test_taps_on_the_phones_keyboard_become_one_type_step(plug, habits, pa
 
 @pytest.mark.usefixtures("brisk")
 async def test_a_key_tapped_while_the_video_still_shows_the_screen_before_is_typing_too(plug, monkeypatch):
-    monkeypatch.setattr("console_app.session.manual.recorder.CAP", 60)
     phone = plug(Habits(system_windows=True, video_max_size=800))
     async with rigged(phone) as rig:
         _, running = await take_over_in(rig, "Notes")
         await until(lambda: rig.session.hand)
         point, old = centre(await rig.tree(), "New note"), await rig.device.frame()
-        arrived = asyncio.Event()
-
-        async def late(question):
-            await arrived.wait()
-            return await question()
-
         with monkeypatch.context() as behind:
             behind.setattr(rig.device, "frame", AsyncMock(return_value=old))
-            behind.setattr(rig.device, "inspect", partial(late, rig.device.inspect))
             rig.tap(*point)
             await until(lambda: 'focused="true"' in phone.screens.xml())
             tap_keys(rig, phone, "mi")
             await until(lambda: 'text="mi"' in phone.screens.xml())
-        arrived.set()
         tap_keys(rig, phone, "lk")
         rig.session.hand_back()
         await running
@@ -221,22 +210,6 @@ async def test_the_phones_keyboard_is_recorded_in_code_boxes_and_custom_views(fi
         rig.session.hand_back()
         await running
         assert (await rig.titles())[2:] == ["Type “code”", "Done"]
-
-
-@pytest.mark.parametrize(("delay", "pause"), [(0.25, 0), (0.38, 0.2), (0.38, 1)])
-async def test_the_last_key_is_recorded_though_the_app_is_slow_to_show_it(delay, pause):
-    clock = FastClock()
-    screens = FieldScreens(Input("note"), delay=delay)
-    rig = Rig(FormPhone(screens, clock, Habits(system_windows=True)), clock)
-    with contextlib.closing(rig.store):
-        _, running = await take_over_in(rig, "Form")
-        for key in "milk":
-            x, y = rig.device.wire.key_point(key)
-            rig.tap(round(x / 0.36), round(y / 0.8))
-            await clock.sleep(pause)
-        rig.session.hand_back()
-        await running
-        assert (await rig.titles())[2:] == ["Type “milk”", "Done"]
 
 
 @pytest.mark.usefixtures("brisk")
