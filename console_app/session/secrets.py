@@ -73,6 +73,10 @@ class Secrets:
     def holds(self, value: str) -> bool:
         return value in self._values.values()
 
+    def begins_with(self, text: str) -> bool:
+        """Whether the text is the start of a secret, and not all of it."""
+        return bool(text) and any(v and v != text and v.startswith(text) for v in self._values.values())
+
     async def read_stored_passwords(self) -> None:
         """Before a password may be captured, so that it never gets the name of a different one."""
         if self._stored is None:

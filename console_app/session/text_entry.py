@@ -267,7 +267,9 @@ class TextEntry:
                 return False
             async for waited in keyboard.poll(BRIEF if has_keys(text) else PATIENCE):
                 taken = await keyboard.require_open().clipboard_read(self._app, began)
-                if taken or await self._shows(text) or (taken is None and waited >= BRIEF):
+                # An unseen field may have ended in this text already, so the phone's word goes first.
+                shown = not taken and (self._field or taken is None) and await self._shows(text)
+                if taken or shown or (taken is None and waited >= BRIEF):
                     return True
             if self._pasted:  # This field has taken a paste before.
                 return True

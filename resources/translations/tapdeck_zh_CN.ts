@@ -6517,6 +6517,10 @@
 <translation>无法清空输入框。请在手机上清空，或点击它自带的清除按钮。</translation>
 </message>
 <message>
+<source>The field did not gain a character for each key. This is what it came to hold.</source>
+<translation>输入框增加的字符数与按键数不同。这里记录的是它最终的内容。</translation>
+</message>
+<message>
 <source>The field did not show what these keys typed.</source>
 <translation>输入框没有显示这些按键输入的内容。</translation>
 </message>
@@ -6527,6 +6531,10 @@
 <message>
 <source>The field still shows {text}, which may be its placeholder.</source>
 <translation>输入框仍显示{text}，这可能是它的提示文字。</translation>
+</message>
+<message>
+<source>The field was gone before it was read, so all of the text is kept secret.</source>
+<translation>输入框在被读取之前就已消失，因此全部文字都按机密处理。</translation>
 </message>
 <message>
 <source>The field was gone before it was read, so the last keys may be missing.</source>

@@ -42,6 +42,10 @@ class FormPhone(Device):
     async def keyboard_shown(self):
         return self.wire.display.keyboard_shown()
 
+    async def password_field(self):
+        self.screens.revision()
+        return bool(self.screens.focused and self.screens.focused.password)
+
     async def touch(self, phase, x, y, *, landscape):
         self._dispatcher.touch(phase, *to_pixels(x, y, self.screens.size))
 

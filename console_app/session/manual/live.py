@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 from collections import deque
 from collections.abc import Callable, Coroutine
 from typing import Any
@@ -21,6 +22,8 @@ from tapdeck_agents.actions import Key
 
 #: The field is read back once the operator has paused for so long.
 _PAUSE = 0.2
+#: Taps so far apart are no double tap.
+_APART = 0.35
 
 
 class LiveInput:
@@ -37,8 +40,8 @@ class LiveInput:
         #: The text typed since the focus last could have moved.
         self._entry: TextEntry | None = None
         self._typing: TypingSpan | None = None
-        #: How late the finger went down. The rest of its gesture is as late, so a long press stays long.
-        self._delay = 0.0
+        #: How late the finger last went down, and when the operator last moved it.
+        self._delay, self._touched_at = 0.0, -math.inf
         self._checking: asyncio.Task[None] | None = None
         #: Told of an input that the phone would not take.
         self.on_failure: Callable[[str], None] = lambda _: None
@@ -88,7 +91,7 @@ class LiveInput:
             if self._recorder:
                 await self._recorder.check(event)
             return
-        if isinstance(event, Touch) and event.phase != "down":
+        if isinstance(event, Touch):
             await self._keep_pace(event)
         if self._recorder:
             await self._recorder.intend(event)
@@ -109,7 +112,12 @@ class LiveInput:
             self._checking = asyncio.create_task(self._check(self._entry))
 
     async def _keep_pace(self, touch: Touch) -> None:
-        if (early := touch.at + self._delay - self._clock.now()) > 0:
+        """Touches that had to wait keep their distance, so a long press stays long and two taps stay two."""
+        due = touch.at
+        if touch.phase == "down":
+            due = min(due, self._touched_at + _APART)
+        self._touched_at = touch.at
+        if (early := due + self._delay - self._clock.now()) > 0:
             await self._clock.sleep(early)
 
     async def _send(self, event: Input) -> None:

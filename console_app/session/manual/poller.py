@@ -28,6 +28,7 @@ from tapdeck_agents.tree import Tree
 _POLL = 0.05
 #: How long a slow app may take to show an input, such as a tap that moves the focus.
 _PATIENCE = 2.0
+_SLOW = 1.0
 
 
 class Moment(NamedTuple):
@@ -40,7 +41,8 @@ class Moment(NamedTuple):
 class ObservationListener(Protocol):
     """Is told of each observation that the poller makes."""
 
-    def __call__(self, observation: Observation, asked_at: Moment, *, still: bool) -> None: ...
+    def __call__(self, observation: Observation, asked_at: Moment, *, password: bool, still: bool) -> None:
+        """`password` means that the phone asks for one, in a field that the tree does not have."""
 
 
 def _is_hollow(observation: Observation) -> bool:
@@ -62,8 +64,12 @@ class HierarchyPoller:
         #: Counts each beginning and each end of an input.
         self._inputs = 0
         self._read_at = self._last_input = Moment(0, -math.inf)
-        #: The tree from before the last input, until the app has shown that input or has had its time.
-        self._unchanged: Tree | None = None
+        #: Says whether a tree shows the last input. None once one has, or the app has had its time.
+        self._expected: Callable[[Tree], bool] | None = None
+        #: Whether the last tree showed the input before the one that is under way.
+        self.showed_last_input = False
+        #: Whether trees take so long that the operator would feel each one.
+        self.slow = seen is not None and seen.seconds > _SLOW
         self._watching: asyncio.Task[None] | None = None
         #: Set when a tree has been read, or the reading has ended.
         self._news = asyncio.Event()
@@ -91,16 +97,16 @@ class HierarchyPoller:
         """What the operator is acting on: the last still view if it still shows, else only a picture."""
         frame = await self._frame()
         still, up_to_date = self._still, self._read_at.inputs == self._inputs
-        self._busy = True
+        self._busy, self.showed_last_input = True, self._shows_input
         self._inputs += 1
         if still and not await has_moved(still.settled, frame):
             # An input too recent to show may have moved the focus, though the controls are where they were.
             return still if up_to_date or not still.tree or not still.tree.field else await self._bare(frame)
         return await self._bare(frame)
 
-    def end_input(self, *, shows: bool) -> Moment:
-        """`shows` means that the input should change the tree, which is then not current until it has."""
-        self._busy, self._unchanged = False, self.last_tree if shows else None
+    def end_input(self, expected: Callable[[Tree], bool] | None = None) -> Moment:
+        """No tree is current until it is as `expected`."""
+        self._busy, self._expected = False, expected
         self._inputs += 1
         self._last_input = Moment(self._inputs, self._clock.now() + 2 * self._device.lag)
         return self._last_input
@@ -115,13 +121,15 @@ class HierarchyPoller:
         )
 
     async def make_current(self) -> None:
-        if not await self.is_current():
-            await self.read_anew(lambda: self._shows_input)
+        if not self._shows_input:
+            await self.read_until(lambda: self._shows_input)
+        elif not await self.is_current():
+            await self.read_anew()
 
-    async def read_anew(self, enough: Callable[[], bool] = lambda: True) -> None:
-        """Wait for a tree that is asked for from now on, and for more until that is enough."""
+    async def read_anew(self) -> None:
+        """Wait for a tree that is asked for from now on."""
         began = self._clock.now()
-        await self.read_until(lambda: self._read_at.time >= began and enough())
+        await self.read_until(lambda: self._read_at.time >= began)
 
     async def catch_up(self) -> None:
         """Wait for a tree that was asked for after the last input."""
@@ -142,13 +150,15 @@ class HierarchyPoller:
 
     @property
     def _shows_input(self) -> bool:
-        return self._read_at.inputs == self._inputs and self._unchanged is None
+        return self._read_at.inputs == self._inputs and self._expected is None
 
     async def _watch(self) -> None:
         while True:
-            wanted = self.eager or (self._enough is not None and not self._enough())
-            behind = wanted or self._still is None or self._read_at.inputs != self._inputs
-            if not self._busy and (behind or await self._changed()):
+            awaited = self._enough is not None and not self._enough()
+            behind = awaited or self.eager or self._still is None or self._read_at.inputs != self._inputs
+            # A slow tree that is begun between two keys would hold up the one after the last.
+            typing = self.eager and self.slow and self._clock.now() - self._last_input.time < _SLOW
+            if not self._busy and (awaited or not typing) and (behind or await self._changed()):
                 await self._read()
             await self._clock.sleep(_POLL)
 
@@ -156,6 +166,9 @@ class HierarchyPoller:
         settled = await settle(self._device, self._clock)
         asked_at = Moment(self._inputs, self._clock.now())
         found = await self._device.inspect()
+        self.slow = self._clock.now() - asked_at.time > _SLOW
+        focused = found.tree and found.tree.field
+        password = self.eager and not focused and await self._device.password_field()
         observation = await observation_of(self._device, settled, found, self._mask)
         still = not await has_moved(settled, await self._device.frame()) and asked_at.inputs == self._inputs
         observation = await with_exposure(
@@ -164,11 +177,11 @@ class HierarchyPoller:
         tree = self.last_tree = observation.tree
         self.keyboard = tree.keyboard if tree else found.keyboard
         self._still = observation if still else None
-        if self._unchanged and asked_at.inputs == self._inputs:
+        if self._expected and asked_at.inputs == self._inputs:
             overdue = asked_at.time - self._last_input.time >= _PATIENCE
-            if overdue or tree is None or tree.content != self._unchanged.content:
-                self._unchanged = None
-        self._learn(observation, asked_at, still=still and not self._busy)
+            if overdue or tree is None or self._expected(tree):
+                self._expected = None
+        self._learn(observation, asked_at, password=password, still=still and not self._busy)
         self._read_at, self._hollow = asked_at, _is_hollow(observation)
         self._news.set()
         await observation.read_words()

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import math
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 
 from console_app.clock import Clock
 from console_app.device.base import Device
@@ -12,6 +12,7 @@ from console_app.session.gestures import SLOP, Movement, named
 from console_app.session.log import SessionLog
 from console_app.session.manual.events import Check, Input, TextInput, Touch, Wheel
 from console_app.session.manual.poller import HierarchyPoller, Moment
+from console_app.session.manual.revealed import RevealedPasswords
 from console_app.session.manual.typing_span import TypingSpan
 from console_app.session.observation import Observation
 from console_app.session.results import Effect, TextFailed
@@ -21,6 +22,7 @@ from console_app.store.records import StepRecord
 from tapdeck_agents.actions import DoubleTap, Key, Press, Swipe, Tap, on_screen
 from tapdeck_agents.language import tr
 from tapdeck_agents.target import target_of
+from tapdeck_agents.tree import Tree
 
 #: What keyboards call the key that submits.
 ENTER_KEYS = {
@@ -36,8 +38,10 @@ _LONGEST_WHEEL = 500
 _CORNER = 0.15, 0.37
 #: How much taller a keyboard may have become since it was last seen.
 _TALLER = 60
-#: After so many seconds with no key, the keyboard may have gone by itself.
-_PAUSE = 1.0
+#: A keyboard's bounds include the navigation bar, which on an upright screen is below this.
+_NAVIGATION = 950
+#: How long an app with no tree is given to move the focus.
+_UNSEEN_FOCUS = 1.0
 
 
 class Recorder:
@@ -64,6 +68,8 @@ class Recorder:
         self.typing: TypingSpan | None = None
         #: Whether the last input hit a key that types into no known field, and so was logged as a tap.
         self._tapping_keys = False
+        self._last_other_input = -math.inf
+        self._revealed = RevealedPasswords()
         self._naming: list[asyncio.Task[None]] = []
 
     @contextlib.asynccontextmanager
@@ -76,7 +82,7 @@ class Recorder:
             finally:
                 for task in self._naming:
                     task.cancel()
-                if self.typing and self.typing.must_be_read:
+                if self.typing and not (self.typing.settled or self.typing.password):
                     self.typing.step.note = tr("The run ended before the field could be read.")
                     self.typing.step.verification = "unverified"
                 self._end_typing()
@@ -91,20 +97,22 @@ class Recorder:
             return
         if (ended := self.typing) and not await self._carries_on(ended, event):
             await self._finish_typing()
-            if ended.start and isinstance(event, Touch):
+            if ended.start and isinstance(event, Touch) and not self._poller.slow:
                 await self._poller.make_current()  # So that the tap has a name.
-        types, password = (True, False) if self.typing else await self._begins_typing(event)
-        typing = self.typing
-        if typing:
-            typing.key_down()
+        types = self.typing is not None or await self._begins_typing(event)
+        if self.typing:
+            self.typing.key_down()
         observation = await self._poller.begin_input()
         if isinstance(event, Touch):
             self._path = [Movement(event.at, "down", event.x, event.y)]
         if types:  # A key's point is not logged: it spells the text.
-            typing = self.typing or self._begin_typing(observation, isinstance(event, Touch), password)
-            typing.keys += typing.on_screen
-            if not typing.on_screen:
-                typing.sent = typing.sent + event.text if isinstance(event, TextInput) else typing.sent[:-1]
+            typing = self.typing or await self._begin_typing(observation, on_screen=isinstance(event, Touch))
+            if isinstance(event, Touch):
+                typing.keys += 1
+            elif isinstance(event, TextInput):
+                typing.sent += event.text
+            else:
+                typing.sent, typing.erased = typing.sent[:-1], True
         elif isinstance(event, Touch):
             enter = self._key_name(event) in ENTER_KEYS
             self._begin(observation).action = Key("enter") if enter else Tap(event.x, event.y)
@@ -119,7 +127,7 @@ class Recorder:
     async def check(self, check: Check) -> None:
         await self._finish_typing()
         step = self._begin(await self._poller.begin_input())
-        self._poller.end_input(shows=False)
+        self._poller.end_input()
         step.source, step.outcome, step.after = "check", "performed", step.before
         step.label, step.selector, step.target = check.label, check.selector, check.target
         self._log.save(step)
@@ -130,10 +138,10 @@ class Recorder:
         if step is None or finger_stays or (isinstance(event, Touch) and len(self._path) < 2 and not failure):
             return
         step.outcome, step.note = ("failed", failure) if failure else ("performed", step.note)
-        moment = self._poller.end_input(shows=not (failure or self.typing or self._keeps_focus(step)))
+        moment = self._poller.end_input(self._expected_of(step))
         if typing := self.typing:
             typing.key_up(moment)
-            self._poller.eager = typing.must_be_read
+            self._poller.eager = True
             if not typing.on_screen:
                 step.verification, step.field_text, step.note = "unverified", None, failure
             typing.name(self._secrets, over=False)
@@ -141,6 +149,8 @@ class Recorder:
             step.outcome = "cut_short"
         elif isinstance(event, Touch) and not failure and not isinstance(step.action, Key):
             step = self._name_gesture(step)
+        if not self.typing:
+            self._last_other_input = moment.time
         if isinstance(event, Touch):
             self._path = []
         self._log.save(step)
@@ -161,31 +171,32 @@ class Recorder:
             return isinstance(event, TextInput) or (event == Key("backspace") and bool(typing.sent))
         if not (isinstance(event, Touch) and self._hits_typing_key(event)):
             return False
-        paused = typing.last_key and self._clock.now() - typing.last_key.time > _PAUSE
-        return not paused or await self._poller.is_current() or await self._device.keyboard_shown()
+        return await self._poller.is_current() or await self._device.keyboard_shown()
 
-    async def _begins_typing(self, event: Input) -> tuple[bool, bool]:
-        """Whether it does, and whether into a password field."""
+    async def _begins_typing(self, event: Input) -> bool:
         tapping, self._tapping_keys = self._tapping_keys, False
-        if isinstance(event, Touch):
-            if tapping and self._hits_typing_key(event):
-                self._tapping_keys = True
-                return False, False
-            if not await self._find_keyboard(event) or not self._hits_typing_key(event):
-                return False, False
-        elif isinstance(event, TextInput):
-            await self._poller.make_current()
-        else:
-            return False, False
+        if isinstance(event, TextInput):
+            if not self._poller.slow:  # Otherwise the tree after the last key must say where the text went.
+                await self._poller.make_current()
+            return True
+        if not isinstance(event, Touch):
+            return False
+        tapping = tapping and self._hits_typing_key(event)
+        if not (tapping or (await self._find_keyboard(event) and self._hits_typing_key(event))):
+            return False
         if (tree := self._poller.last_tree) and tree.field:
-            return True, tree.field.password
-        password = await self._device.password_field()
-        self._tapping_keys = isinstance(event, Touch) and not password
-        return not self._tapping_keys, password
+            return True
+        if not tapping:  # Nothing says when the app has moved the focus.
+            await self._clock.sleep(max(0.0, self._last_other_input + _UNSEEN_FOCUS - self._clock.now()))
+        self._tapping_keys = not await self._device.password_field()
+        return not self._tapping_keys
 
     async def _find_keyboard(self, touch: Touch) -> bool:
         """Whether the finger may be on a keyboard. If so, the poller's tree is current afterwards."""
         poller = self._poller
+        last = self._step.action if self._step and touch.at - self._lifted < _DOUBLE_TAP else None
+        if isinstance(last, Tap) and math.dist((last.x, last.y), (touch.x, touch.y)) <= SLOP:
+            return False  # The second half of a double tap.
         if poller.keyboard and touch.y < poller.keyboard.top - _TALLER:
             return False
         # A keyboard comes up a little after its field has the focus.
@@ -206,6 +217,8 @@ class Recorder:
         box, name = self._poller.keyboard, self._key_name(touch)
         if not (box and box.contains(touch.x, touch.y)) or name in ENTER_KEYS:
             return False
+        if not name and touch.y > _NAVIGATION and not touch.landscape:
+            return False
         corner = (
             touch.x > box.right - _CORNER[0] * box.width and touch.y > box.bottom - _CORNER[1] * box.height
         )
@@ -216,10 +229,18 @@ class Recorder:
         key = tree.at(touch.x, touch.y) if tree and box and box.contains(touch.x, touch.y) else None
         return tree.label(key).casefold() if tree and key and key.layer == "keyboard" else ""
 
-    def _keeps_focus(self, step: StepRecord) -> bool:
-        """Whether it is a tap on the field that has the focus already, of which no tree shows a sign."""
-        tree, tap = self._poller.last_tree, step.action
-        return bool(isinstance(tap, Tap) and tree and tree.field and tree.field.box.contains(tap.x, tap.y))
+    def _expected_of(self, step: StepRecord) -> Callable[[Tree], bool] | None:
+        """How a tree shows that the app has taken in a step which may move the focus."""
+        before, action = self._poller.last_tree, step.action
+        if before is None or self.typing or step.outcome == "failed" or self._wheeling:
+            return None
+        element = before.at(action.x, action.y) if isinstance(action, Tap) else None
+        if element and element.editable:
+            field = TextField(before, element)
+            return lambda now: (
+                field.read(now) is None or (now.field is not None and not field.lost_focus(now))
+            )
+        return lambda now: now.content != before.content
 
     def _name_gesture(self, step: StepRecord) -> StepRecord:
         action = step.action = named(self._path)
@@ -279,16 +300,23 @@ class Recorder:
         self._step, self._observation, self._wheeling = step, observation, False
         return step
 
-    def _begin_typing(self, observation: Observation, on_screen: bool, password: bool) -> TypingSpan:
-        tree = self._poller.last_tree
-        field = TextField.focused(tree)
-        was = field.value if field else ""
-        self.typing = TypingSpan(self._begin(observation), observation, on_screen, tree, field, was, password)
+    async def _begin_typing(self, observation: Observation, *, on_screen: bool) -> TypingSpan:
+        poller, sure = self._poller, self._poller.showed_last_input
+        tree = poller.last_tree
+        field = TextField.focused(tree) if on_screen or sure else None
+        password = self._is_password(field) if field else await self._device.password_field()
+        step, was = self._begin(observation), field.value if field else ""
+        self.typing = TypingSpan(
+            step, observation, on_screen, tree, field, was, password, self._last_other_input
+        )
         return self.typing
+
+    def _is_password(self, field: TextField) -> bool:
+        return field.element.password or field.element in self._revealed.fields
 
     async def _finish_typing(self) -> None:
         if self.typing and self.typing.last_key:
-            await self._poller.read_until(lambda: not (self.typing and self.typing.must_be_read))
+            await self._poller.read_until(lambda: not self.typing or self.typing.settled)
         self._end_typing()
 
     def _end_typing(self) -> None:
@@ -298,17 +326,28 @@ class Recorder:
             self._log.scrub()
             self._log.save(typing.step)
 
-    def _learn(self, observation: Observation, asked_at: Moment, *, still: bool) -> None:
+    def _learn(self, observation: Observation, asked_at: Moment, *, password: bool, still: bool) -> None:
         """The poller has read a tree. `still` means that nothing has happened since it asked."""
+        if observation.tree:
+            self._revealed.follow(observation.tree)
+        if self.typing and not self.typing.field:
+            self.typing.password |= password
         if self.typing and (later := self.typing.read(observation, asked_at)):
             self._pass_typing_on(self.typing, later)
+            later.password |= later.field is not None and self._is_password(later.field)
             later.read(observation, asked_at)
         if typing := self.typing:
-            self._poller.eager = typing.must_be_read
+            self._poller.eager = not typing.settled
             typing.name(self._secrets, over=False)
             self._log.save(typing.step)
             if typing.settled and typing.left:
                 self._end_typing()
+        if self.typing and self.typing.may_begin(self._secrets):
+            return
+        for field in self._revealed.fields:
+            if field.value:
+                self._secrets.capture(field.value)
+                self._log.scrub()
         if still and self._step and self._step.after is None:
             self._step.after = self._log.screen(observation)
             self._log.save(self._step)

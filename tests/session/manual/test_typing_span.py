@@ -13,7 +13,7 @@ import pytest
 from console_app.flows.recording import load_recording
 from console_app.flows.saving import make_case
 from console_app.session.manual.events import TextInput, Touch
-from tapdeck_agents.actions import Key, LongPress, Type
+from tapdeck_agents.actions import Key, LongPress, Tap, Type
 from tests.support.clock import FastClock
 from tests.support.form_phone import FormPhone
 from tests.support.rig import Rig, rigged, until
@@ -46,6 +46,21 @@ def two(**options):
 def card(**options):
     number = Input("card", advances=True, **{"max_length": 4} | options)
     return FieldScreens(number, Input("secret", password=True), delay=0.2)
+
+
+def pin():
+    """The page goes by itself once the PIN is whole."""
+    screens = card()
+    screens.fields[1].scans_at = 6
+    screens._submit = lambda _: vars(screens).update(fields=[], focus=None)
+    return screens
+
+
+class Eye(FieldScreens):
+    """A tap on the second box shows the password."""
+
+    def touch(self, phase, x, y):
+        self.fields[0].password &= phase != "up"
 
 
 async def act(rig, wire, script):
@@ -110,6 +125,7 @@ def typed(steps):
         (two(delay=0.7), 0, "keys:mik<lk!", [("a", "milk"), ENTER]),
         (two(delay=0.7), 1, "keys:milk @b keys:tea", [("a", "milk"), ("b", "tea")]),
         (two(delay=2.5), 0, "@b keys:tea", [("b", "tea")]),
+        (two(delay=0.5), 2, "@b text:tea @b text:tea", [("b", "tea"), ("b", "tea")]),
         (two(), 1, "text:milk keys:tea text:pot", [("a", "milk"), ("a", "tea"), ("a", "pot")]),
         (Chat(Input("say")), 0.3, "keys:hello!bye", [("say", "hello"), ENTER, ("say", "bye")]),
         (FieldScreens(Input("a", multiline=True)), 0, "keys:to!do", [("a", "to"), ENTER, ("a", "do")]),
@@ -123,6 +139,7 @@ def typed(steps):
             "text:hunter2 @user text:demo",
             [("secret", SECRET), ("user", "demo")],
         ),
+        (pin(), 2, "@card text:1234739182", [("secret", SECRET)]),
         (card(), 0, "text:1234 3 text:hunter2", [("card", "1234"), ("secret", SECRET)]),
         (card(), 1, "text:1234hunter2", [("card", "1234"), ("secret", SECRET)]),
         (card(), 1, "keys:abcdhunter", [("card", "abcd"), ("secret", SECRET)]),
@@ -143,6 +160,46 @@ async def test_each_text_is_logged_with_its_field_and_no_password_is(screens, tr
         assert not any("hunt" in one.received for one in screens.fields if not one.password)
         assert {step.outcome for step in steps} == {"performed"}
         assert b"hunt" not in rig.bytes_on_disk()
+        assert b"739182" not in rig.bytes_on_disk()
+
+
+@pytest.mark.parametrize(
+    "script", ["keys:hunter @eye", "keys:hunter @eye keys:<x 3", "text:hunter @eye text:x"]
+)
+async def test_a_password_that_is_shown_in_clear_stays_a_secret(script):
+    async with recording(Eye(Input("secret", password=True), Input("eye", cls="Button"))) as rig:
+        await act(rig, rig.device.wire, script)
+        assert all(text.startswith("${PASSWORD") for _, text in typed(await finished(rig)))
+        assert b"hunt" not in rig.bytes_on_disk()
+
+
+async def test_backspace_after_a_key_that_the_field_refused_takes_the_one_before():
+    async with recording(FieldScreens(Input("a", accepts=r"\d"))) as rig:
+        await act(rig, rig.device.wire, "text:12x<3")
+        assert typed(await finished(rig)) == [("a", "13")]
+
+
+async def test_no_screen_is_stored_that_shows_the_start_of_a_secret():
+    async with recording(two()) as rig:
+        rig.session.secrets.add("CODE", "hunterx")
+        await act(rig, rig.device.wire, "keys:hunter")
+        await until(
+            lambda: rig.session.log.steps[-1:] and rig.session.log.steps[-1].title.endswith("hunter”")
+        )
+        await act(rig, rig.device.wire, "keys:x")
+        assert typed(await finished(rig)) == [("a", "${CODE}")]
+        assert b'"hunter"' not in rig.bytes_on_disk()
+
+
+@pytest.mark.parametrize(("hides", "point"), [(True, (500, 800)), (False, (500, 990))], ids=["page", "bar"])
+async def test_a_tap_that_hits_no_key_is_not_taken_for_one(hides, point):
+    async with recording(two(), 2) as rig:
+        await act(rig, rig.device.wire, "keys:milk")
+        await until(lambda: rig.device.screens.text == "milk")
+        if hides:
+            rig.device.screens.focus = None
+        rig.tap(*point)
+        assert [step.action for step in await finished(rig)] == [Type("milk"), Tap(*point)]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -186,12 +243,12 @@ async def test_a_long_press_that_had_to_wait_is_still_long():
 
 
 @pytest.mark.usefixtures("brisk")
-@pytest.mark.parametrize("script", ["text:hunter2", "keys:hunter"])
+@pytest.mark.parametrize("script", ["@secret text:hunter2", "@secret keys:hunter"])
 async def test_a_password_is_known_in_an_app_that_has_no_tree(plug, script):
-    phone = plug(Habits(system_windows=True, hollow_tree=True), login(focus=1))
+    phone = plug(Habits(system_windows=True, hollow_tree=True), login(delay=0.3))
     async with rigged(phone) as rig:
         rig.running = rig.record()
         await until(lambda: rig.session.hand)
         await act(rig, phone, script)
-        assert [step.action for step in await finished(rig)] == [Type(SECRET)]
+        assert [step.action for step in await finished(rig)][1:] == [Type(SECRET)]
         assert b"hunt" not in rig.bytes_on_disk()
