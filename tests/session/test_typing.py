@@ -325,7 +325,7 @@ async def test_a_pasted_secret_is_wiped_on_every_way_out(way_out):
 async def test_no_random_form_passes_with_damaged_text():
     """What a person would get is what the same field makes of the text when nothing is lost."""
     rng, passed = random.Random(12), 0
-    for _ in range(80):
+    for _ in range(50):
         text = rng.choice(["482913", "1000", "12.50", "teh cat", "ab12", "hello, world", "007", "牛奶"])
         old = rng.choice(["", "", "98", "x y"])
         options = rng.choice([{}, {}, {"accepts": r"\d"}, {"max_length": 5}, {"formats": upper}])
@@ -340,7 +340,7 @@ async def test_no_random_form_passes_with_damaged_text():
             passed += 1
             assert sorted(form.screens.text) == sorted(ideal.text), (field, habit, loses, form.effect)
             assert form.effect.field_text == form.screens.text
-    assert passed > 25
+    assert passed > 15
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import pytest
 # Each kind of input reaches the practice phone, which names it in a system call first.
 RUN = """
 import asyncio, os, pathlib, sys
+from console_app.device.practice import system
 from console_app.session.manual.events import TextInput, Wheel
 from tapdeck_agents.actions import Key
 from tests.support.flows import flow, play
@@ -25,6 +26,7 @@ def announce(owner, name):
     setattr(owner, name, announced)
 
 async def main():
+    system._TRANSITION = 1e-6  # Slides are most of the work.
     async with rigged() as rig:
         for name in ("touch", "press", "paste", "scroll", "launch"):
             announce(rig.device, name)

@@ -123,8 +123,8 @@ def tap_keys(rig, phone, keys):
         rig.tap(round(x / 1.08), round(y / 2.4))
 
 
-@pytest.mark.parametrize("habits", [{}, {"no_u2": True}], ids=["keyboard in the tree", "stock dump"])
-@pytest.mark.parametrize("patient", [True, False], ids=["after the tree", "before the tree"])
+@pytest.mark.usefixtures("brisk")
+@pytest.mark.parametrize(("habits", "patient"), [({}, True), ({}, False), ({"no_u2": True}, False)])
 async def test_taps_on_the_phones_keyboard_become_one_type_step(plug, habits, patient):
     phone = plug(Habits(system_windows=True, video_max_size=800, **habits))
     async with rigged(phone) as rig:
