@@ -13,7 +13,7 @@ from console_app.device.lock import DriverLock
 from console_app.errors import ActionFailed, TapdeckError
 from console_app.session.gate import Gate, Stopped
 from console_app.session.manual.events import Check, Input, TextInput, Touch, Wheel
-from console_app.session.manual.recorder import Recorder
+from console_app.session.manual.recorder import DOUBLE_TAP, Recorder
 from console_app.session.manual.typing_span import TypingSpan
 from console_app.session.results import Effect, TextFailed
 from console_app.session.secrets import Secrets
@@ -23,7 +23,7 @@ from tapdeck_agents.actions import Key
 #: The field is read back once the operator has paused for so long.
 _PAUSE = 0.2
 #: Taps so far apart are no double tap.
-_APART = 0.35
+_APART = DOUBLE_TAP + 0.05
 
 
 class LiveInput:

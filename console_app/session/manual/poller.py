@@ -19,6 +19,7 @@ from console_app.session.observation import (
     lazy_words,
     observation_of,
     settle,
+    timed_inspection,
     with_exposure,
 )
 from console_app.store.masking import Mask
@@ -28,6 +29,7 @@ from tapdeck_agents.tree import Tree
 _POLL = 0.05
 #: How long a slow app may take to show an input, such as a tap that moves the focus.
 _PATIENCE = 2.0
+#: A tree that takes longer than this is slow.
 _SLOW = 1.0
 
 
@@ -165,8 +167,8 @@ class HierarchyPoller:
     async def _read(self) -> None:
         settled = await settle(self._device, self._clock)
         asked_at = Moment(self._inputs, self._clock.now())
-        found = await self._device.inspect()
-        self.slow = self._clock.now() - asked_at.time > _SLOW
+        found, seconds = await timed_inspection(self._device, self._clock)
+        self.slow = seconds > _SLOW
         focused = found.tree and found.tree.field
         password = self.eager and not focused and await self._device.password_field()
         observation = await observation_of(self._device, settled, found, self._mask)

@@ -30,7 +30,8 @@ ENTER_KEYS = {
     "回车", "前往", "搜索", "发送", "完成", "下一步", "下一项", "确定",
 }  # fmt: skip
 _DELETE_KEYS = {"delete", "backspace", "删除"}
-_DOUBLE_TAP = 0.3
+#: Taps that are closer in time than this are a double tap.
+DOUBLE_TAP = 0.3
 #: About how far one notch of the wheel moves a list, in the 0 to 1000 space.
 _NOTCH = 70
 _LONGEST_WHEEL = 500
@@ -194,9 +195,8 @@ class Recorder:
     async def _find_keyboard(self, touch: Touch) -> bool:
         """Whether the finger may be on a keyboard. If so, the poller's tree is current afterwards."""
         poller = self._poller
-        last = self._step.action if self._step and touch.at - self._lifted < _DOUBLE_TAP else None
-        if isinstance(last, Tap) and math.dist((last.x, last.y), (touch.x, touch.y)) <= SLOP:
-            return False  # The second half of a double tap.
+        if self._doubled_tap(self._step, touch):
+            return False
         if poller.keyboard and touch.y < poller.keyboard.top - _TALLER:
             return False
         # A keyboard comes up a little after its field has the focus.
@@ -249,20 +249,19 @@ class Recorder:
             self._naming.append(asyncio.create_task(self._name_by_sight(step, action, self._observation)))
         step.timings["perform"] = round((self._path[-1].at - self._path[0].at) * 1000)
         earlier = self._log.steps[step.number - 2] if step.number > 1 else None
-        quick, self._lifted = self._path[0].at - self._lifted < _DOUBLE_TAP, self._path[-1].at
-        if (
-            isinstance(action, Tap)
-            and quick
-            and earlier
-            and earlier.source == "hand"
-            and isinstance(first := earlier.action, Tap)
-            and math.dist((first.x, first.y), (action.x, action.y)) <= SLOP
-            and step is self._log.steps[-1]
-        ):
+        first, self._lifted = self._doubled_tap(earlier, self._path[0]), self._path[-1].at
+        if earlier and first and isinstance(action, Tap) and step is self._log.steps[-1]:
             earlier.action, earlier.after = DoubleTap(first.x, first.y), None
             self._log.drop_after(earlier)
             self._step = step = earlier
         return step
+
+    def _doubled_tap(self, earlier: StepRecord | None, down: Touch | Movement) -> Tap | None:
+        """The earlier step's tap, if this finger came down soon and near enough to make it a double tap."""
+        tap = earlier.action if earlier and earlier.source == "hand" else None
+        if not isinstance(tap, Tap) or down.at - self._lifted >= DOUBLE_TAP:
+            return None
+        return tap if math.dist((tap.x, tap.y), (down.x, down.y)) <= SLOP else None
 
     async def _name_by_sight(self, step: StepRecord, press: Press, observation: Observation) -> None:
         """For a tap that came before the screen's words had been read."""
@@ -342,7 +341,7 @@ class Recorder:
             self._log.save(typing.step)
             if typing.settled and typing.left:
                 self._end_typing()
-        if self.typing and self.typing.may_begin(self._secrets):
+        if self.typing and self.typing.may_show_secret(self._secrets):
             return
         for field in self._revealed.fields:
             if field.value:

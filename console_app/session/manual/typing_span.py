@@ -105,7 +105,7 @@ class TypingSpan:
         if over and not self._count:  # It was all deleted again.
             step.verification, step.note = "", ""
 
-    def may_begin(self, secrets: Secrets) -> bool:
+    def may_show_secret(self, secrets: Secrets) -> bool:
         """Whether a picture of it so far may show a secret that is not yet known as one."""
         return secrets.begins_with(self.sent or self._gain) or (self.password and not self._is_hidden)
 
