@@ -133,9 +133,11 @@ async def test_every_gesture_arrives(plug, monkeypatch, server):
     if server == "none":
         monkeypatch.setenv("SCRCPY_SERVER_PATH", "missing")
     phone = plug(small())
+    # Far from both a tap and the long press, so that a busy computer makes neither into the other.
+    monkeypatch.setattr("tests.support.wire_phone.dispatcher.LONG_PRESS_SECONDS", 2)
     actions = [
         DoubleTap(500, 900),
-        LongPress(100, 900),
+        LongPress(100, 900, 4),
         Swipe(500, 900, 500, 700),
         Drag(100, 800, 900, 800),
         Key("back"),
@@ -149,9 +151,7 @@ async def test_every_gesture_arrives(plug, monkeypatch, server):
     ends = [i[2:] for i in phone.inputs if i[0] == "touch" and i[1] == "up"]
     expected = [(540, 2160), (540, 2160), (108, 2160), (540, 1680), (972, 1920)]
     assert ends == [pytest.approx(point, abs=4) for point in expected]
-    assert (phone.inputs[-1], phone.finger_down) == (("key", 4), False)
-    # Only the double tap gives taps. A busy computer may hold one of them for as long as a long press.
-    assert len(phone.taps) <= 2
+    assert (len(phone.taps), phone.inputs[-1], phone.finger_down) == (2, ("key", 4), False)
 
 
 @pytest.mark.usefixtures("no_scrcpy")
